@@ -1,0 +1,134 @@
+//! What a creature can do: attacks, save actions and healing.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Ability, Hands};
+use crate::dice::{Amount, Damage};
+use crate::word::{Id, is_default, words};
+
+words! {
+    #[derive(Default)]
+    pub enum Reach {
+        #[default]
+        Melee,
+        Ranged,
+        /// A thrown weapon: melee unless the attack says `ranged`.
+        Either,
+    }
+}
+
+words! {
+    #[derive(Default)]
+    pub enum Timing {
+        #[default]
+        Action,
+        Bonus,
+        Reaction,
+        Legendary,
+    }
+}
+
+/// What a hit is made of, for defences that depend on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Weapon {
+    #[serde(skip_serializing_if = "is_default")]
+    pub spell: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub magical: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub silvered: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub adamantine: bool,
+}
+
+/// A saving throw: the whole of an action that has no attack roll, or attached to a hit.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ActionSave {
+    pub ability: Ability,
+    pub dc: i32,
+    /// Dealt on a failure, beside the hit's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub damage: Damage,
+    /// Success takes no damage, rather than half.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub negates: bool,
+    /// Gained on a failure.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub conditions: Vec<Id>,
+    /// How long those last, in seconds. Absent: until ended by hand.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seconds: Option<u64>,
+    /// A failure lowers the hit point maximum by the damage taken, until a long rest.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lowers_max: bool,
+}
+
+impl ActionSave {
+    pub fn new(ability: Ability, dc: i32) -> Self {
+        let damage = Damage::default();
+        Self { ability, dc, damage, negates: false, conditions: Vec::new(), seconds: None, lowers_max: false }
+    }
+}
+
+/// An attack has `to_hit`; a save action has only `save`; healing has `healing`. With none it is a name to remember.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Action {
+    pub name: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub timing: Timing,
+    #[serde(skip_serializing_if = "is_default")]
+    pub to_hit: Option<i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reach: Reach,
+    #[serde(skip_serializing_if = "is_default")]
+    pub weapon: Weapon,
+    /// Absent: the usual hand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hands: Option<Hands>,
+    /// Dealt on a hit.
+    #[serde(skip_serializing_if = "is_default")]
+    pub damage: Damage,
+    /// Gained on a hit with no save, such as a grapple.
+    #[serde(skip_serializing_if = "is_default")]
+    pub conditions: Vec<Id>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub save: Option<ActionSave>,
+    /// Magical healing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub healing: Option<Amount>,
+    /// Uses a turn, when the sheet has no multiattack. Absent: one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub times: Option<u8>,
+    /// How many creatures a save action or healing usually catches. Absent: one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub targets: Option<u8>,
+    /// The least face of a d6 that recharges it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub recharge: Option<u8>,
+    /// Uses between long rests.
+    #[serde(skip_serializing_if = "is_default")]
+    pub uses: Option<u8>,
+    /// Legendary actions that it costs. Absent: one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cost: Option<u8>,
+    /// Its wording, for imported monsters.
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: String,
+}
+
+impl Action {
+    /// Whether there is anything to roll or apply.
+    pub fn is_playable(&self) -> bool {
+        self.to_hit.is_some() || self.save.is_some() || self.healing.is_some() || !self.damage.is_empty()
+    }
+}
+
+/// One part of a multiattack: an action by name, so many times.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Strike {
+    pub action: String,
+    pub times: u8,
+}

@@ -1,0 +1,193 @@
+//! A character sheet or stat block: the figures before any injury or condition.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Abilities, Ability, Action, Body, Rank, Side, Skill, Strike};
+use crate::word::{Id, is_default, words};
+
+words! {
+    #[derive(Default)]
+    pub enum Size { Tiny, Small, #[default] Medium, Large, Huge, Gargantuan }
+}
+
+words! {
+    #[derive(Default)]
+    pub enum Armor { #[default] None, Light, Medium, Heavy }
+}
+
+words! {
+    pub enum Pronoun { She, He, They, It }
+}
+
+/// Feet a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Speeds {
+    pub walk: i32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub fly: i32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub swim: i32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub climb: i32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub burrow: i32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hover: bool,
+}
+
+impl Default for Speeds {
+    fn default() -> Self {
+        Self { walk: 30, fly: 0, swim: 0, climb: 0, burrow: 0, hover: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct HitDice {
+    pub count: u32,
+    pub sides: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Defences {
+    #[serde(skip_serializing_if = "is_default")]
+    pub resist: Vec<Id>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub immune: Vec<Id>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub vulnerable: Vec<Id>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub resist_nonmagical: Vec<Id>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub immune_nonmagical: Vec<Id>,
+    /// Silvered weapons get past the two nonmagical lists.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unless_silvered: bool,
+    /// Adamantine weapons get past the two nonmagical lists.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unless_adamantine: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub conditions: Vec<Id>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub injuries: Vec<Id>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub evasion: bool,
+}
+
+/// A trait. Built-in monsters have only its name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Feature {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub text: String,
+}
+
+/// Spells that are cast alike, under a heading such as `At will` or `Level 3 (2 slots)`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct SpellList {
+    pub heading: String,
+    pub spells: Vec<String>,
+}
+
+/// Every source of creatures ends in this type: typed keys, the bestiary and each importer.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Sheet {
+    /// The stat block's own name, with no number.
+    pub name: String,
+    pub rank: Rank,
+    /// The creature type, such as `undead`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub kind: String,
+    pub size: Size,
+    #[serde(skip_serializing_if = "is_default")]
+    pub pronoun: Option<Pronoun>,
+    pub abilities: Abilities,
+    /// Whole bonuses, where they are not the ability's modifier.
+    #[serde(skip_serializing_if = "is_default")]
+    pub saves: BTreeMap<Ability, i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub skills: BTreeMap<Skill, i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub initiative: Option<i32>,
+    /// Absent when the table keeps hit points elsewhere.
+    pub max_hp: Option<i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hit_dice: Vec<HitDice>,
+    /// Shield included. Absent: 10 + Dexterity, and the shield.
+    pub ac: Option<i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub armor: Armor,
+    #[serde(skip_serializing_if = "is_default")]
+    pub magic_armor: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub shield: Option<Side>,
+    pub speed: Speeds,
+    /// The whole bonus with surgeon's tools. Absent: no tools.
+    #[serde(skip_serializing_if = "is_default")]
+    pub surgeon: Option<i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub smith: Option<i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub feats: Vec<Id>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub defences: Defences,
+    #[serde(skip_serializing_if = "is_default")]
+    pub body: Body,
+    #[serde(skip_serializing_if = "is_default")]
+    pub actions: Vec<Action>,
+    /// Each choice of multiattack, the usual one first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub multiattack: Vec<Vec<Strike>>,
+    /// Legendary actions a round.
+    #[serde(skip_serializing_if = "is_default")]
+    pub legendary_actions: u8,
+    /// Uses of Legendary Resistance a day.
+    #[serde(skip_serializing_if = "is_default")]
+    pub legendary_resistance: u8,
+    #[serde(skip_serializing_if = "is_default")]
+    pub traits: Vec<Feature>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub spells: Vec<SpellList>,
+}
+
+impl Sheet {
+    /// What a shield adds to AC.
+    pub const SHIELD: i32 = 2;
+
+    pub fn is_character(&self) -> bool {
+        matches!(self.rank, Rank::Level(_))
+    }
+
+    pub fn save(&self, ability: Ability) -> i32 {
+        self.saves.get(&ability).copied().unwrap_or_else(|| self.abilities.modifier(ability))
+    }
+
+    pub fn skill(&self, skill: Skill) -> i32 {
+        self.skills.get(&skill).copied().unwrap_or_else(|| self.abilities.modifier(skill.ability()))
+    }
+
+    pub fn initiative_bonus(&self) -> i32 {
+        self.initiative.unwrap_or_else(|| self.abilities.modifier(Ability::Dex))
+    }
+
+    pub fn armor_class(&self) -> i32 {
+        self.ac.unwrap_or_else(|| self.unarmored_ac())
+    }
+
+    pub fn unarmored_ac(&self) -> i32 {
+        10 + self.abilities.modifier(Ability::Dex) + self.shield.map_or(0, |_| Self::SHIELD)
+    }
+
+    pub fn hit_dice_count(&self) -> u32 {
+        self.hit_dice.iter().map(|dice| dice.count).sum()
+    }
+
+    pub fn action(&self, name: &str) -> Option<usize> {
+        self.actions.iter().position(|action| action.name.eq_ignore_ascii_case(name))
+    }
+}

@@ -1,0 +1,148 @@
+//! A die that the table has yet to roll, and reading what they answer.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Amount, Ask, CreatureId, Edge, Label};
+use crate::refusal::{Refusal, refuse};
+use crate::word::plain;
+
+/// What is to be rolled.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Shape {
+    /// One die that chooses something.
+    Face(u32),
+    /// Dice that are added up.
+    Sum(Amount),
+    /// A d20 with everything that is added to it.
+    D20 { edge: Edge, bonus: i32 },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Question {
+    pub ask: Ask,
+    pub shape: Shape,
+}
+
+/// A roll that is settled, kept for when its command runs again, and in the log.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Answer {
+    pub label: Label,
+    pub who: CreatureId,
+    pub shape: Shape,
+    /// The face, the natural d20 or the amount's total. Absent for "roll for me".
+    pub value: Option<i32>,
+}
+
+impl Shape {
+    /// Whether these are the same dice. A d20 stays on the table when only its bonus changes.
+    pub fn same_dice(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::D20 { edge, .. }, Self::D20 { edge: other, .. }) => edge == other,
+            _ => self == other,
+        }
+    }
+
+    /// The value that an announced total stands for.
+    pub(super) fn value_of_total(&self, total: i32) -> Result<i32, Refusal> {
+        let (least, most, bonus) = match self {
+            Self::Face(sides) => (1, *sides as i32, 0),
+            Self::Sum(amount) => (amount.least(), amount.most(), 0),
+            Self::D20 { bonus, .. } => (1 + bonus, 20 + bonus, *bonus),
+        };
+        if !(least..=most).contains(&total) {
+            refuse!("A total of {total} cannot come from {}: it gives {least} to {most}.", self.dice());
+        }
+        Ok(total - bonus)
+    }
+
+    /// The dice as they are written: `d8`, `2d6+4`, `d20+3`.
+    pub fn dice(&self) -> String {
+        match self {
+            Self::Face(sides) => format!("d{sides}"),
+            Self::Sum(amount) => amount.to_string(),
+            Self::D20 { bonus: 0, .. } => "d20".into(),
+            Self::D20 { bonus, .. } => format!("d20{bonus:+}"),
+        }
+    }
+
+    fn value_of_faces(&self, faces: &[i32]) -> Result<i32, Refusal> {
+        let on = |face: i32, sides: u32| match u32::try_from(face) {
+            Ok(face) if (1..=sides).contains(&face) => Ok(face),
+            _ => Err(Refusal::new(format!("A d{sides} has no {face}. Give a face from 1 to {sides}."))),
+        };
+        match (self, faces) {
+            (Self::Face(sides), &[face]) => Ok(on(face, *sides)? as i32),
+            (Self::D20 { bonus, .. }, &[total]) if total > 20 && total <= 20 + bonus => {
+                refuse!("A d20 has no {total}. If that is the total, type ={total}.")
+            }
+            (Self::D20 { .. }, &[face]) => Ok(on(face, 20)? as i32),
+            (Self::D20 { edge, .. }, &[first, second]) if *edge != Edge::Plain => {
+                Ok(edge.pick(on(first, 20)?, on(second, 20)?) as i32)
+            }
+            (Self::Sum(amount), &[sum]) => {
+                let dice = Self::Sum(Amount { flat: 0, ..amount.clone() });
+                // A lone -1d4 is answered with its face.
+                let sum = if amount.pools.iter().all(|pool| pool.count < 0) { -sum.saturating_abs() } else { sum };
+                Ok(dice.value_of_total(sum)? + amount.flat)
+            }
+            (Self::Sum(amount), _) if faces.len() == amount.dice_count() as usize => {
+                let dice = amount.pools.iter().flat_map(|pool| (0..pool.count.abs()).map(move |_| pool));
+                let signed = |(pool, &face): (&super::Pool, _)| Ok(on(face, pool.sides)? as i32 * pool.count.signum());
+                Ok(dice.zip(faces).map(signed).sum::<Result<i32, Refusal>>()? + amount.flat)
+            }
+            _ => refuse!("{} numbers do not fit {}. Give one number, or one for each die.", faces.len(), self.dice()),
+        }
+    }
+}
+
+impl Question {
+    /// Reads faces (`14`, `3 5`), the sum of the dice, a total (`=17`, `t17`), or nothing for "roll for me".
+    pub fn answer(&self, typed: &str) -> Result<Answer, Refusal> {
+        let typed = typed.trim().to_lowercase();
+        let number = |text: &str| {
+            text.trim().parse::<i32>().map_err(|_| {
+                let cure = "Give what the dice show, = and a total, or nothing to have it rolled.";
+                Refusal::new(format!("\"{}\" is not a number. {cure}", plain(&typed)))
+            })
+        };
+        let value = if typed.is_empty() {
+            None
+        } else if let Some(total) = ["=", "total", "t"].iter().find_map(|mark| typed.strip_prefix(mark)) {
+            Some(self.shape.value_of_total(number(total)?)?)
+        } else {
+            let faces = typed.split([' ', ',', '+']).filter(|face| !face.is_empty()).map(number);
+            Some(self.shape.value_of_faces(&faces.collect::<Result<Vec<_>, _>>()?)?)
+        };
+        Ok(Answer { label: self.ask.label, who: self.ask.who, shape: self.shape.clone(), value })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn value(shape: Shape, typed: &str) -> Result<Option<i32>, Refusal> {
+        Question { ask: Ask::new(Label::Roll, CreatureId(1)), shape }.answer(typed).map(|answer| answer.value)
+    }
+
+    #[test]
+    fn damage_takes_faces_their_sum_or_the_total() {
+        let dice = || Shape::Sum("2d6+4".parse().unwrap());
+        for typed in ["3 5", "3,5", "8", "=12", "t12"] {
+            assert_eq!(value(dice(), typed), Ok(Some(12)), "{typed}");
+        }
+        assert!(value(dice(), "13").is_err());
+        assert!(value(dice(), "7 1").is_err());
+        assert_eq!(value(dice(), ""), Ok(None));
+    }
+
+    #[test]
+    fn a_d20_total_gives_the_natural_roll() {
+        let d20 = || Shape::D20 { edge: Edge::Disadvantage, bonus: 3 };
+        assert_eq!(value(d20(), "=4"), Ok(Some(1)));
+        assert_eq!(value(d20(), "17 6"), Ok(Some(6)));
+        assert!(value(d20(), "=24").is_err());
+        assert!(value(d20(), "22").unwrap_err().message.contains("=22"));
+    }
+}

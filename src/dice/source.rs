@@ -1,0 +1,143 @@
+//! Dice are labelled requests, so one rule serves random dice, given dice and the table's own.
+
+use std::cmp::Ordering;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use serde::{Deserialize, Serialize};
+
+use super::{Amount, Question};
+use crate::refusal::Refusal;
+use crate::word::{Id, words};
+
+/// A creature's number in its campaign. It is never used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct CreatureId(pub u32);
+
+words! {
+    /// What a die is for, as it is written after `@`.
+    pub enum Label {
+        Attack, Bonus, Check, Concentration, Damage, Death, Direction, Healing, HitDice, Initiative, Injury, Limb,
+        Necrosis, Pain, Recharge, Roll, Save, Stand, Surgery, Type, Wake,
+    }
+}
+
+words! {
+    #[derive(Default)]
+    pub enum Edge {
+        #[default]
+        Plain,
+        Advantage,
+        Disadvantage,
+    }
+}
+
+impl Edge {
+    /// Any advantage and any disadvantage cancel.
+    pub fn of(advantage: bool, disadvantage: bool) -> Self {
+        match advantage.cmp(&disadvantage) {
+            Ordering::Greater => Self::Advantage,
+            Ordering::Less => Self::Disadvantage,
+            Ordering::Equal => Self::Plain,
+        }
+    }
+
+    pub fn pick(self, first: u32, second: u32) -> u32 {
+        match self {
+            Self::Plain => first,
+            Self::Advantage => first.max(second),
+            Self::Disadvantage => first.min(second),
+        }
+    }
+}
+
+/// Whose hand would hold the die.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Roller {
+    /// The creature that the roll is about.
+    Own,
+    /// An unnamed foe of that creature, as in `hit Ada 2d6`.
+    Foe,
+}
+
+/// A rule's request for dice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ask {
+    pub label: Label,
+    pub who: CreatureId,
+    pub roller: Roller,
+    /// The number to reach, on a d20 roll that has one.
+    pub dc: Option<i32>,
+    /// The damage type, injury, skill or ability that the roll concerns.
+    pub about: Option<Id>,
+}
+
+impl Ask {
+    pub fn new(label: Label, who: CreatureId) -> Self {
+        Self { label, who, roller: Roller::Own, dc: None, about: None }
+    }
+
+    pub fn about(self, about: Option<Id>) -> Self {
+        Self { about, ..self }
+    }
+}
+
+/// Why a rule did not finish. Either way its attempt is thrown away.
+#[derive(Clone, Debug)]
+pub enum Stop {
+    Refused(Box<Refusal>),
+    /// A real die has not been rolled yet.
+    Asked(Box<Question>),
+}
+
+impl From<Refusal> for Stop {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(Box::new(refusal))
+    }
+}
+
+/// What every rule returns.
+pub type Played<T = ()> = Result<T, Stop>;
+
+/// A source of dice. One that treats every die alike need only write `face`.
+pub trait Dice {
+    /// One die, from 1 to `sides`.
+    fn face(&mut self, ask: &Ask, sides: u32) -> Played<u32>;
+
+    /// The amount's total, constant included.
+    fn sum(&mut self, ask: &Ask, amount: &Amount) -> Played<i32> {
+        let mut total = amount.flat;
+        for pool in &amount.pools {
+            for _ in 0..pool.count.unsigned_abs() {
+                total = total.saturating_add(self.face(ask, pool.sides)? as i32 * pool.count.signum());
+            }
+        }
+        Ok(total)
+    }
+
+    /// The natural roll that counts. The bonus is only for reading an announced total.
+    fn d20(&mut self, ask: &Ask, edge: Edge, _bonus: i32) -> Played<u32> {
+        let first = self.face(ask, 20)?;
+        Ok(if edge == Edge::Plain { first } else { edge.pick(first, self.face(ask, 20)?) })
+    }
+}
+
+/// Our dice. One seed gives the same faces on every machine.
+#[derive(Clone, Debug)]
+pub struct Random(Xoshiro256PlusPlus);
+
+impl Random {
+    pub fn seeded(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    pub fn roll(&mut self, sides: u32) -> u32 {
+        self.0.random_range(1..=sides.max(1))
+    }
+}
+
+impl Dice for Random {
+    fn face(&mut self, _: &Ask, sides: u32) -> Played<u32> {
+        Ok(self.roll(sides))
+    }
+}

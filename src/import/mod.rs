@@ -1,0 +1,1 @@
+//! Other tools' formats, each read into the one sheet type.

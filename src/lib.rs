@@ -1,0 +1,11 @@
+//! Woundbook: a fifth-edition combat tracker and rules engine with Critical Injuries.
+
+mod bestiary;
+mod creature;
+mod dice;
+#[cfg(feature = "app")]
+mod import;
+mod limits;
+mod pack;
+mod refusal;
+mod word;

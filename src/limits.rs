@@ -1,0 +1,32 @@
+//! Every limit on input, each well above real use. Past one, the input is refused at once.
+
+/// Bytes in one command line.
+pub const LINE: usize = 16_384;
+/// Characters in the name of a creature, action, condition, item or encounter.
+pub const NAME: usize = 100;
+/// Dice in one damage expression, before a crit doubles them.
+pub const DICE: u32 = 1_000;
+/// Sides of one die.
+pub const SIDES: u32 = 1_000;
+/// Terms in one damage expression.
+pub const TERMS: usize = 32;
+/// Any amount of damage, healing or hit points.
+pub const AMOUNT: i32 = 1_000_000;
+/// Any bonus, DC or AC, either side of zero.
+pub const BONUS: i32 = 1_000;
+/// An ability score, level or challenge rating.
+pub const SCORE: i32 = 100;
+/// A speed, height or distance.
+pub const FEET: i32 = 100_000;
+/// Creatures in a campaign at one time.
+pub const CREATURES: usize = 1_000;
+/// Legs, arms or wings of one creature.
+pub const LIMBS: u8 = 100;
+/// Injuries, conditions or actions of one creature, and lines of one encounter.
+pub const ENTRIES: usize = 500;
+/// Seconds in one `wait` or duration: a hundred years.
+pub const SECONDS: u64 = 100 * 365 * 86_400;
+/// Turns played and events caused by one command.
+pub const STEPS: usize = 100_000;
+/// Sources of damage that follow from one another, such as a broken wing and its fall.
+pub const CHAIN: u8 = 8;

@@ -1,0 +1,137 @@
+//! The closed vocabulary from which injuries, conditions and feats are built.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::RollKind;
+use crate::creature::{Ability, Size};
+use crate::dice::{Amount, Damage, Edge};
+use crate::word::{Id, is_default, words};
+
+words! {
+    /// Which speeds an effect changes.
+    #[derive(Default)]
+    pub enum Travel {
+        #[default]
+        All,
+        /// Every speed but flight.
+        Ground,
+        Flight,
+    }
+}
+
+words! {
+    #[derive(Default)]
+    pub enum Moment { TurnStart, #[default] TurnEnd }
+}
+
+words! {
+    /// What a bonus to the threshold depends on.
+    pub enum Gear { HeavyArmor, Shield }
+}
+
+/// One thing that an injury, condition or feat does. Each stack does it again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case", rename_all_fields = "kebab-case", deny_unknown_fields)]
+pub enum Effect {
+    /// Adds a number or dice to these rolls.
+    Modifier {
+        rolls: Vec<RollKind>,
+        amount: Amount,
+        /// Only to rolls that use the injured limb.
+        #[serde(default, skip_serializing_if = "is_default")]
+        with_limb: bool,
+    },
+    /// These rolls have advantage.
+    Advantage(Vec<RollKind>),
+    /// These rolls have disadvantage.
+    Disadvantage(Vec<RollKind>),
+    /// These rolls fail.
+    Fails(Vec<RollKind>),
+    /// Changes speed. Penalties with the lowest minimum come off first.
+    Speed {
+        feet: i32,
+        #[serde(default, skip_serializing_if = "is_default")]
+        minimum: i32,
+        #[serde(default, skip_serializing_if = "is_default")]
+        of: Travel,
+    },
+    /// Halves every speed, after the penalties.
+    HalfSpeed,
+    /// Every speed is 0.
+    NoSpeed,
+    /// Ends flight. A creature that does not need its wings changes its fly speed by `feet` instead.
+    Grounded { feet: i32, minimum: i32 },
+    /// Changes AC.
+    Ac(i32),
+    /// Changes the hit point maximum.
+    MaxHp(i32),
+    /// Halves the hit point maximum.
+    HalfMaxHp,
+    /// Changes the Critical Injury Threshold.
+    Threshold {
+        amount: i32,
+        #[serde(default, skip_serializing_if = "is_default")]
+        with: Option<Gear>,
+    },
+    /// Deals damage each turn.
+    Damage {
+        amount: Damage,
+        #[serde(default)]
+        when: Moment,
+        /// Whether this damage can itself cause an injury.
+        #[serde(default, skip_serializing_if = "is_default")]
+        injures: bool,
+    },
+    /// Deals damage that nothing resists when the creature moves more than `past` feet in its turn.
+    Pain { amount: Amount, past: i32 },
+    /// A saving throw each turn ends the injury or condition.
+    SaveEnds {
+        ability: Ability,
+        dc: i32,
+        #[serde(default)]
+        when: Moment,
+    },
+    /// Healing is multiplied by this percentage.
+    Healing { percent: u32 },
+    /// The creature has this condition.
+    Condition(Id),
+    /// The injured limb is out of use, and drops what it held.
+    LimbUseless,
+    /// No actions, reactions or concentration.
+    Incapacitated,
+    /// No reactions.
+    NoReactions,
+    /// A source with this damage type deals one more die of it.
+    ExtraDie(Id),
+    /// After a turn in which it moved more than this many feet, its speed is 0 in the next.
+    LongMoveHalts(i32),
+    /// At the start of its turn it moves this many feet in a random direction.
+    Wanders(i32),
+    /// Attacks against it have this edge.
+    Attacked { melee: Edge, ranged: Edge },
+    /// A melee hit on it is a crit.
+    MeleeHitsCrit,
+    /// It resists all damage.
+    ResistsAll,
+    /// It is immune to this damage type.
+    Immune(Id),
+    /// It falls out of the air, unless it hovers.
+    Falls,
+    /// It can make a quick fix as an action, once between rests.
+    FixAsAction,
+    /// Once, at the start: it has this condition for so many of its turns, whatever becomes of the cause.
+    BriefCondition { condition: Id, turns: u32 },
+    /// Once, at the start: it makes an Athletics or Acrobatics check or falls prone.
+    Stand { dc: i32 },
+    /// Once, at the start: it falls prone.
+    Prone,
+    /// Once, at the start: it drops what it holds.
+    DropsItems,
+    /// Once, at the start: it is pushed, unless it is larger than `up-to`.
+    Push { feet: i32, up_to: Size },
+    /// Once, at the start: it dies.
+    Dies,
+    /// Words shown with it, for what the program cannot see.
+    Reminder(String),
+}

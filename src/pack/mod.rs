@@ -1,0 +1,60 @@
+//! The rule pack: injuries, tables, damage types, feats and conditions as data.
+
+mod definition;
+mod effect;
+mod options;
+mod roll_kind;
+
+use std::sync::{Arc, LazyLock};
+
+pub use definition::{
+    ConditionDef, DamageTypeDef, Defs, Escalation, FeatDef, FixResult, InjuryDef, Pack, QuickFix, Recovery, Region,
+    Surgery,
+};
+pub use effect::{Effect, Gear, Moment, Travel};
+pub use options::*;
+pub use roll_kind::RollKind;
+
+use crate::word::Id;
+
+/// The text of the built-in pack.
+pub const BUILT_IN: &str = include_str!("critical-injuries.toml");
+
+impl Pack {
+    pub fn built_in() -> Arc<Self> {
+        static PACK: LazyLock<Arc<Pack>> =
+            LazyLock::new(|| Arc::new(toml::from_str(BUILT_IN).expect("the built-in pack is tested")));
+        PACK.clone()
+    }
+}
+
+/// The few words of the base game that its rules ask for by name. No injury is among them.
+pub struct BaseWords {
+    pub prone: Id,
+    pub unconscious: Id,
+    pub concentrating: Id,
+    pub exhaustion: Id,
+    pub surprised: Id,
+    pub bludgeoning: Id,
+}
+
+pub static BASE: LazyLock<BaseWords> = LazyLock::new(|| BaseWords {
+    prone: Id::new("prone"),
+    unconscious: Id::new("unconscious"),
+    concentrating: Id::new("concentrating"),
+    exhaustion: Id::new("exhaustion"),
+    surprised: Id::new("surprised"),
+    bludgeoning: Id::new("bludgeoning"),
+});
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_pack_survives_being_stored() {
+        let pack = Pack::built_in();
+        assert_eq!((pack.table.len(), pack.injuries.len(), pack.feats.len()), (8, 18, 6));
+        assert_eq!(serde_json::from_str::<Pack>(&serde_json::to_string(&pack).unwrap()).unwrap(), *pack);
+    }
+}

@@ -1,0 +1,34 @@
+//! Why a command was not carried out.
+
+use std::ops::Range;
+
+/// A command that changed nothing, with the cause and the cure.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Refusal {
+    /// The cause and the cure, in plain sentences.
+    pub message: String,
+    /// The bytes of the line that are at fault, if some are.
+    pub span: Option<Range<usize>>,
+}
+
+impl Refusal {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), span: None }
+    }
+
+    /// Points at these bytes, unless something closer is pointed at already.
+    pub(crate) fn at(mut self, span: Range<usize>) -> Self {
+        self.span.get_or_insert(span);
+        self
+    }
+}
+
+/// Returns early with a [`Refusal`] made from a format string.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::refusal::Refusal::new(format!($($message)*)).into())
+    };
+}
+pub(crate) use refuse;
