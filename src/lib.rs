@@ -8,4 +8,6 @@ mod import;
 mod limits;
 mod pack;
 mod refusal;
+#[cfg(feature = "app")]
+mod text;
 mod word;

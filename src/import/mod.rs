@@ -1,1 +1,7 @@
 //! Other tools' formats, each read into the one sheet type.
+//!
+//! A format's module has `read(input, &mut Reading)`, and hands each creature to [`Reading::add`].
+
+mod found;
+
+pub use found::{Figure, Found, Need, Note, Reading, Skipped};

@@ -1,0 +1,96 @@
+//! What every format ends in: sheets with what had to be assumed, and the creatures that were skipped.
+
+use serde::{Deserialize, Serialize};
+
+use crate::creature::Sheet;
+use crate::refusal::Refusal;
+use crate::word::{plain, words};
+
+words! {
+    /// The part of a sheet that a note is about.
+    pub enum Figure { Rank, Abilities, HitPoints, Ac, Speed, Size, Saves, Skills, Defences, Feats, Actions, Body, Other }
+}
+
+words! {
+    /// A figure that the threshold rests on, and so is never guessed.
+    pub enum Need { Constitution, Rank }
+}
+
+/// Something assumed or not worked out, beside the figure that it would change.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Note {
+    pub figure: Figure,
+    /// A whole sentence.
+    pub text: String,
+}
+
+/// One creature of a file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Found {
+    pub sheet: Sheet,
+    /// Present hit points, if the file has them.
+    pub hp: Option<i32>,
+    /// What the file does not say and must be asked for. Until then the sheet holds a placeholder,
+    /// whose rank tells a character (a level) from a monster (a challenge rating).
+    pub needs: Vec<Need>,
+    pub notes: Vec<Note>,
+}
+
+impl Found {
+    pub fn new(sheet: Sheet) -> Self {
+        Self { sheet, ..Self::default() }
+    }
+
+    pub fn note(&mut self, figure: Figure, text: impl AsRef<str>) {
+        let note = Note { figure, text: plain(text.as_ref()) };
+        if self.notes.len() < crate::limits::ENTRIES && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Skipped {
+    pub name: String,
+    pub reason: String,
+}
+
+/// The creatures of one or more files, in order.
+#[derive(Default)]
+pub struct Reading<'a> {
+    pub found: Vec<Found>,
+    pub skipped: Vec<Skipped>,
+    expected: usize,
+    progress: Option<&'a dyn Fn(usize, usize)>,
+}
+
+impl<'a> Reading<'a> {
+    /// `progress` is told how many creatures have been read, and of how many.
+    pub fn with_progress(progress: &'a dyn Fn(usize, usize)) -> Self {
+        Self { progress: Some(progress), ..Self::default() }
+    }
+
+    /// Says that so many more creatures are about to be added.
+    pub fn expect(&mut self, count: usize) {
+        self.expected = self.count() + count;
+    }
+
+    pub fn count(&self) -> usize {
+        self.found.len() + self.skipped.len()
+    }
+
+    /// Keeps a creature whose sheet is within the limits, and otherwise skips it by `name` with the reason.
+    pub fn add(&mut self, name: &str, read: Result<Found, Refusal>) {
+        match read.and_then(|found| Ok(Found { sheet: found.sheet.checked()?, ..found })) {
+            Ok(found) => self.found.push(found),
+            Err(refusal) => {
+                let name: String = plain(name).chars().take(crate::limits::NAME).collect();
+                let name = if name.is_empty() { "(no name)".into() } else { name };
+                self.skipped.push(Skipped { name, reason: plain(&refusal.message) });
+            }
+        }
+        if let Some(progress) = self.progress {
+            progress(self.count(), self.expected.max(self.count()));
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The one place where the bytes of a user's file become text.
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+/// Reads UTF-8, UTF-16 and the Windows code pages, and drops a byte-order mark.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_is_the_same_however_windows_saved_it() {
+        let text = "add Zoë level=3\nadd \"Renée d’Arc\" level=2";
+        let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let marked = format!("\u{feff}{text}");
+        for bytes in [text.as_bytes(), marked.as_bytes(), &utf16, &encoding_rs::WINDOWS_1252.encode(text).0] {
+            assert_eq!(decode(bytes), text);
+        }
+    }
+}
