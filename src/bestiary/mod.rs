@@ -1,10 +1,20 @@
 //! The monsters that `add` knows: the built-in ones and the user's own.
 
+#[cfg(feature = "app")]
+mod bodies;
+mod row;
+
 use std::sync::Arc;
 
-use crate::creature::Sheet;
+#[cfg(feature = "app")]
+pub use bodies::guess_body;
+use itertools::Itertools;
+use row::{Row, rows};
+use rustc_hash::FxHashSet;
+
+use crate::creature::{Challenge, Rank, Sheet};
 use crate::pack::Edition;
-use crate::word::{Miss, choose};
+use crate::word::{Miss, choose, fold};
 
 #[derive(Clone, Debug, Default)]
 pub struct Bestiary {
@@ -17,7 +27,37 @@ pub struct Query {
     /// Words of the name or the type.
     pub text: String,
     pub kind: String,
-    pub cr: Option<std::ops::RangeInclusive<crate::creature::Challenge>>,
+    pub cr: Option<std::ops::RangeInclusive<Challenge>>,
+}
+
+/// A monster that can be listed without reading its figures.
+#[derive(Clone, Copy)]
+enum Listed<'a> {
+    Own(&'a Arc<Sheet>),
+    BuiltIn(&'static Row),
+}
+
+impl<'a> Listed<'a> {
+    fn name(self) -> &'a str {
+        match self {
+            Self::Own(sheet) => &sheet.name,
+            Self::BuiltIn(row) => row.name(),
+        }
+    }
+
+    fn kind_and_rank(self) -> (&'a str, Rank) {
+        match self {
+            Self::Own(sheet) => (&sheet.kind, sheet.rank),
+            Self::BuiltIn(row) => (row.kind, Rank::Cr(row.challenge)),
+        }
+    }
+
+    fn sheet(self) -> Arc<Sheet> {
+        match self {
+            Self::Own(sheet) => sheet.clone(),
+            Self::BuiltIn(row) => row.sheet(),
+        }
+    }
 }
 
 impl Bestiary {
@@ -27,15 +67,44 @@ impl Bestiary {
     }
 
     /// Every name that `find` knows, for completion.
-    pub fn names(&self, _edition: Edition) -> Vec<&str> {
-        self.own.iter().map(|sheet| sheet.name.as_str()).collect()
+    pub fn names(&self, edition: Edition) -> Vec<&str> {
+        self.listed(edition).map(Listed::name).collect()
     }
 
-    pub fn find(&self, typed: &str, _edition: Edition) -> Result<Arc<Sheet>, Miss> {
-        choose(typed, self.own.iter().map(|sheet| (&sheet.name, sheet))).cloned()
+    /// A whole name is looked for in the other edition too; the start of a name only in this one.
+    pub fn find(&self, typed: &str, edition: Edition) -> Result<Arc<Sheet>, Miss> {
+        let is_typed = |name: &str| letters(name).eq(letters(typed));
+        let own = || self.own.iter().find(|sheet| fold(&sheet.name) == fold(typed)).cloned();
+        let built_in = |edition| rows(edition).iter().find(|row| row.names().any(is_typed)).map(Row::sheet);
+        let other = if edition == Edition::Y2014 { Edition::Y2024 } else { Edition::Y2014 };
+        match own().or_else(|| built_in(edition)).or_else(|| built_in(other)) {
+            Some(sheet) => Ok(sheet),
+            None => choose(typed, self.listed(edition).map(|monster| (monster.name(), monster))).map(Listed::sheet),
+        }
     }
 
-    pub fn search(&self, query: &Query, _edition: Edition) -> Vec<Arc<Sheet>> {
-        self.own.iter().filter(|sheet| sheet.name.contains(&query.text)).cloned().collect()
+    /// In order of name.
+    pub fn search(&self, query: &Query, edition: Edition) -> Vec<Arc<Sheet>> {
+        let (words, wanted_kind) = (query.text.split_whitespace().map(fold).collect_vec(), fold(&query.kind));
+        let matches = |monster: &Listed| {
+            let (kind, rank) = monster.kind_and_rank();
+            let (name, kind) = (fold(monster.name()), fold(kind));
+            words.iter().all(|word| name.contains(word) || kind.contains(word))
+                && kind.contains(&wanted_kind)
+                && query.cr.as_ref().is_none_or(|range| matches!(rank, Rank::Cr(cr) if range.contains(&cr)))
+        };
+        let found = self.listed(edition).filter(matches);
+        found.sorted_by_cached_key(|monster| monster.name().to_lowercase()).map(Listed::sheet).collect()
     }
+
+    fn listed(&self, edition: Edition) -> impl Iterator<Item = Listed<'_>> {
+        let taken: FxHashSet<String> = self.own.iter().map(|sheet| fold(&sheet.name)).collect();
+        let built_in = rows(edition).iter().filter(move |row| !taken.contains(&fold(row.name())));
+        self.own.iter().map(Listed::Own).chain(built_in.map(Listed::BuiltIn))
+    }
+}
+
+/// Nobody remembers the punctuation of Will-o'-Wisp.
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase)
 }

@@ -94,6 +94,9 @@ pub struct Action {
     /// Gained on a hit with no save, such as a grapple.
     #[serde(skip_serializing_if = "is_default")]
     pub conditions: Vec<Id>,
+    /// How long those last, in seconds. Absent: until ended by hand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub seconds: Option<u64>,
     #[serde(skip_serializing_if = "is_default")]
     pub save: Option<ActionSave>,
     /// Magical healing.

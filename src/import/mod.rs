@@ -3,5 +3,8 @@
 //! A format's module has `read(input, &mut Reading)`, and hands each creature to [`Reading::add`].
 
 mod found;
+mod monster;
+mod prose;
+mod srd;
 
 pub use found::{Figure, Found, Need, Note, Reading, Skipped};

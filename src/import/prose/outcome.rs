@@ -1,0 +1,179 @@
+//! What a hit or a failed save does: damage, conditions, how long they last, and a lower maximum.
+
+use regex::Captures;
+
+use super::{count, pattern};
+use crate::dice::{Amount, Damage, DamagePart};
+use crate::pack::Pack;
+use crate::word::Id;
+
+/// The SRD's conditions, and the states that stat blocks speak of in the same way.
+pub const CONDITIONS: &str = "blinded|charmed|deafened|exhaustion|frightened|grappled|incapacitated|invisible|\
+    paraly[sz]ed|petrified|poisoned|prone|restrained|stunned|unconscious";
+const STATES: &str = "cursed|diseased|possessed|swallowed";
+
+/// An average with its dice, dice alone, or a number alone.
+pub const AMOUNT: &str = r"(?:\d+ ?\((?<dice>[\dd +-]+)\)|\(?(?<bare>\d*d\d+(?: ?[+-] ?\d+(?:d\d+)?)*)\)?(?: \(\d+\))?|(?<flat>\d+)(?: ?\([^().]{1,30}\))?)";
+
+#[derive(Default)]
+pub struct Outcome {
+    pub damage: Damage,
+    pub conditions: Vec<Id>,
+    pub seconds: Option<u64>,
+    pub lowers_max: bool,
+}
+
+/// Reads sentences for as long as they follow for certain. `text` starts straight after `Hit:` or its like.
+pub fn outcome(text: &str) -> Outcome {
+    let mut outcome = Outcome::default();
+    for (place, sentence) in text.split('.').map(str::trim).take(5).enumerate() {
+        let Some(claim) = certain(sentence) else { break };
+        let follows = pattern!(
+            r"^(?:(?:until (?:this|the) \w+ ends|while \w+(?: in this way)?), )?",
+            r"(?:it|its|(?:the|a|that) (?:swallowed )?(?:target|creature)(?:'s)?) "
+        );
+        let lasts = pattern!(r"^(?:this|the) (?:effect|condition) lasts ");
+        if place > 0 && (!(follows.is_match(claim) || lasts.is_match(claim)) || ends_it(claim)) {
+            break;
+        }
+        if outcome.damage.is_empty() && place == 0 {
+            outcome.damage = damage(claim);
+        }
+        let before = outcome.conditions.len();
+        for condition in conditions(claim) {
+            if !outcome.conditions.contains(&condition) {
+                outcome.conditions.push(condition);
+            }
+        }
+        if (before == 0 || lasts.is_match(claim)) && !outcome.conditions.is_empty() {
+            outcome.seconds = outcome.seconds.or_else(|| seconds(claim));
+        }
+        outcome.lowers_max |= lowers_max(claim);
+    }
+    // Standing up takes movement, however long the rest lasts.
+    if outcome.conditions == [Id::new("prone")] {
+        outcome.seconds = None;
+    }
+    outcome
+}
+
+pub fn lowers_max(text: &str) -> bool {
+    pattern!(
+        r"(?:hit point|hp) maximum (?:is |be )?(?:reduced|decreases?) by (?:an amount equal to )?the (?:\w+ )?damage"
+    )
+    .is_match(text)
+}
+
+fn ends_it(sentence: &str) -> bool {
+    pattern!(r"\b(?:repeats?|dies|wakes|immune)\b").is_match(sentence)
+}
+
+/// The sentence without a leading "if" that holds for any ordinary target. None if it has another "if".
+pub fn certain(sentence: &str) -> Option<&str> {
+    if !sentence.starts_with("if ") {
+        return Some(sentence);
+    }
+    let ordinary = pattern!(
+        r"^if (?:the target|the creature|it) is(?: an?)?(?: non-?\w+)?(?: (?:medium|large|huge|gargantuan)(?: size)? or smaller)?",
+        r"(?: creature| humanoid)?(?: (?:other than|that isn't|and isn't|and not|and doesn't already) [^,]*)?,? "
+    );
+    let rest = &sentence[ordinary.find(sentence)?.end()..];
+    pattern!(r"^(?:it|its|they|the|that) ").is_match(rest).then_some(rest)
+}
+
+pub fn amount(found: &Captures) -> Option<Amount> {
+    ["dice", "bare", "flat"].into_iter().find_map(|name| found.name(name))?.as_str().parse().ok()
+}
+
+/// The damage that always comes: the first and those joined to it, without alternatives or what hangs on an "if".
+fn damage(sentence: &str) -> Damage {
+    let dealt = pattern!(AMOUNT, r" (?:points of )?(?:(?:non)?magical )?(?:(?<kind>\w+(?:,? \w+){0,6}?) )??damage\b");
+    let (mut damage, mut end, mut alternative) = (Damage::default(), 0, false);
+    for found in dealt.captures_iter(sentence).take(8) {
+        let whole = found.get_match();
+        let (joint, after) = (sentence[end..whole.start()].trim(), &sentence[whole.end()..]);
+        let first = end == 0;
+        end = whole.end();
+        if pattern!(r"^ (?:at the (?:start|end)|for every|every|each|per)\b").is_match(after) {
+            break;
+        }
+        if first {
+            let direct = joint.is_empty() || pattern!(r"\b(?:takes?|taking|suffers?|deals?|dealt)$").is_match(joint);
+            if !direct || pattern!(r"\b(?:if|at the (?:start|end))\b").is_match(joint) {
+                break;
+            }
+        } else if pattern!(r"\bor$").is_match(joint) {
+            alternative = true;
+            continue;
+        } else if !pattern!(r"(?:\bplus|\band|\+|^,)(?: an (?:additional|extra))?$").is_match(joint) {
+            break;
+        } else if (alternative && matches!(joint, "plus" | "and" | "+"))
+            || pattern!(r"^ \(?(?:if|when|while|against|to an?|on a crit)").is_match(after)
+        {
+            continue;
+        }
+        alternative = false;
+        // Of a choice of types, the first is taken.
+        let kind = found.name("kind").and_then(|words| words.as_str().split(", ").next()?.split(" or ").next());
+        let kind = kind.and_then(|words| damage_type(&words.replace(' ', "-")));
+        damage
+            .parts
+            .extend(amount(&found).filter(|amount| amount.most() >= 0).map(|amount| DamagePart { amount, kind }));
+    }
+    // It is stored as text, so it must be within the limits of text as a whole.
+    if damage.to_string().parse::<Damage>().is_ok() { damage } else { Damage::default() }
+}
+
+pub fn damage_type(word: &str) -> Option<Id> {
+    Pack::built_in().damage_types.keys().copied().find(|id| id.as_str() == word)
+}
+
+pub fn condition(word: &str) -> Id {
+    Id::new(&word.replace("paralysed", "paralyzed"))
+}
+
+fn conditions(sentence: &str) -> Vec<Id> {
+    let sentence = pattern!(r"^(?:until|while) [^,]*, |^a swallowed ").replace(sentence, "");
+    let sentence = sentence.replace("contract a disease", "be diseased");
+    let clauses =
+        pattern!(r",? (?:and|but) (?:the target|it|its|if)\b|;").find_iter(&sentence).map(|joint| joint.start());
+    let (mut found, mut start) = (Vec::new(), 0);
+    for end in clauses.chain([sentence.len()]).take(8) {
+        let clause = sentence[start..end].trim_start_matches([',', ';', ' ']).trim_start_matches("and ");
+        start = end;
+        let Some(clause) = certain(clause) else { break };
+        let doubt = pattern!(r" (?:if|when) ").find(clause).filter(|_| !clause.contains(" already "));
+        let stop = pattern!(r" (?:until|unless|while|against|can't|can|instead)\b").find(clause);
+        let clause = &clause[..stop.map_or(clause.len(), |stop| stop.start())];
+        if doubt.is_some_and(|doubt| doubt.start() < clause.len()) {
+            continue;
+        }
+        let named = pattern!(
+            r"(?<not>no longer |n't |not |n't knocked )?\b(?<word>",
+            CONDITIONS,
+            "|",
+            STATES,
+            r")\b(?<other> (?:condition ends|target|creature))?"
+        );
+        let gained = named.captures_iter(clause).filter(|found| found.name("not").or(found.name("other")).is_none());
+        found.extend(gained.map(|found| condition(&found["word"])));
+    }
+    found
+}
+
+/// A round stands for "until the end of its next turn".
+fn seconds(sentence: &str) -> Option<u64> {
+    let span = pattern!(
+        r"\bfor (?:up to |the next )?([\w\d]+) (round|minute|hour|day)|until the (?:start|end) of [^,]{1,40} turn"
+    );
+    let found = span.captures(sentence)?;
+    let (Some(number), Some(unit)) = (found.get(1), found.get(2)) else { return Some(6) };
+    let number = if number.as_str().starts_with('a') { 1 } else { count(number.as_str())? };
+    let unit = match unit.as_str() {
+        "round" => 6,
+        "minute" => 60,
+        "hour" => 3_600,
+        _ => 86_400,
+    };
+    Some(u64::from(number) * unit)
+}
