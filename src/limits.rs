@@ -30,3 +30,7 @@ pub const SECONDS: u64 = 100 * 365 * 86_400;
 pub const STEPS: usize = 100_000;
 /// Sources of damage that follow from one another, such as a broken wing and its fall.
 pub const CHAIN: u8 = 8;
+/// Bytes that the `_copy` and `_mod` entries of one 5etools file may write in all.
+pub const COPIED: usize = 64 << 20;
+/// Monsters that are each a `_copy` of the next.
+pub const COPY_DEPTH: usize = 16;

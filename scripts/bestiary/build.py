@@ -4,6 +4,7 @@
 Wording becomes figures in Woundbook's own importer, which this script runs through cargo.
 """
 
+import argparse
 import json
 import os
 import subprocess
@@ -13,12 +14,14 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
+import corrections
 import srd_5_1
+import srd_5_2
 
 Json = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parents[2]
-IMPORTER = "import::srd::tests::rows_for_the_built_in_bestiary_are_all_read"
+IMPORTER = "import::monster_tests::a_file_for_the_built_in_bestiary_is_read_whole"
 
 
 def unpack(requirement: str, folder: Path) -> Path:
@@ -30,33 +33,34 @@ def unpack(requirement: str, folder: Path) -> Path:
     return folder
 
 
-def sheets(rows: list[Json], folder: Path) -> list[Json]:
-    given, read = folder / "rows.json", folder / "sheets.json"
-    given.write_text(json.dumps(rows), encoding="utf-8")
-    files = {"BESTIARY_ROWS": str(given), "BESTIARY_SHEETS": str(read)}
+def read(text: str, folder: Path) -> list[Json]:
+    """The sheets that Woundbook imports from a file's text."""
+    given, sheets = folder / "given", folder / "sheets.json"
+    given.write_text(text, encoding="utf-8")
+    files = {"BESTIARY_FILE": str(given), "BESTIARY_SHEETS": str(sheets)}
     test = ["cargo", "test", "--quiet", "--lib", "--", "--ignored", "--exact", IMPORTER]
     subprocess.run(test, cwd=ROOT, env=os.environ | files, check=True)
-    found = json.loads(read.read_text(encoding="utf-8"))
-    for sheet, notes in found:
-        for note in notes:
-            print(f"{sheet['name']}: {note['text']}")
-    return [sheet for sheet, _ in found]
+    return [figures(sheet) for sheet, _notes in json.loads(sheets.read_text(encoding="utf-8"))]
 
 
-def line(sheet: Json, other_names: list[str]) -> str:
+def figures(sheet: Json) -> Json:
     """Figures and names only: no sentence of the SRD is kept."""
     for entry in sheet.get("actions", []) + sheet.get("traits", []):
         entry.pop("text", None)
-    if "multiattack" in sheet:
-        sheet["traits"] = [entry for entry in sheet["traits"] if entry["name"] != "Multiattack"]
+    sheet["traits"] = [entry for entry in sheet.get("traits", []) if entry["name"] != "Multiattack"]
+    return sheet
+
+
+def line(sheet: Json, other_names: list[str]) -> str:
     names = "|".join([sheet.pop("name"), *other_names])
     kind, rating = sheet.pop("kind"), sheet.pop("rank")["cr"]
-    figures = {key: value for key, value in sheet.items() if value != []}
-    return "\t".join([names, kind, rating, json.dumps(figures, separators=(",", ":"), ensure_ascii=False)])
+    rest = {key: value for key, value in sheet.items() if value != []}
+    return "\t".join([names, kind, rating, json.dumps(rest, separators=(",", ":"), ensure_ascii=False)])
 
 
-def write(version: str, rows: list[Json], folder: Path) -> None:
-    lines = [line(sheet, row.get("also", [])) for sheet, row in zip(sheets(rows, folder), rows, strict=True)]
+def write(version: str, sheets: list[Json], rows: list[Json]) -> None:
+    other_names = {row["name"]: row.get("also", []) for row in rows}
+    lines = [line(sheet, other_names.get(sheet["name"], [])) for sheet in sheets]
     title = f"# Figures from the SRD {version} (CC-BY-4.0), changed: see ATTRIBUTION.md. Written by scripts/bestiary."
     path = ROOT / "src" / "bestiary" / f"srd-{version}.tsv"
     path.write_text("\n".join([title, *sorted(lines)]) + "\n", encoding="utf-8", newline="\n")
@@ -64,9 +68,19 @@ def write(version: str, rows: list[Json], folder: Path) -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    about = "the SRD 5.2's monsters as Markdown or text: where the package differs, rewrite the corrections"
+    parser.add_argument("--book", nargs="+", type=Path, metavar="FILE", help=about)
+    book = parser.parse_args().book
     with tempfile.TemporaryDirectory() as scratch:
-        old = unpack(srd_5_1.PACKAGE, Path(scratch, "5.1"))
-        write("5.1", srd_5_1.rows(old), old)
+        folder = Path(scratch)
+        rows = srd_5_1.rows(unpack(srd_5_1.PACKAGE, folder / "5.1"))
+        write("5.1", read(json.dumps(rows), folder), rows)
+        rows = srd_5_2.rows(unpack(srd_5_2.PACKAGE, folder / "5.2"))
+        sheets = read(json.dumps(rows), folder)
+        if book:
+            corrections.record(sheets, read("\n".join(file.read_text(encoding="utf-8") for file in book), folder))
+        write("5.2", corrections.corrected(sheets), rows)
 
 
 if __name__ == "__main__":

@@ -73,11 +73,10 @@ impl Bestiary {
 
     /// A whole name is looked for in the other edition too; the start of a name only in this one.
     pub fn find(&self, typed: &str, edition: Edition) -> Result<Arc<Sheet>, Miss> {
-        let is_typed = |name: &str| letters(name).eq(letters(typed));
         let own = || self.own.iter().find(|sheet| fold(&sheet.name) == fold(typed)).cloned();
-        let built_in = |edition| rows(edition).iter().find(|row| row.names().any(is_typed)).map(Row::sheet);
+
         let other = if edition == Edition::Y2014 { Edition::Y2024 } else { Edition::Y2014 };
-        match own().or_else(|| built_in(edition)).or_else(|| built_in(other)) {
+        match own().or_else(|| built_in(typed, edition)).or_else(|| built_in(typed, other)) {
             Some(sheet) => Ok(sheet),
             None => choose(typed, self.listed(edition).map(|monster| (monster.name(), monster))).map(Listed::sheet),
         }
@@ -102,6 +101,11 @@ impl Bestiary {
         let built_in = rows(edition).iter().filter(move |row| !taken.contains(&fold(row.name())));
         self.own.iter().map(Listed::Own).chain(built_in.map(Listed::BuiltIn))
     }
+}
+
+/// The built-in monster of exactly this name.
+pub fn built_in(name: &str, edition: Edition) -> Option<Arc<Sheet>> {
+    rows(edition).iter().find(|row| row.names().any(|known| letters(known).eq(letters(name)))).map(Row::sheet)
 }
 
 /// Nobody remembers the punctuation of Will-o'-Wisp.

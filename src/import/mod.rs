@@ -4,7 +4,11 @@
 
 mod found;
 mod monster;
+#[cfg(test)]
+mod monster_tests;
+mod pasted;
 mod prose;
 mod srd;
+mod tools;
 
 pub use found::{Figure, Found, Need, Note, Reading, Skipped};

@@ -109,21 +109,3 @@ fn entry(item: &Value, timing: Option<Timing>) -> Entry {
     };
     Entry::new(timing, text(&item["name"]) + &limit, text(&item["desc"]))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The step of `scripts/bestiary/build.py` that turns wording into figures.
-    #[test]
-    #[ignore = "run by scripts/bestiary/build.py, which names the files"]
-    fn rows_for_the_built_in_bestiary_are_all_read() {
-        let path = |name| std::env::var(name).unwrap();
-        let mut reading = Reading::default();
-        read(&serde_json::from_slice(&std::fs::read(path("BESTIARY_ROWS")).unwrap()).unwrap(), &mut reading);
-        assert_eq!(reading.skipped, []);
-        assert!(reading.found.iter().all(|found| found.needs.is_empty()));
-        let sheets: Vec<_> = reading.found.iter().map(|found| (&found.sheet, &found.notes)).collect();
-        std::fs::write(path("BESTIARY_SHEETS"), serde_json::to_vec(&sheets).unwrap()).unwrap();
-    }
-}

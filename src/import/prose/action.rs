@@ -15,9 +15,9 @@ pub fn action(name: &str, text: &str, timing: Timing) -> Action {
         hit(after, &mut action);
         action.hands = hands(&action);
     } else if let Some((start, save)) = save(&text) {
-        // A swallower's own save to keep its meal down is not the action's.
+        // The monster's own save, to keep its meal down or catch a rock, is not one that it forces.
         let sentence = text[..start].rsplit('.').next().unwrap_or_default();
-        if !sentence.contains("damage or more") {
+        if !sentence.contains("damage or more") && !sentence.contains("with a successful") {
             action.targets = targets(&text[..start + text[start..].find('.').unwrap_or(text.len() - start)]);
             action.save = Some(save);
         }
@@ -84,12 +84,11 @@ fn save(text: &str) -> Option<(usize, ActionSave)> {
     let (ability, dc) = (found.get(2).or(found.get(3))?, found.get(1).or(found.get(4))?);
     let mut save = ActionSave::new(ability.as_str().parse().ok()?, dc.as_str().parse().ok()?);
     let after = &text[found.get_match().end()..];
-    let after = &after[..throw.find(after).map_or(after.len(), |next| next.start())];
-    let failure = outcome(failure(after));
+    let failure = outcome(failure(&after[..throw.find(after).map_or(after.len(), |next| next.start())]));
     let half =
         pattern!(r"\bhalf (?:as much|(?:of )?(?:the |that |this )?(?:\w+ )?damage|on a success)").is_match(after);
     save.negates = !half && !failure.damage.is_empty();
-    save.lowers_max = failure.lowers_max || after.split("failure or success:").nth(1).is_some_and(lowers_max);
+    save.lowers_max = lowers_max(after);
     (save.damage, save.conditions, save.seconds) = (failure.damage, failure.conditions, failure.seconds);
     Some((found.get_match().start(), save))
 }
@@ -140,7 +139,7 @@ fn targets(text: &str) -> Option<u8> {
                 5
             },
         ),
-        None => (pattern!(r"within (\d+) feet").captures(text).and_then(|found| number(&found[1])), 5),
+        None => (pattern!(r"within (\d+) feet").captures_iter(text).last().and_then(|found| number(&found[1])), 5),
     };
     Some(feet.unwrap_or(0).unsigned_abs().div_ceil(each).clamp(2, 6) as u8)
 }

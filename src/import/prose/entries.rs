@@ -59,7 +59,7 @@ pub fn fill(found: &mut Found, entries: impl IntoIterator<Item = Entry>) {
                 group = group.filter(belongs);
                 if let Some(group) = &group {
                     (action.recharge, action.uses) = (action.recharge.or(group.recharge), action.uses.or(group.uses));
-                } else if !action.is_playable() && action.text.contains("following") {
+                } else if !action.is_playable() && pattern!("following|detailed below").is_match(&action.text) {
                     group = Some(action.clone());
                 }
                 sheet.actions.push(action);
@@ -113,7 +113,7 @@ fn borrow_figures(actions: &mut [Action]) {
         let uses = pattern!(
             r"^(?:[^.]*\. )??[^.]*?\b(?:makes (?:one|an?) ([\w' -]+ attack(?: with [\w ]+)?|attack with [\w ]+|unarmed strike)|uses ([\w' -]+))"
         );
-        let named = uses.captures(&text).and_then(|found| {
+        let named = uses.captures(&text).filter(|found| !found[0].contains(" until ")).and_then(|found| {
             names.first(&format!("its {}", found.get(1).or(found.get(2))?.as_str().trim_start_matches("its ")))
         });
         if let Some(source) = named.filter(|&source| !actions[place].is_playable() && actions[source].is_playable()) {

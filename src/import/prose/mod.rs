@@ -14,6 +14,7 @@ pub use defences::{Defence, defences};
 pub use entries::{Entry, fill};
 pub use fields::{armor, challenge, hit_points, is_formula, kind, number, saves, size, skills, speeds};
 pub use multiattack::multiattack;
+pub use spells::HEADING as SPELL_HEADING;
 
 use itertools::Itertools;
 use regex::Regex;

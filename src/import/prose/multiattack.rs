@@ -24,19 +24,26 @@ enum Token<'a> {
 /// Each choice, the first one named first. Empty if the wording names nothing that `actions` has.
 pub fn multiattack(text: &str, actions: &[Action]) -> Vec<Vec<Strike>> {
     let text = wording(text).split(' ').take(WORDS).join(" ");
+    let only_one = text.contains("only one of which");
     let text =
         pattern!(r"\([^()]*\)").replace_all(&text, "").replace(", only one of which can be", ". replace one with");
-    let text = text.replace(", each of which it can replace", ". replace one");
+    let text = text.replace(", each of which it can replace", ". replace one").replace("each one", "each");
     let names = Names::new(actions);
     let (mut done, mut open) = (Vec::<Choice>::new(), Vec::<Choice>::new());
     for sentence in text.split(['.', ';']).map(str::trim) {
-        let tokens = names.tokens(sentence);
+        let tokens =
+            names.tokens(pattern!(r"^if [^,]*,").find(sentence).map_or(sentence, |proviso| &sentence[proviso.end()..]));
         if sentence.contains("can't")
             || (sentence.starts_with("if ") && !pattern!(r"\bcan (?:also|make)").is_match(sentence))
         {
             continue;
         }
         if pattern!(r"\b(?:replace|in place of|instead of)\b").is_match(sentence) {
+            if let Some(rare) =
+                sentence.strip_prefix("replace one with").filter(|_| only_one).and_then(|rest| names.first(rest))
+            {
+                open.retain(|choice| choice.iter().all(|part| part.0 != rare));
+            }
             let swapped = open.first().map(|usual| swaps(&tokens, usual)).unwrap_or_default();
             open.extend(swapped);
             continue;
@@ -184,6 +191,10 @@ fn slots(tokens: &[Token], actions: &[Action]) -> (Option<u8>, Vec<Slot>) {
             Reach::Ranged => !said("melee"),
             Reach::Either => true,
         };
+        let unnamed = matches!(
+            tokens.get(at + 1),
+            Some(Token::Word("attack" | "attacks" | "melee" | "ranged" | "weapon" | "other"))
+        );
         let unlimited = |action: &Action| action.timing == Timing::Action && action.recharge.or(action.uses).is_none();
         let fitting = actions.iter().positions(|action| action.to_hit.is_some() && unlimited(action) && fits(action));
         let strength =
@@ -191,7 +202,7 @@ fn slots(tokens: &[Token], actions: &[Action]) -> (Option<u8>, Vec<Slot>) {
         let fitting = fitting.sorted_by_key(strength).collect_vec();
         if tokens.contains(&Token::Word("different")) {
             slots.extend(fitting.into_iter().take(times.into()).map(|place| Slot { times: 1, actions: vec![place] }));
-        } else if !fitting.is_empty() && (said("attacks") || said("attack")) {
+        } else if !fitting.is_empty() && unnamed && (said("attacks") || said("attack")) {
             slots.push(Slot { times, actions: fitting });
         }
     }

@@ -10,7 +10,7 @@ use crate::word::Id;
 /// The SRD's conditions, and the states that stat blocks speak of in the same way.
 pub const CONDITIONS: &str = "blinded|charmed|deafened|exhaustion|frightened|grappled|incapacitated|invisible|\
     paraly[sz]ed|petrified|poisoned|prone|restrained|stunned|unconscious";
-const STATES: &str = "cursed|diseased|possessed|swallowed";
+const STATES: &str = "cursed|diseased|engulfed|possessed|swallowed";
 
 /// An average with its dice, dice alone, or a number alone.
 pub const AMOUNT: &str = r"(?:\d+ ?\((?<dice>[\dd +-]+)\)|\(?(?<bare>\d*d\d+(?: ?[+-] ?\d+(?:d\d+)?)*)\)?(?: \(\d+\))?|(?<flat>\d+)(?: ?\([^().]{1,30}\))?)";
@@ -30,7 +30,7 @@ pub fn outcome(text: &str) -> Outcome {
         let Some(claim) = certain(sentence) else { break };
         let follows = pattern!(
             r"^(?:(?:until (?:this|the) \w+ ends|while \w+(?: in this way)?), )?",
-            r"(?:it|its|(?:the|a|that) (?:swallowed )?(?:target|creature)(?:'s)?) "
+            r"(?:it|its|(?:the|that|the engulfed|the swallowed|a swallowed) (?:target|creature)(?:'s)?) "
         );
         let lasts = pattern!(r"^(?:this|the) (?:effect|condition) lasts ");
         if place > 0 && (!(follows.is_match(claim) || lasts.is_match(claim)) || ends_it(claim)) {
@@ -134,7 +134,7 @@ pub fn condition(word: &str) -> Id {
 
 fn conditions(sentence: &str) -> Vec<Id> {
     let sentence = pattern!(r"^(?:until|while) [^,]*, |^a swallowed ").replace(sentence, "");
-    let sentence = sentence.replace("contract a disease", "be diseased");
+    let sentence = sentence.replace("contract a disease", "be diseased").replace("can't breathe, ", "");
     let clauses =
         pattern!(r",? (?:and|but) (?:the target|it|its|if)\b|;").find_iter(&sentence).map(|joint| joint.start());
     let (mut found, mut start) = (Vec::new(), 0);
@@ -142,7 +142,8 @@ fn conditions(sentence: &str) -> Vec<Id> {
         let clause = sentence[start..end].trim_start_matches([',', ';', ' ']).trim_start_matches("and ");
         start = end;
         let Some(clause) = certain(clause) else { break };
-        let doubt = pattern!(r" (?:if|when) ").find(clause).filter(|_| !clause.contains(" already "));
+        let doubt =
+            pattern!(r" (?:if|when) ").find(clause).filter(|_| !pattern!(r" already | if it is an? ").is_match(clause));
         let stop = pattern!(r" (?:until|unless|while|against|can't|can|instead)\b").find(clause);
         let clause = &clause[..stop.map_or(clause.len(), |stop| stop.start())];
         if doubt.is_some_and(|doubt| doubt.start() < clause.len()) {

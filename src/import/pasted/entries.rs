@@ -1,0 +1,147 @@
+//! A block's traits and actions: where each starts, and which section it is in.
+
+use super::markup::Line;
+use crate::creature::Timing;
+use crate::import::prose::{Entry, SPELL_HEADING, pattern};
+use crate::word::fold;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Section {
+    /// Traits, or actions of one timing.
+    Entries(Option<Timing>),
+    /// Kept whole, as one trait.
+    Lair,
+    /// Lore, which is not part of the block.
+    Other,
+}
+
+pub fn section(line: &str) -> Option<Section> {
+    let title = line.split('(').next().filter(|title| title.len() < 40 && !title.starts_with(char::is_lowercase))?;
+    Some(match fold(title.trim_end_matches([':', ' '])).as_str() {
+        "traits" | "specialtraits" | "specialabilities" | "features" => Section::Entries(None),
+        "actions" | "action" | "attacks" | "villainactions" => Section::Entries(Some(Timing::Action)),
+        "bonusactions" | "bonusaction" => Section::Entries(Some(Timing::Bonus)),
+        "reactions" | "reaction" => Section::Entries(Some(Timing::Reaction)),
+        "legendaryactions" | "mythicactions" => Section::Entries(Some(Timing::Legendary)),
+        "lairactions" => Section::Lair,
+        "description" | "regionaleffects" | "lore" | "about" | "tactics" => Section::Other,
+        _ => return None,
+    })
+}
+
+/// Words in bold or with a colon that carry on the entry before them.
+fn is_label(name: &str) -> bool {
+    let labels = pattern!(
+        r"^(?:Hit|Miss|Hit or Miss|Trigger|Response|Success|(?:\w+ )?Failure\b.*|\w+ Saving Throw|(?:Melee|Ranged) .*Attack(?: Roll)?",
+        r"|Legendary Action Uses.*)$"
+    );
+    labels.is_match(name) || pattern!("^", SPELL_HEADING).is_match(&format!("{name}:"))
+}
+
+/// The name that starts a line with no bold: a few capitalised words, perhaps a remark in brackets, and a full stop.
+pub fn plain_name(line: &str) -> Option<&str> {
+    let start = pattern!(r"^([^ .:()]+(?: [^ .:()]+){0,7}?)(?: ?\([^()]{1,80}\)){0,2}[.:!](?: |$)").captures(line)?;
+    let (words, rest) = (start.get(1)?.as_str(), &line[start[0].len()..]);
+    let small = |word: &str| {
+        matches!(
+            word,
+            "of" | "the"
+                | "and"
+                | "or"
+                | "in"
+                | "to"
+                | "from"
+                | "with"
+                | "a"
+                | "an"
+                | "on"
+                | "for"
+                | "by"
+                | "at"
+                | "into"
+        )
+    };
+    let titled = words.split(' ').all(|word| small(word) || !word.starts_with(char::is_lowercase));
+    let sentence = pattern!(r"^(?:The|It|Its|If|An?|On|Each|This|That|They|He|She|While|When|In|DC)\b").is_match(words);
+    let short = words.split(' ').count() <= 3 && !sentence && rest.starts_with(char::is_uppercase);
+    let starts = words.starts_with(char::is_uppercase) || pattern!(r"^\+\d \w").is_match(words);
+    let name = start.get(0)?.as_str().trim_end().trim_end_matches(['.', ':']);
+    (starts && (titled || short) && !is_label(name)).then_some(name)
+}
+
+/// The name of the entry that a line starts, if it could start one. Its remark may be wrapped onto the `next` line.
+pub fn name(line: &Line, next: Option<&Line>) -> Option<String> {
+    if let Some(bold) = line.bold.as_deref().map(|bold| bold.trim_end_matches(['.', ':', ' '])) {
+        let rest = line.text.strip_prefix(bold).filter(|_| !bold.is_empty() && bold.len() <= crate::limits::NAME)?;
+        // The remark may be outside the bold.
+        let remark = pattern!(r"^ ?\([^()]{1,80}\)").find(rest).map_or("", |remark| remark.as_str());
+        return (!is_label(bold) && !bold.starts_with(char::is_lowercase)).then(|| format!("{bold}{remark}"));
+    }
+    let open = line.text.rfind('(') > line.text.rfind(')');
+    let wrapped = || plain_name(&format!("{} {}", line.text, next.filter(|_| open)?.text)).map(str::to_owned);
+    plain_name(&line.text).map(str::to_owned).or_else(wrapped)
+}
+
+/// Adds a wrapped line, mending a word that was split.
+pub fn join(text: &mut String, line: &str) {
+    let stem = text.strip_suffix('-').filter(|stem| stem.ends_with(char::is_alphanumeric));
+    if let Some(stem) = stem {
+        let compound = stem.ends_with(char::is_numeric) || stem.ends_with("foot") || stem.ends_with("non");
+        if !compound && line.starts_with(char::is_lowercase) {
+            text.pop();
+        }
+    } else if !text.is_empty() && !text.ends_with('\n') {
+        text.push(' ');
+    }
+    text.push_str(line);
+}
+
+pub fn read(lines: &[Line]) -> Vec<Entry> {
+    let (mut entries, mut current, mut depth) = (vec![Entry::default()], Section::Entries(None), 0);
+    let mut ended = true;
+    for (place, line) in lines.iter().enumerate() {
+        let text = line.text.as_str();
+        if pattern!(r"^(?:\d+|(?:\d+ )?System Reference Document [\d. ]+|Not for resale\..*)$").is_match(text) {
+            continue;
+        }
+        if let Some(section) = section(text).filter(|_| ended || line.heading > 0 || text.ends_with(['s', 'S'])) {
+            (current, depth, ended) = (section, line.heading, true);
+            entries.push(Entry::new(None, if section == Section::Lair { "Lair Actions" } else { "" }, ""));
+            continue;
+        }
+        // A heading names an entry only when it is deeper than its section.
+        if line.heading > 0 && (line.heading <= depth || depth == 0) {
+            current = Section::Other;
+        }
+        let sure = |name: &String| {
+            let roll = pattern!(r"^[.:] (?:(?:Melee|Ranged) |\w+ Saving Throw:)")
+                .is_match(text.get(name.len()..).unwrap_or_default());
+            let after_list = entries
+                .last()
+                .and_then(|entry| entry.text.rsplit('\n').next().filter(|_| entry.name.contains("casting")));
+            ended
+                || roll
+                || line.apart
+                || line.bold.is_some()
+                || name.contains("(Recharge")
+                || after_list.is_some_and(|last| pattern!("^", SPELL_HEADING).is_match(last))
+        };
+        let name = if line.heading > 0 { Some(text.to_owned()) } else { name(line, lines.get(place + 1)).filter(sure) };
+        match (current, name, entries.last_mut()) {
+            (Section::Other, ..) | (_, _, None) => {}
+            (Section::Entries(timing), Some(name), _) => entries.push(Entry::new(timing, name, text)),
+            (.., Some(entry)) => {
+                if (line.apart && ended) || pattern!("^", SPELL_HEADING).is_match(text) {
+                    entry.text.push('\n');
+                }
+                join(&mut entry.text, text);
+            }
+        }
+        ended = text.ends_with(['.', ':', '!', '"', '”']) || text.ends_with(".)");
+    }
+    for entry in &mut entries {
+        let text = entry.text.strip_prefix(&entry.name).unwrap_or(&entry.text);
+        entry.text = text.trim_start_matches(['.', ':', ' ', '\n']).to_owned();
+    }
+    entries
+}

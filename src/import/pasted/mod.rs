@@ -1,0 +1,119 @@
+//! Stat blocks pasted from a PDF, a web page or Markdown, in the 2014 or 2024 layout: one, or a whole book.
+
+mod abilities;
+mod entries;
+mod header;
+mod markup;
+
+use itertools::Itertools;
+
+use super::prose::{self, pattern};
+use super::{Found, Reading, monster};
+use crate::refusal::{Refusal, refuse};
+use crate::word::capital;
+use header::{Field, field};
+use markup::Line;
+
+/// How many lines may stand between a block's name, its type and its first figures.
+const NEAR: usize = 6;
+
+pub fn recognises(text: &str) -> bool {
+    !starts(&markup::lines(text)).is_empty()
+}
+
+pub fn read(text: &str, reading: &mut Reading) {
+    let lines = markup::lines(text);
+    let starts = starts(&lines);
+    reading.expect(starts.len());
+    let ends = starts.iter().skip(1).map(Start::first).chain([lines.len()]);
+    for (start, end) in starts.iter().zip(ends) {
+        let name = start.name.map(|place| name(&lines[place].text)).unwrap_or_default();
+        reading.add(&name, block(&name, start, &lines[..end]));
+    }
+}
+
+/// Where a block's parts are, as places in the list of lines.
+struct Start {
+    name: Option<usize>,
+    /// `Medium humanoid, any alignment`.
+    kind: Option<usize>,
+    figures: usize,
+}
+
+impl Start {
+    fn first(&self) -> usize {
+        self.name.or(self.kind).unwrap_or(self.figures)
+    }
+}
+
+/// A block starts at a line of AC or hit points that has a type above it, or the other figures below it.
+fn starts(lines: &[Line]) -> Vec<Start> {
+    let labels = lines.iter().map(|line| field(&line.text).map(|(field, _)| field)).collect_vec();
+    let is_kind = pattern!(
+        r"^(?i-u:(?:size:? )?(?:legendary |elite )?(?:tiny|small|medium|large|huge|gargantuan))(?:$|[,/-]| [^.]{1,120}\.?$)"
+    );
+    let (mut starts, mut floor, mut at) = (Vec::new(), 0, 0);
+    while at < lines.len() {
+        let below = &labels[at..lines.len().min(at + 2 * NEAR)];
+        let has = |field| below.contains(&Some(field));
+        let above = (at.saturating_sub(NEAR).max(floor)..at).rev();
+        let leads = matches!(labels[at], Some(Field::Ac | Field::Hp));
+        let kind = above.clone().filter(|_| leads).find(|&place| is_kind.is_match(&lines[place].text));
+        let whole = has(Field::Ac) && has(Field::Hp) && has(Field::Speed);
+        if !leads || !(whole || (kind.is_some() && (has(Field::Speed) || (has(Field::Ac) && has(Field::Hp))))) {
+            at += 1;
+            continue;
+        }
+        let top = kind.unwrap_or(at);
+        let before = (top.saturating_sub(NEAR).max(floor)..top).rev().filter(|&place| labels[place].is_none());
+        let titled = before.clone().find(|&place| lines[place].heading > 0 && !is_filler(&lines[place].text));
+        let name = titled.or_else(|| before.clone().find(|&place| is_name(&lines[place].text)));
+        starts.push(Start { name, kind, figures: at });
+        // Past this block's own AC and hit points, so that neither starts another.
+        let own = |field| below.iter().position(|label| *label == Some(field)).unwrap_or(0);
+        at += own(Field::Ac).max(own(Field::Hp)) + 1;
+        floor = at;
+    }
+    starts
+}
+
+fn is_filler(text: &str) -> bool {
+    entries::section(text).is_some()
+        || pattern!(r"(?i-u)^(?:source|stat ?block|statistics|stats|page \d|p\. ?\d|system reference)").is_match(text)
+}
+
+fn is_name(text: &str) -> bool {
+    let sentence = text.ends_with(['.', ':', ',']) && text.split(' ').count() > 3;
+    text.contains(char::is_alphabetic) && text.chars().count() <= crate::limits::NAME && !sentence && !is_filler(text)
+}
+
+/// Without a rating written after it, and in ordinary letters where a PDF has small capitals.
+fn name(line: &str) -> String {
+    let name = pattern!(r"^(?i-u:name|title): ?|[ ,(-]+(?:CR|Challenge|CHALLENGE):? ?\d.*$| Legacy(?: .*Learn More)?$")
+        .replace_all(line, "");
+    if name.contains(char::is_lowercase) {
+        return name.into_owned();
+    }
+    let word = |word: &str| if matches!(word, "of" | "the" | "and") { word.into() } else { capital(word) };
+    capital(&name.to_lowercase().split(' ').map(word).join(" "))
+}
+
+fn block(name: &str, start: &Start, lines: &[Line]) -> Result<Found, Refusal> {
+    let Some(title) = start.name else {
+        let line: String = lines[start.first()].text.chars().take(60).collect();
+        refuse!("The stat block that starts \"{line}\" has no name. Put the name on the line above it.");
+    };
+    let (header, rest) = header::read(&lines[title + 1..start.figures], &lines[start.figures..]);
+    let in_title = || {
+        pattern!(r"\b(?:CR|Challenge|CHALLENGE):? ?(\d.*)")
+            .captures(&lines[title].text)
+            .and_then(|found| prose::challenge(&found[1]))
+    };
+    let mut found = monster::start(name, header.challenge().or_else(in_title));
+    let kind = start.kind.map_or(header.get(Field::Size), |place| &lines[place].text);
+    monster::size(&mut found, prose::size(kind));
+    found.sheet.kind = prose::kind(if header.get(Field::Kind).is_empty() { kind } else { header.get(Field::Kind) });
+    header.fill(&mut found)?;
+    prose::fill(&mut found, entries::read(rest));
+    Ok(found)
+}
