@@ -34,3 +34,19 @@ pub const CHAIN: u8 = 8;
 pub const COPIED: usize = 64 << 20;
 /// Monsters that are each a `_copy` of the next.
 pub const COPY_DEPTH: usize = 16;
+/// Bytes in one file to import.
+pub const IMPORT: usize = 50 << 20;
+/// Creatures in one import, and monsters in the user's own bestiary.
+pub const MONSTERS: usize = 20_000;
+/// Items, features, modifiers or effects of one imported character.
+pub const IMPORT_PARTS: usize = 3_000;
+/// Bytes in one imported formula, and how deep its brackets go.
+pub const FORMULA: usize = 1_000;
+pub const FORMULA_DEPTH: usize = 16;
+/// Bytes that an xlsx workbook unpacks to.
+pub const UNPACKED: u64 = 50 << 20;
+/// Sheets in a workbook.
+pub const WORKSHEETS: usize = 200;
+/// Cells in a party sheet, and the characters that are read of each.
+pub const CELLS: usize = 1_000_000;
+pub const CELL: usize = 500;

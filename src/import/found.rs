@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::creature::Sheet;
+use crate::creature::{Ability, Sheet};
 use crate::refusal::Refusal;
 use crate::word::{plain, words};
 
@@ -14,6 +14,20 @@ words! {
 words! {
     /// A figure that the threshold rests on, and so is never guessed.
     pub enum Need { Constitution, Rank }
+}
+
+/// A part of the sheet that the file has no place for. A character who is imported again keeps its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unsaid {
+    Score(Ability),
+    Speed,
+    Size,
+    Armor,
+    Shield,
+    Feats,
+    Saves,
+    Skills,
+    Defences,
 }
 
 /// Something assumed or not worked out, beside the figure that it would change.
@@ -34,6 +48,7 @@ pub struct Found {
     /// whose rank tells a character (a level) from a monster (a challenge rating).
     pub needs: Vec<Need>,
     pub notes: Vec<Note>,
+    pub unsaid: Vec<Unsaid>,
 }
 
 impl Found {
@@ -60,6 +75,8 @@ pub struct Skipped {
 pub struct Reading<'a> {
     pub found: Vec<Found>,
     pub skipped: Vec<Skipped>,
+    /// Sentences about a file as a whole.
+    pub remarks: Vec<String>,
     expected: usize,
     progress: Option<&'a dyn Fn(usize, usize)>,
 }

@@ -2,13 +2,26 @@
 //!
 //! A format's module has `read(input, &mut Reading)`, and hands each creature to [`Reading::add`].
 
+mod beyond;
+mod character;
+mod format;
 mod found;
+mod foundry;
+mod html;
+mod initiative;
+mod loose;
 mod monster;
 #[cfg(test)]
 mod monster_tests;
+mod party;
 mod pasted;
 mod prose;
 mod srd;
 mod tools;
 
-pub use found::{Figure, Found, Need, Note, Reading, Skipped};
+pub use format::{FORMATS, read};
+pub use found::{Figure, Found, Need, Note, Reading, Skipped, Unsaid};
+pub use party::TEMPLATE;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,112 @@
+//! Tells a file's format from its content, and hands it to that format's reader.
+
+use serde_json::Value;
+
+use super::loose::Loose;
+use super::{Found, Reading, beyond, foundry, initiative, party, pasted, srd, tools};
+use crate::limits;
+use crate::refusal::{Refusal, refuse};
+use crate::word::listed;
+
+pub const FORMATS: [&str; 8] = [
+    "pasted stat blocks",
+    "D&D Beyond character JSON",
+    "Foundry VTT dnd5e actor JSON",
+    "5etools bestiary JSON",
+    "5e-bits SRD JSON",
+    "Improved Initiative backups",
+    "party sheets (CSV, TSV or xlsx, with headings such as Name, Level and Con)",
+    "its own campaign JSON",
+];
+
+fn unknown(cause: &str) -> Refusal {
+    Refusal::new(format!("{cause} Woundbook reads {}.", listed(FORMATS, "and")))
+}
+
+/// Adds a file's creatures to `reading`. It is refused only if it cannot be read at all.
+pub fn read(bytes: &[u8], reading: &mut Reading) -> Result<(), Refusal> {
+    if bytes.len() > limits::IMPORT {
+        refuse!("It is larger than {} MB, the most that is imported at once. Split it.", limits::IMPORT >> 20);
+    }
+    let before = reading.count();
+    match bytes {
+        [b'P', b'K', 3, 4, ..] => party::read_workbook(bytes, reading)?,
+        [b'%', b'P', b'D', b'F', ..] => refuse!("It is a PDF. Copy the stat block out of it, and paste that."),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => refuse!("It is an old or locked Office file. Save it as xlsx or CSV."),
+        _ => text(&crate::text::decode(bytes), reading)?,
+    }
+    if reading.count() > limits::MONSTERS {
+        refuse!("That is more than {} creatures, the most that are imported at once.", limits::MONSTERS);
+    }
+    if reading.count() == before {
+        return Err(unknown("There are no creatures in it."));
+    }
+    Ok(())
+}
+
+fn text(text: &str, reading: &mut Reading) -> Result<(), Refusal> {
+    if text.trim().is_empty() {
+        return Err(unknown("It is empty."));
+    }
+    if text.matches('\0').count() > 8 {
+        return Err(unknown("It is not text, or is UTF-16 with no byte-order mark: save it as UTF-8."));
+    }
+    if super::prose::pattern!(r#"^\s*(?:\{\s*["'}/]|\[\s*[{\]])"#).is_match(text) {
+        // Foundry's older packs hold one actor a line.
+        let values = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<Value>, _>>();
+        let values = values.map_err(|error| {
+            let cure = if error.is_eof() { "It is cut short: copy or save all of it" } else { "Export it again" };
+            Refusal::new(format!("It is not valid JSON: {error}. {cure}."))
+        })?;
+        return json(&<[Value; 1]>::try_from(values).map_or_else(Value::Array, |[one]| one), reading);
+    }
+    // A stat block's table of abilities has headings too, but none for names.
+    match party::separator(text) {
+        Some((separator, true)) => party::read_text(text, separator, reading),
+        _ if pasted::recognises(text) => {
+            pasted::read(text, reading);
+            Ok(())
+        }
+        Some((separator, false)) => party::read_text(text, separator, reading),
+        None => Err(unknown("Its format is not one that is known.")),
+    }
+}
+
+fn json(json: &Value, reading: &mut Reading) -> Result<(), Refusal> {
+    let list = ["actors", "characters", "data"].iter().map(|&key| &json[key]).find(|list| list.is_array());
+    let entries = super::monster::items(list.unwrap_or(json));
+    if initiative::is_backup(json) {
+        initiative::read_backup(json, reading);
+    } else if entries.iter().any(|entry| one_creature(entry).is_some()) {
+        reading.expect(entries.len());
+        for entry in entries.iter().take(limits::MONSTERS + 1) {
+            match one_creature(entry) {
+                Some((json, name, read)) => reading.add(name, read(json)),
+                None => reading.add(entry["name"].text(), Err(Refusal::new("This entry is not a creature."))),
+            }
+        }
+    } else if tools::recognises(json) {
+        tools::read(json, reading);
+    } else if srd::recognises(json) {
+        srd::read(json, reading);
+    } else if json["success"] == false {
+        refuse!("It is D&D Beyond's refusal, not a character. Make the character public, and save the page again.");
+    } else {
+        return Err(unknown("It is JSON, but of no kind that is known."));
+    }
+    Ok(())
+}
+
+type Reader = fn(&Value) -> Result<Found, Refusal>;
+
+/// A creature of a format that has one to a file, out of its envelope, with its name and its reader.
+fn one_creature(json: &Value) -> Option<(&Value, &str, Reader)> {
+    let inside =
+        [json, &json["data"], &json["character"], &json["actor"], json.at("ddb.character"), json.at("data.character")];
+    inside.into_iter().find_map(|json| match () {
+        () if beyond::recognises(json) => Some((json, json["name"].text(), beyond::creature as Reader)),
+        () if foundry::recognises(json) => Some((json, json["name"].text(), foundry::creature as Reader)),
+        () if initiative::recognises(json) => Some((json, initiative::name(json), initiative::creature as Reader)),
+        () => None,
+    })
+}

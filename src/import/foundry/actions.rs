@@ -1,0 +1,167 @@
+//! A character's weapons, and a monster's traits, actions and spells.
+
+use std::collections::BTreeMap;
+
+use regex::Captures;
+use serde_json::Value;
+
+use super::activity;
+use super::actor::{Actor, system};
+use crate::creature::{Action, Reach, SpellList};
+use crate::import::loose::Loose;
+use crate::import::prose::{self, Entry, pattern};
+use crate::limits;
+use crate::word::{capital, fold};
+
+pub fn read(actor: &mut Actor) {
+    if actor.is_monster() { monster(actor) } else { character(actor) }
+}
+
+fn character(actor: &mut Actor) {
+    let features = |name: &'static str| actor.items("feat").filter(move |item| item["name"].text().starts_with(name));
+    let fighter = actor.items("class").filter(|class| class["name"] == "Fighter").map(super::actor::levels).max();
+    let times = features("Extra Attack").next().map(|_| match fighter {
+        Some(20..) => 4,
+        Some(11..) => 3,
+        _ => 2,
+    });
+    let carried = actor.items("weapon").filter(|item| !item["name"].text().is_empty());
+    let in_hand = |item: &&Value| system(item)["equipped"].is_true();
+    let armed = carried.clone().filter(in_hand).any(|item| item["name"] != "Unarmed Strike");
+    for item in carried.filter(|item| in_hand(item) || !armed).take(limits::ENTRIES) {
+        let action = activity::read(actor, item);
+        if action.to_hit.is_some() {
+            actor.found.sheet.add_action(Action { times, uses: None, save: None, ..action });
+        }
+    }
+}
+
+fn monster(actor: &mut Actor) {
+    let items = actor.json["items"].each().filter(|item| item["type"] == "weapon" || item["type"] == "feat");
+    let (mut entries, mut figures) = (Vec::new(), Vec::new());
+    for item in items.take(2 * limits::ENTRIES + 1) {
+        let action = activity::read(actor, item);
+        let mut text = wording(system(item).at("description.value").text(), &actor.found.sheet.name, &action);
+        let timing = activity::timing(item);
+        if timing.is_some() && !prose::action(&action.name, &text, action.timing).is_playable() {
+            text = format!("{} {text}", summary(&action));
+        }
+        entries.push(Entry::new(timing, &action.name, text));
+        figures.push(action);
+    }
+    prose::fill(&mut actor.found, entries);
+
+    // The figures that Foundry rolls win over the wording, which adds what they lack, such as conditions.
+    let sheet = &mut actor.found.sheet;
+    for stored in figures {
+        let name = fold(&prose::action(&stored.name, "", stored.timing).name);
+        let same = |action: &&mut Action| action.timing == stored.timing && fold(&action.name) == name;
+        if let Some(action) = sheet.actions.iter_mut().find(same) {
+            overlay(action, stored);
+        }
+    }
+    let most = |key: &str| u8::try_from(actor.data["resources"][key]["max"].whole()?).ok().filter(|&most| most > 0);
+    sheet.legendary_actions = most("legact").unwrap_or(sheet.legendary_actions);
+    sheet.legendary_resistance = most("legres").unwrap_or(sheet.legendary_resistance);
+    if sheet.spells.is_empty() {
+        actor.found.sheet.spells = spells(actor);
+    }
+}
+
+fn overlay(action: &mut Action, mut stored: Action) {
+    (action.recharge, action.cost) = (stored.recharge.or(action.recharge), stored.cost.or(action.cost));
+    action.uses = stored.uses.or(action.uses).filter(|_| action.recharge.is_none());
+    if let Some(stored) = stored.save {
+        let save = action.save.get_or_insert_with(|| stored.clone());
+        (save.ability, save.dc) = (stored.ability, stored.dc);
+        if !stored.damage.is_empty() {
+            save.negates = if save.damage.is_empty() { stored.negates } else { save.negates };
+            save.damage = stored.damage;
+        }
+    }
+    if stored.to_hit.is_some() {
+        // Old versions list a poison's damage with the bite's.
+        let saved = action.save.as_ref().map(|save| save.damage.parts.clone()).unwrap_or_default();
+        if stored.damage.parts.len() > 1 {
+            stored.damage.parts.retain(|part| !saved.contains(part));
+        }
+        if !stored.damage.is_empty() {
+            action.damage = stored.damage;
+        }
+        (action.to_hit, action.reach, action.weapon.spell) = (stored.to_hit, stored.reach, stored.weapon.spell);
+        action.weapon.magical |= stored.weapon.magical;
+        action.weapon.silvered |= stored.weapon.silvered;
+        action.weapon.adamantine |= stored.weapon.adamantine;
+    }
+}
+
+fn attack_roll(action: &Action) -> Option<String> {
+    let reach = match action.reach {
+        Reach::Melee => "Melee",
+        Reach::Ranged => "Ranged",
+        Reach::Either => "Melee or Ranged",
+    };
+    Some(format!("{reach} Attack Roll: {:+}", action.to_hit?))
+}
+
+/// The figures in words, for an action whose description lacks them.
+fn summary(action: &Action) -> String {
+    match (attack_roll(action), &action.save) {
+        (Some(roll), _) if action.damage.is_empty() => format!("{roll}."),
+        (Some(roll), _) => format!("{roll}. Hit: {} damage.", action.damage),
+        (None, Some(save)) => format!("{} Saving Throw: DC {}.", save.ability.name(), save.dc),
+        (None, None) => String::new(),
+    }
+}
+
+/// A description as plain paragraphs, with its links and roll buttons put into words.
+fn wording(html: &str, creature: &str, action: &Action) -> String {
+    let text = crate::import::html::paragraphs(html);
+    let button = pattern!(r"\[\[/?(\w*)([^\n]{0,200}?)\]\]\]?(?:\{([^{}]*)\})?");
+    let text = button.replace_all(&text, |found: &Captures| {
+        let (settings, save) = (found[2].trim(), action.save.as_ref());
+        let extended = settings.contains("extended");
+        let bare = pattern!(r"\b(?:average|extended|long|format|activity)\b(?:=\S+)?|\w+=").replace_all(settings, "");
+        match (&found[1], bare.trim()) {
+            ("lookup", name) if name.starts_with("@name") => creature.to_lowercase(),
+            _ if found.get(3).is_some() => found[3].into(),
+            ("lookup", name) if name.contains("dc") => save.map(|save| save.dc.to_string()).unwrap_or_default(),
+            ("lookup", _) => "…".into(),
+            ("attack", _) if extended => attack_roll(action).unwrap_or_default(),
+            ("attack", "") => format!("{:+}", action.to_hit.unwrap_or(0)),
+            ("damage", "") if extended => format!("Hit: {} damage", action.damage),
+            ("damage", "") => {
+                save.filter(|save| !save.damage.is_empty()).map_or(&action.damage, |save| &save.damage).to_string()
+            }
+            ("save", _) if save.is_some() => {
+                save.map(|save| format!("DC {} {}", save.dc, save.ability.name())).unwrap_or_default()
+            }
+            ("item", id) if id.starts_with('.') => "…".into(),
+            (_, rest) => rest.into(),
+        }
+    });
+    let link = pattern!(r"[@&]\w+\[([^\[\] ]*)[^\[\]]*\](?:\{([^{}]*)\})?");
+    let text = link.replace_all(&text, |found: &Captures| match found.get(2) {
+        Some(label) => label.as_str().into(),
+        None => capital(found[1].rsplit(['=', '.']).next().unwrap_or_default()),
+    });
+    // Said to the players when it is rolled.
+    pattern!(r"(?m)^The [^.\n]* (?:attacks with|uses) (?:its|their) [^.\n]*\.\s*\z")
+        .replace(
+            &text,
+            |found: &Captures| {
+                if found.get_match().start() == 0 { found[0].to_owned() } else { String::new() }
+            },
+        )
+        .into_owned()
+}
+
+fn spells(actor: &Actor) -> Vec<SpellList> {
+    let mut levels = BTreeMap::<i64, Vec<String>>::new();
+    for spell in actor.items("spell") {
+        let level = system(spell)["level"].whole().unwrap_or(0).clamp(0, 9);
+        levels.entry(level).or_default().push(spell["name"].text().into());
+    }
+    let heading = |level| if level == 0 { "Cantrips".into() } else { format!("Level {level}") };
+    levels.into_iter().map(|(level, spells)| SpellList { heading: heading(level), spells }).collect()
+}

@@ -1,0 +1,116 @@
+//! Which active effects are in force, as a list of changes in the order that they apply.
+
+use serde_json::Value;
+
+use super::actor::system;
+use crate::import::loose::Loose;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// Left to a module, which mostly adds.
+    Custom,
+    Multiply,
+    Add,
+    Downgrade,
+    Upgrade,
+    Override,
+    Subtract,
+}
+
+#[derive(Clone)]
+pub struct Change<'a> {
+    /// A path inside the actor's data, or one that starts with `flags`.
+    pub key: &'a str,
+    pub mode: Mode,
+    pub value: String,
+    /// The effect's name.
+    pub effect: &'a str,
+    /// It comes from something that wears off, such as a spell.
+    pub passing: bool,
+    priority: i64,
+}
+
+fn name(effect: &Value) -> &str {
+    effect["name"].as_str().unwrap_or(effect["label"].text())
+}
+
+fn listed(effect: &Value) -> &Value {
+    if effect["changes"].is_array() { &effect["changes"] } else { effect.at("system.changes") }
+}
+
+pub fn changes(effect: &Value) -> impl Iterator<Item = Change<'_>> {
+    use Mode::*;
+    const MODES: [(&str, Mode); 7] = [
+        ("custom", Custom),
+        ("multiply", Multiply),
+        ("add", Add),
+        ("downgrade", Downgrade),
+        ("upgrade", Upgrade),
+        ("override", Override),
+        ("subtract", Subtract),
+    ];
+    let passing = ["seconds", "rounds", "turns", "value"].iter().any(|unit| effect["duration"][unit].whole() > Some(0));
+    listed(effect).each().filter_map(move |change| {
+        let named = || MODES.iter().position(|(word, _)| change["type"] == *word);
+        let place = change["mode"].whole().and_then(|mode| usize::try_from(mode).ok()).or_else(named).unwrap_or(2);
+        let key = change["key"].text();
+        Some(Change {
+            key: key.strip_prefix("system.").or(key.strip_prefix("data.")).unwrap_or(key),
+            mode: MODES.get(place)?.1,
+            value: change["value"].as_str().map_or_else(|| change["value"].to_string(), |text| text.trim().into()),
+            effect: name(effect),
+            passing,
+            priority: change["priority"].whole().unwrap_or(place as i64 * 10),
+        })
+    })
+}
+
+/// It needs attunement and lacks it. Old versions count 1 for required and 2 for attuned.
+pub fn unattuned(item: &Value) -> bool {
+    let data = system(item);
+    (data["attunement"] == "required" || data["attunement"] == 1) && !data["attuned"].is_true()
+}
+
+fn in_use(item: &Value) -> bool {
+    let worn = !matches!(item["type"].text(), "feat" | "class" | "subclass" | "race" | "background" | "spell");
+    !(worn && (system(item)["equipped"] == false || unattuned(item)))
+}
+
+fn comes_from(effect: &Value, item: &Value) -> bool {
+    let id = item["_id"].text();
+    !id.is_empty() && effect["origin"].text().split('.').any(|part| part == id)
+}
+
+pub fn in_force(actor: &Value) -> Vec<Change<'_>> {
+    let (own, items) = (actor["effects"].each(), actor["items"].each());
+    let twins = |a: &Value, b: &Value| name(a) == name(b) && listed(a) == listed(b);
+    let transfers = |effect: &&Value| effect["transfer"] != false && effect["type"] != "enchantment";
+
+    // Older versions copy an item's effect to the actor, and the copy is the one that is switched on or off.
+    let mut effects = Vec::new();
+    for effect in own.clone() {
+        let carried = |item: &&Value| item["effects"].each().filter(transfers).any(|other| twins(effect, other));
+        let source = items.clone().find(|item| comes_from(effect, item)).or_else(|| items.clone().find(carried));
+        effects.extend(source.is_none_or(in_use).then_some(effect));
+    }
+    for item in items.filter(|item| in_use(item) && item["type"] != "spell") {
+        let copied = |effect: &Value| {
+            own.clone().any(|copy| twins(copy, effect) || (comes_from(copy, item) && name(copy) == name(effect)))
+        };
+        effects.extend(item["effects"].each().filter(transfers).filter(|effect| !copied(effect)));
+    }
+    let mut all: Vec<_> =
+        effects.into_iter().filter(|effect| !effect["disabled"].is_true()).flat_map(changes).collect();
+    all.sort_by_key(|change| change.priority);
+    all
+}
+
+/// The changes that enchantments have made to an item. One that the item hands out is not on it.
+pub fn enchantments(item: &Value) -> impl Iterator<Item = Change<'_>> {
+    let offered = |effect: &Value| {
+        let mut offers = system(item)["activities"].each().flat_map(|activity| activity["effects"].each());
+        offers.any(|offer| offer["_id"] == effect["_id"])
+    };
+    let applied = item["effects"].each().filter(|effect| effect["type"] == "enchantment");
+    applied.filter(move |effect| !effect["disabled"].is_true() && !offered(effect)).flat_map(changes)
+}
