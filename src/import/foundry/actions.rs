@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use regex::Captures;
 use serde_json::Value;
 
 use super::activity;
 use super::actor::{Actor, system};
-use crate::creature::{Action, Reach, SpellList};
+use super::description::{summary, wording};
+use crate::creature::{Action, SpellList};
 use crate::import::loose::Loose;
-use crate::import::prose::{self, Entry, pattern};
+use crate::import::prose::{self, Entry};
 use crate::limits;
-use crate::word::{capital, fold};
+use crate::word::fold;
 
 pub fn read(actor: &mut Actor) {
     if actor.is_monster() { monster(actor) } else { character(actor) }
@@ -41,7 +41,7 @@ fn monster(actor: &mut Actor) {
     let (mut entries, mut figures) = (Vec::new(), Vec::new());
     for item in items.take(2 * limits::ENTRIES + 1) {
         let action = activity::read(actor, item);
-        let mut text = wording(system(item).at("description.value").text(), &actor.found.sheet.name, &action);
+        let mut text = wording(actor.json, item, &action);
         let timing = activity::timing(item);
         if timing.is_some() && !prose::action(&action.name, &text, action.timing).is_playable() {
             text = format!("{} {text}", summary(&action));
@@ -71,7 +71,9 @@ fn monster(actor: &mut Actor) {
 fn overlay(action: &mut Action, mut stored: Action) {
     (action.recharge, action.cost) = (stored.recharge.or(action.recharge), stored.cost.or(action.cost));
     action.uses = stored.uses.or(action.uses).filter(|_| action.recharge.is_none());
-    if let Some(stored) = stored.save {
+    // A hit's save that the wording makes depend on something, such as a charge, stays in the wording.
+    let certain = action.save.is_some() || action.to_hit.is_none() || !action.text.contains("If ");
+    if let Some(stored) = stored.save.filter(|_| certain) {
         let save = action.save.get_or_insert_with(|| stored.clone());
         (save.ability, save.dc) = (stored.ability, stored.dc);
         if !stored.damage.is_empty() {
@@ -93,67 +95,6 @@ fn overlay(action: &mut Action, mut stored: Action) {
         action.weapon.silvered |= stored.weapon.silvered;
         action.weapon.adamantine |= stored.weapon.adamantine;
     }
-}
-
-fn attack_roll(action: &Action) -> Option<String> {
-    let reach = match action.reach {
-        Reach::Melee => "Melee",
-        Reach::Ranged => "Ranged",
-        Reach::Either => "Melee or Ranged",
-    };
-    Some(format!("{reach} Attack Roll: {:+}", action.to_hit?))
-}
-
-/// The figures in words, for an action whose description lacks them.
-fn summary(action: &Action) -> String {
-    match (attack_roll(action), &action.save) {
-        (Some(roll), _) if action.damage.is_empty() => format!("{roll}."),
-        (Some(roll), _) => format!("{roll}. Hit: {} damage.", action.damage),
-        (None, Some(save)) => format!("{} Saving Throw: DC {}.", save.ability.name(), save.dc),
-        (None, None) => String::new(),
-    }
-}
-
-/// A description as plain paragraphs, with its links and roll buttons put into words.
-fn wording(html: &str, creature: &str, action: &Action) -> String {
-    let text = crate::import::html::paragraphs(html);
-    let button = pattern!(r"\[\[/?(\w*)([^\n]{0,200}?)\]\]\]?(?:\{([^{}]*)\})?");
-    let text = button.replace_all(&text, |found: &Captures| {
-        let (settings, save) = (found[2].trim(), action.save.as_ref());
-        let extended = settings.contains("extended");
-        let bare = pattern!(r"\b(?:average|extended|long|format|activity)\b(?:=\S+)?|\w+=").replace_all(settings, "");
-        match (&found[1], bare.trim()) {
-            ("lookup", name) if name.starts_with("@name") => creature.to_lowercase(),
-            _ if found.get(3).is_some() => found[3].into(),
-            ("lookup", name) if name.contains("dc") => save.map(|save| save.dc.to_string()).unwrap_or_default(),
-            ("lookup", _) => "…".into(),
-            ("attack", _) if extended => attack_roll(action).unwrap_or_default(),
-            ("attack", "") => format!("{:+}", action.to_hit.unwrap_or(0)),
-            ("damage", "") if extended => format!("Hit: {} damage", action.damage),
-            ("damage", "") => {
-                save.filter(|save| !save.damage.is_empty()).map_or(&action.damage, |save| &save.damage).to_string()
-            }
-            ("save", _) if save.is_some() => {
-                save.map(|save| format!("DC {} {}", save.dc, save.ability.name())).unwrap_or_default()
-            }
-            ("item", id) if id.starts_with('.') => "…".into(),
-            (_, rest) => rest.into(),
-        }
-    });
-    let link = pattern!(r"[@&]\w+\[([^\[\] ]*)[^\[\]]*\](?:\{([^{}]*)\})?");
-    let text = link.replace_all(&text, |found: &Captures| match found.get(2) {
-        Some(label) => label.as_str().into(),
-        None => capital(found[1].rsplit(['=', '.']).next().unwrap_or_default()),
-    });
-    // Said to the players when it is rolled.
-    pattern!(r"(?m)^The [^.\n]* (?:attacks with|uses) (?:its|their) [^.\n]*\.\s*\z")
-        .replace(
-            &text,
-            |found: &Captures| {
-                if found.get_match().start() == 0 { found[0].to_owned() } else { String::new() }
-            },
-        )
-        .into_owned()
 }
 
 fn spells(actor: &Actor) -> Vec<SpellList> {

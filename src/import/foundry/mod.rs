@@ -4,6 +4,7 @@ mod actions;
 mod activity;
 mod actor;
 mod armor;
+mod description;
 mod effects;
 mod formula;
 mod traits;
