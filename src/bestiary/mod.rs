@@ -3,6 +3,8 @@
 #[cfg(feature = "app")]
 mod bodies;
 mod row;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

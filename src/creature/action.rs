@@ -97,6 +97,12 @@ pub struct Action {
     /// How long those last, in seconds. Absent: until ended by hand.
     #[serde(skip_serializing_if = "is_default")]
     pub seconds: Option<u64>,
+    /// A hit lowers the hit point maximum by the damage taken, with no save.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lowers_max: bool,
+    /// The one type of its damage that lowers the maximum, on a hit or a failed save. Absent: all of it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lowers_by: Option<Id>,
     #[serde(skip_serializing_if = "is_default")]
     pub save: Option<ActionSave>,
     /// Magical healing.

@@ -100,7 +100,9 @@ fn proficiencies(row: &Value, found: &mut Found) {
 }
 
 fn entry(item: &Value, timing: Option<Timing>) -> Entry {
-    let usage = &item["usage"];
+    // A mephit's one spell carries the limit that the book gives its trait.
+    let lone_spell = Some(items(&item["spellcasting"]["spells"])).filter(|spells| spells.len() == 1);
+    let usage = item.get("usage").or_else(|| lone_spell?[0].get("usage")).unwrap_or(&Value::Null);
     let limit = match usage["type"].as_str() {
         Some("recharge on roll") => format!(" (Recharge {})", text(&usage["min_value"])),
         Some("per day") => format!(" ({}/Day)", text(&usage["times"])),

@@ -1,6 +1,11 @@
 //! The formats of monsters, tried on small stat blocks written for the purpose.
 
-use super::{Reading, pasted, srd, tools};
+mod json;
+mod layouts;
+mod mangled;
+mod wording;
+
+use super::{Figure, Found, Reading, pasted, srd, tools};
 
 fn read(text: &str) -> Reading<'static> {
     let mut reading = Reading::default();
@@ -11,6 +16,16 @@ fn read(text: &str) -> Reading<'static> {
         _ => {}
     }
     reading
+}
+
+fn one(text: &str) -> Found {
+    let mut reading = read(text);
+    assert_eq!((reading.found.len(), &reading.skipped[..]), (1, &[][..]), "{text}");
+    reading.found.remove(0)
+}
+
+fn is_noted(found: &Found, figure: Figure, words: &str) -> bool {
+    found.notes.iter().any(|note| note.figure == figure && note.text.contains(words))
 }
 
 /// The step of `scripts/bestiary/build.py` that turns wording into figures.

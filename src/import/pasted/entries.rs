@@ -75,7 +75,8 @@ pub fn name(line: &Line, next: Option<&Line>) -> Option<String> {
         let rest = line.text.strip_prefix(bold).filter(|_| !bold.is_empty() && bold.len() <= crate::limits::NAME)?;
         // The remark may be outside the bold.
         let remark = pattern!(r"^ ?\([^()]{1,80}\)").find(rest).map_or("", |remark| remark.as_str());
-        return (!is_label(bold) && !bold.starts_with(char::is_lowercase)).then(|| format!("{bold}{remark}"));
+        return (!is_label(bold) && !bold.starts_with(char::is_lowercase) && bold.contains(char::is_alphabetic))
+            .then(|| format!("{bold}{remark}"));
     }
     let open = line.text.rfind('(') > line.text.rfind(')');
     let wrapped = || plain_name(&format!("{} {}", line.text, next.filter(|_| open)?.text)).map(str::to_owned);
@@ -99,6 +100,8 @@ pub fn join(text: &mut String, line: &str) {
 pub fn read(lines: &[Line]) -> Vec<Entry> {
     let (mut entries, mut current, mut depth) = (vec![Entry::default()], Section::Entries(None), 0);
     let mut ended = true;
+    // Where every wrapped line has a blank one after it, a blank line tells nothing.
+    let double_spaced = lines.iter().any(|line| line.apart && line.text.starts_with(char::is_lowercase));
     for (place, line) in lines.iter().enumerate() {
         let text = line.text.as_str();
         if pattern!(r"^(?:\d+|(?:\d+ )?System Reference Document [\d. ]+|Not for resale\..*)$").is_match(text) {
@@ -121,7 +124,7 @@ pub fn read(lines: &[Line]) -> Vec<Entry> {
                 .and_then(|entry| entry.text.rsplit('\n').next().filter(|_| entry.name.contains("casting")));
             ended
                 || roll
-                || line.apart
+                || (line.apart && !double_spaced)
                 || line.bold.is_some()
                 || name.contains("(Recharge")
                 || after_list.is_some_and(|last| pattern!("^", SPELL_HEADING).is_match(last))

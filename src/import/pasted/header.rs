@@ -102,7 +102,7 @@ pub fn split_fields(line: &str) -> Vec<String> {
         }
         let rest = &line[at + 1..];
         let next = labelled(rest, |a, b| a == b)
-            .filter(|(field, _)| *field != Field::Saves || !abilities::starts(&line[start..]));
+            .filter(|(field, value)| *field != Field::Saves || value.contains(['+', '-']));
         let scores = || {
             ["STR ", "Str ", "MOD ", "Mod "].iter().any(|first| rest.starts_with(first))
                 && line[start..].starts_with("Speed")
@@ -130,7 +130,8 @@ pub fn read<'a>(above: &[Line], lines: &'a [Line]) -> (Header, &'a [Line]) {
     }
     for (place, line) in lines.iter().enumerate() {
         let text = line.text.as_str();
-        let waiting = open.is_some_and(|open| header.get(open).is_empty() || header.get(open).ends_with([',', ';']));
+        let waiting =
+            open.is_some_and(|open| header.get(open).is_empty() || header.get(open).trim_end().ends_with([',', ';']));
         let bonuses = matches!(open, Some(Field::Saves | Field::Skills)) && !abilities::has_scores(text);
         let saves = field(text).is_some_and(|(_, value)| value.is_empty() || value.contains(char::is_alphabetic));
         let waits_for_number = waiting && !text.contains(char::is_alphabetic);
@@ -144,9 +145,7 @@ pub fn read<'a>(above: &[Line], lines: &'a [Line]) -> (Header, &'a [Line]) {
         } else if entries::section(text).is_some() || (!waiting && entries::name(line, lines.get(place + 1)).is_some())
         {
             return (header, &lines[place..]);
-        } else if let Some(open) =
-            open.filter(|_| line.heading == 0 && (waiting || !line.apart || !text.starts_with(char::is_uppercase)))
-        {
+        } else if let Some(open) = open.filter(|_| line.heading == 0) {
             entries::join(header.values.entry(open).or_default(), text);
         }
     }

@@ -1,7 +1,7 @@
 //! One action's wording: an attack, a saving throw or healing.
 
 use super::heading::heading;
-use super::outcome::{AMOUNT, amount, certain, lowers_max, outcome};
+use super::outcome::{AMOUNT, amount, certain, damage_type, lowers_max, outcome};
 use super::{count, number, pattern, tidy, wording};
 use crate::creature::{Action, ActionSave, Hands, Reach, Timing};
 
@@ -24,6 +24,10 @@ pub fn action(name: &str, text: &str, timing: Timing) -> Action {
     } else if let Some(found) = pattern!(r"\b(?:regains?|restores?) ", AMOUNT, r" (?:hit points|hp)").captures(&text) {
         action.healing = amount(&found);
         action.targets = targets(&text);
+    }
+    if action.lowers_max || action.save.as_ref().is_some_and(|save| save.lowers_max) {
+        let only = pattern!(r"maximum [^.]*? the (\w+) damage").captures(&text);
+        action.lowers_by = only.and_then(|found| damage_type(&found[1]));
     }
     action
 }
@@ -62,7 +66,7 @@ fn hit(text: &str, action: &mut Action) {
     let before = &text[..save.as_ref().map_or(text.len(), |(start, _)| *start)];
     let outcome = outcome(before);
     (action.damage, action.conditions) = (outcome.damage, outcome.conditions);
-    action.seconds = outcome.seconds;
+    (action.seconds, action.lowers_max) = (outcome.seconds, outcome.lowers_max);
     // The newer wording puts its "if" in a sentence of its own before the save.
     let lead = before.trim_end_matches(['.', ' ']).rsplit('.').next().unwrap_or_default().trim();
     let lead = lead.rfind("and if ").map_or(lead, |joint| &lead[joint + "and ".len()..]);
@@ -116,16 +120,15 @@ fn failure(after: &str) -> &str {
 
 /// How many creatures an area usually catches: more as it grows, and never more than a large party.
 fn targets(text: &str) -> Option<u8> {
+    let text = &*pattern!(r"\([^()]*\)").replace_all(text, "");
     let chosen =
         pattern!(r"\b(?:up to|creates) ([\w\d]+) (?:\w+ )?(?:creatures|targets|humanoids|bolts)").captures(text);
     if let Some(chosen) = chosen.and_then(|found| count(&found[1])) {
         return Some(chosen).filter(|&chosen| chosen > 1);
     }
-    if !pattern!(r"\b(?:each|every|all|any|one or more) (?:[\w-]+ ){0,2}(?:creature|target|humanoid|enem|of those)")
-        .is_match(text)
-    {
-        return None;
-    }
+    let many =
+        pattern!(r"\b(?:each|every|all|any|one or more) (?:[\w-]+ ){0,2}(?:creature|target|humanoid|enem|of those)");
+    let caught = &text[many.find(text)?.start()..];
     let shape =
         pattern!(r"(\d+)[- ]+(?:foot|feet)[- ]+(?:long[^.]{0,20} )?(cone|line|cube|square|radius|sphere|emanation)");
     let (feet, each) = match shape.captures(text) {
@@ -139,7 +142,7 @@ fn targets(text: &str) -> Option<u8> {
                 5
             },
         ),
-        None => (pattern!(r"within (\d+) feet").captures_iter(text).last().and_then(|found| number(&found[1])), 5),
+        None => (pattern!(r"within (\d+) feet").captures(caught).and_then(|found| number(&found[1])), 5),
     };
     Some(feet.unwrap_or(0).unsigned_abs().div_ceil(each).clamp(2, 6) as u8)
 }

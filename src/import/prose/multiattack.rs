@@ -111,7 +111,8 @@ impl Names {
                 .positions(|name| !name.is_empty() && starts(name))
                 .min_by_key(|&place| !self.0[place].len());
             // "Its breath" stands for Fire Breath, and "its sword" for a longsword.
-            let named = matches!(tokens.last(), Some(Token::Word("its" | "his" | "her" | "their") | Token::Count(_)));
+            let named =
+                matches!(tokens.last(), Some(Token::Word("its" | "his" | "her" | "their" | "or") | Token::Count(_)));
             let part = |name: &Vec<String>| name.iter().any(|part| stem(word).len() > 2 && part.ends_with(stem(word)));
             let common = matches!(stem(word), "attack" | "with" | "mele" | "ranged" | "weapon" | "spell");
             let place = whole.or_else(|| self.0.iter().position(part).filter(|_| named && !common));

@@ -26,17 +26,32 @@ pub struct Outcome {
 /// Reads sentences for as long as they follow for certain. `text` starts straight after `Hit:` or its like.
 pub fn outcome(text: &str) -> Outcome {
     let mut outcome = Outcome::default();
-    for (place, sentence) in text.split('.').map(str::trim).take(5).enumerate() {
-        let Some(claim) = certain(sentence) else { break };
+    for (place, sentence) in text.split('.').map(str::trim).take(6).enumerate() {
+        let Some(claim) = certain(sentence) else {
+            // "If it has 20 hit points or fewer, it drops to 0. Otherwise it takes..." is the usual case.
+            if let Some(otherwise) = pattern!(r"^[^.]*\. (?:it )?otherwise,? ").find(text.trim()).filter(|_| place == 0)
+            {
+                outcome.damage = damage(text.trim()[otherwise.end()..].split('.').next().unwrap_or_default());
+            }
+            break;
+        };
+        if let Some(span) = claim.strip_prefix("after ").filter(|span| span.ends_with("succeeds automatically")) {
+            outcome.seconds = outcome.seconds.or_else(|| seconds(&format!("for {span}")));
+            continue;
+        }
+        if place > 0 && pattern!(r"\brepeats? the sav").is_match(claim) {
+            continue;
+        }
         let follows = pattern!(
-            r"^(?:(?:until (?:this|the) \w+ ends|while \w+(?: in this way)?), )?",
-            r"(?:it|its|(?:the|that|the engulfed|the swallowed|a swallowed) (?:target|creature)(?:'s)?) "
+            r"^(?:(?:until (?:this|the) \w+ ends|while \w+(?: in this way)?), (?:a creature )?)?",
+            r"(?:it|its|has|(?:the|that|(?:the|an?) (?:engulfed|swallowed)) (?:target|creature)(?:'s)?) "
         );
         let lasts = pattern!(r"^(?:this|the) (?:effect|condition) lasts ");
-        if place > 0 && (!(follows.is_match(claim) || lasts.is_match(claim)) || ends_it(claim)) {
+        let ends = pattern!(r"\b(?:dies|wakes|immune)\b").is_match(claim);
+        if place > 0 && (ends || !(follows.is_match(claim) || lasts.is_match(claim) || claim != sentence)) {
             break;
         }
-        if outcome.damage.is_empty() && place == 0 {
+        if place == 0 {
             outcome.damage = damage(claim);
         }
         let before = outcome.conditions.len();
@@ -62,10 +77,6 @@ pub fn lowers_max(text: &str) -> bool {
         r"(?:hit point|hp) maximum (?:is |be )?(?:reduced|decreases?) by (?:an amount equal to )?the (?:\w+ )?damage"
     )
     .is_match(text)
-}
-
-fn ends_it(sentence: &str) -> bool {
-    pattern!(r"\b(?:repeats?|dies|wakes|immune)\b").is_match(sentence)
 }
 
 /// The sentence without a leading "if" that holds for any ordinary target. None if it has another "if".
@@ -133,8 +144,9 @@ pub fn condition(word: &str) -> Id {
 }
 
 fn conditions(sentence: &str) -> Vec<Id> {
-    let sentence = pattern!(r"^(?:until|while) [^,]*, |^a swallowed ").replace(sentence, "");
-    let sentence = sentence.replace("contract a disease", "be diseased").replace("can't breathe, ", "");
+    let sentence = pattern!(r"^(?:until|while) [^,]*, |^(?:an?|the) (?:swallowed|engulfed)  ").replace(sentence, "");
+    let sentence = sentence.replace("contract a disease", "be diseased").replace(" swallows ", " swallowed ");
+    let sentence = pattern!(r"can't [^,]*, (has|is) |\brepeats .*").replace_all(&sentence, "$1 ");
     let clauses =
         pattern!(r",? (?:and|but) (?:the target|it|its|if)\b|;").find_iter(&sentence).map(|joint| joint.start());
     let (mut found, mut start) = (Vec::new(), 0);

@@ -39,7 +39,10 @@ fn key(row: &Value) -> (String, String) {
 
 impl<'a> Copier<'a> {
     pub fn new(rows: &'a [Value]) -> Self {
-        Self { rows: rows.iter().map(|row| (key(row), row)).collect(), budget: limits::COPIED }
+        Self {
+            rows: rows.iter().filter(|row| row.is_object()).map(|row| (key(row), row)).collect(),
+            budget: limits::COPIED,
+        }
     }
 
     pub fn resolve(&mut self, row: &'a Value) -> Result<Resolved<'a>, Refusal> {
