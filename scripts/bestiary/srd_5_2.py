@@ -76,7 +76,9 @@ class Template:
             return "monster"
         if path == "save.dc.value" and "save" in value:
             dc = value["save"]["dc"]
-            return str(8 + self.monster["proficiency_bonus"] + self.ability(value) if dc["calculation"] else dc["formula"])
+            return str(
+                8 + self.monster["proficiency_bonus"] + self.ability(value) if dc["calculation"] else dc["formula"]
+            )
         for step in path.split("."):
             value = value.get(step) if isinstance(value, dict) else None
         return str(value or "")

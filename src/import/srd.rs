@@ -18,7 +18,7 @@ pub fn recognises(json: &Value) -> bool {
 pub fn read(json: &Value, reading: &mut Reading) {
     let rows = rows(json);
     reading.expect(rows.len());
-    for row in rows {
+    for row in rows.iter().take(crate::limits::MONSTERS + 1) {
         reading.add(&text(&row["name"]), monster(row));
     }
 }

@@ -5,16 +5,12 @@ mod layouts;
 mod mangled;
 mod wording;
 
-use super::{Figure, Found, Reading, pasted, srd, tools};
+use super::{Figure, Found, Reading};
 
 fn read(text: &str) -> Reading<'static> {
     let mut reading = Reading::default();
-    match serde_json::from_str(text) {
-        Ok(json) if srd::recognises(&json) => srd::read(&json, &mut reading),
-        Ok(json) if tools::recognises(&json) => tools::read(&json, &mut reading),
-        _ if pasted::recognises(text) => pasted::read(text, &mut reading),
-        _ => {}
-    }
+    // A file that is refused whole leaves the reading empty.
+    super::read(text.as_bytes(), &mut reading).ok();
     reading
 }
 

@@ -26,7 +26,7 @@ pub fn read(text: &str, reading: &mut Reading) {
     let starts = starts(&lines);
     reading.expect(starts.len());
     let ends = starts.iter().skip(1).map(Start::first).chain([lines.len()]);
-    for (start, end) in starts.iter().zip(ends) {
+    for (start, end) in starts.iter().zip(ends).take(crate::limits::MONSTERS + 1) {
         let name = start.name.map(|place| name(&lines[place].text)).unwrap_or_default();
         reading.add(&name, block(&name, start, &lines[..end]));
     }
@@ -54,13 +54,15 @@ fn starts(lines: &[Line]) -> Vec<Start> {
     );
     let (mut starts, mut floor, mut at) = (Vec::new(), 0, 0);
     while at < lines.len() {
-        let below = &labels[at..lines.len().min(at + 2 * NEAR)];
+        let leads = matches!(labels[at], Some(Field::Ac | Field::Hp));
+        let another = |place: usize| labels[place] == labels[at] || is_kind.is_match(&lines[place].text);
+        let own = (at + 1..lines.len()).take(2 * NEAR).take_while(|&place| leads && !another(place));
+        let below = &labels[at..=own.last().unwrap_or(at)];
         let has = |field| below.contains(&Some(field));
         let above = (at.saturating_sub(NEAR).max(floor)..at).rev();
-        let leads = matches!(labels[at], Some(Field::Ac | Field::Hp));
         let kind = above.clone().filter(|_| leads).find(|&place| is_kind.is_match(&lines[place].text));
         let whole = has(Field::Ac) && has(Field::Hp) && has(Field::Speed);
-        if !leads || !(whole || (kind.is_some() && (has(Field::Speed) || (has(Field::Ac) && has(Field::Hp))))) {
+        if !(whole || (kind.is_some() && (has(Field::Speed) || (has(Field::Ac) && has(Field::Hp))))) {
             at += 1;
             continue;
         }
@@ -70,8 +72,8 @@ fn starts(lines: &[Line]) -> Vec<Start> {
         let name = titled.or_else(|| before.clone().find(|&place| is_name(&lines[place].text)));
         starts.push(Start { name, kind, figures: at });
         // Past this block's own AC and hit points, so that neither starts another.
-        let own = |field| below.iter().position(|label| *label == Some(field)).unwrap_or(0);
-        at += own(Field::Ac).max(own(Field::Hp)) + 1;
+        let place = |field| below.iter().position(|label| *label == Some(field)).unwrap_or(0);
+        at += place(Field::Ac).max(place(Field::Hp)) + 1;
         floor = at;
     }
     starts

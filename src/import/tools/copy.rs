@@ -93,7 +93,7 @@ impl<'a> Copier<'a> {
         Ok(resolved)
     }
 
-    /// Whether the change is of a kind that can be made.
+    /// Whether the change was made, or is to something that no sheet holds.
     fn change(&mut self, row: &mut Value, fields: &[&str], change: &Value) -> Result<bool, Refusal> {
         let mode = text(change.get("mode").unwrap_or(change));
         if mode == "replaceTxt" || mode == "replaceName" {
@@ -109,6 +109,9 @@ impl<'a> Copier<'a> {
                     self.reword(value, &old, &new, mode == "replaceName", false)?;
                 }
             }
+            return Ok(true);
+        }
+        if matches!(mode.as_str(), "addSenses" | "scalarMultXp") {
             return Ok(true);
         }
         let [field] = *fields else { return Ok(false) };
@@ -150,7 +153,16 @@ impl<'a> Copier<'a> {
                     .or(index(old).filter(|&at| at < list.len()))
                 {
                     Some(at) => drop(list.splice(at..=at, new)),
+                    None if mode == "replaceArr" && old.is_object() => return Ok(false),
                     None => list.extend(new),
+                }
+            }
+            "renameArr" => {
+                for rename in items(&change["renames"]).iter().take(limits::ENTRIES) {
+                    let named =
+                        list.iter_mut().find(|item| is(item, &rename["rename"]) && item.get(INHERITED).is_none());
+                    let Some(name) = named.and_then(|item| item.get_mut("name")) else { return Ok(false) };
+                    *name = rename["with"].clone();
                 }
             }
             "removeArr" => {

@@ -41,7 +41,7 @@ pub fn read(json: &Value, reading: &mut Reading) {
     let rows = rows(json);
     let mut copier = Copier::new(rows);
     reading.expect(rows.len());
-    for row in rows {
+    for row in rows.iter().take(crate::limits::MONSTERS + 1) {
         reading.add(&text(&row["name"]), copier.resolve(row).and_then(monster));
     }
 }
