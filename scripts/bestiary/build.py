@@ -79,7 +79,9 @@ def main() -> None:
         rows = srd_5_2.rows(unpack(srd_5_2.PACKAGE, folder / "5.2"))
         sheets = read(json.dumps(rows), folder)
         if book:
-            corrections.record(sheets, read("\n".join(file.read_text(encoding="utf-8") for file in book), folder))
+            text = "\n".join(file.read_text(encoding="utf-8") for file in book)
+            # A word that the printed page splits.
+            corrections.record(sheets, read(text.replace("Long-strider", "Longstrider"), folder))
         write("5.2", corrections.corrected(sheets), rows)
 
 

@@ -57,8 +57,8 @@ ACTIONS
 Multiattack. The warden makes two pole attacks.
 Pole. Melee Weapon Attack: +5 to hit, reach 10
 ft., one target.
-Hit: 10 (2d6 +
-3) bludg-
+Hit: 10 (2d6
++ 3) bludg-
 eoning damage
 Marsh Gas (Recharge
 5–6). Each creature in a 30-\u{ad}\u{2010}foot cone must succeed on a DC
@@ -181,7 +181,7 @@ fn the_way_it_was_saved_or_typed_changes_nothing() {
         PLAIN.replace('\n', "  \n\n\t"),
         PDF.replace('\n', "\n\n"),
         PLAIN.replace(' ', "\u{a0}"),
-        format!("My monsters\n\n{PLAIN}"),
+        format!("# My monsters\n\n{PLAIN}"),
         top.to_uppercase() + rest,
         top.to_lowercase().replace("bog warden", "Bog Warden") + rest,
         top.replace('\n', " ").replacen(" Large", "\nLarge", 1).replacen(" Armor", "\nArmor", 1) + "\n" + rest,
@@ -218,6 +218,17 @@ fn what_is_assumed_is_said() {
     let broken = one(&NEWER.replace("S tr 17 +3 +3 D ex", "STR +3 +3 DEX DEX"));
     assert_eq!(broken.sheet.abilities.0, [16, 12, 14, 8, 11, 9]);
     assert!(is_noted(&broken, Figure::Abilities, "Strength has only a modifier"));
+}
+
+#[test]
+fn a_wrapped_label_or_list_does_not_start_an_entry() {
+    let wrapped = NEWER.replace("Throw: DC 12, each", "Throw:\nDC 12. Each").replace(
+        "Reactions\n",
+        "Spellcasting. It casts these:\nAt Will: Fog Cloud,\nPlane Shift\nFen Folk\nReactions\n",
+    );
+    let sheet = one(&wrapped).sheet;
+    assert_eq!((sheet.actions.len(), sheet.actions[1].save.as_ref().map(|save| save.dc)), (4, Some(12)));
+    assert_eq!(sheet.spells[0].spells, ["fog cloud", "plane shift"]);
 }
 
 #[test]

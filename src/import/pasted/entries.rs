@@ -33,9 +33,13 @@ pub fn section(line: &str) -> Option<Section> {
 fn is_label(name: &str) -> bool {
     let labels = pattern!(
         r"^(?:Hit|Miss|Hit or Miss|Trigger|Response|Success|(?:\w+ )?Failure\b.*|\w+ Saving Throw|(?:Melee|Ranged) .*Attack(?: Roll)?",
-        r"|Legendary Action Uses.*)$"
+        r"|Legendary Action Uses.*|Response.*Throw)$"
     );
-    labels.is_match(name) || pattern!("^", SPELL_HEADING).is_match(&format!("{name}:"))
+    labels.is_match(name)
+}
+
+fn starts_spells(line: &str) -> bool {
+    pattern!("^", SPELL_HEADING).is_match(line)
 }
 
 /// The name that starts a line with no bold: a few capitalised words, perhaps a remark in brackets, and a full stop.
@@ -71,6 +75,9 @@ pub fn plain_name(line: &str) -> Option<&str> {
 
 /// The name of the entry that a line starts, if it could start one. Its remark may be wrapped onto the `next` line.
 pub fn name(line: &Line, next: Option<&Line>) -> Option<String> {
+    if starts_spells(&line.text) {
+        return None;
+    }
     if let Some(bold) = line.bold.as_deref().map(|bold| bold.trim_end_matches(['.', ':', ' '])) {
         let rest = line.text.strip_prefix(bold).filter(|_| !bold.is_empty() && bold.len() <= crate::limits::NAME)?;
         // The remark may be outside the bold.
@@ -99,16 +106,14 @@ pub fn join(text: &mut String, line: &str) {
 
 pub fn read(lines: &[Line]) -> Vec<Entry> {
     let (mut entries, mut current, mut depth) = (vec![Entry::default()], Section::Entries(None), 0);
-    let mut ended = true;
     // Where every wrapped line has a blank one after it, a blank line tells nothing.
     let double_spaced = lines.iter().any(|line| line.apart && line.text.starts_with(char::is_lowercase));
-    for (place, line) in lines.iter().enumerate() {
-        let text = line.text.as_str();
-        if pattern!(r"^(?:\d+|(?:\d+ )?System Reference Document [\d. ]+|Not for resale\..*)$").is_match(text) {
-            continue;
-        }
+    let width = lines.iter().map(|line| line.text.len()).max().unwrap_or(0);
+    let (mut previous, mut in_spells) = (".", false);
+    for (place, line) in lines.iter().enumerate().filter(|(_, line)| !is_page_mark(&line.text)) {
+        let (text, ended, apart) = (line.text.as_str(), ends_sentence(previous), line.apart && !double_spaced);
         if let Some(section) = section(text).filter(|_| ended || line.heading > 0 || text.ends_with(['s', 'S'])) {
-            (current, depth, ended) = (section, line.heading, true);
+            (current, depth, previous, in_spells) = (section, line.heading, ".", false);
             entries.push(Entry::new(None, if section == Section::Lair { "Lair Actions" } else { "" }, ""));
             continue;
         }
@@ -117,34 +122,38 @@ pub fn read(lines: &[Line]) -> Vec<Entry> {
             current = Section::Other;
         }
         let sure = |name: &String| {
-            let roll = pattern!(r"^[.:] (?:(?:Melee|Ranged) |\w+ Saving Throw:)")
-                .is_match(text.get(name.len()..).unwrap_or_default());
-            let after_list = entries
-                .last()
-                .and_then(|entry| entry.text.rsplit('\n').next().filter(|_| entry.name.contains("casting")));
-            ended
-                || roll
-                || (line.apart && !double_spaced)
-                || line.bold.is_some()
-                || name.contains("(Recharge")
-                || after_list.is_some_and(|last| pattern!("^", SPELL_HEADING).is_match(last))
+            let attack = pattern!(r"^[.:] (?:Melee|Ranged) ").is_match(text.get(name.len()..).unwrap_or_default());
+            ended || apart || in_spells || attack || line.bold.is_some() || name.contains("(Recharge")
         };
         let name = if line.heading > 0 { Some(text.to_owned()) } else { name(line, lines.get(place + 1)).filter(sure) };
+        // A list of spells has no full stop, so it ends with a line that had room for more.
+        let had_room = previous.len() + text.find(' ').unwrap_or(text.len()) < width * 4 / 5;
+        let list_ended =
+            in_spells && had_room && !previous.ends_with([',', ':']) && text.starts_with(char::is_uppercase);
+        in_spells = starts_spells(text) || (in_spells && name.is_none() && !list_ended && !apart);
         match (current, name, entries.last_mut()) {
             (Section::Other, ..) | (_, _, None) => {}
             (Section::Entries(timing), Some(name), _) => entries.push(Entry::new(timing, name, text)),
             (.., Some(entry)) => {
-                if (line.apart && ended) || pattern!("^", SPELL_HEADING).is_match(text) {
+                if apart || list_ended || starts_spells(text) {
                     entry.text.push('\n');
                 }
                 join(&mut entry.text, text);
             }
         }
-        ended = text.ends_with(['.', ':', '!', '"', '”']) || text.ends_with(".)");
+        previous = text;
     }
     for entry in &mut entries {
         let text = entry.text.strip_prefix(&entry.name).unwrap_or(&entry.text);
         entry.text = text.trim_start_matches(['.', ':', ' ', '\n']).to_owned();
     }
     entries
+}
+
+fn is_page_mark(line: &str) -> bool {
+    pattern!(r"^(?:\d+|(?:\d+ )?System Reference Document [\d. ]+|Not for resale\..*)$").is_match(line)
+}
+
+fn ends_sentence(line: &str) -> bool {
+    pattern!(r#"(?:[.!"”]|\.\)|(?:\b[a-z]+|\)):)$"#).is_match(line)
 }

@@ -27,6 +27,8 @@ pub fn lines(text: &str) -> Vec<Line> {
     for raw in text.replace("\r\n", "\n").split(['\n', '\r', '\u{c}', '\u{2028}', '\u{2029}']) {
         let raw = raw.trim_start_matches(|mark: char| mark.is_whitespace() || matches!(mark, '>' | '|'));
         let bullet = ["- ", "* ", "+ ", "• "].iter().find_map(|bullet| raw.strip_prefix(bullet));
+        // Dice can be wrapped before their plus or minus.
+        let bullet = bullet.filter(|_| !pattern!(r"^[+-] \d+(?:[) ]|d\d|$)").is_match(raw));
         let raw = bullet.unwrap_or(raw).trim_start();
         let body = raw.trim_start_matches('#');
         // A soft hyphen at the end of a line marks a split word as a plain one does.
@@ -41,7 +43,7 @@ pub fn lines(text: &str) -> Vec<Line> {
             if body.starts_with(' ') || body.starts_with(char::is_uppercase) { raw.len() - body.len() } else { 0 };
         let mut parts = split_fields(text.trim_end_matches([' ', '#'])).into_iter();
         lines.extend(parts.next().map(|text| Line { text, heading, bold, apart: apart || bullet.is_some() }));
-        lines.extend(parts.map(|text| Line { text, heading: 0, bold: None, apart: true }));
+        lines.extend(parts.map(|text| Line { text, heading: 0, bold: None, apart: false }));
         apart = false;
     }
     lines

@@ -67,9 +67,8 @@ fn starts(lines: &[Line]) -> Vec<Start> {
             continue;
         }
         let top = kind.unwrap_or(at);
-        let before = (top.saturating_sub(NEAR).max(floor)..top).rev().filter(|&place| labels[place].is_none());
-        let titled = before.clone().find(|&place| lines[place].heading > 0 && !is_filler(&lines[place].text));
-        let name = titled.or_else(|| before.clone().find(|&place| is_name(&lines[place].text)));
+        let mut before = (top.saturating_sub(NEAR).max(floor)..top).rev();
+        let name = before.find(|&place| labels[place].is_none() && is_name(&lines[place].text));
         starts.push(Start { name, kind, figures: at });
         // Past this block's own AC and hit points, so that neither starts another.
         let place = |field| below.iter().position(|label| *label == Some(field)).unwrap_or(0);

@@ -58,6 +58,7 @@ pub fn fill(found: &mut Found, entries: impl IntoIterator<Item = Entry>) {
                     |group: &Action| action.name.split(' ').any(|word| word.len() > 3 && group.name.contains(word));
                 group = group.filter(belongs);
                 if let Some(group) = &group {
+                    sheet.actions.pop_if(|last| last == group);
                     (action.recharge, action.uses) = (action.recharge.or(group.recharge), action.uses.or(group.uses));
                 } else if !action.is_playable() && pattern!("following|detailed below").is_match(&action.text) {
                     group = Some(action.clone());
@@ -165,6 +166,8 @@ fn finish(found: &mut Found) {
         let mut parts = action.damage.parts.iter().chain(action.save.iter().flat_map(|save| &save.damage.parts));
         if parts.any(|part| part.kind.is_none()) {
             notes.push(format!("{} has damage of no known type, which counts as physical.", action.name));
+        } else if action.damage.is_empty() && pattern!(r"\bHit: ?\(?\d").is_match(&action.text) {
+            notes.push(format!("The damage of {} could not be read. ", action.name));
         } else if !action.is_playable() && pattern!(r"Attack(?: Roll)?:|Saving Throw:").is_match(&action.text) {
             notes.push(format!("The figures of {} could not be read, so it is kept as text only.", action.name));
         }

@@ -127,9 +127,8 @@ fn damage(sentence: &str) -> Damage {
         // Of a choice of types, the first is taken.
         let kind = found.name("kind").and_then(|words| words.as_str().split(", ").next()?.split(" or ").next());
         let kind = kind.and_then(|words| damage_type(&words.replace(' ', "-")));
-        damage
-            .parts
-            .extend(amount(&found).filter(|amount| amount.most() >= 0).map(|amount| DamagePart { amount, kind }));
+        let Some(amount) = amount(&found) else { return Damage::default() };
+        damage.parts.push(DamagePart { amount, kind });
     }
     // It is stored as text, so it must be within the limits of text as a whole.
     if damage.to_string().parse::<Damage>().is_ok() { damage } else { Damage::default() }
