@@ -10,4 +10,5 @@ mod pack;
 mod refusal;
 #[cfg(feature = "app")]
 mod text;
+mod rules;
 mod word;

@@ -26,9 +26,11 @@ pub const LIMBS: u8 = 100;
 pub const ENTRIES: usize = 500;
 /// Seconds in one `wait` or duration: a hundred years.
 pub const SECONDS: u64 = 100 * 365 * 86_400;
+/// Seconds on a campaign's clock: ten thousand years.
+pub const CLOCK: u64 = 100 * SECONDS;
 /// Turns played and events caused by one command.
 pub const STEPS: usize = 100_000;
-/// Sources of damage that follow from one another, such as a broken wing and its fall.
+/// One-off effects that follow from one another, such as a condition that gives another.
 pub const CHAIN: u8 = 8;
 /// Bytes that the `_copy` and `_mod` entries of one 5etools file may write in all.
 pub const COPIED: usize = 64 << 20;

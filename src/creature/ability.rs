@@ -1,11 +1,12 @@
 //! The six abilities and the skills that rest on them.
 
 use std::ops::{Index, IndexMut};
+use std::sync::LazyLock;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::word::words;
+use crate::word::{capital, variants, words};
 
 words! {
     pub enum Ability { Str, Dex, Con, Int, Wis, Cha }
@@ -14,6 +15,11 @@ words! {
 impl Ability {
     pub fn name(self) -> &'static str {
         ["Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Charisma"][self as usize]
+    }
+
+    pub fn save_name(self) -> &'static str {
+        ["Strength save", "Dexterity save", "Constitution save", "Intelligence save", "Wisdom save", "Charisma save"]
+            [self as usize]
     }
 }
 
@@ -36,8 +42,10 @@ impl Skill {
         }
     }
 
-    pub fn name(self) -> String {
-        crate::word::capital(&self.to_string().replace('-', " "))
+    pub fn name(self) -> &'static str {
+        static NAMES: LazyLock<Vec<String>> =
+            LazyLock::new(|| variants::<Skill>().map(|(word, _)| capital(&word.replace('-', " "))).collect());
+        &NAMES[self as usize]
     }
 }
 

@@ -258,6 +258,12 @@ impl Creature {
         Some(uses.saturating_sub(self.uses_spent.get(action).copied().unwrap_or(0)))
     }
 
+    /// The place of each spent action that recharges, with the least face that does it.
+    pub fn awaiting_recharge(&self) -> impl Iterator<Item = (usize, u8)> {
+        let spent = self.uses_spent.iter().zip(&self.sheet.actions).enumerate().filter(|(_, (spent, _))| **spent > 0);
+        spent.filter_map(|(place, (_, action))| Some((place, action.recharge?)))
+    }
+
     /// Hit Dice that are left, the largest first.
     pub fn hit_dice_left(&self) -> Vec<super::HitDice> {
         let mut left = BTreeMap::<u32, u32>::new();

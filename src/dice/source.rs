@@ -68,13 +68,15 @@ pub struct Ask {
     pub roller: Roller,
     /// The number to reach, on a d20 roll that has one.
     pub dc: Option<i32>,
-    /// The damage type, injury, skill or ability that the roll concerns.
+    /// The name of a d20 roll, such as `Athletics`.
+    pub test: &'static str,
+    /// The damage type or injury that the roll concerns.
     pub about: Option<Id>,
 }
 
 impl Ask {
     pub fn new(label: Label, who: CreatureId) -> Self {
-        Self { label, who, roller: Roller::Own, dc: None, about: None }
+        Self { label, who, roller: Roller::Own, dc: None, test: "", about: None }
     }
 
     pub fn about(self, about: Option<Id>) -> Self {

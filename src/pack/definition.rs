@@ -37,6 +37,20 @@ impl Pack {
         self.damage_types.get(&kind?)?.injury
     }
 
+    /// The sides of the physical table's die.
+    pub fn table_faces(&self) -> u32 {
+        self.table.values().sum()
+    }
+
+    /// The injury on this face of the physical table.
+    pub fn table_row(&self, face: u32) -> Option<Id> {
+        let mut last_face = 0;
+        self.table.iter().find_map(|(&id, faces)| {
+            last_face += faces;
+            (face <= last_face).then_some(id)
+        })
+    }
+
     pub fn injury_name(&self, id: Id) -> String {
         self.injuries.get(&id).map_or_else(|| capital(&id.spoken()), |def| def.name.clone())
     }

@@ -56,7 +56,7 @@ impl RollKind {
             Self::Sight => "checks by sight".into(),
             Self::AbilitySave(ability) => format!("{} saves", ability.name()),
             Self::AbilityCheck(ability) => format!("{} checks", ability.name()),
-            Self::Skill(skill) => skill.name(),
+            Self::Skill(skill) => skill.name().into(),
         }
     }
 }

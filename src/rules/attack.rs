@@ -1,0 +1,207 @@
+//! Using an action from a sheet: an attack with all that rides on it, a save action, or healing.
+
+use super::{Change, Event, Figures, Manner, Modifiers, Note, Origin, Play, Roll, Source, Target, Test, TestKind};
+use super::{What, Why};
+use crate::creature::{Action, Condition, Hands, Reach, Timing, Until, Weapon};
+use crate::dice::{Ask, CreatureId, Edge, Label, Played};
+use crate::pack::Effect;
+use crate::refusal::refuse;
+
+/// What the game master says about one use of an action.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Aim {
+    pub advantage: bool,
+    pub disadvantage: bool,
+    /// From further than 5 feet, or from within them. Absent: as the action's reach suggests.
+    pub ranged: Option<bool>,
+    pub hands: Option<Hands>,
+    pub bonus: i32,
+    /// A hit is a crit.
+    pub crit: bool,
+    /// Adds to what the action is made of.
+    pub weapon: Weapon,
+    pub reduce: i32,
+    pub halve: bool,
+}
+
+impl Aim {
+    pub fn manner(&self, action: &Action, crit: bool) -> Manner {
+        let (own, added) = (action.weapon, self.weapon);
+        let weapon = Weapon {
+            spell: own.spell || added.spell,
+            magical: own.magical || added.magical,
+            silvered: own.silvered || added.silvered,
+            adamantine: own.adamantine || added.adamantine,
+        };
+        Manner { crit, weapon, reduce: self.reduce, halve: self.halve, ..Manner::new(Origin::Hit) }
+    }
+
+    pub fn is_melee(&self, action: &Action) -> bool {
+        !self.ranged.unwrap_or(action.reach == Reach::Ranged)
+    }
+
+    pub fn test(&self, to_hit: i32, hands: Hands) -> Test {
+        let (advantage, disadvantage) = (self.advantage, self.disadvantage);
+        Test { hands, bonus: to_hit + self.bonus, advantage, disadvantage, ..Test::new(TestKind::Attack) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Landing {
+    Miss,
+    Hit,
+    Crit,
+}
+
+/// An attack roll before its die is thrown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AttackRoll {
+    pub modifiers: Modifiers,
+    pub ac: i32,
+    /// Any hit is a crit.
+    pub crits: bool,
+}
+
+impl AttackRoll {
+    pub fn landing(&self, roll: Roll) -> Landing {
+        match roll.natural {
+            _ if roll.fails => Landing::Miss,
+            20 => Landing::Crit,
+            1 => Landing::Miss,
+            _ if roll.total < self.ac => Landing::Miss,
+            _ if self.crits => Landing::Crit,
+            _ => Landing::Hit,
+        }
+    }
+}
+
+impl Figures<'_> {
+    /// Adds what this target's state does to an attacker's modifiers.
+    pub fn attacked_with(self, mut modifiers: Modifiers, in_melee: bool, mut why: impl Why) -> AttackRoll {
+        let mut crits = false;
+        self.each_effect(|cause, effect| match *effect {
+            Effect::Attacked { melee, ranged } => {
+                let (Source::Injury(id) | Source::Condition(id) | Source::Feat(id)) = cause.source else { return };
+                match if in_melee { melee } else { ranged } {
+                    Edge::Advantage => modifiers.take(Source::Target(id), Change::Advantage, &mut why),
+                    Edge::Disadvantage => modifiers.take(Source::Target(id), Change::Disadvantage, &mut why),
+                    Edge::Plain => {}
+                }
+            }
+            Effect::MeleeHitsCrit => crits |= in_melee,
+            _ => {}
+        });
+        AttackRoll { modifiers, ac: self.ac(), crits }
+    }
+}
+
+impl Play<'_> {
+    /// Uses `action`, which stands at `place` in the sheet of `who`, once on each target.
+    pub fn act(&mut self, who: CreatureId, place: usize, action: &Action, targets: &[Target], aim: &Aim) -> Played {
+        self.must_live(who)?;
+        if self.figures(who).is_incapacitated() {
+            self.note(who, Note::CannotAct);
+        }
+        self.spend_use(who, place, action);
+        if let Some(to_hit) = action.to_hit {
+            return targets.iter().try_for_each(|target| self.attack(who, place, action, to_hit, target, aim));
+        }
+        self.tell(who, What::Used { action: place });
+        if let Some(healing) = &action.healing {
+            let amount = self.dice.sum(&Ask::new(Label::Healing, who), healing)?;
+            targets.iter().try_for_each(|target| self.heal(target.who, amount, true))?;
+        }
+        match &action.save {
+            Some(save) if action.damage.is_empty() => self.area(Some(who), targets, save, &aim.manner(action, false)),
+            _ if action.damage.is_empty() => Ok(()),
+            _ => targets.iter().try_for_each(|target| self.land(who, action, target, &aim.manner(action, aim.crit))),
+        }
+    }
+
+    fn spend_use(&mut self, who: CreatureId, place: usize, action: &Action) {
+        let creature = &mut self.table[who];
+        if action.timing == Timing::Legendary {
+            creature.turn.legendary_spent = creature.turn.legendary_spent.saturating_add(action.cost.unwrap_or(1));
+        }
+        match creature.uses_left(place) {
+            None => {}
+            Some(0) => self.note(who, Note::NoUsesLeft { action: place }),
+            Some(_) => {
+                creature.uses_spent.resize(creature.uses_spent.len().max(place + 1), 0);
+                creature.uses_spent[place] += 1;
+            }
+        }
+    }
+
+    fn attack(
+        &mut self,
+        who: CreatureId,
+        place: usize,
+        action: &Action,
+        to_hit: i32,
+        target: &Target,
+        aim: &Aim,
+    ) -> Played {
+        if self.is_dead_already(target.who) {
+            return Ok(());
+        }
+        let hands = self.hands(who, aim.hands.or(action.hands))?;
+        let modifiers = self.explained(who, &aim.test(to_hit, hands));
+        let events = &mut *self.events;
+        let tell = |source, change| events.push(Event { who, what: What::Because(source, change) });
+        let mut attack = self.table.figures(target.who).attacked_with(modifiers, aim.is_melee(action), tell);
+        attack.crits |= aim.crit;
+        let ask = Ask { dc: Some(attack.ac), test: TestKind::Attack.name(), ..Ask::new(Label::Attack, who) };
+        let roll = self.throw(&ask, &attack.modifiers)?;
+        let landing = attack.landing(roll);
+        self.tell(who, What::Attacked { action: place, target: target.who, roll, ac: attack.ac, landing });
+        if landing == Landing::Miss {
+            return Ok(());
+        }
+        self.land(who, action, target, &aim.manner(action, landing == Landing::Crit))
+    }
+
+    /// A hit and the save attached to it are one source.
+    fn land(&mut self, who: CreatureId, action: &Action, target: &Target, manner: &Manner) -> Played {
+        if self.is_dead_already(target.who) {
+            return Ok(());
+        }
+        let (ask, mut manner, mut failed) = (Ask::new(Label::Damage, who), *manner, None);
+        let mut portions = self.roll_damage(&ask, &action.damage, manner.crit)?;
+        if let Some(save) = &action.save {
+            // A crit doubles the hit's dice, not those that wait on a save.
+            let rider = self.roll_damage(&ask, &save.damage, false)?;
+            let saved = self.saving_throw(target, save.ability, save.dc)?;
+            let figures = self.figures(target.who);
+            let share = figures.share(target, save, saved.passed);
+            manner.fumbled = saved.fumbled && rider.iter().any(|part| !figures.defence(part.kind, &manner).immune);
+            portions.extend(rider.into_iter().map(|portion| super::Portion { share, ..portion }));
+            failed = (!saved.passed).then_some(save);
+        }
+        let taken = if portions.is_empty() { 0 } else { self.suffer(target.who, &portions, &manner)? };
+        for &id in &action.conditions {
+            if self.table[target.who].is_alive() {
+                self.gain(target.who, Condition::new(id, Until::Ended))?;
+                self.settle(target.who)?;
+            }
+        }
+        failed.map_or(Ok(()), |save| self.fail_save(target.who, save, taken))
+    }
+
+    /// Rolls to recharge each spent action that can be.
+    pub fn recharge(&mut self, who: CreatureId) -> Played {
+        let spent: smallvec::SmallVec<[_; 2]> = self.table[who].awaiting_recharge().collect();
+        if spent.is_empty() {
+            refuse!("{} has nothing that waits to recharge.", self.table[who].name);
+        }
+        for (action, least) in spent {
+            let face = self.dice.face(&Ask { dc: Some(least.into()), ..Ask::new(Label::Recharge, who) }, 6)?;
+            let ready = face >= least.into();
+            if ready {
+                self.table[who].uses_spent[action] = 0;
+            }
+            self.tell(who, What::Recharged { action, face, ready });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! Gaining and ending conditions, concentration, and what follows from a creature's new state.
+
+use super::{Ending, Play, Test, TestKind, What};
+use crate::creature::{Condition, Until};
+use crate::dice::{CreatureId, Label, Played};
+use crate::limits;
+use crate::pack::{BASE, Edition, Effect};
+use crate::refusal::refuse;
+use crate::word::Id;
+
+impl Play<'_> {
+    /// A condition by hand. One with levels goes up by one, unless its level is given.
+    pub fn add_condition(&mut self, who: CreatureId, condition: Condition) -> Played {
+        self.must_live(who)?;
+        if self.table[who].conditions.len() >= limits::ENTRIES {
+            refuse!("A creature can have at most {} conditions. End some first.", limits::ENTRIES);
+        }
+        self.gain(who, condition)?;
+        self.settle(who)
+    }
+
+    /// Ends a condition by hand, and any injury that is that condition. One with levels loses one.
+    pub fn end_condition(&mut self, who: CreatureId, id: Id) -> Played {
+        let (creature, name) = (&self.table[who], self.pack.condition_name(id));
+        if id == BASE.unconscious && creature.is_down() {
+            refuse!("{} is at 0 hit points. Use heal to wake them.", creature.name);
+        }
+        if !self.lose(who, id, Ending::ByHand) && self.figures(who).has(id) {
+            refuse!("{} is {name} because of something else. End that instead.", self.table[who].name);
+        }
+        Ok(())
+    }
+
+    pub(super) fn gain(&mut self, who: CreatureId, mut condition: Condition) -> Played {
+        let (id, edition) = (condition.id, self.table.options.edition);
+        let creature = &mut self.table[who];
+        if creature.sheet.defences.conditions.contains(&id) {
+            self.tell(who, What::Resisted { id });
+            return Ok(());
+        }
+        let def = self.pack.conditions.get(&id);
+        let levels = def.map_or(0, |def| def.levels(edition).len()).min(u8::MAX.into()) as u8;
+        // Entries that end in different ways each keep their own end.
+        let replaced = |old: &Condition| old.id == id && (levels > 0 || ends_alike(old.until, condition.until));
+        let old = creature.conditions.iter().position(replaced).map(|place| creature.conditions.remove(place));
+        if condition.level == 0 {
+            condition.level = old.map_or(0, |old| old.level).saturating_add(1);
+        }
+        condition.level = condition.level.min(levels);
+        let (until, level) = (condition.until, condition.level);
+        creature.conditions.push(condition);
+        self.tell(who, What::Gained { id, until, level });
+        self.onset(who, None, def.into_iter().flat_map(|def| def.effects_at(edition, level)))
+    }
+
+    /// Says whether there was anything to lose.
+    pub(super) fn lose(&mut self, who: CreatureId, id: Id, how: Ending) -> bool {
+        let (pack, told) = (self.pack, self.events.len());
+        self.end_injuries(who, how, |injury| {
+            pack.injuries.get(&injury.id).is_some_and(|def| def.condition == Some(id))
+        });
+        let conditions = &mut self.table[who].conditions;
+        match conditions.iter_mut().find(|condition| condition.id == id) {
+            Some(condition) if condition.level > 1 => {
+                condition.level -= 1;
+                let (until, level) = (condition.until, condition.level);
+                self.tell(who, What::Gained { id, until, level });
+            }
+            Some(_) => self.end_conditions(who, |condition| condition.id == id),
+            None => {}
+        }
+        self.events.len() > told
+    }
+
+    pub(super) fn end_conditions(&mut self, who: CreatureId, mut ended: impl FnMut(&mut Condition) -> bool) {
+        let mut place = 0;
+        while let Some(condition) = self.table[who].conditions.get_mut(place) {
+            if !ended(condition) {
+                place += 1;
+                continue;
+            }
+            let conditions = &mut self.table[who].conditions;
+            let id = conditions.remove(place).id;
+            if conditions.iter().all(|other| other.id != id) {
+                self.tell(who, What::Lost { id });
+            }
+        }
+    }
+
+    pub(super) fn knock_prone(&mut self, who: CreatureId) -> Played {
+        let creature = &self.table[who];
+        let prone = Condition::new(BASE.prone, Until::Ended);
+        if !creature.is_alive() || creature.conditions.contains(&prone) {
+            return Ok(());
+        }
+        self.gain(who, prone)
+    }
+
+    fn is_concentrating(&self, who: CreatureId) -> bool {
+        self.table[who].conditions.iter().any(|condition| condition.id == BASE.concentrating)
+    }
+
+    pub(super) fn keep_concentration(&mut self, who: CreatureId, taken: i32) -> Played {
+        if !self.is_concentrating(who) || self.figures(who).is_incapacitated() {
+            return Ok(());
+        }
+        let cap = if self.table.options.edition == Edition::Y2024 { 30 } else { i32::MAX };
+        let dc = (taken / 2).clamp(10, cap);
+        if !self.roll(who, Label::Concentration, &Test::new(TestKind::Concentration), Some(dc))?.meets(dc) {
+            self.lose(who, BASE.concentrating, Ending::Save);
+        }
+        Ok(())
+    }
+
+    /// Draws what follows from a creature's state: lost concentration, a lower maximum, and falling.
+    pub fn settle(&mut self, who: CreatureId) -> Played {
+        self.settle_on_the_spot(who);
+        if self.table[who].height > 0 && !self.figures(who).stays_aloft() {
+            let feet = self.table[who].height;
+            self.tell(who, What::Falls { feet });
+            self.table[who].height = 0;
+            if self.table[who].is_alive() {
+                self.fall(who, feet, None, false)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn settle_on_the_spot(&mut self, who: CreatureId) {
+        if self.is_concentrating(who) && self.figures(who).is_incapacitated() {
+            self.lose(who, BASE.concentrating, Ending::Save);
+        }
+        match self.figures(who).max_hp() {
+            Some(0) if self.table[who].is_alive() => self.die(who, false),
+            Some(max) => self.table[who].hp = self.table[who].hp.min(max),
+            None => {}
+        }
+    }
+}
+
+fn ends_alike(old: Until, new: Until) -> bool {
+    match (old, new) {
+        (Until::TurnEnd(old, was), Until::TurnEnd(new, is)) => old == new && was.turns <= is.turns,
+        (Until::Clock(old), Until::Clock(new)) => old <= new,
+        _ => old == new,
+    }
+}
+
+impl super::Figures<'_> {
+    pub fn stays_aloft(self) -> bool {
+        self.sheet().speed.hover || (self.fly_speed() > 0 && !self.any(|effect| *effect == Effect::Falls))
+    }
+}

@@ -1,0 +1,298 @@
+//! Attacks, checks and saves: what is added to a d20, and rolling it.
+
+use smallvec::SmallVec;
+
+use super::{Change, Figures, Note, Play, Source, What, Why};
+use crate::creature::{Ability, Hands, Limb, Side, Skill};
+use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played, Pool};
+use crate::pack::{DeathSaveBonus, Effect, RollKind};
+use crate::refusal::{Refusal, refuse};
+use crate::word::Id;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Surgeon,
+    Smith,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TestKind {
+    Attack,
+    Check(Ability),
+    Skill(Skill),
+    Tool(Tool),
+    Initiative,
+    Save(Ability),
+    Concentration,
+    Death,
+}
+
+impl TestKind {
+    fn check_of(self) -> Option<Ability> {
+        match self {
+            Self::Check(ability) => Some(ability),
+            Self::Skill(skill) => Some(skill.ability()),
+            Self::Tool(Tool::Surgeon) => Some(Ability::Wis),
+            Self::Tool(Tool::Smith) => Some(Ability::Str),
+            Self::Initiative => Some(Ability::Dex),
+            _ => None,
+        }
+    }
+
+    fn save_of(self) -> Option<Ability> {
+        match self {
+            Self::Save(ability) => Some(ability),
+            Self::Concentration | Self::Death => Some(Ability::Con),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Attack => "attack",
+            Self::Check(ability) => ability.name(),
+            Self::Skill(skill) => skill.name(),
+            Self::Tool(Tool::Surgeon) => "surgeon's tools",
+            Self::Tool(Tool::Smith) => "smith's tools",
+            Self::Initiative => "initiative",
+            Self::Save(ability) => ability.save_name(),
+            Self::Concentration => "concentration",
+            Self::Death => "death save",
+        }
+    }
+}
+
+/// A d20 roll that is about to be made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Test {
+    pub kind: TestKind,
+    pub hands: Hands,
+    /// Added to what the sheet gives, which for an attack is nothing.
+    pub bonus: i32,
+    pub hearing: bool,
+    pub sight: bool,
+    pub advantage: bool,
+    pub disadvantage: bool,
+}
+
+impl Test {
+    pub fn new(kind: TestKind) -> Self {
+        Self { kind, hands: Hands::None, bonus: 0, hearing: false, sight: false, advantage: false, disadvantage: false }
+    }
+
+    fn is(&self, kind: RollKind) -> bool {
+        match kind {
+            RollKind::D20 => true,
+            RollKind::Attack => self.kind == TestKind::Attack,
+            RollKind::Check => self.kind.check_of().is_some(),
+            RollKind::Save => self.kind.save_of().is_some(),
+            RollKind::DeathSave => self.kind == TestKind::Death,
+            RollKind::Concentration => self.kind == TestKind::Concentration,
+            RollKind::Initiative => self.kind == TestKind::Initiative,
+            RollKind::Hearing => self.hearing && self.is(RollKind::Check),
+            RollKind::PerceptionByHearing => self.hearing && self.kind == TestKind::Skill(Skill::Perception),
+            RollKind::Sight => self.sight && self.is(RollKind::Check),
+            RollKind::AbilitySave(ability) => self.kind.save_of() == Some(ability),
+            RollKind::AbilityCheck(ability) => self.kind.check_of() == Some(ability),
+            RollKind::Skill(skill) => self.kind == TestKind::Skill(skill),
+        }
+    }
+
+    fn is_any(&self, kinds: &[RollKind]) -> bool {
+        kinds.iter().any(|&kind| self.is(kind))
+    }
+}
+
+/// All that bears on one roll.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Modifiers {
+    pub bonus: i32,
+    /// Such as Bless's d4.
+    pub dice: SmallVec<[Pool; 2]>,
+    pub advantage: bool,
+    pub disadvantage: bool,
+    pub fails: bool,
+}
+
+impl Modifiers {
+    pub fn edge(&self) -> Edge {
+        Edge::of(self.advantage, self.disadvantage)
+    }
+
+    #[inline]
+    pub(super) fn take(&mut self, source: Source, change: Change, why: &mut impl Why) {
+        match change {
+            Change::Base(amount) | Change::Add(amount) => self.bonus += amount,
+            Change::Dice(pool) => self.dice.push(pool),
+            Change::Advantage => self.advantage = true,
+            Change::Disadvantage => self.disadvantage = true,
+            Change::Fails => self.fails = true,
+            Change::Half | Change::Zero => {}
+        }
+        why(source, change);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Roll {
+    pub natural: u32,
+    pub total: i32,
+    pub edge: Edge,
+    /// A condition makes it fail whatever the total.
+    pub fails: bool,
+}
+
+impl Roll {
+    pub fn meets(self, dc: i32) -> bool {
+        !self.fails && self.total >= dc
+    }
+}
+
+impl Figures<'_> {
+    pub fn modifiers(self, test: &Test) -> Modifiers {
+        self.modifiers_why(test, super::unexplained)
+    }
+
+    pub fn modifiers_why(self, test: &Test, mut why: impl Why) -> Modifiers {
+        let mut all = Modifiers::default();
+        let mut take = |source, change| all.take(source, change, &mut why);
+        match test.kind {
+            TestKind::Attack => take(Source::Base("attack"), Change::Base(test.bonus)),
+            kind => {
+                let (name, base) = self.sheet_bonus(kind);
+                take(Source::Base(name), Change::Base(base));
+                if test.bonus != 0 {
+                    take(Source::Base("bonus"), Change::Add(test.bonus));
+                }
+            }
+        }
+        for (called, change) in [(test.advantage, Change::Advantage), (test.disadvantage, Change::Disadvantage)] {
+            if called {
+                take(Source::Base("called"), change);
+            }
+        }
+        self.each_effect(|cause, effect| match effect {
+            Effect::Modifier { rolls, amount, with_limb } if test.is_any(rolls) => {
+                if !with_limb || cause.limb.is_some_and(|limb| test.hands.arms().contains(&limb)) {
+                    amount.pools.iter().for_each(|&pool| take(cause.source, Change::Dice(pool)));
+                    if amount.flat != 0 {
+                        take(cause.source, Change::Add(amount.flat));
+                    }
+                }
+            }
+            Effect::Advantage(rolls) if test.is_any(rolls) => take(cause.source, Change::Advantage),
+            Effect::Disadvantage(rolls) if test.is_any(rolls) => take(cause.source, Change::Disadvantage),
+            Effect::Fails(rolls) if test.is_any(rolls) => take(cause.source, Change::Fails),
+            _ => {}
+        });
+        if test.kind == TestKind::Death {
+            self.each_death_penalty(|id, penalty| take(Source::Injury(id), Change::Add(penalty)));
+        }
+        all
+    }
+
+    fn sheet_bonus(self, kind: TestKind) -> (&'static str, i32) {
+        let sheet = self.sheet();
+        let bonus = match kind {
+            TestKind::Attack => 0,
+            TestKind::Check(ability) => sheet.abilities.modifier(ability),
+            TestKind::Skill(skill) => sheet.skill(skill),
+            TestKind::Tool(Tool::Surgeon) => sheet.surgeon.unwrap_or(0),
+            TestKind::Tool(Tool::Smith) => sheet.smith.unwrap_or(0),
+            TestKind::Initiative => sheet.initiative_bonus(),
+            TestKind::Save(ability) => sheet.save(ability),
+            TestKind::Concentration => return self.sheet_bonus(TestKind::Save(Ability::Con)),
+            TestKind::Death => match self.options.death_save_bonus {
+                DeathSaveBonus::Save => return self.sheet_bonus(TestKind::Save(Ability::Con)),
+                DeathSaveBonus::Modifier => return self.sheet_bonus(TestKind::Check(Ability::Con)),
+                DeathSaveBonus::None => 0,
+            },
+        };
+        (kind.name(), bonus)
+    }
+
+    /// The test with the higher bonus, or the first if they are level.
+    pub fn better(self, first: Test, second: Test) -> Test {
+        if self.modifiers(&second).bonus > self.modifiers(&first).bonus { second } else { first }
+    }
+
+    /// The right hand, or the left if the right is broken or missing, or neither.
+    pub fn usual_hand(self) -> Hands {
+        match () {
+            () if self.can_use(Limb::arm(Side::Right)) => Hands::Right,
+            () if self.can_use(Limb::arm(Side::Left)) => Hands::Left,
+            () => Hands::None,
+        }
+    }
+
+    /// The hands that were named, which must be usable, or else the usual one.
+    pub fn hands(self, named: Option<Hands>) -> Result<Hands, Refusal> {
+        let Some(hands) = named else { return Ok(self.usual_hand()) };
+        if let Some(arm) = hands.arms().iter().find(|&&arm| !self.can_use(arm)) {
+            refuse!("{} cannot use the {}. Name another hand, or hands=none.", self.creature.name, arm.spoken());
+        }
+        Ok(hands)
+    }
+}
+
+impl Play<'_> {
+    /// As [`Figures::hands`], with a note when it has arms and can use neither.
+    pub fn hands(&mut self, who: CreatureId, named: Option<Hands>) -> Played<Hands> {
+        let hands = self.figures(who).hands(named)?;
+        if hands == Hands::None && named.is_none() && self.table[who].sheet.body.arms > 0 {
+            self.note(who, Note::NoHand);
+        }
+        Ok(hands)
+    }
+
+    /// Works out a roll's modifiers and tells each of them.
+    pub(super) fn explained(&mut self, who: CreatureId, test: &Test) -> Modifiers {
+        let events = &mut *self.events;
+        let tell = |source, change| events.push(super::Event { who, what: What::Because(source, change) });
+        self.table.figures(who).modifiers_why(test, tell)
+    }
+
+    pub(super) fn throw(&mut self, ask: &Ask, modifiers: &Modifiers) -> Played<Roll> {
+        let mut bonus = modifiers.bonus;
+        if !modifiers.dice.is_empty() {
+            // Before the d20, so that an announced total can include them.
+            let dice = Amount { pools: modifiers.dice.clone(), flat: 0 };
+            bonus += self.dice.sum(&Ask::new(Label::Bonus, ask.who), &dice)?;
+        }
+        let edge = modifiers.edge();
+        let natural = self.dice.d20(ask, edge, bonus)?;
+        Ok(Roll { natural, total: natural as i32 + bonus, edge, fails: modifiers.fails })
+    }
+
+    /// Makes and tells one roll.
+    pub fn roll(&mut self, who: CreatureId, label: Label, test: &Test, dc: Option<i32>) -> Played<Roll> {
+        self.roll_about(who, label, test, dc, None)
+    }
+
+    pub(super) fn roll_about(
+        &mut self,
+        who: CreatureId,
+        label: Label,
+        test: &Test,
+        dc: Option<i32>,
+        about: Option<Id>,
+    ) -> Played<Roll> {
+        let modifiers = self.explained(who, test);
+        let roll = self.throw(&Ask { dc, about, test: test.kind.name(), ..Ask::new(label, who) }, &modifiers)?;
+        self.tell(who, What::Rolled { label, kind: test.kind, roll, dc });
+        Ok(roll)
+    }
+
+    /// A roll that the game master calls for.
+    pub fn called_roll(&mut self, who: CreatureId, test: Test, hands: Option<Hands>, dc: Option<i32>) -> Played<Roll> {
+        self.must_live(who)?;
+        let hands = match (hands, test.kind) {
+            (None, kind) if !matches!(kind, TestKind::Attack | TestKind::Tool(_)) => Hands::None,
+            _ => self.hands(who, hands)?,
+        };
+        if test.kind.save_of().is_none() && self.figures(who).is_incapacitated() {
+            self.note(who, Note::CannotAct);
+        }
+        self.roll(who, Label::Roll, &Test { hands, ..test }, dc)
+    }
+}

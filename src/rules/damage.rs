@@ -1,0 +1,215 @@
+//! One source of damage, in order: dice, defences, hit points, triggers, concentration and falling.
+
+use smallvec::SmallVec;
+
+use super::{Adjustment, Defence, Figures, Note, Play, Share, Source, What};
+use crate::creature::Weapon;
+use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played, Roller};
+use crate::limits;
+use crate::word::Id;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Hit,
+    Save,
+    /// Unless it lands any which way, a fall breaks a leg.
+    Fall {
+        any_landing: bool,
+    },
+    /// From moving while injured. Nothing resists it, and it never injures.
+    Pain,
+    /// Dealt each turn by an injury or a condition.
+    Ongoing {
+        source: Source,
+        injures: bool,
+    },
+}
+
+/// Everything about a source of damage but its amounts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Manner {
+    pub origin: Origin,
+    pub crit: bool,
+    pub weapon: Weapon,
+    /// The save against it was bad enough to injure.
+    pub fumbled: bool,
+    /// Taken off before resistance, as by Heavy Armor Master.
+    pub reduce: i32,
+    /// Halved before resistance, as by Uncanny Dodge.
+    pub halve: bool,
+    /// The size of extra dice, for a typed number.
+    pub die: Option<u32>,
+}
+
+impl Manner {
+    pub fn new(origin: Origin) -> Self {
+        Self { origin, crit: false, weapon: Weapon::default(), fumbled: false, reduce: 0, halve: false, die: None }
+    }
+}
+
+/// Rolled damage of one type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Portion {
+    pub kind: Option<Id>,
+    pub amount: i32,
+    /// The largest die in it.
+    pub die: Option<u32>,
+    pub share: Share,
+}
+
+pub(super) type Portions = SmallVec<[Portion; 3]>;
+
+/// What a creature took from one source.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Taken {
+    pub total: i32,
+    /// The types that dealt at least 1.
+    pub kinds: SmallVec<[Option<Id>; 3]>,
+}
+
+impl Play<'_> {
+    /// A hit whose attack roll was made elsewhere.
+    pub fn hit(&mut self, who: CreatureId, damage: &Damage, manner: &Manner) -> Played {
+        if self.is_dead_already(who) {
+            return Ok(());
+        }
+        let ask = Ask { roller: Roller::Foe, ..Ask::new(Label::Damage, who) };
+        let portions = self.roll_damage(&ask, damage, manner.crit)?;
+        self.suffer(who, &portions, manner).map(drop)
+    }
+
+    /// No die is rolled for the dead.
+    pub(super) fn is_dead_already(&mut self, who: CreatureId) -> bool {
+        let dead = !self.table[who].is_alive();
+        if dead {
+            self.note(who, Note::AlreadyDead);
+        }
+        dead
+    }
+
+    pub(super) fn roll_damage(&mut self, ask: &Ask, damage: &Damage, crit: bool) -> Played<Portions> {
+        let mut portions = Portions::new();
+        for part in &damage.parts {
+            let ask = ask.about(part.kind);
+            let amount =
+                if crit { self.dice.sum(&ask, &part.amount.doubled())? } else { self.dice.sum(&ask, &part.amount)? };
+            let die = part.amount.largest_die();
+            portions.push(Portion { kind: part.kind, amount: amount.max(0), die, share: Share::Full });
+        }
+        Ok(portions)
+    }
+
+    /// Resolves one source in full, and returns the damage taken.
+    pub(super) fn suffer(&mut self, who: CreatureId, portions: &[Portion], manner: &Manner) -> Played<i32> {
+        let taken = self.after_defences(who, portions, manner)?;
+        // A hit is judged against the threshold as it stood before the hit.
+        let threshold = self.figures(who).threshold();
+        self.lose_hit_points(who, &taken, manner)?;
+        if taken.total > 0 && self.table[who].is_alive() {
+            if matches!(manner.origin, Origin::Fall { .. }) {
+                self.knock_prone(who)?;
+            }
+            self.judge(who, &taken, manner, threshold)?;
+            self.keep_concentration(who, taken.total)?;
+        }
+        if taken.total > 0 {
+            self.settle(who)?;
+        }
+        Ok(taken.total)
+    }
+
+    fn after_defences(&mut self, who: CreatureId, portions: &[Portion], manner: &Manner) -> Played<Taken> {
+        let (mut taken, mut reduce) = (Taken::default(), manner.reduce);
+        for (place, &Portion { kind, .. }) in portions.iter().enumerate() {
+            if portions[..place].iter().any(|earlier| earlier.kind == kind) {
+                continue;
+            }
+            let amount = self.one_type(who, kind, &portions[place..], manner, &mut reduce)?;
+            if amount > 0 {
+                taken.total = (taken.total + amount).min(limits::AMOUNT * 100);
+                taken.kinds.push(kind);
+            }
+        }
+        Ok(taken)
+    }
+
+    fn one_type(
+        &mut self,
+        who: CreatureId,
+        kind: Option<Id>,
+        portions: &[Portion],
+        manner: &Manner,
+        reduce: &mut i32,
+    ) -> Played<i32> {
+        let (mut by_share, mut die) = ([0; 3], None);
+        for portion in portions.iter().filter(|portion| portion.kind == kind) {
+            by_share[portion.share as usize] += portion.amount;
+            die = die.max(portion.die);
+        }
+        let [mut full, mut saved, negated] = by_share;
+        let defence = self.figures(who).defence(kind, manner);
+        let mut amount = full + saved + negated;
+        let mut extra = 0;
+        if defence.extra_dice > 0 && !defence.immune && full + saved > 0 {
+            let sides = die.or(manner.die).unwrap_or(Defence::USUAL_EXTRA_DIE);
+            extra =
+                self.dice.sum(&Ask::new(Label::Necrosis, who).about(kind), &Amount::dice(defence.extra_dice, sides))?;
+            *(if full > 0 { &mut full } else { &mut saved }) += extra;
+        }
+        let mut step = |by, to: &dyn Fn(i32) -> i32| {
+            let from = std::mem::take(&mut amount);
+            amount = to(from);
+            if amount != from {
+                self.tell(who, What::Adjusted { kind, by, from, to: amount });
+            }
+            (from, amount)
+        };
+        if defence.immune {
+            return Ok(step(Adjustment::Immune, &|_| 0).1);
+        }
+        step(Adjustment::ExtraDice, &|amount| amount + extra);
+        step(Adjustment::Saved, &|_| full + Share::Half.of(saved));
+        let (before, after) = step(Adjustment::Reduced, &|amount| (amount - *reduce).max(0));
+        *reduce -= before - after;
+        step(Adjustment::Halved, &|amount| if manner.halve { amount / 2 } else { amount });
+        step(Adjustment::Resisted, &|amount| defence.resisted(amount));
+        Ok(step(Adjustment::Vulnerable, &|amount| defence.doubled(amount)).1)
+    }
+
+    fn lose_hit_points(&mut self, who: CreatureId, taken: &Taken, manner: &Manner) -> Played {
+        let figures = self.figures(who);
+        let (drops, outright) = (figures.is_dropped_by(taken.total), figures.is_killed_outright_by(taken.total));
+        let creature = &mut self.table[who];
+        let absorbed = taken.total.min(creature.temp_hp);
+        creature.temp_hp -= absorbed;
+        creature.hp = (creature.hp - (taken.total - absorbed)).max(0);
+        let (hp, was_down) = (creature.hp, creature.is_down());
+        let kind = if let [only] = taken.kinds[..] { only } else { None };
+        self.tell(
+            who,
+            What::Damaged { taken: taken.total, kind, origin: manner.origin, crit: manner.crit, absorbed, hp },
+        );
+        match () {
+            () if taken.total == 0 => {}
+            () if outright && self.table[who].in_party() => self.die(who, true),
+            () if was_down => self.fail_by_damage(who, manner.crit),
+            () if drops => self.drop_to_zero(who)?,
+            () => {}
+        }
+        Ok(())
+    }
+}
+
+impl Figures<'_> {
+    /// Whether this much damage taken brings it to 0 hit points.
+    pub fn is_dropped_by(self, taken: i32) -> bool {
+        let creature = self.creature;
+        creature.tracks_hp() && !creature.is_down() && taken - creature.temp_hp >= creature.hp.max(1)
+    }
+
+    /// Whether what is left after temporary and real hit points reaches the maximum.
+    pub fn is_killed_outright_by(self, taken: i32) -> bool {
+        let left = taken - self.creature.temp_hp - self.creature.hp;
+        left > 0 && self.max_hp().is_some_and(|max| left >= max)
+    }
+}

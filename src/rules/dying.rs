@@ -1,0 +1,178 @@
+//! Dropping to 0 hit points, death saves, death and revival.
+
+use super::{Figures, Play, Roll, Test, TestKind, What};
+use crate::creature::Status;
+use crate::dice::{CreatureId, Label, Played};
+use crate::pack::BASE;
+use crate::refusal::refuse;
+use crate::word::Id;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeathSave {
+    Wakes,
+    Success,
+    Failure,
+    TwoFailures,
+}
+
+impl DeathSave {
+    pub const DC: i32 = 10;
+    /// Successes that make it stable, and failures that kill.
+    pub const NEEDED: u8 = 3;
+
+    pub fn of(roll: Roll) -> Self {
+        match roll {
+            Roll { natural: 20, .. } => Self::Wakes,
+            Roll { natural: 1, .. } | Roll { total: ..1, .. } => Self::TwoFailures,
+            _ if roll.meets(Self::DC) => Self::Success,
+            _ => Self::Failure,
+        }
+    }
+}
+
+impl Figures<'_> {
+    /// Everything that is added to its death saves, dice apart.
+    pub fn death_modifier(self) -> i32 {
+        self.modifiers(&Test::new(TestKind::Death)).bonus
+    }
+
+    /// The penalty that each injury gives for being one. A kind that stacks counts once.
+    pub(super) fn each_death_penalty(self, mut visit: impl FnMut(Id, i32)) {
+        let injuries = &self.creature.injuries;
+        let counted = || injuries.iter().filter(|injury| !injury.is_fixed() || self.options.fixed_injuries_count);
+        for (place, injury) in counted().enumerate() {
+            let Some(def) = self.pack.injuries.get(&injury.id) else { continue };
+            let again = def.stacks && counted().take(place).any(|earlier| earlier.id == injury.id);
+            if def.death_saves != 0 && !again {
+                visit(injury.id, def.death_saves);
+            }
+        }
+    }
+}
+
+impl Play<'_> {
+    pub(super) fn must_live(&self, who: CreatureId) -> Played {
+        let creature = &self.table[who];
+        if !creature.is_alive() {
+            refuse!("{} is dead. Use revive, or undo if that was a mistake.", creature.name);
+        }
+        Ok(())
+    }
+
+    /// A monster dies. A character or an ally falls unconscious and is dying.
+    pub fn drop_to_zero(&mut self, who: CreatureId) -> Played {
+        if !self.table[who].in_party() {
+            self.die(who, false);
+            return Ok(());
+        }
+        self.set_status(who, Status::Dying, 0);
+        self.tell(who, What::Dropped);
+        let (edition, unconscious) = (self.table.options.edition, self.pack.conditions.get(&BASE.unconscious));
+        self.onset(who, None, unconscious.into_iter().flat_map(|def| def.effects_at(edition, 0)))
+    }
+
+    pub fn die(&mut self, who: CreatureId, outright: bool) {
+        let creature = &mut self.table[who];
+        (creature.status, creature.hp, creature.temp_hp) = (Status::Dead, 0, 0);
+        (creature.stable_since, creature.wakes_at) = (None, None);
+        self.tell(who, What::Died { outright });
+        self.end_conditions(who, |condition| condition.id == BASE.concentrating);
+    }
+
+    /// Any change of status starts the death saves afresh.
+    pub(super) fn set_status(&mut self, who: CreatureId, status: Status, hp: i32) {
+        let clock = self.table.scene.clock;
+        let creature = &mut self.table[who];
+        (creature.status, creature.successes, creature.failures) = (status, 0, 0);
+        creature.hp = if creature.tracks_hp() { hp } else { 0 };
+        (creature.stable_since, creature.wakes_at) = ((status == Status::Stable).then_some(clock), None);
+    }
+
+    pub(super) fn wake(&mut self, who: CreatureId, hp: i32) {
+        self.set_status(who, Status::Up, hp);
+        self.tell(who, What::Woke { hp });
+    }
+
+    pub(super) fn fail_by_damage(&mut self, who: CreatureId, crit: bool) {
+        if self.table[who].status == Status::Stable {
+            self.set_status(who, Status::Dying, 0);
+        }
+        let count = 1 + u8::from(crit);
+        let failures = self.add_failures(who, count);
+        self.tell(who, What::FailedByDamage { count, failures });
+        if failures == DeathSave::NEEDED {
+            self.die(who, false);
+        }
+    }
+
+    fn add_failures(&mut self, who: CreatureId, count: u8) -> u8 {
+        let failures = &mut self.table[who].failures;
+        *failures = failures.saturating_add(count).min(DeathSave::NEEDED);
+        *failures
+    }
+
+    /// Only the game master knows when a creature with no hit points here has dropped, so this tells us.
+    fn must_be_dying(&mut self, who: CreatureId) -> Played {
+        let creature = &self.table[who];
+        match creature.status {
+            Status::Dying => Ok(()),
+            Status::Up if !creature.tracks_hp() && creature.in_party() => {
+                self.drop_to_zero(who)?;
+                self.settle(who)
+            }
+            status => refuse!("{} is not dying, but {status}.", creature.name),
+        }
+    }
+
+    pub fn death_save(&mut self, who: CreatureId) -> Played {
+        self.must_be_dying(who)?;
+        let roll = self.roll(who, Label::Death, &Test::new(TestKind::Death), Some(DeathSave::DC))?;
+        let result = DeathSave::of(roll);
+        match result {
+            DeathSave::Wakes => {}
+            DeathSave::Success => self.table[who].successes = self.table[who].successes.saturating_add(1),
+            DeathSave::Failure => _ = self.add_failures(who, 1),
+            DeathSave::TwoFailures => _ = self.add_failures(who, 2),
+        }
+        let (successes, failures) = (self.table[who].successes, self.table[who].failures);
+        self.tell(who, What::DeathSaved { result, successes, failures });
+        match result {
+            DeathSave::Wakes => self.wake(who, 1),
+            _ if failures >= DeathSave::NEEDED => self.die(who, false),
+            _ if successes >= DeathSave::NEEDED => self.stabilize(who)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn stabilize(&mut self, who: CreatureId) -> Played {
+        self.must_be_dying(who)?;
+        self.set_status(who, Status::Stable, 0);
+        self.tell(who, What::Stabilized);
+        Ok(())
+    }
+
+    /// Back to life, prone, with its injuries as they were.
+    pub fn revive(&mut self, who: CreatureId, hp: i32) -> Played {
+        let creature = &self.table[who];
+        if creature.is_alive() {
+            refuse!("{} is not dead. Use heal.", creature.name);
+        }
+        self.return_to_life(who, hp)?;
+        self.tell(who, What::Revived { hp: self.table[who].hp });
+        self.knock_prone(who)
+    }
+
+    pub(super) fn return_to_life(&mut self, who: CreatureId, hp: i32) -> Played {
+        // What killed it must not kill it again at once.
+        if self.figures(who).any(|effect| *effect == crate::pack::Effect::Dies) {
+            self.lose(who, BASE.exhaustion, super::Ending::ByHand);
+        }
+        if self.figures(who).max_hp() == Some(0) {
+            self.table[who].drained = 0;
+        }
+        let max = self.figures(who).max_hp().unwrap_or(hp);
+        self.set_status(who, Status::Up, hp.min(max));
+        self.join(who, None)
+    }
+}

@@ -1,0 +1,206 @@
+//! Initiative, rounds and the order of turns.
+
+use std::cmp::Reverse;
+
+use super::{Ending, Event, Fight, Note, Play, ROUND, Seat, Test, TestKind, What};
+use crate::creature::{Condition, Timer, Turn, Until};
+use crate::dice::{CreatureId, Label, Played};
+use crate::pack::{BASE, Edition};
+use crate::refusal::{Refusal, refuse};
+
+/// Where a creature goes in the order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Total(i32),
+    Before(CreatureId),
+    After(CreatureId),
+}
+
+/// Higher totals first, and ties in the order added.
+fn rank(seat: &Seat) -> (Reverse<i32>, CreatureId) {
+    (Reverse(seat.initiative), seat.who)
+}
+
+impl Fight {
+    fn seat_of(&self, who: CreatureId) -> Option<usize> {
+        self.seats.iter().position(|seat| seat.who == who)
+    }
+
+    fn place_for(&self, seat: &Seat) -> usize {
+        self.seats.iter().position(|other| rank(other) > rank(seat)).unwrap_or(self.seats.len())
+    }
+}
+
+impl Play<'_> {
+    fn fight(&mut self) -> Result<&mut Fight, Refusal> {
+        self.table.scene.fight.as_mut().ok_or_else(|| Refusal::new("There is no fight. Start one with: fight"))
+    }
+
+    pub(super) fn must_be_at_peace(&self, what: &str) -> Played {
+        if self.table.scene.fight.is_some() {
+            refuse!("{what} takes too long for a fight. Finish it first with: end");
+        }
+        Ok(())
+    }
+
+    /// Starts the first turn. The living who have no total here roll for one.
+    pub fn start_fight(&mut self, totals: &[(CreatureId, i32)], surprised: &[CreatureId]) -> Played {
+        if self.table.scene.fight.is_some() {
+            refuse!("A fight is already on. Use next, or finish it with: end");
+        }
+        if self.table.living().next().is_none() {
+            refuse!("There is nobody to fight. Use add first.");
+        }
+        self.tell(Event::TABLE, What::FightBegan);
+        for &who in surprised {
+            self.gain(who, Condition::new(BASE.surprised, Until::TurnEnd(who, Timer::new(1))))?;
+        }
+        let mut seats = Vec::with_capacity(self.table.creatures.len());
+        for &(who, initiative) in totals {
+            self.must_live(who)?;
+            seats.push(Seat { who, initiative, acted: false, late: false });
+        }
+        for place in 0..self.table.creatures.len() {
+            let who = self.table.creatures[place].id;
+            if self.table[who].is_alive() && totals.iter().all(|&(given, _)| given != who) {
+                let initiative = self.initiative(who, &seats)?;
+                seats.push(Seat { who, initiative, acted: false, late: false });
+            }
+        }
+        if self.table.options.edition == Edition::Y2024 {
+            surprised.iter().for_each(|&who| _ = self.lose(who, BASE.surprised, Ending::Timer));
+        }
+        seats.sort_unstable_by_key(rank);
+        seats.iter().for_each(|seat| self.tell(seat.who, What::Seated { initiative: seat.initiative }));
+        self.table.scene.fight = Some(Fight { round: 1, current: Event::TABLE, seats });
+        self.tell(Event::TABLE, What::RoundBegan { round: 1 });
+        self.begin_next_turn()
+    }
+
+    /// Its group's total if one of them has a seat, or else a roll.
+    fn initiative(&mut self, who: CreatureId, seats: &[Seat]) -> Played<i32> {
+        let fellow =
+            |group| seats.iter().find(|seat| self.table.get(seat.who).is_some_and(|it| it.group == Some(group)));
+        match self.table[who].group.and_then(fellow) {
+            Some(seat) => Ok(seat.initiative),
+            None => Ok(self.roll(who, Label::Initiative, &Test::new(TestKind::Initiative), None)?.total),
+        }
+    }
+
+    /// Seats a newcomer, if there is a fight. The current turn goes on.
+    pub fn join(&mut self, who: CreatureId, total: Option<i32>) -> Played {
+        let Some(mut fight) = self.table.scene.fight.take_if(|fight| fight.seat_of(who).is_none()) else {
+            return Ok(());
+        };
+        let initiative = total.map_or_else(|| self.initiative(who, &fight.seats), Ok)?;
+        let mut seat = Seat { who, initiative, acted: false, late: false };
+        let place = fight.place_for(&seat);
+        seat.late = Some(place) <= fight.seat_of(fight.current);
+        fight.seats.insert(place, seat);
+        self.table.scene.fight = Some(fight);
+        self.tell(who, What::Seated { initiative });
+        Ok(())
+    }
+
+    /// Moves a creature in the order. Nobody gains or loses a turn by it, so no timer is disturbed.
+    pub fn reorder(&mut self, who: CreatureId, to: Place) -> Played {
+        let fight = self.fight()?;
+        let unseated = || Refusal::new("Both must be in the fight, and they must be two different creatures.");
+        let mut seat = fight.seats.remove(fight.seat_of(who).ok_or_else(unseated)?);
+        let place = match to {
+            Place::Total(total) => {
+                seat.initiative = total;
+                fight.place_for(&seat)
+            }
+            Place::Before(other) | Place::After(other) => {
+                let beside = fight.seat_of(other).ok_or_else(unseated)?;
+                seat.initiative = fight.seats[beside].initiative;
+                beside + usize::from(to == Place::After(other))
+            }
+        };
+        seat.late &= Some(place) <= fight.seat_of(fight.current);
+        fight.seats.insert(place, seat);
+        self.tell(who, What::Seated { initiative: seat.initiative });
+        Ok(())
+    }
+
+    pub fn next_turn(&mut self) -> Played {
+        let current = self.fight()?.current;
+        self.end_turn(current)?;
+        self.begin_next_turn()
+    }
+
+    fn begin_next_turn(&mut self) -> Played {
+        loop {
+            let fight = self.fight()?;
+            let Some(seat) = fight.seats.iter_mut().find(|seat| !seat.acted && !seat.late) else {
+                if self.table.order().all(|(_, creature)| !creature.is_alive()) {
+                    return self.close_fight();
+                }
+                self.begin_round()?;
+                continue;
+            };
+            seat.acted = true;
+            let who = seat.who;
+            if self.table.is_alive(who) {
+                self.fight()?.current = who;
+                self.tell(who, What::TurnBegan);
+                return self.start_turn(who);
+            }
+            self.pass_over(who);
+        }
+    }
+
+    fn begin_round(&mut self) -> Played {
+        let mut seats = std::mem::take(&mut self.fight()?.seats);
+        for anchor in self.anchors() {
+            if seats.iter().all(|seat| seat.who != anchor) {
+                self.pass_over(anchor);
+            }
+        }
+        seats.retain(|seat| self.table.get(seat.who).is_some());
+        seats.iter_mut().for_each(|seat| (seat.acted, seat.late) = (false, false));
+        let fight = self.fight()?;
+        (fight.seats, fight.round) = (seats, fight.round.saturating_add(1));
+        let round = fight.round;
+        self.tell(Event::TABLE, What::RoundBegan { round });
+        self.move_clock(self.table.scene.clock + ROUND)
+    }
+
+    pub fn end_fight(&mut self) -> Played {
+        let current = self.fight()?.current;
+        self.end_turn(current)?;
+        self.close_fight()
+    }
+
+    fn close_fight(&mut self) -> Played {
+        let rounds = self.fight()?.round;
+        self.move_clock(self.table.scene.clock + ROUND)?;
+        self.table.scene.fight = None;
+        for creature in &mut self.table.creatures {
+            creature.turn = Turn::default();
+            creature.conditions.retain(|condition| condition.id != BASE.surprised);
+            for (spent, action) in creature.uses_spent.iter_mut().zip(&creature.sheet.actions) {
+                *spent = if action.recharge.is_some() { 0 } else { *spent };
+            }
+        }
+        self.tell(Event::TABLE, What::FightEnded { rounds });
+        Ok(())
+    }
+
+    /// What the game master might forget between two turns.
+    pub fn remind(&mut self, ended: Option<CreatureId>) {
+        let Some(current) = self.table.current() else { return };
+        let mut notes = Vec::new();
+        for (_, creature) in self.table.order() {
+            let left = creature.sheet.legendary_actions.saturating_sub(creature.turn.legendary_spent);
+            let between_others = ended.is_some_and(|ended| ended != creature.id) && current != creature.id;
+            if left > 0 && between_others && !self.table.figures_of(creature).is_incapacitated() {
+                notes.push((creature.id, Note::LegendaryActions { left }));
+            }
+        }
+        notes
+            .extend(self.table[current].awaiting_recharge().map(|(action, _)| (current, Note::MayRecharge { action })));
+        notes.into_iter().for_each(|(who, note)| self.note(who, note));
+    }
+}

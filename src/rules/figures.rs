@@ -1,0 +1,199 @@
+//! Threshold, AC, speed and the rest, derived when asked for. Each can give its reasons.
+
+use smallvec::SmallVec;
+
+use super::{Cause, Change, Source};
+use crate::creature::{Ability, Armor, Creature, Limb, Rank, Sheet};
+use crate::pack::{Effect, Gear, MonsterLevel, Options, Pack, Travel};
+
+/// One creature as it is now, under one table's rules.
+#[derive(Clone, Copy)]
+pub struct Figures<'a> {
+    pub pack: &'a Pack,
+    pub options: &'a Options,
+    pub creature: &'a Creature,
+}
+
+/// Is told each part of a figure, in order.
+pub trait Why: FnMut(Source, Change) {}
+impl<F: FnMut(Source, Change)> Why for F {}
+
+/// For when only the figure is wanted.
+pub fn unexplained(_: Source, _: Change) {}
+
+impl<'a> Figures<'a> {
+    pub fn sheet(self) -> &'a Sheet {
+        &self.creature.sheet
+    }
+
+    pub fn threshold(self) -> i32 {
+        self.threshold_why(unexplained)
+    }
+
+    pub fn threshold_why(self, mut why: impl Why) -> i32 {
+        let sheet = self.sheet();
+        let (name, level) = match sheet.rank {
+            Rank::Level(level) => ("level", level.into()),
+            Rank::Cr(_) if self.options.monster_level == MonsterLevel::HitDice && !sheet.hit_dice.is_empty() => {
+                ("Hit Dice", sheet.hit_dice_count() as i32)
+            }
+            Rank::Cr(challenge) => ("challenge", challenge.whole()),
+        };
+        let mut total = sheet.abilities[Ability::Con];
+        why(Source::Base("Constitution"), Change::Base(total));
+        why(Source::Base(name), Change::Base(level));
+        self.each_effect(|cause, effect| {
+            if let &Effect::Threshold { amount, with } = effect {
+                let applies = match with {
+                    None => true,
+                    Some(Gear::HeavyArmor) => sheet.armor == Armor::Heavy,
+                    Some(Gear::Shield) => sheet.shield.is_some() && self.shield_lost_to().is_none(),
+                };
+                if applies {
+                    total += amount;
+                    why(cause.source, Change::Add(amount));
+                }
+            }
+        });
+        (total + level).clamp(0, crate::limits::AMOUNT)
+    }
+
+    pub fn ac(self) -> i32 {
+        self.ac_why(unexplained)
+    }
+
+    pub fn ac_why(self, mut why: impl Why) -> i32 {
+        let mut ac = self.sheet().armor_class();
+        why(Source::Base("base"), Change::Base(ac));
+        if let Some(source) = self.shield_lost_to() {
+            ac -= Sheet::SHIELD;
+            why(source, Change::Add(-Sheet::SHIELD));
+        }
+        self.each_effect(|cause, effect| {
+            if let &Effect::Ac(change) = effect {
+                ac += change;
+                why(cause.source, Change::Add(change));
+            }
+        });
+        ac.max(0)
+    }
+
+    /// What keeps it from using the shield that it has.
+    pub fn shield_lost_to(self) -> Option<Source> {
+        let arm = Limb::arm(self.sheet().shield?);
+        if self.sheet().body.missing.contains(&arm) { Some(Source::Base("missing arm")) } else { self.disabled_by(arm) }
+    }
+
+    fn disabled_by(self, limb: Limb) -> Option<Source> {
+        let mut found = None;
+        self.each_effect(|cause, effect| {
+            if *effect == Effect::LimbUseless && cause.limb == Some(limb) {
+                found = Some(cause.source);
+            }
+        });
+        found
+    }
+
+    pub fn can_use(self, limb: Limb) -> bool {
+        self.sheet().body.has(limb) && self.disabled_by(limb).is_none()
+    }
+
+    /// Absent when the table keeps its hit points elsewhere.
+    pub fn max_hp(self) -> Option<i32> {
+        self.max_hp_why(unexplained)
+    }
+
+    pub fn max_hp_why(self, mut why: impl Why) -> Option<i32> {
+        let (mut max, mut halved) = (self.sheet().max_hp?, None);
+        why(Source::Base("base"), Change::Base(max));
+        if self.creature.drained > 0 {
+            max -= self.creature.drained;
+            why(Source::Base("drained"), Change::Add(-self.creature.drained));
+        }
+        self.each_effect(|cause, effect| match *effect {
+            Effect::MaxHp(change) => {
+                max = max.saturating_add(change);
+                why(cause.source, Change::Add(change));
+            }
+            Effect::HalfMaxHp => halved = Some(cause.source),
+            _ => {}
+        });
+        if let Some(source) = halved {
+            max = (max / 2).max(max.min(1));
+            why(source, Change::Half);
+        }
+        Some(max.clamp(0, crate::limits::AMOUNT))
+    }
+
+    pub fn walk_speed(self) -> i32 {
+        self.speed_why(self.sheet().speed.walk, Travel::Ground, unexplained)
+    }
+
+    pub fn fly_speed(self) -> i32 {
+        self.speed_why(self.sheet().speed.fly, Travel::Flight, unexplained)
+    }
+
+    /// The best of its speeds.
+    pub fn top_speed(self) -> i32 {
+        let speed = self.sheet().speed;
+        let ground = speed.walk.max(speed.swim).max(speed.climb).max(speed.burrow);
+        self.speed_why(ground, Travel::Ground, unexplained).max(self.fly_speed())
+    }
+
+    /// What is left of a base speed on the ground or in flight.
+    pub fn speed_why(self, base: i32, travel: Travel, mut why: impl Why) -> i32 {
+        why(Source::Base("base"), Change::Base(base));
+        if base == 0 {
+            return 0;
+        }
+        let mut steps = SmallVec::<[(i32, i32, Source); 4]>::new();
+        let mut halves = SmallVec::<[Source; 2]>::new();
+        let mut stopped = (!self.creature.is_alive()).then_some(Source::Base("dead"));
+        self.each_effect(|Cause { source, .. }, effect| match *effect {
+            Effect::Speed { feet, minimum, of } if of == travel || of == Travel::All => {
+                steps.push((minimum, feet, source));
+            }
+            Effect::Grounded { .. } if travel == Travel::Flight && self.sheet().body.needs_wings => {
+                stopped = Some(source);
+            }
+            Effect::Grounded { feet, minimum } if travel == Travel::Flight => steps.push((minimum, feet, source)),
+            Effect::HalfSpeed => halves.push(source),
+            Effect::NoSpeed => stopped = Some(source),
+            Effect::LongMoveHalts(_) if self.creature.turn.halted => stopped = Some(source),
+            _ => {}
+        });
+        if let Some(source) = stopped {
+            why(source, Change::Zero);
+            return 0;
+        }
+        steps.sort_by_key(|&(minimum, feet, _)| (feet < 0, minimum));
+        let mut speed = base;
+        for (minimum, feet, source) in steps {
+            // A speed that is already below the minimum stays.
+            let slowed = speed.saturating_add(feet).max(minimum.clamp(0, speed));
+            why(source, Change::Add(slowed - speed));
+            speed = slowed;
+        }
+        for source in halves {
+            speed /= 2;
+            why(source, Change::Half);
+        }
+        speed
+    }
+
+    pub fn is_incapacitated(self) -> bool {
+        self.creature.status != crate::creature::Status::Up || self.any(|effect| *effect == Effect::Incapacitated)
+    }
+
+    pub fn can_react(self) -> bool {
+        !self.is_incapacitated() && !self.any(|effect| *effect == Effect::NoReactions)
+    }
+
+    pub fn moving_hurts(self) -> bool {
+        self.any(|effect| matches!(effect, Effect::Pain { .. }))
+    }
+
+    pub fn is_healer(self) -> bool {
+        self.any(|effect| *effect == Effect::FixAsAction)
+    }
+}

@@ -1,0 +1,115 @@
+//! Hit points coming back, and magic paying for injuries.
+
+use super::{Ending, Note, Play, What};
+use crate::creature::{Ability, Status};
+use crate::dice::{Amount, Ask, CreatureId, Label, Played};
+use crate::limits;
+use crate::pack::Effect;
+use crate::refusal::refuse;
+use crate::word::counted;
+
+impl Play<'_> {
+    pub fn heal_by_dice(&mut self, targets: &[CreatureId], amount: &Amount, magical: bool) -> Played {
+        targets.iter().try_for_each(|&who| self.must_live(who))?;
+        let Some(&first) = targets.first() else { return Ok(()) };
+        let amount = self.dice.sum(&Ask::new(Label::Healing, first), amount)?;
+        targets.iter().try_for_each(|&who| self.heal(who, amount, magical))
+    }
+
+    pub fn heal(&mut self, who: CreatureId, offered: i32, magical: bool) -> Played {
+        self.must_live(who)?;
+        let (figures, mut amount) = (self.figures(who), i64::from(offered.max(0)));
+        figures.each_effect(|_, effect| {
+            if let Effect::Healing { percent } = *effect {
+                amount = (amount * i64::from(percent) / 100).min(limits::AMOUNT.into());
+            }
+        });
+        let amount = amount as i32;
+        let gained = figures.max_hp().map_or(amount, |max| amount.min(max - figures.creature.hp).max(0));
+        let creature = &mut self.table[who];
+        creature.hp += if creature.tracks_hp() { gained } else { 0 };
+        let (hp, wakes) = (creature.hp, creature.is_down() && gained > 0);
+        self.tell(who, What::Healed { offered, amount, gained, hp });
+        if wakes {
+            self.wake(who, hp);
+        }
+        if magical {
+            self.pay_injuries(who, if self.table.options.overheal_counts { amount } else { gained });
+        }
+        Ok(())
+    }
+
+    /// Oldest first. What is left over goes to the next entry, and is never banked.
+    fn pay_injuries(&mut self, who: CreatureId, mut healing: i32) {
+        let (mut treated, mut partly) = (Vec::new(), None);
+        for injury in &mut self.table[who].injuries {
+            let Some(left) = injury.healing_left.as_mut().filter(|_| healing > 0) else { continue };
+            let paid = healing.min(*left);
+            (*left, healing) = (*left - paid, healing - paid);
+            if *left == 0 { treated.push(injury.number) } else { partly = Some(*injury) }
+        }
+        self.end_injuries(who, Ending::Magic, |injury| treated.contains(&injury.number));
+        if let Some(injury) = partly {
+            self.tell(who, What::Paid { injury });
+        }
+    }
+
+    /// The larger amount holds.
+    pub fn grant_temporary(&mut self, who: CreatureId, amount: &Amount) -> Played {
+        self.must_live(who)?;
+        let offered = self.dice.sum(&Ask::new(Label::Healing, who), amount)?.clamp(0, limits::AMOUNT);
+        let held = self.table[who].temp_hp.max(offered);
+        self.table[who].temp_hp = held;
+        self.tell(who, What::Temporary { offered, held });
+        Ok(())
+    }
+
+    /// Spends the largest Hit Dice first. They pay nothing towards injuries.
+    pub fn spend_hit_dice(&mut self, who: CreatureId, count: u32) -> Played {
+        self.must_be_at_peace("Spending Hit Dice")?;
+        self.must_live(who)?;
+        let creature = &mut self.table[who];
+        let (name, left) = (creature.name.clone(), creature.hit_dice_left());
+        let in_all: u32 = left.iter().map(|dice| dice.count).sum();
+        if left.is_empty() {
+            refuse!("{name}'s Hit Dice are not known. Give them like this: set \"{name}\" hit-dice=5d10");
+        } else if count > in_all {
+            refuse!("{name} has {} left, not {count}.", counted(in_all, "Hit Die").replace("Dies", "Dice"));
+        }
+        let mut amount = Amount::flat(creature.sheet.abilities.modifier(Ability::Con) * count as i32);
+        for dice in left {
+            let spent = dice.count.min(count - amount.dice_count());
+            if spent > 0 {
+                *creature.hit_dice_spent.entry(dice.sides).or_default() += spent;
+                amount.add(&Amount::dice(spent as i32, dice.sides));
+            }
+        }
+        self.tell(who, What::SpentHitDice { count });
+        let healed = self.dice.sum(&Ask::new(Label::HitDice, who), &amount)?;
+        self.heal(who, healed, false)
+    }
+
+    /// A correction, which is neither damage nor healing: 0 drops the creature, and more raises it.
+    pub fn correct_hit_points(&mut self, who: CreatureId, hp: i32) -> Played {
+        let capped = self.figures(who).max_hp().map_or(hp, |max| hp.min(max));
+        match self.table[who].status {
+            Status::Up if hp == 0 => self.drop_to_zero(who)?,
+            _ if hp == 0 => {}
+            Status::Dead => self.return_to_life(who, hp)?,
+            _ => self.set_status(who, Status::Up, capped),
+        }
+        Ok(())
+    }
+
+    /// What follows from a correction. It falls only if the correction is what brought it down.
+    pub fn settle_correction(&mut self, who: CreatureId, was_aloft: bool) -> Played {
+        if was_aloft {
+            return self.settle(who);
+        }
+        self.settle_on_the_spot(who);
+        if self.table[who].height > 0 && !self.figures(who).stays_aloft() {
+            self.note(who, Note::CannotFly);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,79 @@
+//! The rules, one file a topic. The table, previews, odds and the simulator all call these.
+//!
+//! A rule that stops part-way leaves the table half changed, so callers play on a copy.
+
+mod attack;
+mod choosing;
+mod clock;
+mod conditions;
+mod d20;
+mod damage;
+mod defence;
+mod dying;
+mod effects;
+mod event;
+mod fight;
+mod figures;
+mod gear;
+mod healing;
+mod injuring;
+mod movement;
+mod rest;
+mod roster;
+mod saves;
+mod table;
+mod treatment;
+mod trigger;
+mod turns;
+
+pub use attack::{Aim, AttackRoll, Landing};
+pub use choosing::{Choice, Fate, Menu};
+pub use d20::{Modifiers, Roll, Test, TestKind, Tool};
+pub use damage::{Manner, Origin, Portion};
+pub use defence::Defence;
+pub use dying::DeathSave;
+pub use effects::{Cause, Change, Source};
+pub use event::{Adjustment, Ending, Event, Note, Spared, What};
+pub use fight::Place;
+pub use figures::{Figures, Why, unexplained};
+pub use movement::{Mover, fall_damage};
+pub use rest::Rest;
+pub use saves::{Share, Target};
+pub use table::{Encounter, Fight, OwnDice, Plan, Scene, Seat, Table};
+pub use treatment::Wanted;
+pub use trigger::{Trigger, Verdict};
+
+use crate::dice::{CreatureId, Dice};
+use crate::pack::Pack;
+
+/// Seconds in a round.
+pub const ROUND: u64 = 6;
+
+/// What every rule works on: the table, a source of dice and a sink for events.
+pub struct Play<'a> {
+    pub table: &'a mut Table,
+    /// The table's own pack, borrowed apart so that a definition can be read while a creature changes.
+    pub pack: &'a Pack,
+    pub dice: &'a mut dyn Dice,
+    pub events: &'a mut Vec<Event>,
+    /// How many effects have followed from one another.
+    depth: u8,
+}
+
+impl<'a> Play<'a> {
+    pub fn new(table: &'a mut Table, pack: &'a Pack, dice: &'a mut dyn Dice, events: &'a mut Vec<Event>) -> Self {
+        Self { table, pack, dice, events, depth: 0 }
+    }
+
+    pub fn tell(&mut self, who: CreatureId, what: What) {
+        self.events.push(Event { who, what });
+    }
+
+    fn note(&mut self, who: CreatureId, note: Note) {
+        self.tell(who, What::Note(note));
+    }
+
+    fn figures(&self, who: CreatureId) -> Figures<'_> {
+        self.table.figures(who)
+    }
+}

@@ -1,0 +1,95 @@
+//! Moving, what it costs the injured, and falling.
+
+use super::{Manner, Note, Origin, Play, Portion, Share, What};
+use crate::creature::Turn;
+use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played};
+use crate::limits;
+use crate::pack::{BASE, Effect, MovementDamage};
+use crate::refusal::refuse;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mover {
+    Itself,
+    /// Itself, even at speed 0.
+    Anyway,
+    /// Pushed or teleported, which never hurts.
+    Carried,
+}
+
+/// 1d6 bludgeoning for each 10 feet, to at most 20d6.
+pub fn fall_damage(feet: i32) -> Damage {
+    Damage::of(Amount::dice((feet / 10).min(20), 6), Some(BASE.bludgeoning))
+}
+
+impl Play<'_> {
+    pub fn travel(&mut self, who: CreatureId, feet: i32, mover: Mover) -> Played {
+        self.must_live(who)?;
+        let speed = self.figures(who).top_speed();
+        if speed == 0 && mover == Mover::Itself {
+            refuse!("{}'s speed is 0. Add \"anyway\" to move regardless.", self.table[who].name);
+        }
+        self.tell(who, What::Moved { feet });
+        match self.table.current() {
+            _ if mover == Mover::Carried => Ok(()),
+            Some(current) if current != who => {
+                if self.figures(who).moving_hurts() {
+                    self.note(who, Note::OffTurn);
+                }
+                Ok(())
+            }
+            current => {
+                let moved = self.table[who].turn.moved + feet;
+                if moved > speed && mover == Mover::Itself {
+                    self.note(who, Note::PastSpeed { moved, speed });
+                }
+                self.own_movement(who, feet)?;
+                // Outside a fight each move stands for a whole turn's.
+                if current.is_none() {
+                    self.table[who].turn = Turn::default();
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn own_movement(&mut self, who: CreatureId, feet: i32) -> Played {
+        let per_move = self.table.options.movement_damage == MovementDamage::PerMove;
+        let turn = &mut self.table[who].turn;
+        turn.moved = (turn.moved + feet).min(limits::AMOUNT);
+        if feet == 0 || (turn.hurt && !per_move) {
+            return Ok(());
+        }
+        let (distance, mut pain) = (if per_move { feet } else { turn.moved }, None::<Amount>);
+        self.figures(who).each_effect(|_, effect| match effect {
+            Effect::Pain { amount, past } if distance > *past => pain.get_or_insert_default().add(amount),
+            _ => {}
+        });
+        let Some(pain) = pain else { return Ok(()) };
+        self.table[who].turn.hurt = true;
+        let amount = self.dice.sum(&Ask::new(Label::Pain, who), &pain)?.clamp(0, limits::AMOUNT);
+        let portion = Portion { kind: None, amount, die: None, share: Share::Full };
+        self.suffer(who, &[portion], &Manner::new(Origin::Pain)).map(drop)
+    }
+
+    pub(super) fn wander(&mut self, who: CreatureId, feet: i32) -> Played {
+        let feet = feet.min(self.figures(who).walk_speed());
+        if feet <= 0 {
+            return Ok(());
+        }
+        let direction = self.dice.face(&Ask::new(Label::Direction, who), 8)?;
+        self.tell(who, What::Wandered { feet, direction });
+        self.own_movement(who, feet)
+    }
+
+    /// `total` is damage that was rolled elsewhere.
+    pub fn fall(&mut self, who: CreatureId, feet: i32, total: Option<i32>, any_landing: bool) -> Played {
+        self.table[who].height = 0;
+        if self.is_dead_already(who) {
+            return Ok(());
+        }
+        let damage =
+            total.map_or_else(|| fall_damage(feet), |total| Damage::of(Amount::flat(total), Some(BASE.bludgeoning)));
+        let portions = self.roll_damage(&Ask::new(Label::Damage, who), &damage, false)?;
+        self.suffer(who, &portions, &Manner::new(Origin::Fall { any_landing })).map(drop)
+    }
+}

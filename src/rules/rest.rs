@@ -1,0 +1,90 @@
+//! Short and long rests.
+
+use super::treatment::minutes;
+use super::{Ending, Event, Note, Play, What};
+use crate::creature::{Creature, Injury};
+use crate::dice::{CreatureId, Played};
+use crate::pack::{BASE, Edition, FixResult};
+use crate::word::words;
+
+words! {
+    pub enum Rest { Short, Long }
+}
+
+const DAY: u64 = 86_400;
+
+impl Play<'_> {
+    /// Time passes for everyone. With nobody named, the living party rests.
+    pub fn rest(&mut self, rest: Rest, named: &[CreatureId]) -> Played {
+        self.must_be_at_peace("A rest")?;
+        named.iter().try_for_each(|&who| self.must_live(who))?;
+        let chosen = |it: &&Creature| if named.is_empty() { it.in_party() } else { named.contains(&it.id) };
+        let resters: Vec<_> = self.table.living().filter(chosen).map(|it| (it.id, it.is_down())).collect();
+        let (recovery, long) = (self.pack.recovery, rest == Rest::Long);
+        let seconds = minutes(if long { recovery.long_rest_takes } else { recovery.short_rest_takes });
+        self.pass_time(seconds)?;
+        self.tell(Event::TABLE, What::TimePassed { seconds });
+        let failed = if long { self.operate()? } else { Vec::new() };
+        for (who, began_down) in resters {
+            if !self.table[who].is_alive() {
+                continue;
+            }
+            if began_down && (long || self.table.options.edition == Edition::Y2024) {
+                self.tell(who, What::RestLost { surgery: false });
+            } else if failed.contains(&who) {
+                self.tell(who, What::RestLost { surgery: true });
+                if self.table.options.failed_surgery_fix {
+                    self.fix_everything(who, recovery.long_rest_fix_lasts);
+                }
+            } else {
+                self.tell(who, What::Rested { rest });
+                self.table[who].healer_spent = false;
+                self.fix_everything(
+                    who,
+                    if long { recovery.long_rest_fix_lasts } else { recovery.short_rest_fix_lasts },
+                );
+                if long {
+                    self.sleep(who);
+                }
+            }
+            if !self.figures(who).has(BASE.unconscious) {
+                self.lose(who, BASE.prone, Ending::Rest);
+            }
+        }
+        Ok(())
+    }
+
+    fn fix_everything(&mut self, who: CreatureId, lasts: u32) {
+        let pack = self.pack;
+        let result =
+            |injury: &Injury| pack.injuries.get(&injury.id).and_then(|def| def.quick_fix).map(|fix| fix.result);
+        if self.table.options.rest_removes {
+            self.end_injuries(who, Ending::Rest, |injury| result(injury) == Some(FixResult::Removes));
+        }
+        self.suspend(who, lasts, |injury| result(injury).is_some());
+    }
+
+    /// What only a long rest gives.
+    fn sleep(&mut self, who: CreatureId) {
+        let (now, edition) = (self.table.scene.clock, self.table.options.edition);
+        if self.table[who].rested_at.is_some_and(|last| now < last + DAY) {
+            self.note(who, Note::SecondLongRest);
+        }
+        self.lose(who, BASE.exhaustion, Ending::Rest);
+        let creature = &mut self.table[who];
+        (creature.temp_hp, creature.drained, creature.resistance_spent, creature.rested_at) = (0, 0, 0, Some(now));
+        creature.uses_spent.clear();
+        let all = creature.sheet.hit_dice_count();
+        let mut back = if edition == Edition::Y2024 { all } else { (all / 2).max(1) };
+        for spent in creature.hit_dice_spent.values_mut().rev() {
+            let regained = back.min(*spent);
+            (*spent, back) = (*spent - regained, back - regained);
+        }
+        creature.hit_dice_spent.retain(|_, spent| *spent > 0);
+        let max = self.figures(who).max_hp().unwrap_or(0);
+        if self.table[who].is_down() {
+            self.wake(who, max);
+        }
+        self.table[who].hp = max;
+    }
+}

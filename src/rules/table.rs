@@ -1,0 +1,175 @@
+//! The whole state of a campaign.
+
+use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Figures;
+use crate::creature::{Creature, Hands};
+use crate::dice::{Ask, CreatureId, Roller};
+use crate::pack::{Options, Pack};
+use crate::word::is_default;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Table {
+    pub pack: Arc<Pack>,
+    pub options: Options,
+    pub own_dice: OwnDice,
+    pub scene: Scene,
+    /// In the order added, which is the order of their ids.
+    pub creatures: Vec<Creature>,
+    pub encounters: Arc<Vec<Encounter>>,
+    /// The last number given to each stat block's name.
+    pub numbering: Arc<BTreeMap<String, u32>>,
+}
+
+/// What changes from one command to the next, apart from the creatures.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Scene {
+    /// Seconds since the campaign began.
+    pub clock: u64,
+    /// The date and time of day at which it began, in seconds from the first midnight.
+    #[serde(skip_serializing_if = "is_default")]
+    pub began: i64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub fight: Option<Fight>,
+    /// Surgeries for the next long rest, in the order planned.
+    #[serde(skip_serializing_if = "is_default")]
+    pub plans: Vec<Plan>,
+    /// How many creatures have ever been added.
+    pub added: u32,
+}
+
+/// Who rolls real dice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct OwnDice {
+    pub characters: bool,
+    pub monsters: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Fight {
+    pub round: u32,
+    pub current: CreatureId,
+    /// A removed creature's seat stays until the round ends, since conditions may last until its turn.
+    pub seats: Vec<Seat>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Seat {
+    pub who: CreatureId,
+    pub initiative: i32,
+    /// Its turn in this round has begun. Nobody gets two, however the order changes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub acted: bool,
+    /// It joined after its place in this round had gone by.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub late: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Plan {
+    pub patient: CreatureId,
+    /// The number of the patient's entry.
+    pub injury: u32,
+    pub surgeon: CreatureId,
+    pub medicine: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hands: Option<Hands>,
+}
+
+/// Monsters prepared ahead: what follows `add`, a line each.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Encounter {
+    pub name: String,
+    pub lines: Vec<String>,
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        Self {
+            pack: Pack::built_in(),
+            options: Options::default(),
+            own_dice: OwnDice { characters: true, monsters: false },
+            scene: Scene::default(),
+            creatures: Vec::new(),
+            encounters: Arc::default(),
+            numbering: Arc::default(),
+        }
+    }
+}
+
+impl Table {
+    fn place(&self, who: CreatureId) -> Option<usize> {
+        // Until someone is removed, an id is its place.
+        let guess = (who.0 as usize).wrapping_sub(1);
+        match self.creatures.get(guess) {
+            Some(creature) if creature.id == who => Some(guess),
+            _ => self.creatures.binary_search_by_key(&who, |creature| creature.id).ok(),
+        }
+    }
+
+    /// Absent once it has been removed.
+    pub fn get(&self, who: CreatureId) -> Option<&Creature> {
+        self.place(who).map(|place| &self.creatures[place])
+    }
+
+    pub fn is_alive(&self, who: CreatureId) -> bool {
+        self.get(who).is_some_and(Creature::is_alive)
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = &Creature> {
+        self.creatures.iter().filter(|creature| creature.is_alive())
+    }
+
+    pub fn figures(&self, who: CreatureId) -> Figures<'_> {
+        self.figures_of(&self[who])
+    }
+
+    /// The figures of any creature under this table's rules, whether or not it is at the table.
+    pub fn figures_of<'a>(&'a self, creature: &'a Creature) -> Figures<'a> {
+        Figures { pack: &self.pack, options: &self.options, creature }
+    }
+
+    /// Whose turn it is.
+    pub fn current(&self) -> Option<CreatureId> {
+        self.scene.fight.as_ref().map(|fight| fight.current)
+    }
+
+    /// The initiative order, the dead included. Empty outside a fight.
+    pub fn order(&self) -> impl Iterator<Item = (&Seat, &Creature)> {
+        let seats = self.scene.fight.iter().flat_map(|fight| &fight.seats);
+        seats.filter_map(|seat| Some((seat, self.get(seat.who)?)))
+    }
+
+    /// Whether this die is one that the table rolls itself.
+    pub fn rolls_own(&self, ask: &Ask) -> bool {
+        let about_character = self.get(ask.who).is_some_and(|creature| creature.sheet.is_character());
+        let characters_die = match ask.roller {
+            Roller::Own => about_character,
+            Roller::Foe => !self.get(ask.who).is_some_and(Creature::in_party),
+        };
+        if characters_die { self.own_dice.characters } else { self.own_dice.monsters }
+    }
+}
+
+const PRESENT: &str = "ids come from the table's own creatures";
+
+impl Index<CreatureId> for Table {
+    type Output = Creature;
+
+    fn index(&self, who: CreatureId) -> &Creature {
+        self.get(who).expect(PRESENT)
+    }
+}
+
+impl IndexMut<CreatureId> for Table {
+    fn index_mut(&mut self, who: CreatureId) -> &mut Creature {
+        let place = self.place(who).expect(PRESENT);
+        &mut self.creatures[place]
+    }
+}

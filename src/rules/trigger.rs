@@ -1,0 +1,84 @@
+//! Whether a source of damage injures, and a Huge creature's mark.
+
+use super::damage::Taken;
+use super::{Figures, Manner, Origin, Play, Roll, What};
+use crate::creature::Size;
+use crate::dice::{CreatureId, Played};
+use crate::pack::{HugeCounts, Options, SaveTrigger};
+use crate::word::words;
+
+words! {
+    /// When several are met, the first of these is the one named.
+    pub enum Trigger { Crit, Fall, Massive, Save }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Unhurt,
+    Marked(Trigger),
+    /// `unmarks` when this uses up a Huge creature's mark.
+    Injured {
+        trigger: Trigger,
+        unmarks: bool,
+    },
+}
+
+impl Options {
+    /// Whether a save against damage is bad enough to injure, even if it succeeded.
+    pub fn is_fumble(&self, roll: Roll) -> bool {
+        match self.save_trigger {
+            SaveTrigger::Either => roll.natural == 1 || roll.total <= 1,
+            SaveTrigger::Total => roll.total <= 1,
+            SaveTrigger::Natural => roll.natural == 1,
+            SaveTrigger::Off => false,
+        }
+    }
+
+    fn trigger(&self, taken: i32, manner: &Manner, threshold: i32) -> Option<Trigger> {
+        let reaches = taken >= threshold;
+        match manner.origin {
+            _ if taken == 0 => None,
+            Origin::Pain | Origin::Ongoing { injures: false, .. } => None,
+            _ if manner.crit && reaches && self.crit_trigger => Some(Trigger::Crit),
+            Origin::Fall { .. } if reaches && self.fall_trigger => Some(Trigger::Fall),
+            _ if self.massive_trigger && taken >= self.massive_multiple.of(threshold) => Some(Trigger::Massive),
+            _ => manner.fumbled.then_some(Trigger::Save),
+        }
+    }
+}
+
+impl Figures<'_> {
+    pub fn gets_injuries(self) -> bool {
+        self.options.monster_injuries || self.creature.in_party()
+    }
+
+    /// What this much damage taken does to a creature that survives it.
+    pub fn verdict(self, taken: i32, manner: &Manner, threshold: i32) -> Verdict {
+        let Some(trigger) = self.options.trigger(taken, manner, threshold).filter(|_| self.gets_injuries()) else {
+            return Verdict::Unhurt;
+        };
+        let counts = self.options.huge_counts == HugeCounts::Any || manner.crit;
+        match self.sheet().size >= Size::Huge && counts {
+            true if !self.creature.marked => Verdict::Marked(trigger),
+            unmarks => Verdict::Injured { trigger, unmarks },
+        }
+    }
+}
+
+impl Play<'_> {
+    pub(super) fn judge(&mut self, who: CreatureId, taken: &Taken, manner: &Manner, threshold: i32) -> Played {
+        let verdict = self.figures(who).verdict(taken.total, manner, threshold);
+        if verdict != Verdict::Unhurt || manner.crit || matches!(manner.origin, Origin::Fall { .. }) {
+            self.tell(who, What::Judged { verdict, threshold });
+        }
+        match verdict {
+            Verdict::Unhurt => {}
+            Verdict::Marked(_) => self.table[who].marked = true,
+            Verdict::Injured { trigger, unmarks } => {
+                self.table[who].marked &= !unmarks;
+                self.choose_injury(who, taken, manner, trigger)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+//! The start and end of one creature's turn, in a fight or out of one.
+
+use smallvec::SmallVec;
+
+use super::{Cause, Ending, Manner, Note, Origin, Play, Source, Target, What};
+use crate::creature::{Status, Turn, Until};
+use crate::dice::{Ask, CreatureId, Label, Played};
+use crate::pack::{Effect, Moment, StandingCheck};
+
+impl Play<'_> {
+    pub(super) fn start_turn(&mut self, who: CreatureId) -> Played {
+        let creature = &mut self.table[who];
+        creature.turn = Turn { halted: creature.turn.halted_next, ..Turn::default() };
+        creature.injuries.iter_mut().filter_map(|injury| injury.timer.as_mut()).for_each(|timer| timer.running = true);
+        self.tick_conditions(who, Moment::TurnStart);
+        let (creature, fighting) = (&self.table[who], self.table.scene.fight.is_some());
+        match creature.status {
+            Status::Dying if creature.tracks_hp() => self.death_save(who)?,
+            // It may have been healed where its hit points are kept, so we do not roll unasked.
+            Status::Dying if fighting => self.note(who, Note::DeathSaveDue),
+            _ => {}
+        }
+        if self.figures(who).is_unaffected() && self.table[who].height == 0 {
+            return Ok(());
+        }
+        self.recurring(who, Moment::TurnStart)?;
+        if fighting && self.table[who].is_alive() {
+            self.settle(who)?;
+            self.stumble(who)?;
+        }
+        Ok(())
+    }
+
+    /// The check to stay standing, then wandering.
+    fn stumble(&mut self, who: CreatureId) -> Played {
+        let (mut stand, mut wander) = (None, None);
+        self.figures(who).each_effect(|_, effect| match *effect {
+            Effect::Stand { dc } => stand = stand.max(Some(dc)),
+            Effect::Wanders(feet) => wander = wander.max(Some(feet)),
+            _ => {}
+        });
+        let each_turn = self.table.options.standing_check == StandingCheck::EachTurn;
+        if let Some(dc) = stand.filter(|_| each_turn && self.table[who].is_alive()) {
+            self.stay_standing(who, dc)?;
+        }
+        wander.map_or(Ok(()), |feet| self.wander(who, feet))
+    }
+
+    pub(super) fn end_turn(&mut self, who: CreatureId) -> Played {
+        if !self.table.is_alive(who) {
+            self.tick_conditions(who, Moment::TurnEnd);
+            return Ok(());
+        }
+        let turn = self.table[who].turn;
+        let halted_next =
+            self.figures(who).any(|effect| matches!(*effect, Effect::LongMoveHalts(feet) if turn.moved > feet));
+        self.table[who].turn = Turn { halted_next, legendary_spent: turn.legendary_spent, ..Turn::default() };
+        if !self.figures(who).is_unaffected() {
+            self.recurring(who, Moment::TurnEnd)?;
+            self.table[who]
+                .injuries
+                .iter_mut()
+                .filter_map(|injury| injury.timer.as_mut())
+                .for_each(|timer| _ = timer.end_turn());
+            self.end_injuries(who, Ending::Timer, |injury| injury.timer.is_some_and(|timer| timer.turns == 0));
+        }
+        if halted_next {
+            self.tell(who, What::Halted);
+        }
+        self.tick_conditions(who, Moment::TurnEnd);
+        Ok(())
+    }
+
+    /// The place of a dead or removed creature still ends what lasts until its turn.
+    pub(super) fn pass_over(&mut self, who: CreatureId) {
+        self.tick_conditions(who, Moment::TurnStart);
+        self.tick_conditions(who, Moment::TurnEnd);
+    }
+
+    /// Every creature whose turn some condition waits for.
+    pub(super) fn anchors(&self) -> Vec<CreatureId> {
+        let conditions = self.table.creatures.iter().flat_map(|creature| &creature.conditions);
+        let anchor = |until| if let Until::TurnStart(who) | Until::TurnEnd(who, _) = until { Some(who) } else { None };
+        let mut anchors: Vec<_> = conditions.filter_map(|condition| anchor(condition.until)).collect();
+        anchors.sort_unstable();
+        anchors.dedup();
+        anchors
+    }
+
+    fn tick_conditions(&mut self, whose: CreatureId, moment: Moment) {
+        for place in 0..self.table.creatures.len() {
+            let holder = &self.table.creatures[place];
+            if holder.conditions.is_empty() {
+                continue;
+            }
+            self.end_conditions(holder.id, |condition| match (&mut condition.until, moment) {
+                (Until::TurnStart(anchor), Moment::TurnStart) => *anchor == whose,
+                (Until::TurnEnd(anchor, timer), Moment::TurnStart) => {
+                    timer.running |= *anchor == whose;
+                    false
+                }
+                (Until::TurnEnd(anchor, timer), Moment::TurnEnd) => *anchor == whose && timer.end_turn(),
+                _ => false,
+            });
+        }
+    }
+
+    /// Damage that is dealt each turn, then saves that can end its cause.
+    fn recurring(&mut self, who: CreatureId, moment: Moment) -> Played {
+        let mut due = SmallVec::<[(Cause, Effect); 1]>::new();
+        self.figures(who).each_effect(|cause, effect| match effect {
+            Effect::Damage { when, .. } | Effect::SaveEnds { when, .. } if *when == moment => {
+                due.push((cause, effect.clone()));
+            }
+            _ => {}
+        });
+        due.sort_by_key(|(_, effect)| matches!(effect, Effect::SaveEnds { .. }));
+        for (Cause { source, number, .. }, effect) in due {
+            match effect {
+                _ if !self.table[who].is_alive() => break,
+                Effect::Damage { amount, injures, .. } => {
+                    let portions = self.roll_damage(&Ask::new(Label::Damage, who), &amount, false)?;
+                    self.suffer(who, &portions, &Manner::new(Origin::Ongoing { source, injures }))?;
+                }
+                Effect::SaveEnds { ability, dc, .. } if self.saving_throw(&Target::new(who), ability, dc)?.passed => {
+                    match source {
+                        Source::Condition(id) => _ = self.lose(who, id, Ending::Save),
+                        _ => self.end_injuries(who, Ending::Save, |injury| injury.number == number),
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
