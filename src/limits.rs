@@ -24,6 +24,8 @@ pub const CREATURES: usize = 1_000;
 pub const LIMBS: u8 = 100;
 /// Injuries, conditions or actions of one creature, and lines of one encounter.
 pub const ENTRIES: usize = 500;
+/// Commands that wait for a real die at one time.
+pub const QUESTIONS: usize = 200;
 /// Seconds in one `wait` or duration: a hundred years.
 pub const SECONDS: u64 = 100 * 365 * 86_400;
 /// Seconds on a campaign's clock: ten thousand years.

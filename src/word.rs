@@ -156,6 +156,21 @@ pub fn capital(text: &str) -> String {
     letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }
 
+/// The text with a small first letter, unless it starts with an abbreviation such as `AC`.
+pub fn uncapital(text: &str) -> String {
+    let mut letters = text.chars();
+    match (letters.next(), letters.clone().next()) {
+        (Some(first), Some(second)) if !second.is_uppercase() => first.to_lowercase().chain(letters).collect(),
+        _ => text.to_owned(),
+    }
+}
+
+/// A name as it must be typed in a command.
+pub fn quoted(name: &str) -> String {
+    let bare = name.chars().all(|c| c.is_alphanumeric() || c == '\'' || c == '-');
+    if bare && !name.is_empty() { name.to_owned() } else { format!("\"{}\"", plain(name).replace('"', "”")) }
+}
+
 /// `a`, `a and b`, `a, b and c`, with `last` as the final joint.
 pub fn listed(items: impl IntoIterator<Item = impl fmt::Display>, last: &str) -> String {
     let items = items.into_iter().map(|item| item.to_string()).collect_vec();

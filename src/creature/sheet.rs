@@ -187,6 +187,23 @@ impl Sheet {
         self.hit_dice.iter().map(|dice| dice.count).sum()
     }
 
+    /// `her`, `his`, `their` or `its`.
+    pub fn possessive(&self) -> &'static str {
+        let usual = if self.is_character() { Pronoun::They } else { Pronoun::It };
+        ["her", "his", "their", "its"][self.pronoun.unwrap_or(usual) as usize]
+    }
+
+    /// All that it can roll, by name: each action by its place with how often it is used. Multiattacks come last.
+    pub fn routines(&self) -> Vec<(String, Vec<(usize, u8)>)> {
+        let playable = || self.actions.iter().enumerate().filter(|(_, action)| action.is_playable());
+        let repeated = playable().filter_map(|(place, action)| Some(vec![(place, action.times.filter(|&it| it > 1)?)]));
+        let strikes = |choice: &Vec<Strike>| choice.iter().filter_map(|it| Some((self.action(&it.action)?, it.times))).collect();
+        let multiattacks = repeated.chain(self.multiattack.iter().map(strikes)).filter(|routine: &Vec<_>| !routine.is_empty());
+        let name = |number| if number == 1 { "Multiattack".to_owned() } else { format!("Multiattack {number}") };
+        let single = playable().map(|(place, action)| (action.name.clone(), vec![(place, 1)]));
+        single.chain((1..).map(name).zip(multiattacks)).collect()
+    }
+
     pub fn action(&self, name: &str) -> Option<usize> {
         self.actions.iter().position(|action| action.name.eq_ignore_ascii_case(name))
     }

@@ -135,3 +135,11 @@ pub enum Effect {
     /// Words shown with it, for what the program cannot see.
     Reminder(String),
 }
+
+impl Effect {
+    /// Whether it happens once, at the start, and does nothing after.
+    pub fn is_one_off(&self) -> bool {
+        use Effect::*;
+        matches!(self, BriefCondition { .. } | Stand { .. } | Prone | DropsItems | Push { .. } | Dies)
+    }
+}

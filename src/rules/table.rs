@@ -95,7 +95,7 @@ impl Default for Table {
             pack: Pack::built_in(),
             options: Options::default(),
             own_dice: OwnDice { characters: true, monsters: false },
-            scene: Scene::default(),
+            scene: Scene { began: 8 * 3_600, ..Scene::default() },
             creatures: Vec::new(),
             encounters: Arc::default(),
             numbering: Arc::default(),

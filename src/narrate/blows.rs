@@ -1,0 +1,192 @@
+//! The lines for damage, injuries and dying.
+
+use itertools::Itertools;
+
+use super::story::Story;
+use super::{InjuryCard, Line, Tone, injury_title, source_name, time_of_day};
+use crate::creature::{Creature, Injury};
+use crate::rules::{Adjustment, DeathSave, Origin, Spared, Trigger, Verdict, What};
+use crate::word::{Id, counted};
+
+impl<'a> Story<'a> {
+    pub(super) fn tell_blow(&mut self, creature: &'a Creature, what: What) {
+        let (name, pack) = (&creature.name, self.pack());
+        match what {
+            What::Adjusted { kind, by, from, to } => self.working.push(adjusted(kind, by, from, to)),
+            What::Damaged { taken, kind, origin, crit, absorbed, hp } => {
+                let cause = match origin {
+                    _ if crit => " from a crit".into(),
+                    Origin::Fall { .. } => " from a fall".into(),
+                    Origin::Pain => " from moving".into(),
+                    Origin::Ongoing { source, .. } => format!(" from {}", source_name(pack, source)),
+                    Origin::Hit | Origin::Save => kind.map(|kind| format!(" {}", kind.spoken())).unwrap_or_default(),
+                };
+                self.damaged(creature, taken, &cause, absorbed, hp);
+            }
+            What::Judged { verdict, threshold } => self.judged(creature, verdict, threshold),
+            What::Injured { injury, reopened, .. } => self.injured(creature, &injury, reopened),
+            What::Spared { id, why } => {
+                let why = match why {
+                    Spared::Immune => format!("{name} is immune to it"),
+                    Spared::SpareLimb(limb) => format!("{name} can spare the {}", limb.spoken()),
+                    Spared::TooMany => format!("{name} has all the injuries that we can count"),
+                };
+                self.counted(
+                    creature,
+                    "spared",
+                    Tone::Plain,
+                    format!("That would be {}, but {why}.", pack.injury_name(id)),
+                );
+            }
+            What::Replaced { id, limb } => {
+                let part = pack
+                    .injuries
+                    .get(&id)
+                    .and_then(|def| def.needs)
+                    .filter(|it| creature.sheet.body.lacks.contains(it));
+                let lacks = limb.map(|limb| limb.spoken()).or(part.map(Id::spoken)).unwrap_or("such limb".into());
+                self.working.push(format!("{} was rolled, but {name} has no {lacks}", pack.injury_name(id)));
+            }
+            What::Rerolled { id } => {
+                self.working.push(format!("a repeat of {} was rolled again", pack.injury_name(id)))
+            }
+            What::Dropped => {
+                self.seen(creature, "dropped", Tone::Bad, format!("{name} falls unconscious, and is dying."))
+            }
+            What::Died { outright } => {
+                let why = if outright { "the damage left over reached the hit point maximum" } else { "" };
+                let tone = if creature.in_party() { Tone::Bad } else { Tone::Plain };
+                self.lines.push(
+                    Line::about(creature, "died", format!("{name} dies.")).toned(tone).because(why).seen(creature),
+                );
+            }
+            What::DeathSaved { result, successes, failures } => self.death_saved(creature, result, successes, failures),
+            What::FailedByDamage { count, failures } => {
+                let text =
+                    format!("At 0 hit points that is {}: {failures} in all.", counted(count, "failed death save"));
+                self.counted(creature, "death-save", Tone::Bad, text);
+            }
+            What::Stabilized => self.seen(creature, "stable", Tone::Good, format!("{name} is stable.")),
+            What::WillWake { at } if at > self.after.scene.clock => {
+                let text = format!("{name} will wake at {}.", time_of_day(&self.after.scene, at));
+                self.counted(creature, "stable", Tone::Plain, text);
+            }
+            What::Drained { by } => {
+                self.counted(
+                    creature,
+                    "drained",
+                    Tone::Bad,
+                    format!("{name}'s hit point maximum drops by {by} until a long rest."),
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn damaged(&mut self, creature: &Creature, taken: i32, cause: &str, absorbed: i32, hp: i32) {
+        let name = &creature.name;
+        let temporary = (absorbed > 0).then(|| format!("{absorbed} from temporary hit points"));
+        let max = self.after.figures_of(creature).max_hp().filter(|_| taken > 0);
+        let left = max.map(|max| format!("{hp} of {} hit points left", max.max(hp)));
+        let why = self.working.drain(..).chain(temporary).chain(left).join("; ");
+        let (text, vague) = match taken {
+            0 => (format!("{name} takes no damage."), format!("{name} is unharmed.")),
+            _ => (
+                format!("{name} takes {taken}{cause}."),
+                format!("{name} takes damage{}.", if cause.starts_with(" from") { cause } else { "" }),
+            ),
+        };
+        let line = Line { amount: Some(taken), ..Line::about(creature, "damage", text) };
+        self.blow = Some((creature.id, self.lines.len()));
+        self.lines.push(line.because(why).shared_about(creature, Some(vague)));
+    }
+
+    /// Continues the last damage's sentence. The players hear `vague` about a monster.
+    fn continue_blow(&mut self, creature: &Creature, more: &str, vague: &str) -> Option<usize> {
+        let (_, place) = self.blow.filter(|&(who, _)| who == creature.id)?;
+        let line = &mut self.lines[place];
+        let public = line.public.as_mut().map(|public| (public, if creature.in_party() { more } else { vague }));
+        for (text, more) in [(&mut line.text, more)].into_iter().chain(public) {
+            text.pop();
+            text.extend([more, "."]);
+        }
+        Some(place)
+    }
+
+    fn judged(&mut self, creature: &Creature, verdict: Verdict, threshold: i32) {
+        let its = creature.sheet.possessive();
+        let reason = |trigger| match trigger {
+            Trigger::Crit | Trigger::Fall => format!(", and {its} threshold is {threshold}"),
+            Trigger::Massive => {
+                let massive = self.after.options.massive_multiple.of(threshold);
+                format!(" at once, and {massive} is massive for {its} threshold of {threshold}")
+            }
+            Trigger::Save => " after a save of 1".into(),
+        };
+        let taken = self.blow.and_then(|(_, place)| self.lines[place].amount).unwrap_or(0);
+        let more = match verdict {
+            Verdict::Unhurt if taken < threshold => format!(", under {its} threshold of {threshold}"),
+            Verdict::Unhurt => ", which does not injure at this table".into(),
+            Verdict::Marked(trigger) => {
+                let size = crate::word::capital(&creature.sheet.size.to_string());
+                format!("{}. {size}, so marked: the next trigger injures", reason(trigger))
+            }
+            Verdict::Injured { trigger, unmarks: true } => format!("{} (already marked)", reason(trigger)),
+            Verdict::Injured { trigger, .. } => reason(trigger),
+        };
+        self.continue_blow(creature, &more, "");
+        if !matches!(verdict, Verdict::Injured { .. }) {
+            self.blow = None;
+        }
+    }
+
+    fn injured(&mut self, creature: &Creature, injury: &Injury, reopened: bool) {
+        let title = injury_title(self.pack(), injury) + if reopened { ", reopened" } else { "" };
+        let more = format!(": {title}");
+        let place = self.continue_blow(creature, &more, &more).unwrap_or_else(|| {
+            self.seen(creature, "injury", Tone::Bad, format!("{} is injured: {title}.", creature.name));
+            self.lines.len() - 1
+        });
+        let card = InjuryCard::new(self.after, creature, injury);
+        let line = &mut self.lines[place];
+        let effects = crate::word::uncapital(&card.effects);
+        let why = [std::mem::take(&mut line.why)].into_iter().chain(self.working.drain(..)).chain([effects]);
+        line.why = why.filter(|part| !part.is_empty()).join("; ");
+        (line.kind, line.tone, line.injury) = ("injury".into(), Tone::Bad, Some(injury.id));
+        let ends = match (card.healing_in_all, injury.timer) {
+            _ if creature.injury(injury.number).is_none() => String::new(),
+            (None, _) => " It stays until the armor is repaired.".into(),
+            (Some(_), Some(timer)) => format!(" It lasts {}.", counted(timer.turns, "turn")),
+            (all, None) if all == injury.healing_left => format!(" {} magical healing treats it.", injury.damage),
+            (Some(all), None) => format!(" {all} magical healing in all treats it."),
+        };
+        self.changed.push((creature.id, place, ends));
+        self.blow = None;
+    }
+
+    fn death_saved(&mut self, creature: &Creature, result: DeathSave, successes: u8, failures: u8) {
+        let tally = format!("{successes} saved, {failures} failed");
+        let (result, tone) = match result {
+            DeathSave::Wakes => ("a natural 20".into(), Tone::Good),
+            DeathSave::Success => (format!("a success ({tally})"), Tone::Good),
+            DeathSave::Failure => (format!("a failure ({tally})"), Tone::Bad),
+            DeathSave::TwoFailures => (format!("two failures ({tally})"), Tone::Bad),
+        };
+        let line = Line::about(creature, "death-save", format!("{}'s death save is {result}.", creature.name));
+        let why = self.working.drain(..).join("; ");
+        self.lines.push(line.toned(tone).because(why).shared_about(creature, None));
+    }
+}
+
+fn adjusted(kind: Option<Id>, by: Adjustment, from: i32, to: i32) -> String {
+    let kind = kind.map_or("damage".into(), Id::spoken);
+    match by {
+        Adjustment::Immune => format!("immune to {from} {kind}"),
+        Adjustment::ExtraDice => format!("{from} {kind}, and {} more from injuries", to - from),
+        Adjustment::Saved => format!("the save makes {from} {kind} {to}"),
+        Adjustment::Reduced => format!("{from} {kind} reduced to {to}"),
+        Adjustment::Halved => format!("{from} {kind} halved to {to}"),
+        Adjustment::Resisted => format!("resistance makes {from} {kind} {to}"),
+        Adjustment::Vulnerable => format!("vulnerability makes {from} {kind} {to}"),
+    }
+}

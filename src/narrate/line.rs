@@ -1,0 +1,86 @@
+//! One line of the log.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::creature::Creature;
+use crate::word::{Id, is_default, words};
+
+words! {
+    /// How a line should stand out.
+    #[derive(Default)]
+    pub enum Tone {
+        #[default]
+        Plain,
+        /// An injury, a fall to 0 or a death.
+        Bad,
+        Good,
+        /// A new turn, round or fight.
+        Turn,
+        /// A reminder, or a limit that was passed.
+        Note,
+    }
+}
+
+/// Something that happened, in words.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Line {
+    /// Such as `damage`, `injury`, `roll` or `turn`. More may be added.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// The name of the creature that it is about.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub creature: Option<String>,
+    pub text: String,
+    /// The working behind it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub why: String,
+    /// What the players may be told: no hidden creature and no monster's numbers. Absent: nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub public: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tone: Tone,
+    /// Damage taken or hit points healed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub amount: Option<i32>,
+    /// The injury that it concerns.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub injury: Option<Id>,
+}
+
+impl Line {
+    /// For the game master alone.
+    pub fn new(kind: &str, text: impl Into<String>) -> Self {
+        Self { kind: kind.into(), text: text.into(), ..Self::default() }
+    }
+
+    /// About one creature, for the game master alone.
+    pub fn about(creature: &Creature, kind: &str, text: impl Into<String>) -> Self {
+        Self { creature: Some(creature.name.to_string()), ..Self::new(kind, text) }
+    }
+
+    /// Tells the players the same.
+    pub fn shared(self) -> Self {
+        Self { public: Some(self.text.clone()), ..self }
+    }
+
+    pub fn toned(self, tone: Tone) -> Self {
+        Self { tone, ..self }
+    }
+
+    pub fn because(self, why: impl Into<String>) -> Self {
+        Self { why: why.into(), ..self }
+    }
+
+    /// Tells the players the same about one of the party, `vague` about a monster, and nothing about the hidden.
+    pub fn shared_about(self, creature: &Creature, vague: Option<String>) -> Self {
+        let public = if creature.in_party() { Some(self.text.clone()) } else { vague };
+        Self { public: public.filter(|_| !creature.hidden), ..self }
+    }
+
+    /// Tells the players the same, unless the creature is hidden.
+    pub fn seen(self, creature: &Creature) -> Self {
+        let text = self.text.clone();
+        self.shared_about(creature, Some(text))
+    }
+}

@@ -1,0 +1,27 @@
+//! Sentences: what happened, how a creature is doing, and what a die is for.
+
+mod blows;
+mod care;
+mod effects;
+mod figure;
+mod injury;
+mod line;
+mod prompt;
+mod report;
+mod roster;
+mod sheet;
+mod statblock;
+mod story;
+mod time;
+
+pub use effects::{describe_effect, describe_effects};
+pub use figure::{Figure, Summary, source_name, spoken_modifiers};
+pub use injury::{InjuryCard, condition_label, injury_label, injury_title, state_labels, suffering};
+pub use line::{Line, Tone};
+pub use prompt::Prompt;
+pub use report::Block;
+pub use roster::{health_in_words, hit_points, roster};
+pub use sheet::creature_report;
+pub use statblock::{describe_action, describe_body, describe_defences, describe_multiattack, heading, stat_block};
+pub use story::narrate;
+pub use time::{date, span, time_of_day};

@@ -1,0 +1,72 @@
+//! The party or the fight as a table.
+
+use super::{Block, date, injury_title, state_labels};
+use crate::creature::{Creature, Status};
+use crate::rules::{Figures, Table};
+use crate::word::counted;
+
+/// `31/38 +5`, or a dash when they are kept elsewhere.
+pub fn hit_points(figures: Figures) -> String {
+    let creature = figures.creature;
+    let temporary = if creature.temp_hp > 0 { format!(" +{}", creature.temp_hp) } else { String::new() };
+    figures.max_hp().map_or("-".into(), |max| format!("{}/{max}", creature.hp)) + &temporary
+}
+
+/// All that the players learn of a monster's hit points.
+pub fn health_in_words(figures: Figures) -> &'static str {
+    let hp = figures.creature.hp;
+    match (figures.creature.status, figures.max_hp()) {
+        (Status::Dead, _) => "dead",
+        (Status::Dying | Status::Stable, _) => "down",
+        (Status::Up, None) => "standing",
+        (Status::Up, Some(max)) if hp >= max => "unhurt",
+        (Status::Up, Some(max)) if hp * 2 > max => "hurt",
+        (Status::Up, Some(max)) if hp * 4 > max => "bloodied",
+        (Status::Up, Some(_)) => "barely standing",
+    }
+}
+
+pub fn roster(table: &Table) -> Vec<Block> {
+    let now = date(&table.scene, table.scene.clock);
+    if table.creatures.is_empty() {
+        return vec![Block::Text("Nobody is here yet. Try: add Mira level=5 con=12 hp=27 ac=12".into())];
+    }
+    let head = ["Init", "Name", "HP", "AC", "Thr.", "Speed", "State"];
+    if let Some(fight) = &table.scene.fight {
+        let rows = table.order().map(|(seat, creature)| {
+            let turn = format!("{}{:>3}", if creature.id == fight.current { ">" } else { " " }, seat.initiative);
+            [turn].into_iter().chain(row(table, creature)).collect()
+        });
+        return vec![Block::Heading(format!("Round {}, {now}", fight.round)), Block::table(&head, rows)];
+    }
+    let (shown, slain): (Vec<_>, Vec<_>) = table.creatures.iter().partition(|it| it.in_party() || it.is_alive());
+    let rows = shown.into_iter().map(|creature| row(table, creature).into());
+    let mut blocks = vec![Block::Heading(crate::word::capital(&now)), Block::table(&head[1..], rows)];
+    for plan in &table.scene.plans {
+        let (patient, surgeon) = (&table[plan.patient], &table[plan.surgeon]);
+        let title = patient.injury(plan.injury).map(|injury| injury_title(&table.pack, injury)).unwrap_or_default();
+        blocks.push(Block::Text(format!("Planned: {} operates on {}'s {title}.", surgeon.name, patient.name)));
+    }
+    if !slain.is_empty() {
+        blocks.push(Block::Text(format!(
+            "{} not shown; clear removes them.",
+            counted(slain.len() as i64, "dead monster")
+        )));
+    }
+    blocks
+}
+
+fn row(table: &Table, creature: &Creature) -> [String; 6] {
+    let figures = table.figures_of(creature);
+    let flying = if figures.fly_speed() > 0 { format!(", fly {}", figures.fly_speed()) } else { String::new() };
+    let mut state = state_labels(table, creature);
+    state.extend([(creature.ally, "ally"), (creature.hidden, "hidden")].iter().filter(|it| it.0).map(|it| it.1.into()));
+    [
+        creature.name.to_string(),
+        hit_points(figures),
+        figures.ac().to_string(),
+        figures.threshold().to_string(),
+        format!("{}{flying}", figures.walk_speed()),
+        state.join("; "),
+    ]
+}

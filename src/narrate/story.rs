@@ -1,0 +1,299 @@
+//! Turns one command's events into the lines of the log.
+
+use itertools::Itertools;
+
+use super::injury::{lasting, leveled};
+use super::{Line, Summary, Tone, date, span, spoken_modifiers, suffering};
+use crate::creature::{Creature, Side};
+use crate::dice::{CreatureId, Label};
+use crate::pack::{BASE, Pack};
+use crate::rules::{Change, Event, Landing, Note, Roll, Source, Table, TestKind, What};
+use crate::word::{capital, counted};
+
+/// `said` are the command's own lines, each with the number of events that came before it.
+pub fn narrate(before: &Table, after: &Table, events: &[Event], said: Vec<(usize, Line)>) -> Vec<Line> {
+    let mut story = Story {
+        before,
+        after,
+        lines: Vec::new(),
+        parts: Vec::new(),
+        working: Vec::new(),
+        blow: None,
+        lead: None,
+        changed: Vec::new(),
+    };
+    let mut said = said.into_iter().peekable();
+    for (place, event) in events.iter().enumerate() {
+        story.lines.extend(said.peeking_take_while(|(after, _)| *after <= place).map(|(_, line)| line));
+        match after.get(event.who).or(before.get(event.who)) {
+            Some(creature) => story.tell(creature, event.what),
+            None => story.tell_table(event.what),
+        }
+    }
+    story.lines.extend(said.map(|(_, line)| line));
+    story.finish()
+}
+
+pub(super) struct Story<'a> {
+    pub before: &'a Table,
+    pub after: &'a Table,
+    pub lines: Vec<Line>,
+    /// The parts of the roll that is coming.
+    parts: Vec<(Source, Change)>,
+    /// The steps towards the damage that is coming.
+    pub working: Vec<String>,
+    /// The line of the last damage, which its injury is added to.
+    pub blow: Option<(CreatureId, usize)>,
+    /// How the line of the coming roll begins, and whether the players may hear of it.
+    pub lead: Option<(String, bool)>,
+    /// The last line that changed each creature's figures, and what is to follow them there.
+    pub changed: Vec<(CreatureId, usize, String)>,
+}
+
+impl<'a> Story<'a> {
+    pub fn pack(&self) -> &'a Pack {
+        &self.after.pack
+    }
+
+    pub fn other(&self, who: CreatureId) -> Option<&'a Creature> {
+        self.after.get(who).or(self.before.get(who))
+    }
+
+    /// Says something that anyone watching would see.
+    pub fn seen(&mut self, creature: &Creature, kind: &str, tone: Tone, text: String) {
+        self.lines.push(Line::about(creature, kind, text).toned(tone).seen(creature));
+    }
+
+    /// Says something with numbers in it, which the players hear only about their own.
+    pub fn counted(&mut self, creature: &Creature, kind: &str, tone: Tone, text: String) {
+        self.lines.push(Line::about(creature, kind, text).toned(tone).shared_about(creature, None));
+    }
+
+    fn tell_table(&mut self, what: What) {
+        let scene = &self.after.scene;
+        let (kind, tone, text) = match what {
+            What::FightBegan => ("fight-began", Tone::Turn, "A fight begins.".into()),
+            What::RoundBegan { round } => ("round", Tone::Turn, format!("Round {round}.")),
+            What::FightEnded { rounds } => {
+                ("fight-ended", Tone::Turn, format!("The fight ends after {}.", counted(rounds, "round")))
+            }
+            What::TimePassed { seconds } => {
+                ("time", Tone::Plain, format!("{} later, it is {}.", capital(&span(seconds)), date(scene, scene.clock)))
+            }
+            _ => return,
+        };
+        self.lines.push(Line::new(kind, text).toned(tone).shared());
+    }
+
+    fn tell(&mut self, creature: &'a Creature, what: What) {
+        let (name, pack) = (&creature.name, self.pack());
+        let action = |place: usize| creature.sheet.actions.get(place).map_or("an action", |action| &action.name);
+        match what {
+            What::Because(source, change) => self.parts.push((source, change)),
+            What::Rolled { label, kind, roll, dc } => self.rolled(creature, label, kind, roll, dc),
+            What::FailedUnrolled(kind) => {
+                self.parts.retain(|(_, change)| *change == Change::Fails);
+                let why = spoken_modifiers(pack, &std::mem::take(&mut self.parts), true);
+                let text = format!("{name} fails the {} with no roll.", kind.name());
+                self.lines.push(Line::about(creature, "roll", text).because(why).seen(creature));
+            }
+            What::Passed => self.seen(creature, "roll", Tone::Plain, format!("{name} succeeds instead.")),
+            What::Used { action: place } => {
+                self.seen(creature, "action", Tone::Plain, format!("{name} uses {}.", action(place)))
+            }
+            What::Attacked { action: place, target, roll, ac, landing } => {
+                self.attacked(creature, action(place), target, roll, ac, landing);
+            }
+            What::Gained { id, until, level } => {
+                let state = leveled(pack, id, level);
+                let is_state = pack.conditions.get(&id).is_some_and(|def| !def.preset) && level == 0;
+                let text = format!("{name} {} {state}", if is_state { "is" } else { "has" });
+                let line = Line::about(creature, "condition", format!("{text}{}.", lasting(self.after, until)));
+                self.lines.push(Line { public: (!creature.hidden).then(|| format!("{text}.")), ..line });
+            }
+            What::Lost { id } if id == BASE.prone => {
+                self.seen(creature, "condition", Tone::Plain, format!("{name} stands up."))
+            }
+            What::Lost { id } if id == BASE.concentrating => {
+                self.seen(creature, "condition", Tone::Plain, format!("{name} stops concentrating."));
+            }
+            What::Lost { id } => {
+                self.seen(creature, "condition", Tone::Plain, format!("{} ends for {name}.", pack.condition_name(id)));
+            }
+            What::Resisted { id } => {
+                self.counted(
+                    creature,
+                    "condition",
+                    Tone::Plain,
+                    format!("{name} is immune to {}.", pack.condition_name(id)),
+                );
+            }
+            What::LetGo { hand } => self.let_go(creature, hand),
+            What::Pushed { feet } => {
+                self.seen(creature, "move", Tone::Note, format!("{name} is pushed back {feet} feet."))
+            }
+            What::Moved { feet } => self.counted(creature, "move", Tone::Plain, format!("{name} moves {feet} feet.")),
+            What::Wandered { feet, direction } => {
+                let way = COMPASS[(direction as usize).saturating_sub(1) % COMPASS.len()];
+                self.seen(creature, "move", Tone::Note, format!("{name} wanders {feet} feet {way}."));
+            }
+            What::Halted => {
+                self.seen(creature, "move", Tone::Note, format!("{name} moved too far, and cannot move next turn."));
+            }
+            What::Falls { feet } => self.seen(creature, "fall", Tone::Bad, format!("{name} falls {feet} feet.")),
+            What::Seated { initiative } => self.seated(creature, initiative),
+            What::TurnBegan => {
+                let suffering = suffering(self.after, creature);
+                let rest = if suffering.is_empty() { suffering } else { format!(" {suffering}.") };
+                let line = Line::about(creature, "turn", format!("{name}'s turn.{rest}")).toned(Tone::Turn);
+                self.lines.push(Line { public: (!creature.hidden).then(|| format!("{name}'s turn.")), ..line });
+            }
+            What::Recharged { action: place, face, ready } => {
+                let result = if ready { "recharges" } else { "does not recharge" };
+                self.lines.push(Line::about(
+                    creature,
+                    "recharge",
+                    format!("{name}'s {} {result} on a {face}.", action(place)),
+                ));
+            }
+            What::Note(note) => {
+                self.lines.push(Line::about(creature, "note", noted(creature, note)).toned(Tone::Note));
+            }
+            _ => {
+                self.tell_blow(creature, what);
+                self.tell_care(creature, what);
+            }
+        }
+    }
+
+    fn working_of(&mut self, roll: Roll) -> String {
+        let parts = spoken_modifiers(self.pack(), &std::mem::take(&mut self.parts), true);
+        format!("d20 {}, {parts}", roll.natural)
+    }
+
+    fn rolled(&mut self, creature: &Creature, label: Label, kind: TestKind, roll: Roll, dc: Option<i32>) {
+        let (name, test, total, why) = (&creature.name, kind.name(), roll.total, self.working_of(roll));
+        let result = match dc {
+            _ if label == Label::Initiative => return,
+            // The line of its result follows.
+            _ if label == Label::Death => return self.working.push(format!("{total} against DC 10: {why}")),
+            Some(dc) if roll.meets(dc) => ": success",
+            Some(_) => ": failure",
+            None if roll.fails => ", and fails whatever the total",
+            None if kind == TestKind::Attack && roll.natural == 20 => ", a natural 20",
+            None if kind == TestKind::Attack && roll.natural == 1 => ", a natural 1",
+            None => "",
+        };
+        let (lead, known) = self.lead.take().unwrap_or_else(|| match label {
+            Label::Stand => (format!("{name} tries to stay standing"), true),
+            _ => (format!("{name}'s {test}"), true),
+        });
+        let against = dc.map(|dc| format!(" against DC {dc}")).unwrap_or_default();
+        let vague = dc.filter(|_| known && !creature.hidden).map(|_| format!("{lead}{result}."));
+        let text = format!("{lead}: {total}{against}{}.", result.replace(':', ","));
+        let line = Line::about(creature, "roll", text).because(why);
+        // The DC of a save may be a monster's.
+        let secret = !known || matches!(label, Label::Save | Label::Roll) && dc.is_some();
+        self.lines.push(if secret { Line { public: vague, ..line } } else { line.shared_about(creature, vague) });
+    }
+
+    fn attacked(
+        &mut self,
+        creature: &Creature,
+        action: &str,
+        target: CreatureId,
+        roll: Roll,
+        ac: i32,
+        landing: Landing,
+    ) {
+        let (why, Some(target)) = (self.working_of(roll), self.other(target)) else { return };
+        let verb = match landing {
+            Landing::Miss => "misses",
+            Landing::Hit => "hits",
+            Landing::Crit => "crits",
+        };
+        let reason = match (landing, roll.natural) {
+            (Landing::Crit, 20) => "a natural 20".into(),
+            (Landing::Miss, 1) => "a natural 1".into(),
+            (Landing::Crit, _) => format!("{} against AC {ac}, and any hit is a crit", roll.total),
+            _ => format!("{} against AC {ac}", roll.total),
+        };
+        let seen = format!("{}'s {action} {verb} {}", creature.name, target.name);
+        let public = (!creature.hidden && !target.hidden).then(|| format!("{seen}."));
+        self.lines.push(Line { public, ..Line::about(creature, "attack", format!("{seen}: {reason}.")).because(why) });
+    }
+
+    fn let_go(&mut self, creature: &Creature, hand: Side) {
+        let held = self.before.get(creature.id).into_iter().flat_map(|was| &was.holding).find(|held| held.hand == hand);
+        let text = format!("{} drops the {}.", creature.name, held.map_or("item", |held| &held.item));
+        // A two-handed weapon falls once.
+        if self.lines.last().is_none_or(|last| last.text != text) {
+            self.seen(creature, "drop", Tone::Note, text);
+        }
+    }
+
+    fn seated(&mut self, creature: &Creature, initiative: i32) {
+        let seat = format!("{} {initiative}.", creature.name);
+        match self.lines.last_mut().filter(|last| last.kind == "initiative") {
+            Some(last) => {
+                last.text.pop();
+                last.text.extend([", ", &seat]);
+            }
+            None => self.lines.push(Line::new("initiative", format!("Initiative: {seat}"))),
+        }
+    }
+
+    /// Adds each creature's new figures to the last line that changed them.
+    fn finish(mut self) -> Vec<Line> {
+        let mut told = std::collections::HashSet::new();
+        for (who, place, after_them) in std::mem::take(&mut self.changed).into_iter().rev() {
+            let (Some(now), Some(was)) = (self.after.get(who), self.before.get(who)) else { continue };
+            // Dropping and waking change its speed too, and say so themselves.
+            let was = Creature { status: now.status, ..was.clone() };
+            let summaries =
+                [(self.after, now), (self.before, &was)].map(|(table, it)| Summary::of(table.figures_of(it)));
+            let changes = summaries[0].changes_since(&summaries[1], now.in_party());
+            let changes =
+                (told.insert(who) && now.is_alive() && !changes.is_empty()).then(|| format!(" {}.", capital(&changes)));
+            let (line, more) = (&mut self.lines[place], changes.unwrap_or_default() + &after_them);
+            line.text.push_str(&more);
+            line.public.iter_mut().filter(|_| now.in_party()).for_each(|public| public.push_str(&more));
+        }
+        self.lines
+    }
+}
+
+pub(super) const COMPASS: [&str; 8] =
+    ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+
+fn noted(creature: &Creature, note: Note) -> String {
+    let (name, typed) = (&creature.name, crate::word::quoted(&creature.name));
+    let action = |place: usize| creature.sheet.actions.get(place);
+    let named = |place| action(place).map_or("action", |action| &action.name);
+    match note {
+        Note::AlreadyDead => format!("{name} is dead already."),
+        Note::CannotAct => format!("{name} is incapacitated, and would not be able to act."),
+        Note::NoHand => format!("{name} can use neither hand."),
+        Note::PastSpeed { moved, speed } => {
+            format!("That makes {moved} feet this turn, and {name}'s speed is {speed}.")
+        }
+        Note::OffTurn => format!("It is not {name}'s turn, so moving does not hurt."),
+        Note::SecondLongRest => format!("That is {name}'s second long rest in 24 hours."),
+        Note::DeathSaveDue => format!("{name} is due a death save: deathsave {typed}"),
+        Note::NoUsesLeft { action } => format!("{name}'s {} is spent.", named(action)),
+        Note::MayRecharge { action: place } => {
+            let least = action(place).and_then(|action| action.recharge).unwrap_or(6);
+            let faces = if least < 6 { format!("{least}-6") } else { "6".into() };
+            format!("{name}'s {} recharges on a {faces}: recharge {typed}", named(place))
+        }
+        Note::LegendaryActions { left } => {
+            format!("{name} has {} left, and may take one first.", counted(left, "legendary action"))
+        }
+        Note::LegendaryResistance { left } => {
+            format!("{name} has {} of Legendary Resistance left: succeed {typed}", counted(left, "use"))
+        }
+        Note::InjuryGone => format!("By then there is nothing to fix on {name}."),
+        Note::HelperDown => format!("{name} did not live to finish it."),
+        Note::CannotFly => format!("{name} cannot stay in the air, and will fall when hurt or at the start of a turn."),
+    }
+}

@@ -1,0 +1,43 @@
+//! The game clock in words.
+
+use itertools::Itertools;
+
+use crate::rules::Scene;
+use crate::word::counted;
+
+const DAY: i64 = 86_400;
+
+fn moment(scene: &Scene, at: u64) -> i64 {
+    scene.began.saturating_add_unsigned(at)
+}
+
+/// `day 2, 14:20`.
+pub fn date(scene: &Scene, at: u64) -> String {
+    let (day, seconds) = (moment(scene, at).div_euclid(DAY) + 1, moment(scene, at).rem_euclid(DAY));
+    format!("day {day}, {:02}:{:02}", seconds / 3_600, seconds / 60 % 60)
+}
+
+/// `14:20`, with the day if that is not today.
+pub fn time_of_day(scene: &Scene, at: u64) -> String {
+    let date = date(scene, at);
+    let today = moment(scene, at).div_euclid(DAY) == moment(scene, scene.clock).div_euclid(DAY);
+    match date.split_once(", ") {
+        Some((_, time)) if today => time.to_owned(),
+        Some((day, time)) => format!("{time} on {day}"),
+        None => date,
+    }
+}
+
+/// `1 hour 5 minutes`: the two largest units.
+pub fn span(seconds: u64) -> String {
+    let seconds = i64::try_from(seconds).unwrap_or(i64::MAX);
+    let units = [
+        (seconds / DAY, "day"),
+        (seconds / 3_600 % 24, "hour"),
+        (seconds / 60 % 60, "minute"),
+        (seconds % 60, "second"),
+    ];
+    let largest = units.into_iter().skip_while(|&(count, _)| count == 0).take(2);
+    let text = largest.filter(|&(count, _)| count > 0).map(|(count, unit)| counted(count, unit)).join(" ");
+    if text.is_empty() { "no time".into() } else { text }
+}
