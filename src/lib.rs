@@ -1,6 +1,9 @@
 //! Woundbook: a fifth-edition combat tracker and rules engine with Critical Injuries.
 
 mod bestiary;
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod cli;
 mod command;
 mod creature;
 mod dice;
@@ -10,9 +13,9 @@ mod limits;
 mod narrate;
 mod pack;
 mod refusal;
-#[cfg(feature = "app")]
-mod text;
 mod rules;
 #[cfg(feature = "app")]
 mod store;
+#[cfg(feature = "app")]
+mod text;
 mod word;

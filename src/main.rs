@@ -1,1 +1,5 @@
-fn main() {}
+//! The `woundbook` program.
+
+fn main() -> std::process::ExitCode {
+    woundbook::cli::main()
+}

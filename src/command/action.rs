@@ -1,9 +1,9 @@
 //! `action`: giving a creature an attack, a save action or healing.
 
+use super::Order;
 use super::args::Extras;
 use super::harm::{action_save, on_failure};
 use super::tokens::Item;
-use super::Order;
 use crate::creature::{Action, Reach, Timing, clean_name};
 use crate::dice::{CreatureId, Played};
 use crate::limits;
@@ -17,8 +17,11 @@ fn is(word: &'static str) -> impl Fn(&Item) -> bool {
 
 pub fn action(order: &mut Order) -> Played {
     let (owners, first) = (order.args.creatures(order.play.table)?, order.args.item("the action's name")?);
-    let times = order.args.anywhere(Item::times).map(|times| times.small("The number of attacks", 1, 100)).transpose()?;
-    let begins_figures = |item: &Item| !item.text.starts_with(char::is_alphabetic) || ["save", "heal", "none"].map(is).iter().any(|is| is(item));
+    let times =
+        order.args.anywhere(Item::times).map(|times| times.small("The number of attacks", 1, 100)).transpose()?;
+    let begins_figures = |item: &Item| {
+        !item.text.starts_with(char::is_alphabetic) || ["save", "heal", "none"].map(is).iter().any(|is| is(item))
+    };
     let name = order.args.phrase(begins_figures).map_or(first.clone(), |more| first.joined(&more));
     if order.args.item_if(is("none")).is_some() {
         order.args.finish()?;
@@ -40,7 +43,11 @@ fn read(order: &mut Order) -> Result<Action, Refusal> {
     let extras = args.finish()?;
     match save {
         Some(save) => action.save = Some(on_failure(save, &extras, pack)?),
-        None => action.conditions = extras.word("condition").map_or(Ok(Vec::new()), |word| word.list(|it| it.id("condition", pack.conditions.keys())))?,
+        None => {
+            action.conditions = extras
+                .word("condition")
+                .map_or(Ok(Vec::new()), |word| word.list(|it| it.id("condition", pack.conditions.keys())))?
+        }
     }
     if action.to_hit.is_some() && action.damage.is_empty() && action.save.is_none() && action.conditions.is_empty() {
         return Err(args.missing("the damage"));
@@ -50,7 +57,8 @@ fn read(order: &mut Order) -> Result<Action, Refusal> {
 
 fn with_extras(action: Action, extras: &Extras) -> Result<Action, Refusal> {
     let count = |key: &str, most| extras.get(key, |item| item.small(key, 1, most));
-    let least_face = |item: &Item| Item { text: item.text.trim_end_matches("-6").into(), ..item.clone() }.small("recharge", 1, 6);
+    let least_face =
+        |item: &Item| Item { text: item.text.trim_end_matches("-6").into(), ..item.clone() }.small("recharge", 1, 6);
     let reaches = [("ranged", Reach::Ranged), ("thrown", Reach::Either)];
     let timings = [("bonus", Timing::Bonus), ("reaction", Timing::Reaction), ("legendary", Timing::Legendary)];
     Ok(Action {

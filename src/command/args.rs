@@ -41,7 +41,8 @@ impl<'a> Args<'a> {
         let Some(first) = words.next() else { return Ok(None) };
         let item = first.key.as_ref().unwrap_or(&first.items[0]);
         let spec = choose(&item.text, COMMANDS.iter().map(|spec| (spec.name, spec)));
-        let spec = spec.map_err(|miss| item.refusal(miss.explain(&item.text, "command") + " For the list, type: help"))?;
+        let spec =
+            spec.map_err(|miss| item.refusal(miss.explain(&item.text, "command") + " For the list, type: help"))?;
         let end = words.as_slice().last().unwrap_or(&first).span.clone();
         let (keyed, bare): (Vec<_>, Vec<_>) = words.partition(|word| word.key.is_some());
         let args = Self { spec, line, words: bare.into(), keyed, passed: Vec::new(), end };
@@ -84,7 +85,8 @@ impl<'a> Args<'a> {
 
     /// Takes out the first word anywhere that `read` accepts.
     pub fn anywhere<T>(&mut self, read: impl Fn(&Item) -> Option<T>) -> Option<T> {
-        let (place, value) = self.words.iter().enumerate().find_map(|(place, word)| Some((place, read(word.bare()?)?)))?;
+        let (place, value) =
+            self.words.iter().enumerate().find_map(|(place, word)| Some((place, read(word.bare()?)?)))?;
         self.words.remove(place);
         Some(value)
     }
@@ -104,7 +106,9 @@ impl<'a> Args<'a> {
     /// Makes one word of the next few if together they spell one of these, as in `broken leg`.
     pub fn glue<S: AsRef<str>>(&mut self, spellings: impl IntoIterator<Item = S>) {
         const LONGEST: usize = 5;
-        let Some(mut phrase) = self.words.front().and_then(Word::bare).filter(|item| !item.quoted).cloned() else { return };
+        let Some(mut phrase) = self.words.front().and_then(Word::bare).filter(|item| !item.quoted).cloned() else {
+            return;
+        };
         let spellings: Vec<_> = spellings.into_iter().map(|spelling| fold(spelling.as_ref())).collect();
         let starts = |text: &str| spellings.iter().filter(|spelling| spelling.starts_with(text)).count();
         let (first, mut best) = (fold(&phrase.text), None);
@@ -116,7 +120,9 @@ impl<'a> Args<'a> {
                 break;
             }
             phrase = phrase.joined(next);
-            if spellings.contains(&fold(&phrase.text)) && (!numbered || taken == 1 || starts(&first) > 1 && best.is_none()) {
+            if spellings.contains(&fold(&phrase.text))
+                && (!numbered || taken == 1 || starts(&first) > 1 && best.is_none())
+            {
                 best = Some((taken, phrase.clone()));
             }
             if word.items.len() > 1 {
@@ -155,10 +161,15 @@ impl<'a> Args<'a> {
         let mut terms = None::<Item>;
         loop {
             self.glue(kinds);
-            let Some(word) = self.words.pop_front_if(|word| Some(&fold(&word.items[0].text)[..]) != stop) else { break };
+            let Some(word) = self.words.pop_front_if(|word| Some(&fold(&word.items[0].text)[..]) != stop) else {
+                break;
+            };
             let mut item = word.single()?.clone();
             if item.text.chars().all(|c| c.is_alphabetic() || "-_ ".contains(c)) && item.text != "-" {
-                let choices = kinds.iter().map(|&kind| (kind, Some(kind))).chain(self.spec.flags.iter().map(|&flag| (flag, None)));
+                let choices = kinds
+                    .iter()
+                    .map(|&kind| (kind, Some(kind)))
+                    .chain(self.spec.flags.iter().map(|&flag| (flag, None)));
                 let what = if kinds.is_empty() { "flag" } else { "damage type or flag" };
                 match item.choose(what, choices)? {
                     Some(kind) => item.text = kind.into(),
@@ -196,7 +207,9 @@ impl<'a> Args<'a> {
 
     /// The `NAME=value` words whose key is none of this command's own.
     pub fn named_values(&mut self) -> Vec<(Item, Word)> {
-        let own = |word: &Word| word.key.as_ref().is_some_and(|key| !key.quoted && self.spec.keys.contains(&&fold(&key.text)[..]));
+        let own = |word: &Word| {
+            word.key.as_ref().is_some_and(|key| !key.quoted && self.spec.keys.contains(&&fold(&key.text)[..]))
+        };
         self.keyed.extract_if(.., |word| !own(word)).filter_map(|word| Some((word.key.clone()?, word))).collect()
     }
 
@@ -257,7 +270,8 @@ impl Extras {
     }
 
     pub fn weapon(&self) -> Weapon {
-        let [spell, magical, silvered, adamantine] = ["spell", "magical", "silvered", "adamantine"].map(|it| self.has(it));
+        let [spell, magical, silvered, adamantine] =
+            ["spell", "magical", "silvered", "adamantine"].map(|it| self.has(it));
         Weapon { spell, magical, silvered, adamantine }
     }
 }

@@ -1,7 +1,9 @@
 //! Every command, with what help and completion say about it.
 
 use super::args::Args;
-use super::{History, Order, Reply, action, conditions, encounters, fighting, harm, keys, looking, recovery, roster, settings};
+use super::{
+    History, Order, Reply, action, conditions, encounters, fighting, harm, keys, looking, recovery, roster, settings,
+};
 use crate::bestiary::Bestiary;
 use crate::dice::Played;
 use crate::refusal::Refusal;
@@ -15,7 +17,11 @@ pub(super) enum Run {
     Act(Act),
     Look(Look),
     /// It only looks when it has no more than `looks_with` words.
-    Either { look: Look, looks_with: usize, act: Act },
+    Either {
+        look: Look,
+        looks_with: usize,
+        act: Act,
+    },
     History(fn(&mut Args) -> Result<History, Refusal>),
 }
 
@@ -75,118 +81,135 @@ const fn either(name: &'static str, usage: &'static str, look: Look, looks_with:
     Spec::new(name, usage, Run::Either { look, looks_with, act })
 }
 
-pub static COMMANDS: &[Spec] = &[
-    act("add", "MONSTER [xN] [KEY=VALUE...]", roster::add)
-        .does("Add a character (level=), a monster of your own (cr=) or one from the bestiary", "add goblin x4")
-        .flags(&["hidden", "ally", "group"])
-        .more_keys(keys::all),
-    act("set", "WHO KEY=VALUE...", roster::set)
-        .does("Correct anything; it never counts as damage or healing", "set Ada hp=20 armor=none")
-        .more_keys(keys::all),
-    act("action", "WHO NAME +N DAMAGE | save ABILITY DC DAMAGE | heal AMOUNT | none", action::action)
-        .does("Give a creature an attack, a save action or healing", "action Ada sword +7 1d8+4 slashing x2")
-        .flags(&["ranged", "thrown", "spell", "magical", "silvered", "adamantine", "bonus", "reaction", "legendary", "negates", "drains"])
-        .keys(&["targets", "uses", "recharge", "cost", "hands", "condition", "for"]),
-    look("show", "[WHO]", looking::show).does("Show the party or the fight, or one creature with its reasons", "show Ada"),
-    act("fight", "[WHO=TOTAL...]", fighting::fight)
-        .does("Start a fight; those with no total roll initiative", "fight Ada=15 Bo=9")
-        .flags(&["grouped"])
-        .keys(&["surprised"])
-        .moves_on(),
-    act("next", "", fighting::next).does("Begin the next turn", "next").moves_on(),
-    act("end", "", fighting::end).does("End the fight", "end").moves_on(),
-    act("initiative", "WHO [TOTAL]", fighting::initiative)
-        .does("Move a creature in the order", "initiative Ada after=Bo")
-        .keys(&["before", "after"]),
-    act("hit", "WHO DAMAGE", harm::hit)
-        .does("Deal damage from a hit", "hit Ada 12 slashing + 2d6 fire crit")
-        .flags(&["crit", "spell", "magical", "silvered", "adamantine", "half"])
-        .keys(&["die", "reduce"]),
-    act("attack", "WHO TARGET [ACTION] [xN]", fighting::attack)
-        .does("Roll an action or a multiattack from a creature's sheet", "attack Ogre Ada greatclub")
-        .flags(&["adv", "dis", "ranged", "melee", "crit", "spell", "magical", "silvered", "adamantine", "half"])
-        .keys(&["hands", "bonus", "reduce", "adv", "dis", "evasion", "pass"]),
-    act("save", "WHO ABILITY DC [DAMAGE]", harm::save)
-        .does("Each target saves, for half", "save Ada,Bo dex 15 8d6 fire")
-        .flags(&["negates", "adv", "dis", "evasion", "pass", "drains", "spell", "magical"])
-        .keys(&["adv", "dis", "evasion", "pass", "condition", "for", "die", "reduce"]),
-    act("fall", "WHO FEET", harm::fall).does("Fall from a height", "fall Ada 40").keys(&["damage", "landing"]),
-    act("move", "WHO FEET", fighting::travel)
-        .does("Move, with all that it costs the injured", "move Ada 20")
-        .flags(&["anyway", "pushed", "teleported"]),
-    act("roll", "WHO TEST", fighting::roll)
-        .does("Roll an attack, check or save with every penalty applied", "roll Ada athletics")
-        .flags(&["hearing", "sight", "adv", "dis"])
-        .keys(&["bonus", "hands", "dc"]),
-    act("heal", "WHO AMOUNT", recovery::heal)
-        .does("Heal by magic, which also treats injuries", "heal Ada 2d4+2")
-        .flags(&["mundane"]),
-    act("temp", "WHO AMOUNT", recovery::temp).does("Give temporary hit points", "temp Ada 10"),
-    act("condition", "WHO +CONDITION|-CONDITION...", conditions::condition)
-        .does("Add or end conditions, the SRD's or your own", "condition Ada +bless for=1m")
-        .keys(&["for", "until", "turns", "level"])
-        .more_keys(conditions::modifier_keys),
-    act("deathsave", "WHO", harm::death_save).does("Roll a death save by hand", "deathsave Ada"),
-    act("stabilize", "WHO", recovery::stabilize).does("Make the dying stable", "stabilize Ada"),
-    act("down", "WHO", harm::down).does("Drop a creature to 0 hit points, wherever they are kept", "down Ada"),
-    act("kill", "WHO", harm::kill).does("Kill a creature", "kill Ogre"),
-    act("revive", "WHO", recovery::revive).does("Bring back the dead, injuries and all", "revive Ada hp=1").keys(&["hp"]),
-    act("recharge", "WHO", fighting::recharge).does("Roll to recharge a spent action", "recharge Dragon"),
-    act("fix", "WHO INJURY", recovery::fix)
-        .does("Try a quick fix", "fix Ada broken-leg by=Bo")
-        .flags(&["healer"])
-        .keys(&["by", "limb", "hands"]),
-    act("repair", "WHO", recovery::repair)
-        .does("Repair damaged armor", "repair Ada by=Bo mending")
-        .flags(&["mending"])
-        .keys(&["by", "hands"]),
-    act("surgery", "WHO INJURY by=SURGEON", recovery::surgery)
-        .does("Plan surgery for the next long rest", "surgery Ada broken-leg by=Bo")
-        .flags(&["medicine", "cancel"])
-        .keys(&["by", "limb", "hands"]),
-    act("rest", "short|long [WHO] [WHO=HIT-DICE...]", recovery::rest)
-        .does("Rest the party or those named, spending Hit Dice on a short rest", "rest short Ada=2")
-        .moves_on(),
-    act("spend", "WHO [N]", recovery::spend).does("Spend more Hit Dice after a short rest", "spend Ada 1"),
-    act("wait", "TIME", recovery::wait).does("Let time pass", "wait 10m").moves_on(),
-    either("clock", "[HH:MM]", settings::show_clock, 0, settings::clock)
-        .does("Show the time, or set it with no time passing", "clock 14:20 day=2")
-        .keys(&["day"]),
-    act("injure", "WHO INJURY", harm::injure)
-        .does("Give an injury by hand", "injure Ada broken-leg limb=left-leg")
-        .keys(&["limb", "damage"]),
-    act("cure", "WHO INJURY", recovery::cure).does("End an injury by hand", "cure Ada broken-leg").keys(&["limb"]),
-    act("hold", "WHO left|right|both ITEM", conditions::hold)
-        .does("Say what a hand holds, or none", "hold Ada right longsword"),
-    act("armor", "WHO off|on|new [light|medium|heavy]", conditions::armor)
-        .does("Take armor off, put it back on, or replace it", "armor Ada new heavy ac=18")
-        .flags(&["magic"])
-        .keys(&["ac"]),
-    act("hide", "WHO", roster::hide).does("Hide creatures from the players", "hide Ogre"),
-    act("reveal", "WHO", roster::reveal).does("Show them to the players again", "reveal Ogre"),
-    act("remove", "WHO", roster::remove).does("Take creatures off the table", "remove goblins"),
-    act("clear", "", roster::clear).does("Remove the dead monsters, or all monsters", "clear").flags(&["all"]),
-    look("bestiary", "[MONSTER]", looking::bestiary)
-        .does("Search the monsters, or read one", "bestiary type=undead cr=1-3")
-        .keys(&["type", "cr"]),
-    either("prepare", "[ENCOUNTER MONSTER [xN] [KEY=VALUE...]]", encounters::list, 0, encounters::prepare)
-        .does("Add monsters to an encounter for later, or list the encounters", "prepare Ambush goblin x4"),
-    act("deploy", "ENCOUNTER", encounters::deploy)
-        .does("Bring a prepared encounter to the table", "deploy Ambush")
-        .flags(&["hidden"]),
-    act("forget", "ENCOUNTER", encounters::forget)
-        .does("Delete a prepared encounter, or one line of it", "forget Ambush")
-        .keys(&["line"]),
-    either("option", "[OPTION [VALUE]]", settings::options, 1, settings::option)
-        .does("List the options, or change one", "option save-trigger total"),
-    either("dice", "[characters|monsters|all real|ours]", settings::show_dice, 0, settings::dice)
-        .does("Choose who rolls real dice", "dice monsters real"),
-    Spec::new("undo", "", Run::History(looking::undo)).does("Take back the last command, with all that followed from it", "undo"),
-    Spec::new("redo", "", Run::History(looking::redo)).does("Do it again, with the same dice", "redo"),
-    Spec::new("amend", "WORDS...", Run::History(looking::amend))
-        .does("Do the last command again with more words, keeping its dice", "amend crit"),
-    Spec::new("succeed", "WHO", Run::History(looking::succeed))
-        .does("Turn a save that the last command failed into a success", "succeed Dragon"),
-    Spec::new("log", "[N]", Run::History(looking::log)).does("Read back the last commands", "log 20"),
-    look("help", "[COMMAND]", looking::help).does("List the commands, or explain one", "help hit"),
-];
+pub static COMMANDS: &[Spec] =
+    &[
+        act("add", "MONSTER [xN] [KEY=VALUE...]", roster::add)
+            .does("Add a character (level=), a monster of your own (cr=) or one from the bestiary", "add goblin x4")
+            .flags(&["hidden", "ally", "group"])
+            .more_keys(keys::all),
+        act("set", "WHO KEY=VALUE...", roster::set)
+            .does("Correct anything; it never counts as damage or healing", "set Ada hp=20 armor=none")
+            .more_keys(keys::all),
+        act("action", "WHO NAME +N DAMAGE | save ABILITY DC DAMAGE | heal AMOUNT | none", action::action)
+            .does("Give a creature an attack, a save action or healing", "action Ada sword +7 1d8+4 slashing x2")
+            .flags(&[
+                "ranged",
+                "thrown",
+                "spell",
+                "magical",
+                "silvered",
+                "adamantine",
+                "bonus",
+                "reaction",
+                "legendary",
+                "negates",
+                "drains",
+            ])
+            .keys(&["targets", "uses", "recharge", "cost", "hands", "condition", "for"]),
+        look("show", "[WHO]", looking::show)
+            .does("Show the party or the fight, or one creature with its reasons", "show Ada"),
+        act("fight", "[WHO=TOTAL...]", fighting::fight)
+            .does("Start a fight; those with no total roll initiative", "fight Ada=15 Bo=9")
+            .flags(&["grouped"])
+            .keys(&["surprised"])
+            .moves_on(),
+        act("next", "", fighting::next).does("Begin the next turn", "next").moves_on(),
+        act("end", "", fighting::end).does("End the fight", "end").moves_on(),
+        act("initiative", "WHO [TOTAL]", fighting::initiative)
+            .does("Move a creature in the order", "initiative Ada after=Bo")
+            .keys(&["before", "after"]),
+        act("hit", "WHO DAMAGE", harm::hit)
+            .does("Deal damage from a hit", "hit Ada 12 slashing + 2d6 fire crit")
+            .flags(&["crit", "spell", "magical", "silvered", "adamantine", "half"])
+            .keys(&["die", "reduce"]),
+        act("attack", "WHO TARGET [ACTION] [xN]", fighting::attack)
+            .does("Roll an action or a multiattack from a creature's sheet", "attack Ogre Ada greatclub")
+            .flags(&["adv", "dis", "ranged", "melee", "crit", "spell", "magical", "silvered", "adamantine", "half"])
+            .keys(&["hands", "bonus", "reduce", "adv", "dis", "evasion", "pass"]),
+        act("save", "WHO ABILITY DC [DAMAGE]", harm::save)
+            .does("Each target saves, for half", "save Ada,Bo dex 15 8d6 fire")
+            .flags(&["negates", "adv", "dis", "evasion", "pass", "drains", "spell", "magical"])
+            .keys(&["adv", "dis", "evasion", "pass", "condition", "for", "die", "reduce"]),
+        act("fall", "WHO FEET", harm::fall).does("Fall from a height", "fall Ada 40").keys(&["damage", "landing"]),
+        act("move", "WHO FEET", fighting::travel)
+            .does("Move, with all that it costs the injured", "move Ada 20")
+            .flags(&["anyway", "pushed", "teleported"]),
+        act("roll", "WHO TEST", fighting::roll)
+            .does("Roll an attack, check or save with every penalty applied", "roll Ada athletics")
+            .flags(&["hearing", "sight", "adv", "dis"])
+            .keys(&["bonus", "hands", "dc"]),
+        act("heal", "WHO AMOUNT", recovery::heal)
+            .does("Heal by magic, which also treats injuries", "heal Ada 2d4+2")
+            .flags(&["mundane"]),
+        act("temp", "WHO AMOUNT", recovery::temp).does("Give temporary hit points", "temp Ada 10"),
+        act("condition", "WHO +CONDITION|-CONDITION...", conditions::condition)
+            .does("Add or end conditions, the SRD's or your own", "condition Ada +bless for=1m")
+            .keys(&["for", "until", "turns", "level"])
+            .more_keys(conditions::modifier_keys),
+        act("deathsave", "WHO", harm::death_save).does("Roll a death save by hand", "deathsave Ada"),
+        act("stabilize", "WHO", recovery::stabilize).does("Make the dying stable", "stabilize Ada"),
+        act("down", "WHO", harm::down).does("Drop a creature to 0 hit points, wherever they are kept", "down Ada"),
+        act("kill", "WHO", harm::kill).does("Kill a creature", "kill Ogre"),
+        act("revive", "WHO", recovery::revive)
+            .does("Bring back the dead, injuries and all", "revive Ada hp=1")
+            .keys(&["hp"]),
+        act("recharge", "WHO", fighting::recharge).does("Roll to recharge a spent action", "recharge Dragon"),
+        act("fix", "WHO INJURY", recovery::fix)
+            .does("Try a quick fix", "fix Ada broken-leg by=Bo")
+            .flags(&["healer"])
+            .keys(&["by", "limb", "hands"]),
+        act("repair", "WHO", recovery::repair)
+            .does("Repair damaged armor", "repair Ada by=Bo mending")
+            .flags(&["mending"])
+            .keys(&["by", "hands"]),
+        act("surgery", "WHO INJURY by=SURGEON", recovery::surgery)
+            .does("Plan surgery for the next long rest", "surgery Ada broken-leg by=Bo")
+            .flags(&["medicine", "cancel"])
+            .keys(&["by", "limb", "hands"]),
+        act("rest", "short|long [WHO] [WHO=HIT-DICE...]", recovery::rest)
+            .does("Rest the party or those named, spending Hit Dice on a short rest", "rest short Ada=2")
+            .moves_on(),
+        act("spend", "WHO [N]", recovery::spend).does("Spend more Hit Dice after a short rest", "spend Ada 1"),
+        act("wait", "TIME", recovery::wait).does("Let time pass", "wait 10m").moves_on(),
+        either("clock", "[HH:MM]", settings::show_clock, 0, settings::clock)
+            .does("Show the time, or set it with no time passing", "clock 14:20 day=2")
+            .keys(&["day"]),
+        act("injure", "WHO INJURY", harm::injure)
+            .does("Give an injury by hand", "injure Ada broken-leg limb=left-leg")
+            .keys(&["limb", "damage"]),
+        act("cure", "WHO INJURY", recovery::cure).does("End an injury by hand", "cure Ada broken-leg").keys(&["limb"]),
+        act("hold", "WHO left|right|both ITEM", conditions::hold)
+            .does("Say what a hand holds, or none", "hold Ada right longsword"),
+        act("armor", "WHO off|on|new [light|medium|heavy]", conditions::armor)
+            .does("Take armor off, put it back on, or replace it", "armor Ada new heavy ac=18")
+            .flags(&["magic"])
+            .keys(&["ac"]),
+        act("hide", "WHO", roster::hide).does("Hide creatures from the players", "hide Ogre"),
+        act("reveal", "WHO", roster::reveal).does("Show them to the players again", "reveal Ogre"),
+        act("remove", "WHO", roster::remove).does("Take creatures off the table", "remove goblins"),
+        act("clear", "", roster::clear).does("Remove the dead monsters, or all monsters", "clear").flags(&["all"]),
+        look("bestiary", "[MONSTER]", looking::bestiary)
+            .does("Search the monsters, or read one", "bestiary type=undead cr=1-3")
+            .keys(&["type", "cr"]),
+        either("prepare", "[ENCOUNTER MONSTER [xN] [KEY=VALUE...]]", encounters::list, 0, encounters::prepare)
+            .does("Add monsters to an encounter for later, or list the encounters", "prepare Ambush goblin x4"),
+        act("deploy", "ENCOUNTER", encounters::deploy)
+            .does("Bring a prepared encounter to the table", "deploy Ambush")
+            .flags(&["hidden"]),
+        act("forget", "ENCOUNTER", encounters::forget)
+            .does("Delete a prepared encounter, or one line of it", "forget Ambush")
+            .keys(&["line"]),
+        either("option", "[OPTION [VALUE]]", settings::options, 1, settings::option)
+            .does("List the options, or change one", "option save-trigger total"),
+        either("dice", "[characters|monsters|all real|ours]", settings::show_dice, 0, settings::dice)
+            .does("Choose who rolls real dice", "dice monsters real"),
+        Spec::new("undo", "", Run::History(looking::undo))
+            .does("Take back the last command, with all that followed from it", "undo"),
+        Spec::new("redo", "", Run::History(looking::redo)).does("Do it again, with the same dice", "redo"),
+        Spec::new("amend", "WORDS...", Run::History(looking::amend))
+            .does("Do the last command again with more words, keeping its dice", "amend crit"),
+        Spec::new("succeed", "WHO", Run::History(looking::succeed))
+            .does("Turn a save that the last command failed into a success", "succeed Dragon"),
+        Spec::new("log", "[N]", Run::History(looking::log)).does("Read back the last commands", "log 20"),
+        look("help", "[COMMAND]", looking::help).does("List the commands, or explain one", "help hit"),
+    ];

@@ -42,7 +42,12 @@ pub fn complete(table: &Table, bestiary: &Bestiary, line: &str) -> Completion {
         _ if before.words.is_empty() => COMMANDS.iter().map(|spec| spec.name.to_owned()).collect(),
         _ if after_at && key.is_none() => variants::<Label>().map(|(label, _)| format!("{label}=")).collect(),
         Some(spec) if !after_at => {
-            let place = Place { table, bestiary, spec, words: before.words[1..].iter().filter(|it| it.key.is_none()).collect() };
+            let place = Place {
+                table,
+                bestiary,
+                spec,
+                words: before.words[1..].iter().filter(|it| it.key.is_none()).collect(),
+            };
             key.map_or_else(|| place.next_words(), |key| place.values(key, line[word_start..start].ends_with(':')))
         }
         _ => Vec::new(),
@@ -85,26 +90,40 @@ impl Place<'_> {
 
     fn next_words(&self) -> Vec<String> {
         let (pack, usage) = (&self.table.pack, self.spec.usage.split(" | ").next().unwrap_or(""));
-        let slots = usage.split_whitespace().filter(|slot| !slot.contains('=')).map(|slot| slot.trim_matches(['[', ']', '.'])).collect_vec();
+        let slots = usage
+            .split_whitespace()
+            .filter(|slot| !slot.contains('='))
+            .map(|slot| slot.trim_matches(['[', ']', '.']))
+            .collect_vec();
         // Damage and conditions take any number of words.
         let open_ended = slots.last().filter(|slot| slot.contains("DAMAGE") || slot.contains("CONDITION"));
         let slot = slots.get(self.words.len()).or(open_ended).copied();
         let mut words = match slot.unwrap_or("") {
             "WHO" | "TARGET" => [self.creatures(), owned(names::CROWDS)].concat(),
-            "MONSTER" => self.bestiary.names(self.table.options.edition).iter().map(|name| name.to_lowercase().replace(' ', "-")).map(|name| quoted(&name)).collect(),
+            "MONSTER" => self
+                .bestiary
+                .names(self.table.options.edition)
+                .iter()
+                .map(|name| name.to_lowercase().replace(' ', "-"))
+                .map(|name| quoted(&name))
+                .collect(),
             "DAMAGE" if self.words.len() >= slots.len() => ids(pack.damage_types.keys()),
             "INJURY" if self.spec.name == "injure" => ids(pack.injuries.keys()),
             "INJURY" => ids(self.subject().iter().flat_map(|it| &it.injuries).map(|injury| &injury.id)),
-            "ACTION" => self.subject().iter().flat_map(|it| it.sheet.routines()).map(|(name, _)| quoted(&name)).collect(),
+            "ACTION" => {
+                self.subject().iter().flat_map(|it| it.sheet.routines()).map(|(name, _)| quoted(&name)).collect()
+            }
             "ABILITY" => spellings::<Ability>(),
             "TEST" => fighting::test_kinds().into_iter().map(|(word, _)| word).collect(),
             "ENCOUNTER" => self.table.encounters.iter().map(|encounter| quoted(&encounter.name)).collect(),
             "COMMAND" => owned(COMMANDS.iter().map(|spec| spec.name)),
             "OPTION" => owned(OPTIONS.iter().map(|option| option.name)),
-            "VALUE" => choose(&self.words[0].items[0].text, OPTIONS.iter().map(|it| (it.name, it))).map_or(Vec::new(), |it| (it.values)()),
-            slot if slot.contains("CONDITION") => {
-                ids(pack.conditions.keys().chain(self.subject().into_iter().flat_map(|it| &it.conditions).map(|it| &it.id)))
-            }
+            "VALUE" => choose(&self.words[0].items[0].text, OPTIONS.iter().map(|it| (it.name, it)))
+                .map_or(Vec::new(), |it| (it.values)()),
+            slot if slot.contains("CONDITION") => ids(pack
+                .conditions
+                .keys()
+                .chain(self.subject().into_iter().flat_map(|it| &it.conditions).map(|it| &it.id))),
             slot if slot.contains('|') => owned(slot.split('|')),
             _ => Vec::new(),
         };
@@ -140,8 +159,12 @@ impl Place<'_> {
             "lacks" => ids(pack.parts().iter()),
             "condition" | "immune-conditions" => ids(pack.conditions.keys()),
             "immune-injuries" => ids(pack.injuries.keys()),
-            "resist" | "immune" | "vulnerable" | "resist-nonmagical" | "immune-nonmagical" => ids(pack.damage_types.keys()),
-            "hover" | "magic-armor" | "spare-limbs" | "needs-wings" | "ally" | "hidden" | "mark" => owned(["yes", "no"]),
+            "resist" | "immune" | "vulnerable" | "resist-nonmagical" | "immune-nonmagical" => {
+                ids(pack.damage_types.keys())
+            }
+            "hover" | "magic-armor" | "spare-limbs" | "needs-wings" | "ally" | "hidden" | "mark" => {
+                owned(["yes", "no"])
+            }
             _ => Vec::new(),
         }
     }

@@ -17,7 +17,8 @@ use crate::word::{Id, Miss, choose, fold};
 /// The keys with which a condition carries a modifier.
 pub fn modifier_keys() -> &'static [&'static str] {
     static ROLLS: LazyLock<Vec<String>> = LazyLock::new(|| RollKind::all().map(|kind| kind.to_string()).collect());
-    static KEYS: LazyLock<Vec<&str>> = LazyLock::new(|| ROLLS.iter().map(String::as_str).chain(["ac", "speed", "max-hp"]).collect());
+    static KEYS: LazyLock<Vec<&str>> =
+        LazyLock::new(|| ROLLS.iter().map(String::as_str).chain(["ac", "speed", "max-hp"]).collect());
     &KEYS
 }
 
@@ -62,7 +63,8 @@ fn end(order: &mut Order, who: CreatureId, id: Id) -> Played {
 
 /// A known condition, or free text. A near miss is free text only in quotes or with a modifier.
 fn named(table: &Table, who: CreatureId, item: &Item, may_be_new: bool, has_modifier: bool) -> Result<Id, Refusal> {
-    let own = table[who].conditions.iter().map(|condition| condition.id).filter(|id| !table.pack.conditions.contains_key(id));
+    let own =
+        table[who].conditions.iter().map(|condition| condition.id).filter(|id| !table.pack.conditions.contains_key(id));
     let known = table.pack.conditions.keys().copied().chain(itertools::Itertools::unique(own));
     let meant = may_be_new && (item.quoted || has_modifier);
     match choose(&item.text, known.map(|id| (id.as_str(), id))) {
@@ -103,7 +105,10 @@ fn modifiers(extras: &Extras) -> Result<Vec<Effect>, Refusal> {
 fn until(table: &Table, who: CreatureId, extras: &Extras) -> Result<Until, Refusal> {
     let turn = |item: &Item| {
         let (moment, name) = item.halves();
-        let moment = moment.choose("moment", [("start", Some(Moment::TurnStart)), ("end", Some(Moment::TurnEnd)), ("this-turn", None)])?;
+        let moment = moment.choose(
+            "moment",
+            [("start", Some(Moment::TurnStart)), ("end", Some(Moment::TurnEnd)), ("this-turn", None)],
+        )?;
         let whose = name.map_or(Ok(who), |name| names::creature(table, &name))?;
         Ok(match (moment, table.current()) {
             (Some(Moment::TurnStart), _) => Until::TurnStart(whose),
@@ -112,8 +117,14 @@ fn until(table: &Table, who: CreatureId, extras: &Extras) -> Result<Until, Refus
         })
     };
     let time = |item: &Item| Ok(Until::Clock(table.scene.clock + item.duration()?));
-    let turns = |item: &Item| Ok(Until::TurnEnd(who, Timer::new(item.number("The number of turns", 1..=10_000)? as u32)));
-    match [extras.get("until", turn)?, extras.get("for", time)?, extras.get("turns", turns)?].map(|it| it.into_iter()).into_iter().flatten().collect::<Vec<_>>()[..] {
+    let turns =
+        |item: &Item| Ok(Until::TurnEnd(who, Timer::new(item.number("The number of turns", 1..=10_000)? as u32)));
+    match [extras.get("until", turn)?, extras.get("for", time)?, extras.get("turns", turns)?]
+        .map(|it| it.into_iter())
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()[..]
+    {
         [] => Ok(Until::Ended),
         [until] => Ok(until),
         _ => refuse!("Give only one of until=, for= and turns=."),
@@ -122,20 +133,26 @@ fn until(table: &Table, who: CreatureId, extras: &Extras) -> Result<Until, Refus
 
 pub fn hold(order: &mut Order) -> Played {
     let who = order.args.creature(order.play.table)?;
-    let hands = order.args.item("a hand")?.choose("hand", [("left", Hands::Left), ("right", Hands::Right), ("both", Hands::Both)])?;
-    let (item, _) = (order.args.phrase(|_| false).ok_or_else(|| order.args.missing("an item, or none"))?, order.args.finish()?);
+    let hands = order
+        .args
+        .item("a hand")?
+        .choose("hand", [("left", Hands::Left), ("right", Hands::Right), ("both", Hands::Both)])?;
+    let (item, _) =
+        (order.args.phrase(|_| false).ok_or_else(|| order.args.missing("an item, or none"))?, order.args.finish()?);
     let item = if item.is_none() { None } else { Some(clean_name(&item.text)?) };
     order.play.hold(who, hands, item.as_deref())?;
     let creature = &order.play.table[who];
     let hands = if hands == Hands::Both { "both hands".into() } else { format!("the {hands} hand") };
-    let text = format!("{} holds {} in {hands}.", creature.name, item.map_or("nothing".into(), |item| format!("the {item}")));
+    let text =
+        format!("{} holds {} in {hands}.", creature.name, item.map_or("nothing".into(), |item| format!("the {item}")));
     order.say(Line::about(creature, "gear", text).seen(creature));
     Ok(())
 }
 
 pub fn armor(order: &mut Order) -> Played {
     let who = order.args.creature(order.play.table)?;
-    let verb = order.args.item("off, on or new")?.choose("change of armor", ["off", "on", "new"].map(|verb| (verb, verb)))?;
+    let verb =
+        order.args.item("off, on or new")?.choose("change of armor", ["off", "on", "new"].map(|verb| (verb, verb)))?;
     let kind = order.args.item_if(|item| verb == "new" && item.word::<Armor>("").is_ok() && fold(&item.text) != "m");
     let (kind, extras) = (kind.map(|item| item.word("kind of armor")).transpose()?, order.args.finish()?);
     let ac = extras.get("ac", |item| item.number("AC", 0..=limits::BONUS))?;

@@ -41,7 +41,8 @@ pub fn prepare(order: &mut Order) -> Played {
         return Err(order.args.missing("a monster, written as for add").into());
     }
     // Tried on an empty table now, so that a slip shows long before the fight.
-    let mut trial = Table { pack: order.play.table.pack.clone(), options: order.play.table.options, ..Table::default() };
+    let mut trial =
+        Table { pack: order.play.table.pack.clone(), options: order.play.table.options, ..Table::default() };
     add(&mut Play::new(&mut trial, order.play.pack, &mut Random::seeded(0), &mut Vec::new()), order.bestiary, &words)?;
     let encounters = Arc::make_mut(&mut order.play.table.encounters);
     let place = encounters.iter().position(|encounter| fold(&encounter.name) == fold(&name)).unwrap_or_else(|| {

@@ -78,7 +78,8 @@ pub fn attack(order: &mut Order) -> Played {
         halve: extras.has("half"),
     };
     let targets = targets(order.play.table, &aimed_at, &extras, false)?;
-    let strikes = routine.iter().flat_map(|&(place, count)| std::iter::repeat_n(place, usize::from(count) * usize::from(times)));
+    let strikes =
+        routine.iter().flat_map(|&(place, count)| std::iter::repeat_n(place, usize::from(count) * usize::from(times)));
     for (done, place) in strikes.enumerate() {
         if done > 0 && targets.iter().all(|target| !order.play.table.is_alive(target.who)) {
             break;
@@ -102,8 +103,12 @@ fn routine(order: &mut Order, who: CreatureId, sheet: &Sheet) -> Result<Vec<(usi
     let Some(item) = order.args.item_if(|item| item.quoted || !flags.contains(&&item.text.to_lowercase()[..])) else {
         return Ok(first.1);
     };
-    let unplayable = sheet.actions.iter().filter(|action| !action.is_playable() && crate::word::fold(&action.name) != "multiattack");
-    choices.extend(unplayable.map(|action| (action.name.clone(), sheet.action(&action.name).map(|it| (it, 1)).into_iter().collect())));
+    let unplayable =
+        sheet.actions.iter().filter(|action| !action.is_playable() && crate::word::fold(&action.name) != "multiattack");
+    choices.extend(
+        unplayable
+            .map(|action| (action.name.clone(), sheet.action(&action.name).map(|it| (it, 1)).into_iter().collect())),
+    );
     item.choose("action", choices.iter().map(|(name, routine)| (name, routine.clone())))
 }
 
@@ -123,7 +128,11 @@ pub fn test_kinds() -> Vec<(String, TestKind)> {
     let skills = variants::<Skill>().map(|(word, skill)| (word, TestKind::Skill(skill)));
     let of_ability = |&ability: &Ability| {
         let check = TestKind::Check(ability);
-        [(ability.to_string(), check), (ability.name().to_lowercase(), check), (format!("{ability}-save"), TestKind::Save(ability))]
+        [
+            (ability.to_string(), check),
+            (ability.name().to_lowercase(), check),
+            (format!("{ability}-save"), TestKind::Save(ability)),
+        ]
     };
     let named = plain.into_iter().chain(skills).map(|(word, kind)| (word.to_owned(), kind));
     named.chain(Ability::VARIANTS.iter().flat_map(of_ability)).collect()
@@ -138,7 +147,8 @@ pub fn roll(order: &mut Order) -> Played {
     let bonus = extras.get("bonus", |item| item.bonus("The bonus"))?.unwrap_or(0);
     let test = Test { bonus, hearing, sight, advantage, disadvantage, ..Test::new(kind) };
     for who in rollers {
-        let roll = order.play.called_roll(who, test, extras.hands()?, extras.get("dc", |item| item.bonus("The DC"))?)?;
+        let roll =
+            order.play.called_roll(who, test, extras.hands()?, extras.get("dc", |item| item.bonus("The DC"))?)?;
         order.roll = Some(RollReply { natural: roll.natural, total: roll.total });
     }
     Ok(())

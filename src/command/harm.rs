@@ -75,7 +75,8 @@ pub fn targets(table: &Table, named: &[CreatureId], extras: &Extras, flags_too: 
 
 pub fn save(order: &mut Order) -> Played {
     let (table, pack) = (&*order.play.table, order.play.pack);
-    let (named, save, extras) = (order.args.creatures(table)?, action_save(&mut order.args, pack)?, order.args.finish()?);
+    let (named, save, extras) =
+        (order.args.creatures(table)?, action_save(&mut order.args, pack)?, order.args.finish()?);
     let targets = targets(table, &named, &extras, true)?;
     order.play.area(None, &targets, &on_failure(save, &extras, pack)?, &manner(&extras, Origin::Save)?)
 }

@@ -106,9 +106,8 @@ fn apply_single(sheet: &mut Sheet, key: &str, item: &Item) -> Result<(), Refusal
 fn feat(item: &Item, pack: &Pack) -> Result<Id, Refusal> {
     // The rule set writes "Vigor of the Hill Giants".
     let singular = Item { text: item.text.trim_end_matches(['s', 'S']).to_owned(), ..item.clone() };
-    item.id("feat", pack.feats.keys()).or_else(|refusal| {
-        pack.feats.keys().copied().find(|&id| id == Id::new(&singular.text)).ok_or(refusal)
-    })
+    item.id("feat", pack.feats.keys())
+        .or_else(|refusal| pack.feats.keys().copied().find(|&id| id == Id::new(&singular.text)).ok_or(refusal))
 }
 
 /// A limb in full, or a prefix of one of the first pairs.

@@ -23,12 +23,14 @@ pub fn show(table: &Table, args: &mut Args, _: &Bestiary) -> Result<Reply, Refus
     }
     let turn = table.current().and_then(|who| table.get(who)).map(|creature| creature.name.to_string());
     let fight = table.scene.fight.as_ref().map(|fight| FightReply { round: fight.round, turn });
-    let everyone = table.order().map(|(_, creature)| creature).chain(&table.creatures).unique_by(|creature| creature.id);
+    let everyone =
+        table.order().map(|(_, creature)| creature).chain(&table.creatures).unique_by(|creature| creature.id);
     Ok(Reply { creatures: Some(everyone.map(describe).collect()), fight, blocks: roster(table), ..reply })
 }
 
 pub fn help(_: &Table, args: &mut Args, _: &Bestiary) -> Result<Reply, Refusal> {
-    let topic = args.item_if(|_| true).map(|item| item.choose("command", COMMANDS.iter().map(|spec| (spec.name, spec))));
+    let topic =
+        args.item_if(|_| true).map(|item| item.choose("command", COMMANDS.iter().map(|spec| (spec.name, spec))));
     args.finish()?;
     let Some(spec) = topic.transpose()? else {
         let rows = COMMANDS.iter().map(|spec| (spec.example.to_owned(), spec.about.to_owned()));
@@ -37,30 +39,47 @@ pub fn help(_: &Table, args: &mut Args, _: &Bestiary) -> Result<Reply, Refusal> 
         return Ok(Reply::of_blocks(vec![Block::Pairs(rows.collect()), Block::Text(more.into())]));
     };
     let keys = spec.all_keys().iter().map(|key| format!("{key}=")).join(" ");
-    let rows = [("Does", spec.about.into()), ("Example", spec.example.into()), ("Flags", spec.flags.join(" ")), ("Keys", keys)];
+    let rows = [
+        ("Does", spec.about.into()),
+        ("Example", spec.example.into()),
+        ("Flags", spec.flags.join(" ")),
+        ("Keys", keys),
+    ];
     Ok(Reply::of_blocks(vec![Block::Heading(format!("{} {}", spec.name, spec.usage)), Block::pairs(rows)]))
 }
 
 pub fn bestiary(table: &Table, args: &mut Args, bestiary: &Bestiary) -> Result<Reply, Refusal> {
     let (text, extras) = (args.phrase(|_| false).map(|item| plain(&item.text)).unwrap_or_default(), args.finish()?);
     let range = |item: &Item| {
-        let (least, most) = item.text.split_once("..").or(item.text.split_once('-')).unwrap_or((&item.text, &item.text));
+        let (least, most) =
+            item.text.split_once("..").or(item.text.split_once('-')).unwrap_or((&item.text, &item.text));
         Ok(Item { text: least.into(), ..item.clone() }.parse()?..=Item { text: most.into(), ..item.clone() }.parse()?)
     };
     let kind = extras.get("type", |item| Ok(plain(&item.text)))?.unwrap_or_default();
     let query = Query { text, kind, cr: extras.get("cr", range)? };
     let found = bestiary.search(&query, table.options.edition);
-    let threshold = |sheet: &std::sync::Arc<Sheet>| table.figures_of(&Creature::new(Event::TABLE, "", sheet.clone())).threshold();
+    let threshold =
+        |sheet: &std::sync::Arc<Sheet>| table.figures_of(&Creature::new(Event::TABLE, "", sheet.clone())).threshold();
     let exact = found.iter().find(|sheet| found.len() == 1 || fold(&sheet.name) == fold(&query.text));
     let row = |sheet: &std::sync::Arc<Sheet>| {
         let rank = sheet.rank.to_string().replace("CR ", "");
         let hp = sheet.max_hp.map(|max| max.to_string()).unwrap_or_default();
-        vec![sheet.name.clone(), rank, format!("{} {}", sheet.size, sheet.kind), hp, sheet.armor_class().to_string(), threshold(sheet).to_string()]
+        vec![
+            sheet.name.clone(),
+            rank,
+            format!("{} {}", sheet.size, sheet.kind),
+            hp,
+            sheet.armor_class().to_string(),
+            threshold(sheet).to_string(),
+        ]
     };
     Ok(Reply::of_blocks(match exact {
         Some(sheet) => {
             let others = found.iter().map(|other| &other.name).filter(|name| **name != sheet.name).join(", ");
-            stat_block(sheet, threshold(sheet)).into_iter().chain((found.len() > 1).then(|| Block::Text(format!("See also: {others}.")))).collect()
+            stat_block(sheet, threshold(sheet))
+                .into_iter()
+                .chain((found.len() > 1).then(|| Block::Text(format!("See also: {others}."))))
+                .collect()
         }
         None if found.is_empty() => vec![Block::Text("No monster matches. Try fewer words, or a wider cr=.".into())],
         None => vec![Block::table(&["Name", "CR", "Type", "HP", "AC", "Thr."], found.iter().map(row))],
@@ -82,7 +101,11 @@ pub fn log(args: &mut Args) -> Result<History, Refusal> {
 
 pub fn amend(args: &mut Args) -> Result<History, Refusal> {
     let words = args.remainder();
-    if words.is_empty() { Err(args.missing("the words to add to the last command")) } else { Ok(History::Amend { words }) }
+    if words.is_empty() {
+        Err(args.missing("the words to add to the last command"))
+    } else {
+        Ok(History::Amend { words })
+    }
 }
 
 pub fn succeed(args: &mut Args) -> Result<History, Refusal> {

@@ -48,7 +48,10 @@ pub enum Outcome {
     Shown(Box<Reply>),
     Done(Box<Done>),
     /// Run it again with `kept` and one more answer.
-    Asks { prompt: Box<Prompt>, kept: Vec<Answer> },
+    Asks {
+        prompt: Box<Prompt>,
+        kept: Vec<Answer>,
+    },
     /// For whoever keeps the log.
     History(History),
 }
@@ -64,9 +67,13 @@ pub struct Done {
 pub enum History {
     Undo,
     Redo,
-    Log { count: usize },
+    Log {
+        count: usize,
+    },
     /// Do the last command again with these further words, keeping its dice.
-    Amend { words: String },
+    Amend {
+        words: String,
+    },
 }
 
 /// One command that is being carried out.

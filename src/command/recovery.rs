@@ -14,7 +14,8 @@ pub fn heal(order: &mut Order) -> Played {
 }
 
 pub fn temp(order: &mut Order) -> Played {
-    let (targets, amount, _) = (order.args.creatures(order.play.table)?, order.args.amount("the amount")?, order.args.finish()?);
+    let (targets, amount, _) =
+        (order.args.creatures(order.play.table)?, order.args.amount("the amount")?, order.args.finish()?);
     targets.into_iter().try_for_each(|who| order.play.grant_temporary(who, &amount))
 }
 
@@ -60,7 +61,8 @@ pub fn surgery(order: &mut Order) -> Played {
     if extras.has("cancel") {
         return order.play.cancel_surgery(who, wanted);
     }
-    let surgeon = extras.creature("by", order.play.table)?.ok_or_else(|| order.args.missing("a surgeon, named with by="))?;
+    let surgeon =
+        extras.creature("by", order.play.table)?.ok_or_else(|| order.args.missing("a surgeon, named with by="))?;
     order.play.plan_surgery(who, wanted, surgeon, extras.has("medicine"), extras.hands()?)
 }
 

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::creature::{Limb, Rank, Size, Status};
 use crate::creature::Ability;
+use crate::creature::{Limb, Rank, Size, Status};
 use crate::narrate::{Block, Line};
 use crate::refusal::Refusal;
 use crate::rules::Figures;
@@ -123,7 +123,12 @@ pub struct InjuryReply {
 impl CreatureReply {
     pub fn new(figures: Figures) -> Self {
         let (creature, sheet) = (figures.creature, figures.sheet());
-        let injury = |it: &crate::creature::Injury| InjuryReply { id: it.id, limb: it.limb, fixed: it.is_fixed(), healing_left: it.healing_left };
+        let injury = |it: &crate::creature::Injury| InjuryReply {
+            id: it.id,
+            limb: it.limb,
+            fixed: it.is_fixed(),
+            healing_left: it.healing_left,
+        };
         Self {
             name: creature.name.to_string(),
             hp: creature.tracks_hp().then_some(creature.hp),

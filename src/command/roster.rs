@@ -17,14 +17,17 @@ use crate::word::{Id, Miss, counted, fold, listed};
 
 pub fn add(order: &mut Order) -> Played {
     let first = order.args.item("a name")?;
-    let count = order.args.anywhere(Item::times).map(|it| it.number("The number", 1..=limits::CREATURES as i32)).transpose()?;
+    let count =
+        order.args.anywhere(Item::times).map(|it| it.number("The number", 1..=limits::CREATURES as i32)).transpose()?;
     let flags = order.args.spec.flags;
     let more = order.args.phrase(|item| first.quoted || flags.contains(&&fold(&item.text)[..]));
     let (name, extras) = (more.map_or(first.clone(), |more| first.joined(&more)), order.args.finish()?);
     let (sheet, known) = sheet_for(order, &name, &extras)?;
     let table = &mut *order.play.table;
     let added = match count {
-        None | Some(1) if !known || extras.word("name").is_some() => vec![table.add(sheet).map_err(|why| why.at(name.span))?],
+        None | Some(1) if !known || extras.word("name").is_some() => {
+            vec![table.add(sheet).map_err(|why| why.at(name.span))?]
+        }
         count => table.add_numbered(&sheet, count.unwrap_or(1) as usize)?,
     };
     let group = extras.has("group").then(|| Id::new(&format!("{} group", table[added[0]].name)));
@@ -37,7 +40,9 @@ pub fn add(order: &mut Order) -> Played {
     announce(order, &added);
     let total = extras.get("init", |item| item.bonus("Initiative"))?;
     if total.is_some() && order.play.table.scene.fight.is_none() {
-        refuse!("init= is for joining a fight, and there is none. Give totals with fight, or the bonus with initiative=.");
+        refuse!(
+            "init= is for joining a fight, and there is none. Give totals with fight, or the bonus with initiative=."
+        );
     }
     added.into_iter().try_for_each(|who| order.play.join(who, total))
 }
@@ -47,10 +52,16 @@ fn sheet_for(order: &Order, name: &Item, extras: &Extras) -> Result<(Arc<Sheet>,
     let known = extras.word("level").or(extras.word("cr")).is_none();
     let mut sheet = match known {
         false => Sheet { name: clean_name(&name.text).map_err(|why| why.at(name.span.clone()))?, ..Sheet::default() },
-        true => Arc::unwrap_or_clone(order.bestiary.find(&name.text, order.play.table.options.edition).map_err(|miss| {
-            let cure = if matches!(miss, Miss::Unknown(_)) { " For a creature of your own, give level= or cr=." } else { "" };
-            name.refusal(miss.explain(&name.text, "monster") + cure)
-        })?),
+        true => {
+            Arc::unwrap_or_clone(order.bestiary.find(&name.text, order.play.table.options.edition).map_err(|miss| {
+                let cure = if matches!(miss, Miss::Unknown(_)) {
+                    " For a creature of your own, give level= or cr=."
+                } else {
+                    ""
+                };
+                name.refusal(miss.explain(&name.text, "monster") + cure)
+            })?)
+        }
     };
     if let Some(hp) = extras.word("hp") {
         keys::apply(&mut sheet, "max-hp", extras.word("max-hp").unwrap_or(hp), order.play.pack)?;
@@ -72,14 +83,17 @@ fn with_keys(order: &Order, mut sheet: Sheet, extras: &Extras) -> Result<Sheet, 
 /// The keys that belong to the creature rather than its sheet.
 fn correct_state(order: &mut Order, who: CreatureId, extras: &Extras) -> Played {
     let creature = &mut order.play.table[who];
-    for (key, flag) in [("ally", &mut creature.ally), ("hidden", &mut creature.hidden), ("mark", &mut creature.marked)] {
+    for (key, flag) in [("ally", &mut creature.ally), ("hidden", &mut creature.hidden), ("mark", &mut creature.marked)]
+    {
         *flag = extras.get(key, Item::yes)?.unwrap_or(*flag);
     }
     creature.temp_hp = extras.get("temp", |item| item.amount("temp"))?.unwrap_or(creature.temp_hp);
     creature.height = extras.get("height", |item| item.feet("height"))?.unwrap_or(creature.height);
     let group = |item: &Item| Ok(Some(Id::new(&clean_name(&item.text)?)).filter(|_| !item.is_none()));
     creature.group = extras.get("group", group)?.unwrap_or(creature.group);
-    if let Some(hp) = extras.get("hp", |item| if item.is_none() { Ok(None) } else { item.amount("hp").map(Some) })?.flatten() {
+    if let Some(hp) =
+        extras.get("hp", |item| if item.is_none() { Ok(None) } else { item.amount("hp").map(Some) })?.flatten()
+    {
         order.play.correct_hit_points(who, hp)?;
     }
     let creature = &mut order.play.table[who];
@@ -102,7 +116,11 @@ fn announce(order: &mut Order, added: &[CreatureId]) {
     let hp = figures.max_hp().map_or("hit points kept elsewhere".into(), |max| counted(max, "hit point"));
     let threshold = Summary::of(figures).threshold;
     let text = format!("Added {names}: {hp}, AC {}, threshold {threshold}.", figures.ac());
-    let line = Line::about(first, "added", text).because(format!("{}; threshold from {}", heading(&first.sheet), threshold.why));
+    let line = Line::about(first, "added", text).because(format!(
+        "{}; threshold from {}",
+        heading(&first.sheet),
+        threshold.why
+    ));
     order.say(Line { public: (!first.hidden).then(|| format!("Enter {names}.")), ..line });
 }
 
@@ -124,11 +142,19 @@ fn correct(order: &mut Order, who: CreatureId, extras: &Extras) -> Played {
     match extras.get("hp", |item| Ok(item.clone()))? {
         Some(hp) if hp.is_none() => sheet.max_hp = None,
         Some(hp) if sheet.max_hp.is_none() && old.status == crate::creature::Status::Up && hp.amount("hp")? > 0 => {
-            return Err(hp.refusal(format!("{}'s hit points are kept elsewhere. To keep them here, give max-hp= too.", old.name)).into());
+            return Err(hp
+                .refusal(format!("{}'s hit points are kept elsewhere. To keep them here, give max-hp= too.", old.name))
+                .into());
         }
         _ => {}
     }
-    let renamed = |item: &Item| if fold(&item.text) == fold(&old.name) { clean_name(&item.text) } else { order.play.table.free_name(&item.text) };
+    let renamed = |item: &Item| {
+        if fold(&item.text) == fold(&old.name) {
+            clean_name(&item.text)
+        } else {
+            order.play.table.free_name(&item.text)
+        }
+    };
     let name = extras.get("name", renamed)?;
     let creature = &mut order.play.table[who];
     if let Some(name) = name {
@@ -146,7 +172,11 @@ fn correct(order: &mut Order, who: CreatureId, extras: &Extras) -> Played {
     correct_state(order, who, extras)?;
     order.play.settle_correction(who, was_aloft)?;
     let (creature, figures) = (&order.play.table[who], order.play.table.figures(who));
-    let changes = extras.keys.iter().map(|(key, word)| format!("{key} {}", word.items.iter().map(|it| crate::word::plain(&it.text)).join(", "))).join("; ");
+    let changes = extras
+        .keys
+        .iter()
+        .map(|(key, word)| format!("{key} {}", word.items.iter().map(|it| crate::word::plain(&it.text)).join(", ")))
+        .join("; ");
     let now = format!("hit points {}, AC {}, threshold {}", hit_points(figures), figures.ac(), figures.threshold());
     order.said.push((told, Line::about(creature, "set", format!("{}: {changes}.", creature.name)).because(now)));
     match extras.get("init", |item| item.bonus("Initiative"))? {
@@ -167,7 +197,10 @@ pub fn remove(order: &mut Order) -> Played {
 pub fn clear(order: &mut Order) -> Played {
     let living_too = order.args.finish()?.has("all");
     let count = order.play.clear(living_too)? as i64;
-    order.say(Line::new("removed", format!("Cleared {}.", counted(count, if living_too { "monster" } else { "dead monster" }))));
+    order.say(Line::new(
+        "removed",
+        format!("Cleared {}.", counted(count, if living_too { "monster" } else { "dead monster" })),
+    ));
     Ok(())
 }
 

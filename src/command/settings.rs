@@ -30,7 +30,8 @@ pub fn options(table: &Table, args: &mut Args, _: &Bestiary) -> Result<Reply, Re
 pub fn option(order: &mut Order) -> Played {
     let option = named(&mut order.args)?;
     let values = (option.values)();
-    let (value, _) = (order.args.item("a value")?.choose("value", values.iter().map(|it| (it, it)))?, order.args.finish()?);
+    let (value, _) =
+        (order.args.item("a value")?.choose("value", values.iter().map(|it| (it, it)))?, order.args.finish()?);
     (option.set)(&mut order.play.table.options, value);
     order.say(Line::new("option", format!("{} is now {value}.", option.name)).because(option.about).shared());
     Ok(())
@@ -48,9 +49,13 @@ pub fn show_dice(table: &Table, _: &mut Args, _: &Bestiary) -> Result<Reply, Ref
 pub fn dice(order: &mut Order) -> Played {
     let sides = [("characters", (true, false)), ("monsters", (false, true)), ("all", (true, true))];
     let (characters, monsters) = order.args.item("characters, monsters or all")?.choose("side", sides)?;
-    let (real, _) = (order.args.item("real or ours")?.choose("kind of dice", [("real", true), ("ours", false)])?, order.args.finish()?);
+    let (real, _) = (
+        order.args.item("real or ours")?.choose("kind of dice", [("real", true), ("ours", false)])?,
+        order.args.finish()?,
+    );
     let own = &mut order.play.table.own_dice;
-    (own.characters, own.monsters) = (if characters { real } else { own.characters }, if monsters { real } else { own.monsters });
+    (own.characters, own.monsters) =
+        (if characters { real } else { own.characters }, if monsters { real } else { own.monsters });
     order.say(whose_dice(order.play.table.own_dice));
     Ok(())
 }
@@ -68,13 +73,16 @@ pub fn clock(order: &mut Order) -> Played {
     const DAY: i64 = 86_400;
     let read = |item: Item| {
         let (hour, minute) = item.halves();
-        Ok::<_, Refusal>(hour.number("The hour", 0..=23)? * 3_600 + minute.map_or(Ok(0), |it| it.number("The minute", 0..=59))? * 60)
+        Ok::<_, Refusal>(
+            hour.number("The hour", 0..=23)? * 3_600 + minute.map_or(Ok(0), |it| it.number("The minute", 0..=59))? * 60,
+        )
     };
     let time = order.args.item_if(|_| true).map(read).transpose()?;
     let day = order.args.finish()?.get("day", |item| item.number("The day", 1..=1_000_000))?;
     let scene = &mut order.play.table.scene;
     let was = scene.began.saturating_add_unsigned(scene.clock);
-    let is = day.map_or(was.div_euclid(DAY), |day| i64::from(day) - 1) * DAY + time.map_or(was.rem_euclid(DAY), i64::from);
+    let is =
+        day.map_or(was.div_euclid(DAY), |day| i64::from(day) - 1) * DAY + time.map_or(was.rem_euclid(DAY), i64::from);
     scene.began = is.saturating_sub_unsigned(scene.clock);
     order.say(now(order.play.table));
     Ok(())

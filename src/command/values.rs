@@ -86,7 +86,10 @@ impl Item {
     }
 
     pub fn yes(&self) -> Result<bool, Refusal> {
-        self.choose("answer", [("yes", true), ("no", false), ("true", true), ("false", false), ("on", true), ("off", false)])
+        self.choose(
+            "answer",
+            [("yes", true), ("no", false), ("true", true), ("false", false), ("on", true), ("off", false)],
+        )
     }
 
     /// `30s`, `10m`, `1h30m`, `2 days`, `3 rounds`, in seconds.
@@ -96,7 +99,8 @@ impl Item {
             let text = plain(&self.text);
             return Err(self.refusal(format!("\"{text}\" is not a length of time. Write it like 30s, 10m, 2h or 3d.")));
         };
-        let units = [("seconds", 1), ("rounds", crate::rules::ROUND), ("minutes", 60), ("hours", 3_600), ("days", 86_400)];
+        let units =
+            [("seconds", 1), ("rounds", crate::rules::ROUND), ("minutes", 60), ("hours", 3_600), ("days", 86_400)];
         let mut seconds = 0_u64;
         for (count, unit) in pieces {
             let unit = match &unit.to_lowercase()[..] {

@@ -197,8 +197,10 @@ impl Sheet {
     pub fn routines(&self) -> Vec<(String, Vec<(usize, u8)>)> {
         let playable = || self.actions.iter().enumerate().filter(|(_, action)| action.is_playable());
         let repeated = playable().filter_map(|(place, action)| Some(vec![(place, action.times.filter(|&it| it > 1)?)]));
-        let strikes = |choice: &Vec<Strike>| choice.iter().filter_map(|it| Some((self.action(&it.action)?, it.times))).collect();
-        let multiattacks = repeated.chain(self.multiattack.iter().map(strikes)).filter(|routine: &Vec<_>| !routine.is_empty());
+        let strikes =
+            |choice: &Vec<Strike>| choice.iter().filter_map(|it| Some((self.action(&it.action)?, it.times))).collect();
+        let multiattacks =
+            repeated.chain(self.multiattack.iter().map(strikes)).filter(|routine: &Vec<_>| !routine.is_empty());
         let name = |number| if number == 1 { "Multiattack".to_owned() } else { format!("Multiattack {number}") };
         let single = playable().map(|(place, action)| (action.name.clone(), vec![(place, 1)]));
         single.chain((1..).map(name).zip(multiattacks)).collect()

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::Line;
 use super::story::COMPASS;
 use crate::creature::Creature;
-use crate::refusal::Refusal;
 use crate::dice::{Answer, Ask, CreatureId, Edge, Label, Question, Roller, Shape};
+use crate::refusal::Refusal;
 use crate::rules::Table;
 use crate::word::{Id, capital};
 

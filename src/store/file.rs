@@ -69,7 +69,9 @@ impl Fault {
     pub fn refusal(self, path: Option<&Path>) -> Refusal {
         let file = path.map_or("The campaign".into(), |path| plain(&path.display().to_string()));
         let code = match &self {
-            Self::Sqlite(error) | Self::Migration(rusqlite_migration::Error::RusqliteError { err: error, .. }) => error.sqlite_error_code(),
+            Self::Sqlite(error) | Self::Migration(rusqlite_migration::Error::RusqliteError { err: error, .. }) => {
+                error.sqlite_error_code()
+            }
             _ => None,
         };
         Refusal::new(match (self, code) {
@@ -78,18 +80,29 @@ impl Fault {
                 format!("{file} is not a Woundbook campaign. Name another file, or a new one.")
             }
             (Self::Newer(format), _) => {
-                format!("{file} is from a newer Woundbook (format {format}; this one reads {}). Update Woundbook.", FORMATS.len())
+                format!(
+                    "{file} is from a newer Woundbook (format {format}; this one reads {}). Update Woundbook.",
+                    FORMATS.len()
+                )
             }
-            (_, Some(ErrorCode::DiskFull)) => format!("The disk is full, so nothing was saved to {file}. Free some space and try again."),
-            (_, Some(ErrorCode::ReadOnly)) => format!("{file} is read-only, so nothing was saved. Allow writing to it, or use a copy."),
+            (_, Some(ErrorCode::DiskFull)) => {
+                format!("The disk is full, so nothing was saved to {file}. Free some space and try again.")
+            }
+            (_, Some(ErrorCode::ReadOnly)) => {
+                format!("{file} is read-only, so nothing was saved. Allow writing to it, or use a copy.")
+            }
             (_, Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked)) => {
                 format!("{file} is locked by another program, so nothing was done. Close that program and try again.")
             }
-            (_, Some(ErrorCode::CannotOpen)) => format!("{file} cannot be opened. Check that its folder exists and can be written to."),
+            (_, Some(ErrorCode::CannotOpen)) => {
+                format!("{file} cannot be opened. Check that its folder exists and can be written to.")
+            }
             (fault @ Self::Json(_), _) | (fault, Some(ErrorCode::DatabaseCorrupt)) => {
                 format!("{file} is damaged ({fault}). Restore it from a backup.")
             }
-            (fault, _) => format!("{file} could not be read or saved ({fault}), so nothing was done. Check the disk and try again."),
+            (fault, _) => format!(
+                "{file} could not be read or saved ({fault}), so nothing was done. Check the disk and try again."
+            ),
         })
     }
 }
@@ -118,7 +131,9 @@ pub(super) fn in_memory() -> Result<Connection, Fault> {
 }
 
 fn migrated(mut connection: Connection) -> Result<Connection, Fault> {
-    let seed = |file: &rusqlite::Transaction| parts::seed(file).map_err(|fault| rusqlite_migration::HookError::Hook(fault.to_string()));
+    let seed = |file: &rusqlite::Transaction| {
+        parts::seed(file).map_err(|fault| rusqlite_migration::HookError::Hook(fault.to_string()))
+    };
     let steps = [M::up_with_hook(FORMATS[0], seed)].into_iter().chain(FORMATS[1..].iter().map(|&step| M::up(step)));
     Migrations::new(steps.collect()).to_latest(&mut connection)?;
     Ok(connection)

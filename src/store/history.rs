@@ -33,7 +33,8 @@ fn entries(file: &Connection, first: i64, last: i64) -> Result<Vec<Entry>, Fault
     let sql = "SELECT id, line, clock, played_at, dice, events FROM log WHERE id BETWEEN ?1 AND ?2 ORDER BY id";
     let mut statement = file.prepare_cached(sql)?;
     let read = |row: &rusqlite::Row| -> Result<Entry, Fault> {
-        let (dice, events) = (serde_json::from_str(&row.get::<_, String>(4)?)?, serde_json::from_str(&row.get::<_, String>(5)?)?);
+        let (dice, events) =
+            (serde_json::from_str(&row.get::<_, String>(4)?)?, serde_json::from_str(&row.get::<_, String>(5)?)?);
         let clock = row.get::<_, i64>(2)?.unsigned_abs();
         Ok(Entry { id: row.get(0)?, line: row.get(1)?, clock, played_at: row.get(3)?, dice, events })
     };
@@ -129,7 +130,9 @@ impl Writing<'_> {
     }
 
     pub(super) fn amendment(&self, words: &str, mode: DiceMode) -> Result<Attempt, Fault> {
-        let Some(last) = latest(self.file, self.state.head, 1)?.pop().filter(|last| command::spec_of(&last.line).is_some()) else {
+        let Some(last) =
+            latest(self.file, self.state.head, 1)?.pop().filter(|last| command::spec_of(&last.line).is_some())
+        else {
             refuse!("There is no last command to change.");
         };
         Ok(Attempt { line: command::amended(&last.line, words), mode, kept: last.dice, amends: Some(last.id) })

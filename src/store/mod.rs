@@ -2,6 +2,7 @@
 //!
 //! Outcomes are stored and commands are never replayed, so a later fix to a rule cannot rewrite the past.
 
+mod demo;
 mod file;
 mod history;
 mod parts;
@@ -72,9 +73,11 @@ impl Campaign {
     }
 
     fn over(connection: Connection, path: Option<PathBuf>) -> Result<Self, Refusal> {
-        let seed = getrandom::u64().map_err(|error| Refusal::new(format!("The system gives no random numbers: {error}.")))?;
+        let seed =
+            getrandom::u64().map_err(|error| Refusal::new(format!("The system gives no random numbers: {error}.")))?;
         let state = State { revision: -1, ..State::default() };
-        let mut campaign = Self { connection, path, state, bestiary: Bestiary::default(), random: Random::seeded(seed) };
+        let mut campaign =
+            Self { connection, path, state, bestiary: Bestiary::default(), random: Random::seeded(seed) };
         campaign.refresh()?;
         Ok(campaign)
     }
@@ -112,7 +115,8 @@ impl Campaign {
             let mut writing = Writing { file: &file, state, next: None, bestiary, random };
             let (result, next) = (work(&mut writing)?, writing.next);
             if let Some(next) = &next {
-                file.prepare_cached("UPDATE head SET revision = ?1, entry = ?2")?.execute((next.revision, next.head))?;
+                file.prepare_cached("UPDATE head SET revision = ?1, entry = ?2")?
+                    .execute((next.revision, next.head))?;
             }
             file.commit()?;
             next.into_iter().for_each(|next| *state = next);
@@ -127,7 +131,11 @@ impl Campaign {
     }
 
     /// Makes a change that is no command, such as an import, as one entry that can be undone.
-    pub fn change(&mut self, title: &str, change: impl FnOnce(&mut Table) -> Result<Vec<Line>, Refusal>) -> Result<Reply, Refusal> {
+    pub fn change(
+        &mut self,
+        title: &str,
+        change: impl FnOnce(&mut Table) -> Result<Vec<Line>, Refusal>,
+    ) -> Result<Reply, Refusal> {
         self.write(|writing| {
             let mut table = writing.state.table.clone();
             let reply = Reply::of_lines(change(&mut table)?);
@@ -137,7 +145,9 @@ impl Campaign {
 
     /// Something kept with the campaign that undo leaves alone, such as its name.
     pub fn setting(&self, key: &str) -> Result<Option<String>, Refusal> {
-        self.read(|file| Ok(file.query_row("SELECT value FROM settings WHERE key = ?1", [key], |row| row.get(0)).optional()?))
+        self.read(|file| {
+            Ok(file.query_row("SELECT value FROM settings WHERE key = ?1", [key], |row| row.get(0)).optional()?)
+        })
     }
 
     pub fn set_setting(&mut self, key: &str, value: &str) -> Result<(), Refusal> {
@@ -150,7 +160,8 @@ impl Campaign {
 }
 
 fn catch_up(file: &Connection, state: &mut State) -> Result<bool, Fault> {
-    let (revision, head) = file.prepare_cached("SELECT revision, entry FROM head")?.query_row([], |row| Ok((row.get(0)?, row.get(1)?)))?;
+    let (revision, head) =
+        file.prepare_cached("SELECT revision, entry FROM head")?.query_row([], |row| Ok((row.get(0)?, row.get(1)?)))?;
     let stale = revision != state.revision;
     if stale {
         *state = State { table: parts::load(file)?, revision, head };
@@ -173,7 +184,8 @@ impl Writing<'_> {
     /// `question` is the one that this attempt answers.
     fn attempt(&mut self, attempt: Attempt, question: Option<i64>) -> Result<Step, Fault> {
         let earlier = attempt.amends.map(|entry| self.table_before(entry)).transpose()?;
-        let context = Context { bestiary: self.bestiary, random: self.random, mode: attempt.mode, kept: attempt.kept.clone() };
+        let context =
+            Context { bestiary: self.bestiary, random: self.random, mode: attempt.mode, kept: attempt.kept.clone() };
         let reply = match command::run(earlier.as_ref().unwrap_or(&self.state.table), &attempt.line, context)? {
             Outcome::Nothing => return Ok(Step::Nothing),
             Outcome::Asks { prompt, kept } => return self.ask(Attempt { kept, ..attempt }, *prompt, question),

@@ -95,13 +95,22 @@ impl Writing<'_> {
         let (others, spec) = (waiting(self.file)?, command::spec_of(&attempt.line).filter(|spec| spec.moves_on));
         let line = plain(&attempt.line);
         // Pressing "next" twice asks once.
-        if let Some((same, _)) = others.iter().find(|(other, _)| spec.is_some() && answered.is_none() && other.line == line) {
+        if let Some((same, _)) =
+            others.iter().find(|(other, _)| spec.is_some() && answered.is_none() && other.line == line)
+        {
             return Ok(Step::Asks(Box::new(same.clone())));
         } else if others.len() >= limits::QUESTIONS {
             refuse!("{} questions are waiting already. Answer or close some first.", limits::QUESTIONS);
         }
-        let row = (spec.map(|_| moment(&self.state.table)), serde_json::to_string(&attempt)?, serde_json::to_string(&prompt)?);
-        let id = self.file.prepare_cached("INSERT INTO questions (moment, attempt, prompt) VALUES (?1, ?2, ?3)")?.insert(row)?;
+        let row = (
+            spec.map(|_| moment(&self.state.table)),
+            serde_json::to_string(&attempt)?,
+            serde_json::to_string(&prompt)?,
+        );
+        let id = self
+            .file
+            .prepare_cached("INSERT INTO questions (moment, attempt, prompt) VALUES (?1, ?2, ?3)")?
+            .insert(row)?;
         self.touch();
         Ok(Step::Asks(Box::new(Pending { id, line, prompt })))
     }
