@@ -1,0 +1,3 @@
+//! Tests that drive the built program. They share one binary, so that it is linked once.
+
+mod common;
