@@ -65,7 +65,7 @@ impl Sheet {
             action.text = plain(&action.text);
             bonus("An attack bonus", action.to_hit.unwrap_or(0))?;
             bonus("A DC", action.save.as_ref().map_or(0, |save| save.dc))?;
-            if action.save.as_ref().is_some_and(|save| save.seconds > Some(limits::SECONDS)) {
+            if action.seconds.max(action.save.as_ref().and_then(|save| save.seconds)) > Some(limits::SECONDS) {
                 refuse!("A condition can last at most a hundred years.");
             }
         }

@@ -101,8 +101,8 @@ pub fn split_fields(line: &str) -> Vec<String> {
             continue;
         }
         let rest = &line[at + 1..];
-        let next =
-            labelled(rest, |a, b| a == b).filter(|(field, value)| *field != Field::Saves || value.contains(['+', '-']));
+        let next = labelled(rest, |a, b| a == b)
+            .filter(|(field, value)| *field != Field::Saves || value.chars().take(20).any(|sign| "+-".contains(sign)));
         let scores = || {
             ["STR ", "Str ", "MOD ", "Mod "].iter().any(|first| rest.starts_with(first))
                 && line[start..].starts_with("Speed")

@@ -51,8 +51,14 @@ pub fn lines(text: &str) -> Vec<Line> {
 
 /// Tags become the line breaks, headings and bold marks that Markdown would have.
 fn without_html(text: &str) -> String {
-    let text =
-        pattern!(r"(?s)<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>|<head>.*?</head>").replace_all(text, "");
+    // A pass each: in one pattern, every unclosed comment would be searched to the end again.
+    let unseen = [
+        pattern!(r"(?s)<!--.*?-->"),
+        pattern!(r"(?s)<script\b.*?</script>"),
+        pattern!(r"(?s)<style\b.*?</style>"),
+        pattern!(r"(?s)<head>.*?</head>"),
+    ];
+    let text = unseen.iter().fold(text.to_owned(), |text, part| part.replace_all(&text, "").into_owned());
     let text = pattern!(r"<(/?)(\w[\w\d-]*)(?:[ \n/][^<>]*)?>(\s*)").replace_all(&text, |tag: &regex::Captures| {
         let (opens, name) = (tag[1].is_empty(), tag[2].to_ascii_lowercase());
         match name.as_str() {

@@ -80,7 +80,12 @@ fn options(entry: Entry) -> Vec<Entry> {
     let (Some(timing), Some((first, rest))) = (entry.timing, entry.text.trim().split_once('\n')) else {
         return vec![entry];
     };
-    let limit = entry.name.find('(').map_or("", |start| &entry.name[start..]);
+    let limit = entry
+        .name
+        .find('(')
+        .map(|start| &entry.name[start..])
+        .filter(|limit| limit.len() <= limits::NAME)
+        .unwrap_or_default();
     let option = |line: &str| {
         let line = tidy(line);
         let found =
@@ -141,7 +146,7 @@ fn tell_apart(actions: &mut [Action]) {
 fn read_multiattack(found: &mut Found, text: &str) {
     let sheet = &mut found.sheet;
     let heads = sheet.traits.iter().find_map(|feature| pattern!(r"has (\w+) heads").captures(&feature.text));
-    let counted = heads.map_or(text.to_owned(), |heads| text.replace("as many", &heads[1]));
+    let counted = heads.map_or(text.to_owned(), |heads| text.replacen("as many", &heads[1], 1));
     let choices = multiattack(&counted, &sheet.actions);
     sheet.traits.push(Feature { name: "Multiattack".into(), text: tidy(text) });
     if choices.is_empty() {

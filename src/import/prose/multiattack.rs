@@ -93,9 +93,9 @@ impl Names {
         Self(actions.iter().map(name).collect())
     }
 
-    /// The first action that the words name.
+    /// The first action that the opening words name.
     pub fn first(&self, text: &str) -> Option<usize> {
-        self.tokens(text)
+        self.tokens(&words(text).take(10).join(" "))
             .into_iter()
             .find_map(|token| if let Token::Action(place) = token { Some(place) } else { None })
     }

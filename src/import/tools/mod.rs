@@ -181,7 +181,9 @@ fn line(value: &Value) -> String {
 fn defence_line(item: &Value, key: &str) -> String {
     let Some(group) = item.get(key) else { return tags::plain(&text(item.get("special").unwrap_or(item))) };
     let (nested, kinds): (Vec<_>, Vec<_>) = items(group).iter().partition(|kind| kind.is_object());
-    let worded = |kinds: String| tags::plain(&format!("{} {kinds} {}", text(&item["preNote"]), text(&item["note"])));
+    let [before, after] = ["preNote", "note"]
+        .map(|key| tags::plain(&text(&item[key])).chars().take(2 * crate::limits::NAME).collect::<String>());
+    let worded = |kinds: String| format!("{before} {kinds} {after}");
     let nested = nested.into_iter().map(|inner| defence_line(inner, key));
     [kinds.into_iter().map(text).join(", ")]
         .into_iter()
