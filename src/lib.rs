@@ -18,4 +18,6 @@ mod rules;
 mod store;
 #[cfg(feature = "app")]
 mod text;
+#[cfg(feature = "app")]
+mod web;
 mod word;
