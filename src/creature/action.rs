@@ -29,6 +29,11 @@ words! {
     }
 }
 
+words! {
+    /// The start or end of the next turn of an action's target, or of its user.
+    pub enum Lapse { TargetStart, TargetEnd, UserStart, UserEnd }
+}
+
 /// What a hit is made of, for defences that depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -60,6 +65,9 @@ pub struct ActionSave {
     /// How long those last, in seconds. Absent: until ended by hand.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seconds: Option<u64>,
+    /// In a fight, the turn that ends them instead.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lapse: Option<Lapse>,
     /// A failure lowers the hit point maximum by the damage taken, until a long rest.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lowers_max: bool,
@@ -68,7 +76,16 @@ pub struct ActionSave {
 impl ActionSave {
     pub fn new(ability: Ability, dc: i32) -> Self {
         let damage = Damage::default();
-        Self { ability, dc, damage, negates: false, conditions: Vec::new(), seconds: None, lowers_max: false }
+        Self {
+            ability,
+            dc,
+            damage,
+            negates: false,
+            conditions: Vec::new(),
+            seconds: None,
+            lapse: None,
+            lowers_max: false,
+        }
     }
 }
 
@@ -97,6 +114,9 @@ pub struct Action {
     /// How long those last, in seconds. Absent: until ended by hand.
     #[serde(skip_serializing_if = "is_default")]
     pub seconds: Option<u64>,
+    /// In a fight, the turn that ends them instead.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lapse: Option<Lapse>,
     /// A hit lowers the hit point maximum by the damage taken, with no save.
     #[serde(skip_serializing_if = "is_default")]
     pub lowers_max: bool,

@@ -9,7 +9,7 @@ mod sheet;
 mod state;
 
 pub use ability::{Abilities, Ability, Skill};
-pub use action::{Action, ActionSave, Reach, Strike, Timing, Weapon};
+pub use action::{Action, ActionSave, Lapse, Reach, Strike, Timing, Weapon};
 pub use body::{Body, Hands, Limb, LimbKind, Side};
 pub use check::clean_name;
 pub use rank::{Challenge, Rank};

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use strum::VariantArray;
 
 use super::{Block, span};
-use crate::creature::{Ability, Action, ActionSave, Armor, Body, Defences, Reach, Sheet, Timing};
+use crate::creature::{Ability, Action, ActionSave, Armor, Body, Defences, Lapse, Reach, Sheet, Timing};
 use crate::word::{Id, capital, counted, listed};
 
 /// `Large giant, CR 2`.
@@ -16,12 +16,21 @@ fn ids(ids: &[Id]) -> String {
     ids.iter().map(|id| id.spoken()).join(", ")
 }
 
+fn lasting(lapse: Option<Lapse>, seconds: Option<u64>) -> String {
+    match lapse {
+        Some(Lapse::TargetStart) => " until the target's next turn starts".into(),
+        Some(Lapse::TargetEnd) => " until the target's next turn ends".into(),
+        Some(Lapse::UserStart) => " until its own next turn starts".into(),
+        Some(Lapse::UserEnd) => " until its own next turn ends".into(),
+        None => seconds.map(|seconds| format!(" for {}", span(seconds))).unwrap_or_default(),
+    }
+}
+
 fn describe_save(save: &ActionSave) -> String {
-    let lasting = save.seconds.map(|seconds| format!(" for {}", span(seconds))).unwrap_or_default();
     let results = [
         (!save.damage.is_empty())
             .then(|| format!("{}{}", save.damage, if save.negates { "" } else { " (half on a success)" })),
-        (!save.conditions.is_empty()).then(|| ids(&save.conditions) + &lasting),
+        (!save.conditions.is_empty()).then(|| ids(&save.conditions) + &lasting(save.lapse, save.seconds)),
         save.lowers_max.then(|| "a lower hit point maximum".into()),
     ];
     let results = listed(results.into_iter().flatten(), "and");
@@ -38,7 +47,8 @@ pub fn describe_action(action: &Action, to_hit: Option<String>) -> String {
     let parts = [
         action.to_hit.map(|bonus| format!("{} to hit{reach}", to_hit.unwrap_or(format!("{bonus:+}")))),
         (!action.damage.is_empty()).then(|| action.damage.to_string()),
-        (!action.conditions.is_empty()).then(|| ids(&action.conditions)),
+        (!action.conditions.is_empty()).then(|| ids(&action.conditions) + &lasting(action.lapse, action.seconds)),
+        action.lowers_max.then(|| "a lower hit point maximum".into()),
         action.save.as_ref().map(describe_save),
         action.healing.as_ref().map(|amount| format!("heals {amount}")),
         action.times.filter(|&times| times > 1).map(|times| format!("x{times}")),

@@ -2,7 +2,7 @@
 
 use super::{Change, Event, Figures, Manner, Modifiers, Note, Origin, Play, Roll, Source, Target, Test, TestKind};
 use super::{What, Why};
-use crate::creature::{Action, Condition, Hands, Reach, Timing, Until, Weapon};
+use crate::creature::{Action, Hands, Reach, Timing, Weapon};
 use crate::dice::{Ask, CreatureId, Edge, Label, Played};
 use crate::pack::Effect;
 use crate::refusal::refuse;
@@ -33,7 +33,14 @@ impl Aim {
             silvered: own.silvered || added.silvered,
             adamantine: own.adamantine || added.adamantine,
         };
-        Manner { crit, weapon, reduce: self.reduce, halve: self.halve, ..Manner::new(Origin::Hit) }
+        Manner {
+            crit,
+            weapon,
+            reduce: self.reduce,
+            halve: self.halve,
+            lowers_by: action.lowers_by,
+            ..Manner::new(Origin::Hit)
+        }
     }
 
     pub fn is_melee(&self, action: &Action) -> bool {
@@ -179,13 +186,9 @@ impl Play<'_> {
             failed = (!saved.passed).then_some(save);
         }
         let taken = if portions.is_empty() { 0 } else { self.suffer(target.who, &portions, &manner)? };
-        for &id in &action.conditions {
-            if self.table[target.who].is_alive() {
-                self.gain(target.who, Condition::new(id, Until::Ended))?;
-                self.settle(target.who)?;
-            }
-        }
-        failed.map_or(Ok(()), |save| self.fail_save(target.who, save, taken))
+        let until = self.lasting(Some(who), target.who, action.lapse, action.seconds);
+        self.afflict(target.who, &action.conditions, until, action.lowers_max.then_some(taken))?;
+        failed.map_or(Ok(()), |save| self.fail_save(Some(who), target.who, save, taken))
     }
 
     /// Rolls to recharge each spent action that can be.

@@ -39,11 +39,22 @@ pub struct Manner {
     pub halve: bool,
     /// The size of extra dice, for a typed number.
     pub die: Option<u32>,
+    /// The one type of it that can lower the hit point maximum. Absent: any.
+    pub lowers_by: Option<Id>,
 }
 
 impl Manner {
     pub fn new(origin: Origin) -> Self {
-        Self { origin, crit: false, weapon: Weapon::default(), fumbled: false, reduce: 0, halve: false, die: None }
+        Self {
+            origin,
+            crit: false,
+            weapon: Weapon::default(),
+            fumbled: false,
+            reduce: 0,
+            halve: false,
+            die: None,
+            lowers_by: None,
+        }
     }
 }
 
@@ -63,6 +74,8 @@ pub(super) type Portions = SmallVec<[Portion; 3]>;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Taken {
     pub total: i32,
+    /// How much of it can lower the hit point maximum.
+    pub draining: i32,
     /// The types that dealt at least 1.
     pub kinds: SmallVec<[Option<Id>; 3]>,
 }
@@ -99,7 +112,7 @@ impl Play<'_> {
         Ok(portions)
     }
 
-    /// Resolves one source in full, and returns the damage taken.
+    /// Resolves one source in full, and returns the damage taken that can lower the hit point maximum.
     pub(super) fn suffer(&mut self, who: CreatureId, portions: &[Portion], manner: &Manner) -> Played<i32> {
         let taken = self.after_defences(who, portions, manner)?;
         // A hit is judged against the threshold as it stood before the hit.
@@ -115,7 +128,7 @@ impl Play<'_> {
         if taken.total > 0 {
             self.settle(who)?;
         }
-        Ok(taken.total)
+        Ok(taken.draining)
     }
 
     fn after_defences(&mut self, who: CreatureId, portions: &[Portion], manner: &Manner) -> Played<Taken> {
@@ -128,6 +141,9 @@ impl Play<'_> {
             if amount > 0 {
                 taken.total = (taken.total + amount).min(limits::AMOUNT * 100);
                 taken.kinds.push(kind);
+                if manner.lowers_by.is_none() || manner.lowers_by == kind {
+                    taken.draining = (taken.draining + amount).min(limits::AMOUNT);
+                }
             }
         }
         Ok(taken)

@@ -2,9 +2,10 @@
 
 use super::damage::Portions;
 use super::{Figures, Manner, Note, Origin, Play, Test, TestKind, What};
-use crate::creature::{Ability, ActionSave, Condition, Until};
+use crate::creature::{Ability, ActionSave, Condition, Lapse, Timer, Until};
 use crate::dice::{Ask, CreatureId, Label, Played, Roller};
 use crate::limits;
+use crate::word::Id;
 
 /// How much of an amount a save lets through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +82,7 @@ impl Play<'_> {
             let manner = Manner { origin: Origin::Save, fumbled: saved.fumbled, ..*manner };
             let taken = if portions.is_empty() { 0 } else { self.suffer(target.who, &portions, &manner)? };
             if !saved.passed {
-                self.fail_save(target.who, save, taken)?;
+                self.fail_save(from, target.who, save, taken)?;
             }
         }
         Ok(())
@@ -110,18 +111,48 @@ impl Play<'_> {
     }
 
     /// What a failure does beside its damage.
-    pub(super) fn fail_save(&mut self, who: CreatureId, save: &ActionSave, taken: i32) -> Played {
-        if save.lowers_max && taken > 0 && self.table[who].is_alive() {
+    pub(super) fn fail_save(
+        &mut self,
+        from: Option<CreatureId>,
+        who: CreatureId,
+        save: &ActionSave,
+        taken: i32,
+    ) -> Played {
+        let until = self.lasting(from, who, save.lapse, save.seconds);
+        self.afflict(who, &save.conditions, until, save.lowers_max.then_some(taken))
+    }
+
+    /// When the conditions that an action of `from` gives to `who` end.
+    pub(super) fn lasting(
+        &self,
+        from: Option<CreatureId>,
+        who: CreatureId,
+        lapse: Option<Lapse>,
+        seconds: Option<u64>,
+    ) -> Until {
+        match (lapse.filter(|_| self.table.current().is_some()), from) {
+            (Some(Lapse::TargetStart), _) => Until::TurnStart(who),
+            (Some(Lapse::TargetEnd), _) => Until::TurnEnd(who, Timer::new(1)),
+            (Some(Lapse::UserStart), Some(user)) => Until::TurnStart(user),
+            (Some(Lapse::UserEnd), Some(user)) => Until::TurnEnd(user, Timer::new(1)),
+            _ => seconds.map_or(Until::Ended, |seconds| Until::Clock(self.table.scene.clock + seconds)),
+        }
+    }
+
+    /// Gives conditions, and lowers the hit point maximum.
+    pub(super) fn afflict(&mut self, who: CreatureId, conditions: &[Id], until: Until, drain: Option<i32>) -> Played {
+        if let Some(taken) = drain.filter(|&taken| taken > 0)
+            && self.table[who].is_alive()
+        {
             let drained = &mut self.table[who].drained;
             *drained = (*drained + taken).min(limits::AMOUNT);
             self.tell(who, What::Drained { by: taken });
         }
-        let until = save.seconds.map_or(Until::Ended, |seconds| Until::Clock(self.table.scene.clock + seconds));
-        for &id in &save.conditions {
+        for &id in conditions {
             if self.table[who].is_alive() {
                 self.gain(who, Condition::new(id, until))?;
             }
         }
-        if save.lowers_max || !save.conditions.is_empty() { self.settle(who) } else { Ok(()) }
+        if drain.is_some() || !conditions.is_empty() { self.settle(who) } else { Ok(()) }
     }
 }

@@ -1,3 +1,4 @@
 //! Tests that drive the built program. They share one binary, so that it is linked once.
 
+mod bestiary;
 mod common;

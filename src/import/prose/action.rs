@@ -66,7 +66,7 @@ fn hit(text: &str, action: &mut Action) {
     let before = &text[..save.as_ref().map_or(text.len(), |(start, _)| *start)];
     let outcome = outcome(before);
     (action.damage, action.conditions) = (outcome.damage, outcome.conditions);
-    (action.seconds, action.lowers_max) = (outcome.seconds, outcome.lowers_max);
+    (action.seconds, action.lapse, action.lowers_max) = (outcome.seconds, outcome.lapse, outcome.lowers_max);
     // The newer wording puts its "if" in a sentence of its own before the save.
     let lead = before.trim_end_matches(['.', ' ']).rsplit('.').next().unwrap_or_default().trim();
     let lead = lead.rfind("and if ").map_or(lead, |joint| &lead[joint + "and ".len()..]);
@@ -93,7 +93,8 @@ fn save(text: &str) -> Option<(usize, ActionSave)> {
         pattern!(r"\bhalf (?:as much|(?:of )?(?:the |that |this )?(?:\w+ )?damage|on a success)").is_match(after);
     save.negates = !half && !failure.damage.is_empty();
     save.lowers_max = lowers_max(after);
-    (save.damage, save.conditions, save.seconds) = (failure.damage, failure.conditions, failure.seconds);
+    (save.damage, save.conditions) = (failure.damage, failure.conditions);
+    (save.seconds, save.lapse) = (failure.seconds, failure.lapse);
     Some((found.get_match().start(), save))
 }
 

@@ -3,6 +3,7 @@
 use regex::Captures;
 
 use super::{count, pattern};
+use crate::creature::Lapse;
 use crate::dice::{Amount, Damage, DamagePart};
 use crate::pack::Pack;
 use crate::word::Id;
@@ -20,6 +21,7 @@ pub struct Outcome {
     pub damage: Damage,
     pub conditions: Vec<Id>,
     pub seconds: Option<u64>,
+    pub lapse: Option<Lapse>,
     pub lowers_max: bool,
 }
 
@@ -62,12 +64,13 @@ pub fn outcome(text: &str) -> Outcome {
         }
         if (before == 0 || lasts.is_match(claim)) && !outcome.conditions.is_empty() {
             outcome.seconds = outcome.seconds.or_else(|| seconds(claim));
+            outcome.lapse = lapse(claim).filter(|_| outcome.seconds == Some(6));
         }
         outcome.lowers_max |= lowers_max(claim);
     }
     // Standing up takes movement, however long the rest lasts.
     if outcome.conditions == [Id::new("prone")] {
-        outcome.seconds = None;
+        (outcome.seconds, outcome.lapse) = (None, None);
     }
     outcome
 }
@@ -173,7 +176,18 @@ fn conditions(sentence: &str) -> Vec<Id> {
     found
 }
 
-/// A round stands for "until the end of its next turn".
+fn lapse(sentence: &str) -> Option<Lapse> {
+    let found = pattern!(r"until the (start|end) of ([^,]{1,40}?) next turn").captures(sentence)?;
+    let targets = pattern!(r"^(?:its|their|(?:the|that) (?:target|creature)'s)$").is_match(&found[2]);
+    Some(match (targets, &found[1] == "start") {
+        (true, true) => Lapse::TargetStart,
+        (true, false) => Lapse::TargetEnd,
+        (false, true) => Lapse::UserStart,
+        (false, false) => Lapse::UserEnd,
+    })
+}
+
+/// Outside a fight, a round stands for "until the end of its next turn".
 fn seconds(sentence: &str) -> Option<u64> {
     let span = pattern!(
         r"\bfor (?:up to |the next )?([\w\d]+) (round|minute|hour|day)|until the (?:start|end) of [^,]{1,40} turn"
