@@ -8,6 +8,8 @@ mod command;
 mod creature;
 mod dice;
 #[cfg(feature = "app")]
+mod export;
+#[cfg(feature = "app")]
 mod import;
 mod limits;
 mod narrate;

@@ -68,6 +68,10 @@ impl Bestiary {
         Self { own }
     }
 
+    pub fn own(&self) -> &[Arc<Sheet>] {
+        &self.own
+    }
+
     /// Every name that `find` knows, for completion.
     pub fn names(&self, edition: Edition) -> Vec<&str> {
         self.listed(edition).map(Listed::name).collect()

@@ -6,6 +6,7 @@ use super::loose::Loose;
 use super::{Found, Reading, beyond, foundry, initiative, party, pasted, srd, tools};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
+use crate::store::Archive;
 use crate::word::listed;
 
 pub const FORMATS: [&str; 8] = [
@@ -35,10 +36,8 @@ pub fn read(bytes: &[u8], reading: &mut Reading) -> Result<(), Refusal> {
         [0xd0, 0xcf, 0x11, 0xe0, ..] => refuse!("It is an old or locked Office file. Save it as xlsx or CSV."),
         _ => text(&crate::text::decode(bytes), reading)?,
     }
-    if reading.count() > limits::MONSTERS {
-        refuse!("That is more than {} creatures, the most that are imported at once.", limits::MONSTERS);
-    }
-    if reading.count() == before {
+
+    if reading.count() == before && reading.archive.is_none() {
         return Err(unknown("There are no creatures in it."));
     }
     Ok(())
@@ -75,7 +74,9 @@ fn text(text: &str, reading: &mut Reading) -> Result<(), Refusal> {
 fn json(json: &Value, reading: &mut Reading) -> Result<(), Refusal> {
     let list = ["actors", "characters", "data"].iter().map(|&key| &json[key]).find(|list| list.is_array());
     let entries = super::monster::items(list.unwrap_or(json));
-    if initiative::is_backup(json) {
+    if Archive::recognises(json) {
+        reading.archive = Some(Archive::read(json)?);
+    } else if initiative::is_backup(json) {
         initiative::read_backup(json, reading);
     } else if entries.iter().any(|entry| one_creature(entry).is_some()) {
         reading.expect(entries.len());

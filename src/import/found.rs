@@ -77,6 +77,8 @@ pub struct Reading<'a> {
     pub skipped: Vec<Skipped>,
     /// Sentences about a file as a whole.
     pub remarks: Vec<String>,
+    /// A whole campaign, in place of creatures.
+    pub archive: Option<crate::store::Archive>,
     expected: usize,
     progress: Option<&'a dyn Fn(usize, usize)>,
 }

@@ -2,6 +2,7 @@
 //!
 //! A format's module has `read(input, &mut Reading)`, and hands each creature to [`Reading::add`].
 
+mod batch;
 mod beyond;
 mod character;
 mod format;
@@ -16,12 +17,15 @@ mod monster_tests;
 mod party;
 mod pasted;
 mod prose;
+mod seating;
 mod srd;
 mod tools;
 
+pub use batch::{Arrival, Batch, Preview};
 pub use format::{FORMATS, read};
 pub use found::{Figure, Found, Need, Note, Reading, Skipped, Unsaid};
 pub use party::TEMPLATE;
+pub use seating::Fate;
 
 #[cfg(test)]
 mod tests;

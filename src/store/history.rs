@@ -51,7 +51,11 @@ impl Campaign {
         self.log_until(self.state.head, count)
     }
 
-    /// The same, ending at the entry `last`.
+    pub fn whole_log(&self) -> Result<Vec<Entry>, Refusal> {
+        self.read(|file| entries(file, 1, self.state.head))
+    }
+
+    /// The last `count` commands up to the entry `last`.
     pub fn log_until(&self, last: i64, count: usize) -> Result<Vec<Entry>, Refusal> {
         self.read(|file| latest(file, last.min(self.state.head), count))
     }
@@ -77,7 +81,15 @@ impl Writing<'_> {
     fn changes_of(&self, entry: i64) -> Result<Option<Vec<Change>>, Fault> {
         let mut statement = self.file.prepare_cached("SELECT changes FROM log WHERE id = ?1")?;
         let text: Option<String> = statement.query_row([entry], |row| row.get(0)).optional()?;
-        Ok(text.map(|text| serde_json::from_str(&text)).transpose()?)
+        Ok(text.map(|text| serde_json::from_str(&text)).transpose()?.flatten())
+    }
+
+    /// The first and last of the entries that are undone together with this one: itself, or an imported campaign's log.
+    fn step_of(&self, entry: i64) -> Result<(i64, i64), Fault> {
+        let sql = "SELECT
+            coalesce((SELECT id FROM log WHERE id <= ?1 AND changes != 'null' ORDER BY id DESC LIMIT 1), ?1),
+            coalesce((SELECT id - 1 FROM log WHERE id > ?1 AND changes != 'null' ORDER BY id LIMIT 1), (SELECT max(id) FROM log), ?1)";
+        Ok(self.file.prepare_cached(sql)?.query_row([entry], |row| Ok((row.get(0)?, row.get(1)?)))?)
     }
 
     /// Saves a command as the next entry, or in place of the last if it was played on `earlier`, the table before that.
@@ -102,20 +114,21 @@ impl Writing<'_> {
         Ok(reply)
     }
 
-    fn arrive(&mut self, table: Table, head: i64) -> Result<(), Fault> {
+    pub(super) fn arrive(&mut self, table: Table, head: i64) -> Result<(), Fault> {
         self.drop_stale_questions(&table)?;
         self.advance(table, head);
         Ok(())
     }
 
     pub(super) fn undo(&mut self) -> Result<Reply, Fault> {
-        let head = self.state.head;
+        let head = self.step_of(self.state.head)?.0;
         let Some((changes, entry)) = self.changes_of(head)?.zip(latest(self.file, head, 1)?.pop()) else {
             refuse!("There is nothing to undo.");
         };
         parts::apply(self.file, &changes.into_iter().map(Change::reversed).collect::<Vec<_>>())?;
         self.arrive(parts::load(self.file)?, head - 1)?;
-        Ok(Reply::of_lines(vec![Line::new("undo", format!("Undone: {}", entry.line)).toned(Tone::Note)]))
+        let undone = if head == self.state.head { &entry.line } else { "the import of a campaign" };
+        Ok(Reply::of_lines(vec![Line::new("undo", format!("Undone: {undone}")).toned(Tone::Note)]))
     }
 
     pub(super) fn redo(&mut self) -> Result<Reply, Fault> {
@@ -124,7 +137,11 @@ impl Writing<'_> {
             refuse!("There is nothing to redo.");
         };
         parts::apply(self.file, &changes)?;
-        self.arrive(parts::load(self.file)?, next)?;
+        let last = self.step_of(next)?.1;
+        self.arrive(parts::load(self.file)?, last)?;
+        if last != next {
+            return Ok(Reply::of_lines(vec![Line::new("redo", "Redone: the import of a campaign").toned(Tone::Note)]));
+        }
         let redone = Line::new("redo", format!("Redone: {}", entry.line)).toned(Tone::Note);
         Ok(Reply::of_lines([redone].into_iter().chain(entry.events).collect()))
     }

@@ -2,14 +2,18 @@
 //!
 //! Outcomes are stored and commands are never replayed, so a later fix to a rule cannot rewrite the past.
 
+mod archive;
 mod demo;
 mod file;
 mod history;
+mod own_monsters;
 mod parts;
 mod questions;
+mod soundness;
 
 use std::path::{Path, PathBuf};
 
+pub use archive::Archive;
 pub use file::{default_campaign, home};
 pub use history::Entry;
 pub use questions::Pending;
@@ -29,6 +33,7 @@ pub struct Campaign {
     path: Option<PathBuf>,
     state: State,
     pub bestiary: Bestiary,
+    shelf: Option<own_monsters::Shelf>,
     pub random: Random,
 }
 
@@ -77,7 +82,7 @@ impl Campaign {
             getrandom::u64().map_err(|error| Refusal::new(format!("The system gives no random numbers: {error}.")))?;
         let state = State { revision: -1, ..State::default() };
         let mut campaign =
-            Self { connection, path, state, bestiary: Bestiary::default(), random: Random::seeded(seed) };
+            Self { connection, path, state, bestiary: Bestiary::default(), shelf: None, random: Random::seeded(seed) };
         campaign.refresh()?;
         Ok(campaign)
     }
@@ -97,6 +102,7 @@ impl Campaign {
 
     /// Catches up with other programs that have the file open, and says whether there was news.
     pub fn refresh(&mut self) -> Result<bool, Refusal> {
+        self.refresh_own_monsters();
         let Self { connection, state, .. } = self;
         let read = connection.transaction().map_err(Fault::from).and_then(|file| catch_up(&file, state));
         read.map_err(|fault| fault.refusal(self.path.as_deref()))
@@ -108,7 +114,8 @@ impl Campaign {
 
     /// Holds the file's write lock from reading the state to saving what comes of it.
     fn write<T>(&mut self, work: impl FnOnce(&mut Writing) -> Result<T, Fault>) -> Result<T, Refusal> {
-        let Self { connection, state, bestiary, random, path } = self;
+        self.refresh_own_monsters();
+        let Self { connection, state, bestiary, random, path, .. } = self;
         let attempt = || {
             let file = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             catch_up(&file, state)?;

@@ -1,3 +1,4 @@
+mod batch;
 mod beyond;
 mod foundry;
 mod initiative;

@@ -1,0 +1,144 @@
+//! Markdown that pastes well into Discord or notes: headings, bold and lists, and no tables.
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::Choices;
+use crate::narrate::{InjuryCard, Line, Tone, date, hit_points};
+use crate::refusal::{Refusal, refuse};
+use crate::rules::Table;
+use crate::store::{Campaign, Entry};
+use crate::word::{capital, counted, plain};
+
+/// Real seconds with no command, after which it is another evening.
+const BREAK: i64 = 6 * 3_600;
+
+/// Users' text as words: no formatting, link or mention.
+fn escaped(text: &str) -> String {
+    let mut safe = String::new();
+    for letter in plain(text).chars() {
+        match letter {
+            '\\' | '*' | '_' | '~' | '`' | '|' | '[' | ']' | '<' | '>' | '#' | '&' => safe.extend(['\\', letter]),
+            '-' | '+' if safe.is_empty() => safe.extend(['\\', letter]),
+            '@' => safe.push_str("@\u{200b}"),
+            _ => safe.push(letter),
+        }
+    }
+    safe
+}
+
+fn has(entry: &Entry, kind: &str) -> bool {
+    entry.events.iter().any(|line| line.kind == kind)
+}
+
+pub fn fight(campaign: &Campaign, choices: Choices) -> Result<String, Refusal> {
+    let log = campaign.whole_log()?;
+    let starts = log.iter().positions(|entry| has(entry, "fight-began")).collect_vec();
+    let Some(&start) = starts.iter().rev().nth(choices.back) else {
+        refuse!("There is no such fight to recap: the log has {}.", counted(starts.len() as i64, "fight"));
+    };
+    let length = log[start..].iter().position(|entry| has(entry, "fight-ended"));
+    Ok(recap(
+        "The fight",
+        &log[start..length.map_or(log.len(), |length| start + length + 1)],
+        campaign.table(),
+        choices,
+    ))
+}
+
+pub fn evening(campaign: &Campaign, choices: Choices) -> Result<String, Refusal> {
+    let log = campaign.whole_log()?;
+    let evenings = log.chunk_by(|earlier, later| later.played_at - earlier.played_at < BREAK).collect_vec();
+    let Some(entries) = evenings.iter().rev().nth(choices.back) else {
+        refuse!("There is no such evening to recap: the log has {}.", counted(evenings.len() as i64, "evening"));
+    };
+    Ok(recap("The evening", entries, campaign.table(), choices))
+}
+
+/// Whether it is worth telling afterwards.
+fn matters(line: &Line) -> bool {
+    let told = ["damage", "healing", "died", "rest", "surgery", "stable"].contains(&line.kind.as_str());
+    told || line.injury.is_some() || (matches!(line.tone, Tone::Bad | Tone::Good) && line.kind != "import")
+}
+
+fn recap(title: &str, entries: &[Entry], table: &Table, choices: Choices) -> String {
+    let began = entries.first().map_or(0, |entry| entry.clock);
+    let mut page = vec![format!("## {title} of {}", date(&table.scene, began))];
+    // A heading waits until something happens under it.
+    let mut waiting: Option<String> = None;
+    for entry in entries {
+        for lines in entry.events.chunk_by(|a, b| a.tone != Tone::Turn && b.tone != Tone::Turn) {
+            let first = &lines[0];
+            match first.kind.as_str() {
+                "round" => waiting = Some(format!("\n**{}**", escaped(first.text.trim_end_matches('.')))),
+                "fight-began" if !has(&entries[0], "fight-began") || entry.id != entries[0].id => {
+                    page.push(format!("\n### A fight, {}", date(&table.scene, entry.clock)));
+                }
+                "fight-ended" => {
+                    page.push(format!("\n{}", escaped(&first.text)));
+                    waiting = Some("\n**Afterwards**".into());
+                }
+                _ if lines.iter().any(matters) => {
+                    let cause = |line: &Line| ["attack", "action"].contains(&line.kind.as_str());
+                    let told = lines.iter().filter(|line| matters(line) || cause(line)).filter_map(|line| {
+                        let text = escaped(choices.text(line)?);
+                        Some(if line.kind == "injury" { format!("**{text}**") } else { text })
+                    });
+                    let told = told.collect_vec().join(" ");
+                    if !told.is_empty() {
+                        page.extend(waiting.take().or((page.len() == 1).then(String::new)));
+                        page.push(format!("- {told}"));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+    if page.len() == 1 {
+        page.push("\nNobody was hurt or healed.".into());
+    }
+    page.extend(damage_taken(entries, table, choices));
+    // Today's injuries say nothing of an earlier fight.
+    page.extend((choices.back == 0).then(|| format!("\n{}", injuries(table, choices).trim_end())));
+    page.join("\n") + "\n"
+}
+
+fn damage_taken(entries: &[Entry], table: &Table, choices: Choices) -> Option<String> {
+    let mut totals = IndexMap::<&str, i64>::new();
+    let blows = entries
+        .iter()
+        .flat_map(|entry| &entry.events)
+        .filter(|line| ["damage", "injury"].contains(&line.kind.as_str()));
+    for line in blows.filter(|line| choices.text(line).is_some()) {
+        if let (Some(name), Some(amount @ 1..)) = (&line.creature, line.amount) {
+            *totals.entry(name).or_default() += i64::from(amount);
+        }
+    }
+    totals.retain(|name, _| !choices.for_players || table.named(name).is_some_and(|it| it.sheet.is_character()));
+    totals.sort_by(|_, a, _, b| b.cmp(a));
+    let totals = totals.iter().map(|(name, total)| format!("{} {total}", escaped(name))).join(", ");
+    (!totals.is_empty()).then(|| format!("\n**Damage taken:** {totals}."))
+}
+
+pub fn injuries(table: &Table, choices: Choices) -> String {
+    let mut page = vec![format!("## Injuries on {}", date(&table.scene, table.scene.clock))];
+    for creature in choices.party(table).filter(|creature| creature.is_alive() && !creature.injuries.is_empty()) {
+        let figures = table.figures_of(creature);
+        let hp = if creature.tracks_hp() { format!("{} hit points, ", hit_points(figures)) } else { String::new() };
+        page.push(format!(
+            "\n**{}** ({hp}speed {}, AC {})",
+            escaped(&creature.name),
+            figures.walk_speed(),
+            figures.ac()
+        ));
+        for injury in &creature.injuries {
+            let InjuryCard { title, state, effects, cure, .. } = InjuryCard::new(table, creature, injury);
+            let facts = [capital(&state), effects].into_iter().filter(|fact| !fact.is_empty()).map(|fact| fact + ". ");
+            page.push(format!("- **{}.** {}", escaped(&title), escaped(&(facts.collect::<String>() + &cure))));
+        }
+    }
+    if page.len() == 1 {
+        page.push("\nNobody in the party is injured.".into());
+    }
+    page.join("\n") + "\n"
+}

@@ -1,0 +1,244 @@
+//! All that one import has read, from the questions about it to its place in the campaign and the bestiary.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::seating::{self, Fate};
+use super::{Figure, Found, Need, Reading, Skipped};
+use crate::creature::{Ability, Challenge, Creature, Rank, Sheet};
+use crate::dice::{CreatureId, Random};
+use crate::narrate::Line;
+use crate::pack::Pack;
+use crate::refusal::{Refusal, refuse};
+use crate::rules::Table;
+use crate::store::{Archive, Campaign};
+use crate::word::{Id, capital, counted, fold, listed, nearest, plain};
+
+#[derive(Default)]
+pub struct Batch {
+    pub found: Vec<Found>,
+    pub skipped: Vec<Skipped>,
+    /// Files that could not be read at all, by name.
+    pub unread: Vec<Skipped>,
+    pub remarks: Vec<String>,
+    pub archive: Option<Archive>,
+    files: Vec<String>,
+}
+
+/// What an import does or would do.
+#[derive(Default)]
+pub struct Preview {
+    /// The campaign afterwards.
+    pub table: Table,
+    pub arrivals: Vec<Arrival>,
+    pub skipped: Vec<Skipped>,
+    lines: Vec<Line>,
+}
+
+pub struct Arrival {
+    pub creature: Creature,
+    pub fate: Fate,
+    /// Its place in [`Batch::found`]. Absent for the creatures of a whole campaign.
+    pub place: Option<usize>,
+}
+
+impl Need {
+    pub fn label(self, sheet: &Sheet) -> &'static str {
+        match self {
+            Self::Constitution => "Constitution score",
+            Self::Rank if sheet.is_character() => "level",
+            Self::Rank => "challenge rating",
+        }
+    }
+}
+
+impl Found {
+    /// Takes what was typed for a figure that the file lacks. `cr 2` or `level 2` also says which kind it is.
+    pub fn answer(&mut self, need: Need, typed: &str) -> Result<(), Refusal> {
+        let typed = typed.trim().to_lowercase();
+        let whole = |text: &str| match text.trim().parse::<u8>() {
+            Ok(number) if (1..=crate::limits::SCORE).contains(&number.into()) => Ok(number),
+            _ => Err(Refusal::new(format!("Give a whole number from 1 to {}.", crate::limits::SCORE))),
+        };
+        match (need, typed.strip_prefix("cr"), typed.strip_prefix("level")) {
+            (Need::Constitution, ..) if typed.starts_with('+') => {
+                refuse!("Give the score, such as 14, not its modifier.")
+            }
+            (Need::Constitution, ..) => self.sheet.abilities[Ability::Con] = whole(&typed)?.into(),
+            (Need::Rank, None, level) if level.is_some() || self.sheet.is_character() => {
+                self.sheet.rank = Rank::Level(whole(level.unwrap_or(&typed))?);
+            }
+            (Need::Rank, cr, _) => self.sheet.rank = Rank::Cr(cr.unwrap_or(&typed).parse::<Challenge>()?),
+        }
+        self.needs.retain(|&other| other != need);
+        Ok(())
+    }
+
+    /// Keeps the feats and damage types that the table's rules know.
+    fn fit(&mut self, pack: &Pack) {
+        let (known, unknown): (Vec<Id>, Vec<Id>) =
+            self.sheet.feats.iter().partition(|feat| pack.feats.contains_key(*feat));
+        self.sheet.feats = known;
+        for feat in unknown {
+            let slip = |near: &&String| strsim::osa_distance(near, feat.as_str()) <= 1 + near.len() / 10;
+            if let Some(near) = nearest(feat.as_str(), pack.feats.keys().map(|id| id.as_str())).iter().find(slip) {
+                let near = pack.feat_name(Id::new(near));
+                self.note(Figure::Feats, format!("\"{}\" is not counted. Is it {near}?", capital(&feat.spoken())));
+            }
+        }
+        let it = &mut self.sheet.defences;
+        let lists =
+            [&mut it.resist, &mut it.immune, &mut it.vulnerable, &mut it.resist_nonmagical, &mut it.immune_nonmagical];
+        let strange =
+            lists.into_iter().flat_map(|list| list.extract_if(.., |kind| !pack.damage_types.contains_key(kind)));
+        let strange: Vec<_> = strange.map(Id::spoken).collect();
+        if !strange.is_empty() {
+            self.note(Figure::Defences, format!("Left out {}, as no damage type.", listed(strange, "and")));
+        }
+    }
+}
+
+impl Batch {
+    /// One file that cannot be read does not sink the others.
+    pub fn read(&mut self, name: &str, bytes: Result<&[u8], Refusal>, progress: &dyn Fn(usize, usize)) {
+        let mut reading = Reading::with_progress(progress);
+        let characters = |found: &[Found]| found.iter().filter(|found| found.sheet.is_character()).count();
+        let read = bytes.and_then(|bytes| super::read(bytes, &mut reading)).and_then(|()| {
+            if self.archive.is_some() || (reading.archive.is_some() && !self.files.is_empty()) {
+                refuse!("A whole campaign is imported on its own. Import the other files after it.");
+            } else if self.found.len() + reading.count() > crate::limits::MONSTERS {
+                refuse!(
+                    "That makes more than {} creatures, the most that are imported at once.",
+                    crate::limits::MONSTERS
+                );
+            } else if characters(&self.found) + characters(&reading.found) > crate::limits::CREATURES {
+                refuse!(
+                    "That makes more than {} characters, the most that a campaign holds.",
+                    crate::limits::CREATURES
+                );
+            }
+            Ok(())
+        });
+        if let Err(refusal) = read {
+            return self.unread.push(Skipped { name: plain(name), reason: plain(&refusal.message) });
+        }
+        self.files.push(plain(name));
+        self.archive = reading.archive;
+        self.found.extend(reading.found);
+        self.skipped.extend(reading.skipped);
+        self.remarks.extend(reading.remarks);
+    }
+
+    /// Call it once every file is read. Of two creatures with one name, the later is kept.
+    pub fn settle(&mut self, pack: &Pack) {
+        let key = |found: &Found| (found.sheet.is_character(), fold(&found.sheet.name));
+        let last: FxHashMap<_, _> = self.found.iter().enumerate().map(|(place, found)| (key(found), place)).collect();
+        let kept: Vec<_> = self.found.iter().enumerate().map(|(place, found)| last[&key(found)] == place).collect();
+        for found in self.found.iter().filter(|found| self.found[last[&key(found)]].sheet != found.sheet) {
+            let reason = "Another of that name comes later, and is taken instead. Rename one to keep both.".into();
+            self.skipped.push(Skipped { name: found.sheet.name.clone(), reason });
+        }
+        let mut kept = kept.into_iter();
+        self.found.retain(|_| kept.next() == Some(true));
+        self.found.iter_mut().for_each(|found| found.fit(pack));
+    }
+
+    /// Changes nothing.
+    pub fn preview(&self, campaign: &Campaign) -> Result<Preview, Refusal> {
+        self.play(campaign.table(), &own_names(campaign), &mut Random::seeded(0))
+    }
+
+    fn play(&self, table: &Table, own: &FxHashSet<String>, random: &mut Random) -> Result<Preview, Refusal> {
+        let mut preview = Preview { table: table.clone(), skipped: self.skipped.clone(), ..Preview::default() };
+        if let Some(archive) = &self.archive {
+            Archive::must_fit(table)?;
+            let arrival =
+                |creature: &Creature| Arrival { creature: creature.clone(), fate: Fate::Restored, place: None };
+            preview.arrivals = archive.table.creatures.iter().map(arrival).collect();
+            preview.table = archive.table.clone();
+        }
+        for (place, found) in self.found.iter().enumerate() {
+            let sheet = &found.sheet;
+            let arrival = if !found.needs.is_empty() {
+                let lacks = listed(found.needs.iter().map(|need| need.label(sheet)), "or");
+                Err(Refusal::new(format!("It has no {lacks}, which its threshold needs.")))
+            } else if sheet.is_character() {
+                let seated = seating::seat(&mut preview.table, found, random, &mut preview.lines);
+                seated.map(|(who, fate)| (preview.table[who].clone(), fate))
+            } else {
+                let fate = if own.contains(&fold(&sheet.name)) { Fate::Replaced } else { Fate::Shelved };
+                Ok((Creature::new(CreatureId(0), &sheet.name, Arc::new(sheet.clone())), fate))
+            };
+            match arrival {
+                Ok((creature, fate)) => preview.arrivals.push(Arrival { creature, fate, place: Some(place) }),
+                Err(refusal) => preview.skipped.push(Skipped { name: sheet.name.clone(), reason: refusal.message }),
+            }
+        }
+        Ok(preview)
+    }
+
+    /// Whether carrying it out would write to the campaign, and not only to the bestiary.
+    pub fn is_for_campaign(&self) -> bool {
+        self.archive.is_some() || self.found.iter().any(|found| found.sheet.is_character() && found.needs.is_empty())
+    }
+
+    /// Puts the monsters in the bestiary, and the characters in the campaign as one entry of its log.
+    pub fn carry_out(&self, campaign: &mut Campaign) -> Result<Preview, Refusal> {
+        let (own, mut done) = (own_names(campaign), self.preview(campaign)?);
+        let monsters = done.arrivals.iter().filter(|arrival| matches!(arrival.fate, Fate::Shelved | Fate::Replaced));
+        let monsters: Vec<_> = monsters.map(|arrival| &*arrival.creature.sheet).collect();
+        if !monsters.is_empty() {
+            campaign.add_own_monsters(&monsters)?;
+        }
+        if let Some(archive) = &self.archive {
+            campaign.restore(archive)?;
+        } else if done.table != *campaign.table() {
+            let title = match self.files.as_slice() {
+                [file] => format!("import {file}"),
+                files => format!("import {}", counted(files.len() as i64, "file")),
+            };
+            // Played again under the file's lock, since another program may have changed the table.
+            let mut random = campaign.random.clone();
+            campaign.change(&title, |table| {
+                done = self.play(table, &own, &mut random)?;
+                *table = done.table.clone();
+                Ok(done.lines.clone())
+            })?;
+            campaign.random = random;
+        }
+        Ok(done)
+    }
+}
+
+fn own_names(campaign: &Campaign) -> FxHashSet<String> {
+    campaign.bestiary.own().iter().map(|sheet| fold(&sheet.name)).collect()
+}
+
+impl Preview {
+    /// `2 characters join the party and 1 monster goes into your bestiary`. Empty if nothing does.
+    pub fn summary(&self) -> String {
+        let count =
+            |wanted: fn(&Fate) -> bool| self.arrivals.iter().filter(|arrival| wanted(&arrival.fate)).count() as i64;
+        let parts = [
+            (count(|fate| *fate == Fate::Joined), "character", "joins the party", "join the party"),
+            (count(|fate| matches!(fate, Fate::Updated(_))), "character", "is updated", "are updated"),
+            (count(|fate| *fate == Fate::Unchanged), "character", "is unchanged", "are unchanged"),
+            (
+                count(|fate| matches!(fate, Fate::Shelved | Fate::Replaced)),
+                "monster",
+                "goes into your bestiary",
+                "go into your bestiary",
+            ),
+            (count(|fate| *fate == Fate::Restored), "creature", "comes with the campaign", "come with the campaign"),
+            (self.skipped.len() as i64, "creature", "is skipped", "are skipped"),
+        ];
+        let parts = parts.into_iter().filter(|part| part.0 > 0);
+        listed(
+            parts.map(|(count, noun, one, many)| {
+                format!("{} {}", counted(count, noun), if count == 1 { one } else { many })
+            }),
+            "and",
+        )
+    }
+}
