@@ -14,18 +14,18 @@ impl<'a> Story<'a> {
         match what {
             What::InjuryEnded { injury, how } => {
                 let how = match how {
-                    Ending::Timer => "wears off",
-                    Ending::QuickFix => "is fixed for good",
-                    Ending::Rest => "is gone after the rest",
-                    Ending::Surgery => "is treated by the surgery",
-                    Ending::Magic => "is treated by the magic",
-                    Ending::Repair => "is repaired",
-                    Ending::ByHand | Ending::Save => "ends",
-                    Ending::Escalated => "gives way to worse",
-                    Ending::NewArmor => "goes with the old armor",
+                    Ending::Timer => "worn off",
+                    Ending::QuickFix => "fixed for good",
+                    Ending::Rest => "gone after the rest",
+                    Ending::Surgery => "treated by the surgery",
+                    Ending::Magic => "treated by the magic",
+                    Ending::Repair => "repaired",
+                    Ending::ByHand | Ending::Save => "ended",
+                    Ending::Escalated => "replaced by worse",
+                    Ending::NewArmor => "gone with the old armor",
                 };
                 let tone = if how.ends_with("worse") { Tone::Bad } else { Tone::Good };
-                self.of_injury(creature, &injury, "injury-ended", tone, format!("{} {how}.", its(&injury)));
+                self.of_injury(creature, &injury, "injury-ended", tone, format!("{}: {how}.", its(&injury)));
             }
             What::Fixed { injury } => {
                 let until = time_of_day(scene, injury.fixed_until.unwrap_or(scene.clock));
@@ -34,7 +34,7 @@ impl<'a> Story<'a> {
                     &injury,
                     "fixed",
                     Tone::Good,
-                    format!("{} is fixed until {until}.", its(&injury)),
+                    format!("{}: fixed until {until}.", its(&injury)),
                 );
             }
             // A fix that a rest renews at once is no news.
@@ -43,7 +43,7 @@ impl<'a> Story<'a> {
                 self.of_injury(creature, &injury, "fix-ended", Tone::Bad, text);
             }
             What::Paid { injury } => {
-                let text = format!("{} needs {} more.", its(&injury), injury.healing_left.unwrap_or(0));
+                let text = format!("{}: {} more to heal.", its(&injury), injury.healing_left.unwrap_or(0));
                 self.counted(creature, "healing", Tone::Plain, text);
             }
             What::Planned { injury, surgeon, medicine, dc } => {

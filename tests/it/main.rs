@@ -2,3 +2,4 @@
 
 mod bestiary;
 mod common;
+mod scenarios;

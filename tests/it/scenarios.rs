@@ -76,7 +76,8 @@ fn command(line: &str) -> Option<String> {
 /// The first thing that goes wrong, if any.
 fn play(lines: &[&str], args: &[&str]) -> Option<String> {
     let (home, script) = (tempfile::tempdir().unwrap(), lines.iter().filter_map(|line| command(line)).join("\n"));
-    let (mut answers, mut reply) = (replies(home.path(), &[&["--dice", "given"], args].concat(), &script).into_iter(), Value::Null);
+    let (mut answers, mut reply) =
+        (replies(home.path(), &[&["--dice", "given"], args].concat(), &script).into_iter(), Value::Null);
     for line in lines {
         if command(line).is_some() {
             reply = answers.next().unwrap_or(Value::Null);
@@ -103,7 +104,8 @@ fn play(lines: &[&str], args: &[&str]) -> Option<String> {
 
 /// Plays every scenario of one file. `args` go to `woundbook run`.
 pub fn check(file: &str, args: &[&str]) {
-    let source = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/scenarios").join(file)).unwrap();
+    let source =
+        std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/scenarios").join(file)).unwrap();
     let (mut opening, mut scenarios) = (Vec::new(), Vec::<(&str, Vec<&str>)>::new());
     for line in source.lines().map(str::trim) {
         if let Some(title) = line.strip_prefix("## ") {
@@ -113,7 +115,8 @@ pub fn check(file: &str, args: &[&str]) {
         }
     }
     assert!(!scenarios.is_empty(), "{file} has no scenario");
-    let faults = scenarios.iter().filter_map(|(title, lines)| Some(format!("{title}\n  {}", play(lines, args)?))).join("\n");
+    let faults =
+        scenarios.iter().filter_map(|(title, lines)| Some(format!("{title}\n  {}", play(lines, args)?))).join("\n");
     assert!(faults.is_empty(), "{file}:\n{faults}");
 }
 
