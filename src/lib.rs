@@ -1,4 +1,27 @@
 //! Woundbook: a fifth-edition combat tracker and rules engine with Critical Injuries.
+//!
+//! The library speaks the same command language as the terminal and the browser. Without the default
+//! `app` feature it does no I/O and reads no clock.
+//!
+//! ```
+//! let mut game = woundbook::Game::new(1);
+//! game.run("add Mira level=5 con=12 hp=27")?;
+//! let reply = game.run("hit Mira 22 bludgeoning crit @ injury=5 limb=2 stand=18")?;
+//! assert!(reply.sentences().any(|sentence| sentence.contains("Broken Leg (right)")));
+//! assert!(game.run("show Mira")?.json().contains(r#""walk":10"#));
+//! # Ok::<(), woundbook::Refusal>(())
+//! ```
+//!
+//! A refused line names its cause, points at it and changes nothing:
+//!
+//! ```
+//! let refusal = woundbook::Game::new(1).run("add gobblin").unwrap_err();
+//! assert!(refusal.message.contains("Did you mean Goblin"));
+//! assert_eq!(refusal.span, Some(4..11));
+//! ```
+
+// The core also holds what only the terminal and the browser ask of it.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 mod bestiary;
 #[cfg(feature = "app")]
@@ -9,6 +32,7 @@ mod creature;
 mod dice;
 #[cfg(feature = "app")]
 mod export;
+mod game;
 #[cfg(feature = "app")]
 mod import;
 mod limits;
@@ -23,3 +47,6 @@ mod text;
 #[cfg(feature = "app")]
 mod web;
 mod word;
+
+pub use game::{Game, Reply};
+pub use refusal::Refusal;

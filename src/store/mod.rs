@@ -9,6 +9,8 @@ mod history;
 mod own_monsters;
 mod parts;
 mod questions;
+#[cfg(test)]
+mod random_play;
 mod soundness;
 
 use std::path::{Path, PathBuf};
