@@ -33,6 +33,8 @@ mod dice;
 #[cfg(feature = "app")]
 mod export;
 mod game;
+#[cfg(test)]
+mod generated;
 #[cfg(feature = "app")]
 mod import;
 mod limits;

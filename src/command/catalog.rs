@@ -213,3 +213,16 @@ pub static COMMANDS: &[Spec] =
         Spec::new("log", "[N]", Run::History(looking::log)).does("Read back the last commands", "log 20"),
         look("help", "[COMMAND]", looking::help).does("List the commands, or explain one", "help hit"),
     ];
+
+#[test]
+fn the_manual_lists_every_command() {
+    use itertools::Itertools;
+    let row = |spec: &Spec| {
+        let words =
+            spec.flags.iter().map(|flag| format!("`{flag}`")).chain(spec.keys.iter().map(|key| format!("`{key}=`")));
+        let form = format!("{} {}", spec.name, spec.usage).trim_end().replace('|', "\\|");
+        format!("| `{form}` | {}: `{}` | {} |", spec.about, spec.example, words.format(" "))
+    };
+    let table = format!("| Form | Does | Flags and keys |\n|---|---|---|\n{}", COMMANDS.iter().map(row).join("\n"));
+    crate::generated::keep_section_current("docs/commands.md", "commands", &table);
+}
