@@ -242,6 +242,14 @@ impl Creature {
         self.sheet.max_hp.is_some()
     }
 
+    /// Takes damage off temporary hit points and then real ones, and returns what the temporary ones absorbed.
+    pub fn lose(&mut self, damage: i32) -> i32 {
+        let absorbed = damage.min(self.temp_hp);
+        self.temp_hp -= absorbed;
+        self.hp = (self.hp - (damage - absorbed)).max(0);
+        absorbed
+    }
+
     /// Copies the sheet first if other creatures share it.
     pub fn sheet_mut(&mut self) -> &mut Sheet {
         Arc::make_mut(&mut self.sheet)

@@ -181,7 +181,7 @@ impl Play<'_> {
             let saved = self.saving_throw(target, save.ability, save.dc)?;
             let figures = self.figures(target.who);
             let share = figures.share(target, save, saved.passed);
-            manner.fumbled = saved.fumbled && rider.iter().any(|part| !figures.defence(part.kind, &manner).immune);
+            manner.fumbled = saved.fumbled && figures.saves_against_damage(save, &manner);
             portions.extend(rider.into_iter().map(|portion| super::Portion { share, ..portion }));
             failed = (!saved.passed).then_some(save);
         }

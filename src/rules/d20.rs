@@ -98,7 +98,7 @@ impl Test {
         }
     }
 
-    fn is_any(&self, kinds: &[RollKind]) -> bool {
+    pub fn is_any(&self, kinds: &[RollKind]) -> bool {
         kinds.iter().any(|&kind| self.is(kind))
     }
 }

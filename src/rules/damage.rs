@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Adjustment, Defence, Figures, Note, Play, Share, Source, What};
+use super::{Figures, Note, Play, Share, Source, What};
 use crate::creature::Weapon;
-use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played, Roller};
+use crate::dice::{Ask, CreatureId, Damage, Label, Played, Roller};
 use crate::limits;
 use crate::word::Id;
 
@@ -56,6 +56,10 @@ impl Manner {
             lowers_by: None,
         }
     }
+
+    pub fn can_drain(&self, kind: Option<Id>) -> bool {
+        self.lowers_by.is_none() || self.lowers_by == kind
+    }
 }
 
 /// Rolled damage of one type.
@@ -72,7 +76,7 @@ pub(super) type Portions = SmallVec<[Portion; 3]>;
 
 /// What a creature took from one source.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Taken {
+pub struct Taken {
     pub total: i32,
     /// How much of it can lower the hit point maximum.
     pub draining: i32,
@@ -115,20 +119,26 @@ impl Play<'_> {
     /// Resolves one source in full, and returns the damage taken that can lower the hit point maximum.
     pub(super) fn suffer(&mut self, who: CreatureId, portions: &[Portion], manner: &Manner) -> Played<i32> {
         let taken = self.after_defences(who, portions, manner)?;
+        self.take(who, &taken, manner)?;
+        Ok(taken.draining)
+    }
+
+    /// All that follows once the damage taken is known.
+    pub fn take(&mut self, who: CreatureId, taken: &Taken, manner: &Manner) -> Played {
         // A hit is judged against the threshold as it stood before the hit.
         let threshold = self.figures(who).threshold();
-        self.lose_hit_points(who, &taken, manner)?;
+        self.lose_hit_points(who, taken, manner)?;
         if taken.total > 0 && self.table[who].is_alive() {
             if matches!(manner.origin, Origin::Fall { .. }) {
                 self.knock_prone(who)?;
             }
-            self.judge(who, &taken, manner, threshold)?;
+            self.judge(who, taken, manner, threshold)?;
             self.keep_concentration(who, taken.total)?;
         }
         if taken.total > 0 {
             self.settle(who)?;
         }
-        Ok(taken.draining)
+        Ok(())
     }
 
     fn after_defences(&mut self, who: CreatureId, portions: &[Portion], manner: &Manner) -> Played<Taken> {
@@ -141,7 +151,7 @@ impl Play<'_> {
             if amount > 0 {
                 taken.total = (taken.total + amount).min(limits::AMOUNT * 100);
                 taken.kinds.push(kind);
-                if manner.lowers_by.is_none() || manner.lowers_by == kind {
+                if manner.can_drain(kind) {
                     taken.draining = (taken.draining + amount).min(limits::AMOUNT);
                 }
             }
@@ -162,43 +172,20 @@ impl Play<'_> {
             by_share[portion.share as usize] += portion.amount;
             die = die.max(portion.die);
         }
-        let [mut full, mut saved, negated] = by_share;
         let defence = self.figures(who).defence(kind, manner);
-        let mut amount = full + saved + negated;
-        let mut extra = 0;
-        if defence.extra_dice > 0 && !defence.immune && full + saved > 0 {
-            let sides = die.or(manner.die).unwrap_or(Defence::USUAL_EXTRA_DIE);
-            extra =
-                self.dice.sum(&Ask::new(Label::Necrosis, who).about(kind), &Amount::dice(defence.extra_dice, sides))?;
-            *(if full > 0 { &mut full } else { &mut saved }) += extra;
-        }
-        let mut step = |by, to: &dyn Fn(i32) -> i32| {
-            let from = std::mem::take(&mut amount);
-            amount = to(from);
-            if amount != from {
-                self.tell(who, What::Adjusted { kind, by, from, to: amount });
-            }
-            (from, amount)
+        let extra = match defence.extra(by_share, die, manner) {
+            Some(dice) => self.dice.sum(&Ask::new(Label::Necrosis, who).about(kind), &dice)?,
+            None => 0,
         };
-        if defence.immune {
-            return Ok(step(Adjustment::Immune, &|_| 0).1);
-        }
-        step(Adjustment::ExtraDice, &|amount| amount + extra);
-        step(Adjustment::Saved, &|_| full + Share::Half.of(saved));
-        let (before, after) = step(Adjustment::Reduced, &|amount| (amount - *reduce).max(0));
-        *reduce -= before - after;
-        step(Adjustment::Halved, &|amount| if manner.halve { amount / 2 } else { amount });
-        step(Adjustment::Resisted, &|amount| defence.resisted(amount));
-        Ok(step(Adjustment::Vulnerable, &|amount| defence.doubled(amount)).1)
+        let tell = |by, from, to| self.tell(who, What::Adjusted { kind, by, from, to });
+        Ok(defence.lets_through(by_share, extra, manner, reduce, tell))
     }
 
     fn lose_hit_points(&mut self, who: CreatureId, taken: &Taken, manner: &Manner) -> Played {
         let figures = self.figures(who);
         let (drops, outright) = (figures.is_dropped_by(taken.total), figures.is_killed_outright_by(taken.total));
         let creature = &mut self.table[who];
-        let absorbed = taken.total.min(creature.temp_hp);
-        creature.temp_hp -= absorbed;
-        creature.hp = (creature.hp - (taken.total - absorbed)).max(0);
+        let absorbed = creature.lose(taken.total);
         let (hp, was_down) = (creature.hp, creature.is_down());
         let kind = if let [only] = taken.kinds[..] { only } else { None };
         self.tell(

@@ -1,6 +1,7 @@
 //! Immunity, resistance and vulnerability, and the dice that an injury adds to a damage type.
 
-use super::{Figures, Manner, Origin};
+use super::{Adjustment, Figures, Manner, Origin, Share};
+use crate::dice::Amount;
 use crate::pack::Effect;
 use crate::word::Id;
 
@@ -18,12 +19,41 @@ impl Defence {
     /// The extra die of a typed number, when `die=` does not say.
     pub const USUAL_EXTRA_DIE: u32 = 8;
 
-    pub fn resisted(self, amount: i32) -> i32 {
-        if self.resists { amount / 2 } else { amount }
+    /// The dice to add to what was rolled of one type, by its [`Share`]. `die` is the largest die in that.
+    #[inline]
+    pub fn extra(self, [full, saved, _]: [i32; 3], die: Option<u32>, manner: &Manner) -> Option<Amount> {
+        let sides = die.or(manner.die).unwrap_or(Self::USUAL_EXTRA_DIE);
+        (self.extra_dice > 0 && !self.immune && full + saved > 0).then(|| Amount::dice(self.extra_dice, sides))
     }
 
-    pub fn doubled(self, amount: i32) -> i32 {
-        if self.vulnerable { amount * 2 } else { amount }
+    /// The damage taken of one type. It uses up `reduce`, and tells each step that changes the amount.
+    #[inline]
+    pub fn lets_through(
+        self,
+        [mut full, mut saved, negated]: [i32; 3],
+        extra: i32,
+        manner: &Manner,
+        reduce: &mut i32,
+        mut tell: impl FnMut(Adjustment, i32, i32),
+    ) -> i32 {
+        let rolled = full + saved + negated;
+        let mut step = |by, from, to| {
+            if to != from {
+                tell(by, from, to);
+            }
+            to
+        };
+        if self.immune {
+            return step(Adjustment::Immune, rolled, 0);
+        }
+        *(if full > 0 { &mut full } else { &mut saved }) += extra;
+        let amount = step(Adjustment::ExtraDice, rolled, rolled + extra);
+        let amount = step(Adjustment::Saved, amount, full + Share::Half.of(saved));
+        let reduced = step(Adjustment::Reduced, amount, (amount - *reduce).max(0));
+        *reduce -= amount - reduced;
+        let amount = step(Adjustment::Halved, reduced, if manner.halve { reduced / 2 } else { reduced });
+        let amount = step(Adjustment::Resisted, amount, if self.resists { amount / 2 } else { amount });
+        step(Adjustment::Vulnerable, amount, if self.vulnerable { amount * 2 } else { amount })
     }
 }
 

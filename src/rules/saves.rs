@@ -46,12 +46,18 @@ impl Target {
     }
 }
 
-pub(super) struct Saved {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Saved {
     pub passed: bool,
     pub fumbled: bool,
 }
 
 impl Figures<'_> {
+    /// Whether the save attached to a hit is a save against damage, so that a fumble injures.
+    pub fn saves_against_damage(self, save: &ActionSave, manner: &Manner) -> bool {
+        save.damage.parts.iter().any(|part| !self.defence(part.kind, manner).immune)
+    }
+
     pub fn share(self, target: &Target, save: &ActionSave, passed: bool) -> Share {
         let can_evade = target.evasion || (self.sheet().defences.evasion && !self.is_incapacitated());
         match (passed, can_evade && save.ability == Ability::Dex && !save.negates) {
@@ -88,7 +94,7 @@ impl Play<'_> {
         Ok(())
     }
 
-    pub(super) fn saving_throw(&mut self, target: &Target, ability: Ability, dc: i32) -> Played<Saved> {
+    pub fn saving_throw(&mut self, target: &Target, ability: Ability, dc: i32) -> Played<Saved> {
         let (who, test) = (target.who, target.test(ability));
         let mut saved = Saved { passed: false, fumbled: false };
         if self.figures(who).modifiers(&test).fails {
@@ -140,7 +146,7 @@ impl Play<'_> {
     }
 
     /// Gives conditions, and lowers the hit point maximum.
-    pub(super) fn afflict(&mut self, who: CreatureId, conditions: &[Id], until: Until, drain: Option<i32>) -> Played {
+    pub fn afflict(&mut self, who: CreatureId, conditions: &[Id], until: Until, drain: Option<i32>) -> Played {
         if let Some(taken) = drain.filter(|&taken| taken > 0)
             && self.table[who].is_alive()
         {
