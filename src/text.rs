@@ -9,9 +9,14 @@ pub const FORMULA_STARTS: [char; 10] = ['=', '+', '-', '@', '\t', '\r', '＝', '
 
 /// Reads UTF-8, UTF-16 and the Windows code pages, and drops a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding(bytes, true).decode(bytes).0
+}
+
+/// The encoding of a text that starts with these bytes, unless a byte-order mark says otherwise.
+pub fn encoding(start: &[u8], whole: bool) -> &'static encoding_rs::Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+    detector.feed(start, whole);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 #[cfg(test)]

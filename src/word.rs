@@ -188,8 +188,13 @@ pub fn counted(count: impl Into<i64>, noun: &str) -> String {
 
 /// One line of users' text, with nothing in it that a terminal would obey or that would reorder its neighbours.
 pub fn plain(text: &str) -> String {
+    harmless(&text.split_whitespace().join(" "))
+}
+
+/// The same, with its spacing kept.
+pub fn harmless(text: &str) -> String {
     let obeyed = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.split_whitespace().join(" ").replace(obeyed, "\u{fffd}")
+    text.replace('\t', " ").replace(obeyed, "\u{fffd}")
 }
 
 /// Why a typed word matched nothing.

@@ -1,0 +1,124 @@
+//! `woundbook run`: a script of commands, for people and for programs.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::asking::{Answered, Asking};
+use super::print::Printer;
+use super::script::Script;
+use super::{Exit, Failure};
+use crate::command::{self, Reply};
+use crate::dice::{DiceMode, Random};
+use crate::refusal::Refusal;
+use crate::store::{Campaign, Step};
+
+/// Carry out a script of commands
+///
+/// It stops at the first line that is refused, with exit status 1.
+#[derive(Debug, Args)]
+pub struct Run {
+    /// The campaign's file [default: none; the table is kept in memory]
+    #[arg(long, value_name = "FILE")]
+    campaign: Option<PathBuf>,
+    /// Answer each command with one line of JSON
+    #[arg(long)]
+    json: bool,
+    /// What becomes of a die that is not given after @
+    #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
+    dice: Dice,
+    /// Roll the same dice each time
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Go on after a refused line, and exit with status 1 at the end
+    #[arg(long)]
+    keep_going: bool,
+    /// A file with a command on each line, or - for standard input
+    script: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Dice {
+    /// It is rolled
+    Auto,
+    /// It is asked for on standard error, and the next line of standard input answers
+    Ask,
+    /// The command is refused
+    Given,
+}
+
+impl Run {
+    pub fn run(self) -> Exit {
+        let mut script = Script::open(&self.script)?;
+        let mut campaign = self.campaign.as_deref().map_or_else(Campaign::in_memory, Campaign::open)?;
+        if let Some(seed) = self.seed {
+            campaign.random = Random::seeded(seed);
+        }
+        let mode = match self.dice {
+            Dice::Auto => DiceMode::Auto,
+            Dice::Ask => DiceMode::Ask,
+            Dice::Given => DiceMode::Given,
+        };
+        let mut keyboard = (mode == DiceMode::Ask && !script.is_stdin()).then(Script::stdin);
+        let (mut out, mut exit) = (Printer::stdout(), Ok(()));
+        while let Some(line) = script.next_line()? {
+            let (number, place) = (script.number(), script.place());
+            let result = match campaign.run(&line, mode) {
+                Ok(Step::Nothing) => continue,
+                Ok(Step::Done(reply)) => Ok(*reply),
+                Ok(Step::Asks(pending)) => ask(&mut campaign, *pending, keyboard.as_mut().unwrap_or(&mut script))?,
+                Err(refusal) => Err(refusal),
+            };
+            match &result {
+                _ if self.json => {
+                    let mut json = Reply::json(result.as_ref());
+                    json.get_mut("error").into_iter().for_each(|error| error["line"] = number.into());
+                    out.json(&json)?;
+                }
+                Ok(reply) => out.reply(reply)?,
+                Err(refusal) => Printer::stderr().refusal(refusal, &line, Some(&place))?,
+            }
+            if result.is_err() {
+                exit = Err(Failure::Reported);
+                if !self.keep_going {
+                    break;
+                }
+            }
+        }
+        exit
+    }
+}
+
+/// Takes answers until the command is done. If it is refused, nothing is left waiting.
+fn ask(
+    campaign: &mut Campaign,
+    pending: crate::store::Pending,
+    answers: &mut Script,
+) -> Result<Result<Reply, Refusal>, Failure> {
+    let (mut asking, mut out) = (Asking::new(pending), Printer::stderr());
+    asking.show(&mut out)?;
+    let refusal = loop {
+        let prompt = &asking.pending.prompt;
+        let missing = Refusal::new(format!(
+            "No answer came for the {0} die ({1}). Give it on the next line of standard input, or add @ {0}=N.",
+            prompt.label,
+            prompt.shape.dice()
+        ));
+        let Some(typed) = answers.next_line()? else { break missing };
+        if !asking.understands(&typed) && command::spec_of(&typed).is_some() {
+            answers.unread(typed);
+            break missing;
+        }
+        match asking.answer(campaign, &typed) {
+            Ok(Answered::Done(reply)) => return Ok(Ok(*reply)),
+            Ok(Answered::Again) => asking.show(&mut out)?,
+            Ok(Answered::Cancelled) => return Ok(Err(Refusal::new("Cancelled, so nothing was done."))),
+            Err(refusal) if std::io::stdin().is_terminal() => out.error(&refusal.message)?,
+            Err(refusal) => break refusal,
+        }
+    };
+    // It may be gone already, answered from the browser.
+    _ = campaign.dismiss(asking.pending.id);
+    Ok(Err(refusal))
+}
