@@ -1,1 +1,15 @@
-export {};
+// The one script that pages load.
+
+import * as bar from "./bar.js";
+import * as controls from "./controls.js";
+import * as keys from "./keys.js";
+import * as live from "./live.js";
+import * as strike from "./strike.js";
+
+live.start();
+controls.start();
+if (document.body.classList.contains("screen")) {
+  bar.start();
+  strike.start();
+  keys.start();
+}

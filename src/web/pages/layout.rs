@@ -1,26 +1,116 @@
-//! What surrounds every page of the game master's.
+//! What surrounds every page of the game master's: navigation, questions, the log and the command bar.
 
 use maud::{DOCTYPE, Markup, html};
 
-use super::View;
+use super::{ASSETS, PAGES, View, cards, forms, log};
+use crate::narrate::date;
 
-/// The whole document around a page's `content`.
-pub fn page(view: &View, content: Markup) -> Markup {
+/// A document with the look and the script. The script keeps it fresh from the stream at `events`.
+pub fn document(title: &str, events: &str, class: &str, body: Markup) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
-                title { (view.campaign) " · Woundbook" }
-                link rel="stylesheet" href="/assets/base.css";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta name="color-scheme" content="dark light";
+                title { (title) }
+                link rel="icon" href="/assets/icon.svg";
+                @for sheet in ASSETS.iter().filter(|asset| asset.path.ends_with(".css")) {
+                    link rel="stylesheet" href=(sheet.path);
+                }
                 script type="module" src="/assets/screen.js" {}
             }
-            body { (live(view)) main { (content) } }
+            body class=(class) data-events=(events) {
+                (body)
+                div.notices {
+                    p #lost .notice role="status" hidden { "The connection to Woundbook is lost. Trying again…" }
+                    p #notice .notice role="alert" hidden {}
+                }
+                p #spoken .unseen role="status" {}
+            }
         }
     }
 }
 
+/// The whole document around a page's `content`.
+pub fn page(view: &View, content: Markup) -> Markup {
+    let name = PAGES.iter().find(|page| page.path == view.path).map_or("Woundbook", |page| page.title);
+    let body = html! {
+        header.top {
+            h1 { a href="/" { "Woundbook" } span.unseen { ": " (name) } }
+            nav aria-label="Pages" { @for page in PAGES {
+                a href=(page.path) aria-current=[(page.path == view.path).then_some("page")] { (page.title) }
+            } }
+            (status(view))
+        }
+        (questions(view))
+        main tabindex="-1" { (content) }
+        (log::region(view))
+        (command_bar())
+        (forms::region(view))
+        dialog #shown aria-label="The answer to a command" {
+            button.close type="button" data-close aria-label="Close" { "×" }
+            div #shown-text .stack tabindex="0" autofocus {}
+        }
+    };
+    document(&format!("{name} · {} · Woundbook", view.campaign), &format!("/events?page={}", view.path), "screen", body)
+}
+
 /// The live regions that every page has. A page's `live` starts with these.
 pub fn live(view: &View) -> Markup {
-    html! { div #status { (view.campaign) } }
+    html! { (status(view)) (questions(view)) (log::region(view)) (forms::region(view)) }
+}
+
+fn status(view: &View) -> Markup {
+    let scene = &view.table.scene;
+    html! {
+        div #status data-revision=(view.revision) {
+            button.quiet.campaign type="button" data-open="form=campaign" title="Campaigns and dice" { (view.campaign) }
+            button.quiet type="button" data-open="form=time" title="Let time pass, or set the clock" {
+                @if let Some(fight) = &scene.fight { b { "Round " (fight.round) } " · " }
+                (date(scene, scene.clock))
+            }
+            button type="button" data-command="undo" data-key="z" disabled[view.log.is_empty()]
+                title=[view.log.last().map(|entry| format!("Undo: {}", entry.line))] { "Undo " kbd { "Z" } }
+            @if let Some(entry) = view.undone {
+                button #redo type="button" data-command="redo" data-key="Z" title={ "Redo: " (entry.line) } { "Redo" }
+            }
+            @if scene.fight.is_some() {
+                button #onward .primary type="button" data-command="next" data-key="n" { "Next turn " kbd { "N" } }
+            } @else if view.table.living().next().is_some() {
+                button #onward .primary type="button" data-open="form=fight" data-key="n" { "Start a fight " kbd { "N" } }
+            }
+        }
+    }
+}
+
+fn questions(view: &View) -> Markup {
+    html! {
+        section #questions aria-labelledby="questions-title" hidden[view.pending.is_empty()] {
+            h2 #questions-title .unseen { "Dice to roll" }
+            @for pending in view.pending.iter().rev() {
+                (cards::question_card(pending, &format!("/api/questions/{}", pending.id), false))
+            }
+        }
+    }
+}
+
+fn command_bar() -> Markup {
+    html! {
+        footer.command {
+            ul #completions role="listbox" aria-label="Completions" hidden {}
+            p #preview {}
+            form #command-form .row {
+                div.typed {
+                    span #ghost aria-hidden="true" {}
+                    input #command role="combobox" aria-label="Command" aria-controls="completions"
+                        aria-expanded="false" aria-autocomplete="both" aria-describedby="preview" data-key="/"
+                        placeholder="Press / and type a command, such as: hit ogre 14 slashing"
+                        autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="send";
+                }
+                button type="button" data-open="form=keys" data-key="?" { "Keys " kbd { "?" } }
+            }
+        }
+    }
 }

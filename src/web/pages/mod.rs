@@ -1,7 +1,41 @@
 //! The game master's pages: pure functions from a [`View`] to HTML.
+//!
+//! # Adding a page
+//!
+//! Write two functions and list them in [`PAGES`]. `whole` is `layout::page(view, content)`. `live` is
+//! `layout::live(view)` followed by each part of the content that can change, as a top-level element with an id.
+//! After every change those are merged into the page, which keeps focus, typed text and open `details`. Give list
+//! items ids. A page's own CSS file goes in [`ASSETS`]; no inline style or script is allowed.
+//!
+//! Shared pieces are in [`parts`], [`cards`], [`body`] and [`controls`]. The classes to lay them out are in
+//! `assets/base.css` and `assets/parts.css`: `page`, `columns`, `stack`, `row`, `card`, `wide`, `dim`, `primary`.
+//!
+//! # Acting without a script
+//!
+//! | Attribute | On | Does |
+//! |---|---|---|
+//! | `data-command="LINE"` | button | sends the line; write names with [`controls::named`] |
+//! | `data-command="TEMPLATE"` | form, or its submit button | fills the template from the fields and sends it |
+//! | `data-changed` | such a form | a field that was not changed counts as empty |
+//! | `data-blank="none"` | field | is sent when the field is empty or nothing is ticked |
+//! | `data-post="URL"` | button or form | posts `data-body`, or the fields, as JSON; `data-method` changes the verb |
+//! | `data-show="who=3"` | button | merges that into the page's query, and the live regions follow |
+//! | `data-query` | field, or a form of them | the same, as it is typed, under the field's name |
+//! | `data-open="form=edit&on=3"` | button | opens a dialog of [`forms`] |
+//! | `data-key="n"` | button or field | that key presses or focuses it |
+//!
+//! A template has one command a line, such as `fix "Ada" broken-leg by={helper} {healer}`. `{helper}` is the field
+//! of that name, quoted as needed; several values are joined by commas. A word with an empty field is left out.
+//! `{name!}` leaves out the whole line instead. `{damage:raw}` is not quoted, and `{name:quoted}` always is.
+//! Braces inside double quotes are text. A refusal is shown in the form, and a question as a card.
 
-mod layout;
-mod parts;
+pub mod body;
+pub mod cards;
+pub mod controls;
+mod forms;
+pub mod layout;
+mod log;
+pub mod parts;
 mod table;
 
 use std::collections::BTreeMap;
@@ -73,4 +107,23 @@ macro_rules! asset {
 }
 
 /// They hold nothing of a campaign, so players may load them too.
-pub static ASSETS: &[Asset] = &[asset!("text/css", "base.css"), asset!("text/javascript", "screen.js")];
+pub static ASSETS: &[Asset] = &[
+    asset!("text/css", "base.css"),
+    asset!("text/css", "controls.css"),
+    asset!("text/css", "parts.css"),
+    asset!("text/css", "body.css"),
+    asset!("text/css", "layout.css"),
+    asset!("text/css", "table.css"),
+    asset!("text/css", "print.css"),
+    asset!("text/javascript", "screen.js"),
+    asset!("text/javascript", "api.js"),
+    asset!("text/javascript", "bar.js"),
+    asset!("text/javascript", "controls.js"),
+    asset!("text/javascript", "keys.js"),
+    asset!("text/javascript", "live.js"),
+    asset!("text/javascript", "morph.js"),
+    asset!("text/javascript", "notice.js"),
+    asset!("text/javascript", "strike.js"),
+    asset!("text/javascript", "template.js"),
+    asset!("image/svg+xml", "icon.svg"),
+];

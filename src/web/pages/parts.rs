@@ -1,8 +1,11 @@
-//! Pieces that pages share.
+//! Small pieces that pages share.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
-use crate::narrate::Block;
+use crate::creature::{Creature, Injury, Status};
+use crate::narrate::{Block, Figure, Line, condition_label, injury_label};
+use crate::rules::{DeathSave, Figures, Table};
 
 /// What a looking command shows.
 pub fn blocks(blocks: &[Block]) -> Markup {
@@ -10,9 +13,107 @@ pub fn blocks(blocks: &[Block]) -> Markup {
         Block::Heading(text) => h3 { (text) },
         Block::Text(text) => p { (text) },
         Block::Pairs(pairs) => dl.pairs { @for (label, value) in pairs { dt { (label) } dd { (value) } } },
-        Block::Table { head, rows } => table {
-            thead { tr { @for title in head { th { (title) } } } }
+        Block::Table { head, rows } => div.wide tabindex="0" { table {
+            thead { tr { @for title in head { @if title.is_empty() { td {} } @else { th scope="col" { (title) } } } } }
             tbody { @for row in rows { tr { @for cell in row { td { (cell) } } } } }
-        },
+        } },
     } } }
+}
+
+/// A bar that is `part / whole` full. `tone` is `good`, `warn` or `bad`. Put the figures beside it.
+pub fn bar(part: i32, whole: i32, tone: &str) -> Markup {
+    let percent = (i64::from(part) * 100 / i64::from(whole.max(1))).clamp(i64::from(part > 0), 100);
+    html! { svg.bar.(tone) aria-hidden="true" { rect width={ (percent) "%" } height="100%" rx="2.5" {} } }
+}
+
+/// `31 / 38 +5` over its bar.
+pub fn hit_points(figures: Figures) -> Markup {
+    let Creature { hp, temp_hp, .. } = *figures.creature;
+    html! {
+        span.hp {
+            @if let Some(max) = figures.max_hp() {
+                b { (hp) } span.dim { " / " (max) }
+                @if temp_hp > 0 { span.temp title="Temporary hit points" { " +" (temp_hp) } }
+                (bar(hp, max, if hp * 2 > max { "good" } else if hp * 4 > max { "warn" } else { "bad" }))
+            } @else {
+                span.dim { "kept elsewhere" }
+            }
+        }
+    }
+}
+
+/// The value, and the base struck out if it differs. The reason is its tooltip.
+pub fn figure(figure: &Figure) -> Markup {
+    html! {
+        span.figure.worse[figure.value < figure.base].better[figure.value > figure.base] title=(figure.why) {
+            b { (figure.to_string()) }
+            @if figure.is_changed() { " " s { span.unseen { "was " } (figure.base_text()) } }
+        }
+    }
+}
+
+/// One entry of a `dl.stats`, with the reason written out when the figure has changed.
+pub fn stat(label: &str, value: &Figure) -> Markup {
+    html! { div { dt { (label) } dd { (figure(value)) @if value.is_changed() { small { (value.why) } } } } }
+}
+
+/// `4.4%`, and never 0% or 100% for what is not certain.
+pub fn percent(chance: f64) -> String {
+    match chance * 100.0 {
+        ..1e-9 => "0%".into(),
+        ..0.05 => "under 0.1%".into(),
+        percent @ ..9.95 => format!("{percent:.1}%"),
+        99.5..99.999_999 => "over 99%".into(),
+        percent => format!("{percent:.0}%"),
+    }
+}
+
+/// `tone` is `bad`, `good`, `note` or `plain`.
+pub fn chip(tone: &str, text: &str) -> Markup {
+    html! { span.chip.(tone) { (text) } " " }
+}
+
+/// A chip for each injury, with stacks counted.
+pub fn injury_chips(table: &Table, creature: &Creature) -> Markup {
+    let labelled = |injury: &Injury| (if injury.is_fixed() { "good" } else { "bad" }, injury_label(table, injury));
+    let all = creature.injuries.iter().map(labelled).collect_vec();
+    let counts = all.iter().counts();
+    html! { @for entry @ (tone, label) in all.iter().unique() {
+        @if counts[entry] > 1 { (chip(tone, &format!("{label} ×{}", counts[entry]))) } @else { (chip(tone, label)) }
+    } }
+}
+
+/// All that is the matter with it. For the game master alone: a condition may name a hidden creature.
+pub fn state_chips(table: &Table, creature: &Creature) -> Markup {
+    html! {
+        @match creature.status {
+            Status::Up => {},
+            Status::Dying => { span.chip.grave { "Dying " (death_saves(creature)) } " " },
+            Status::Stable => (chip("good", "Stable")),
+            Status::Dead => (chip("plain", "Dead")),
+        }
+        @if creature.is_alive() {
+            (injury_chips(table, creature))
+            @for condition in &creature.conditions { (chip("note", &condition_label(table, condition))) }
+            @if creature.marked { (chip("note", "Marked: the next one injures")) }
+            @if creature.height > 0 { (chip("plain", &format!("{} feet up", creature.height))) }
+        }
+        @if creature.ally { (chip("plain", "Ally")) }
+        @if creature.hidden { (chip("plain", "Hidden from players")) }
+    }
+}
+
+/// `✓○○ ✕✕○`.
+pub fn death_saves(creature: &Creature) -> Markup {
+    let marks = |mark, count| (0..DeathSave::NEEDED).map(|at| if at < count { mark } else { '○' }).collect::<String>();
+    html! {
+        span role="img" aria-label={ (creature.successes) " saved, " (creature.failures) " failed" } {
+            (marks('✓', creature.successes)) " " (marks('✕', creature.failures))
+        }
+    }
+}
+
+/// What happened and why. For the game master alone.
+pub fn log_line(line: &Line) -> Markup {
+    html! { p.line.(line.tone.to_string()) { span { (line.text) } @if !line.why.is_empty() { " " small { (line.why) } } } }
 }

@@ -1,0 +1,108 @@
+// Brings the `data-` attributes of buttons and forms to life. They are described in `pages/mod.rs`.
+
+import { command, post } from "./api.js";
+import { openDialog, settled, show } from "./live.js";
+import { refuse, report } from "./notice.js";
+import { fill } from "./template.js";
+
+/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
+
+/** @param {unknown} element @returns {element is Field} */
+const isField = (element) =>
+  element instanceof HTMLInputElement || element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement;
+
+/** @param {Field} field */
+function isChanged(field) {
+  if (field instanceof HTMLSelectElement) {
+    return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
+  }
+  const ticks = field instanceof HTMLInputElement && ["checkbox", "radio"].includes(field.type);
+  return ticks ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} [submitter]
+ * @returns {(name: string) => string[]}
+ */
+export function valuesIn(form, submitter) {
+  const data = new FormData(form, submitter);
+  // A field named like a property, such as `elements`, would hide that property.
+  const all = [...form.querySelectorAll("[name]")].filter(isField);
+  return (name) => {
+    const fields = all.filter((field) => field.name === name);
+    if (form.hasAttribute("data-changed") && !fields.some(isChanged)) return [];
+    const values = data.getAll(name).map(String).filter((value) => value.trim());
+    return values.length > 0 ? values : [fields[0]?.dataset.blank ?? ""];
+  };
+}
+
+/**
+ * @param {HTMLElement} source the button or form
+ * @param {Promise<import("./api.js").Reply>} sent
+ */
+async function finish(source, sent) {
+  const form = source instanceof HTMLFormElement ? source : null;
+  const reply = await sent;
+  if (reply.ok) {
+    form?.reset();
+    if (source.hasAttribute("data-reloads")) return location.assign(location.pathname);
+    if (source.closest("#dialog") && !source.closest("[data-stays]")) openDialog("");
+  }
+  report(reply, form);
+}
+
+/** Forms that wait for their answer. A second Enter must not send them twice. */
+const sending = new WeakSet();
+
+/** @param {SubmitEvent} event */
+async function submit(event) {
+  const form = event.target;
+  if (!(form instanceof HTMLFormElement) || event.defaultPrevented) return;
+  const template = event.submitter?.dataset.command ?? form.getAttribute("data-command");
+  const url = form.getAttribute("data-post");
+  if (!template && !url && !form.hasAttribute("data-query")) return;
+  event.preventDefault();
+  if (sending.has(form)) return;
+  sending.add(form);
+  // A choice may still be on its way, as when Enter follows hard on a search.
+  await settled();
+  const submitter = event.submitter?.isConnected ? event.submitter : null;
+  if (template) {
+    const lines = fill(template, valuesIn(form, submitter));
+    if (lines.length > 0) await finish(form, command(lines));
+    else refuse(form.getAttribute("data-empty") ?? "Fill something in first.", form);
+  } else if (url) {
+    const body = Object.fromEntries(new FormData(form, submitter));
+    await finish(form, post(url, body, form.getAttribute("data-method") ?? undefined));
+  }
+  sending.delete(form);
+}
+
+/** @param {MouseEvent} event */
+function click(event) {
+  const button = event.target instanceof Element && event.target.closest("button");
+  if (!button || (button.form && button.type === "submit")) return;
+  const data = button.dataset;
+  if (data.command) finish(button, command(data.command.split("\n")));
+  else if (data.post) finish(button, post(data.post, data.body && JSON.parse(data.body), data.method));
+  else if (data.open) openDialog(data.open);
+  else if (data.show) show(new URLSearchParams(data.show), Boolean(button.closest("#dialog")));
+  else if ("close" in data && button.closest("#dialog")) openDialog("");
+  else if ("close" in data) button.closest("dialog")?.close();
+  else if ("print" in data) print();
+}
+
+/** @param {Event} event */
+function input(event) {
+  const field = event.target;
+  if (!isField(field) || !field.closest("[data-query]")) return;
+  const value = field.form ? new FormData(field.form).getAll(field.name).join(",") : field.value;
+  show([[field.name, value]], Boolean(field.closest("#dialog")));
+}
+
+export function start() {
+  document.addEventListener("submit", submit);
+  document.addEventListener("click", click);
+  document.addEventListener("input", input);
+}

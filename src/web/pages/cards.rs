@@ -1,0 +1,77 @@
+//! An injury in plain words, and a question for real dice.
+
+use maud::{Markup, html};
+
+use super::parts::{bar, log_line};
+use crate::creature::{Creature, Injury};
+use crate::dice::Shape;
+use crate::narrate::InjuryCard;
+use crate::rules::Table;
+use crate::store::Pending;
+
+/// `actions` are the buttons under it. `linked` makes its title a link to the rule, which players cannot open.
+pub fn injury_card(table: &Table, creature: &Creature, injury: &Injury, linked: bool, actions: Markup) -> Markup {
+    let card = InjuryCard::new(table, creature, injury);
+    html! {
+        article.card.injury.fixed[injury.is_fixed()] id={ "injury-" (creature.id.0) "-" (injury.number) } {
+            h3 {
+                @if linked { a href={ "/rules#" (injury.id) } { (card.title) } } @else { (card.title) }
+                @if !card.state.is_empty() { span.dim { " · " (card.state) } }
+            }
+            @if !card.effects.is_empty() {
+                @if injury.is_fixed() { p.dim { "Afterwards: " (crate::word::uncapital(&card.effects)) "." } }
+                @else { p { (card.effects) "." } }
+            }
+            @if let Some(left) = injury.healing_left.filter(|&left| left < injury.damage) {
+                (bar(injury.damage - left, injury.damage, "good"))
+            }
+            p.dim { (card.cure) }
+            (actions)
+        }
+    }
+}
+
+/// The most faces that get a button each.
+const FACES: u32 = 20;
+
+/// Answers are posted to `url`. A player's card leaves out what the command has done so far, and cannot be closed.
+pub fn question_card(pending: &Pending, url: &str, for_player: bool) -> Markup {
+    let (prompt, id) = (&pending.prompt, format!("question-{}", pending.id));
+    let faces = match prompt.shape {
+        Shape::Face(sides @ ..=FACES) => sides,
+        _ => 0,
+    };
+    let wanted = match prompt.shape {
+        Shape::Face(_) => "Face",
+        Shape::D20 { .. } => "d20, or =total",
+        Shape::Sum(_) => "Dice, or =total",
+    };
+    html! {
+        article.card.question id=(id) aria-labelledby={ (id) "-title" } {
+            h3 id={ (id) "-title" } { (prompt.title) }
+            @if !for_player {
+                button.close type="button" data-post=(url) data-method="DELETE" aria-label="Close, and do nothing"
+                    title="Close: the command counts as nothing" { "×" }
+                @for line in &prompt.so_far[prompt.so_far.len().saturating_sub(3)..] { (log_line(line)) }
+            }
+            p { "Roll " b { (if for_player { &prompt.public_dice } else { &prompt.dice }) } "." }
+            @if let Some(hint) = &prompt.hint { p.dim { (hint) } }
+            @if faces > 0 {
+                div.faces.worded[!prompt.faces.is_empty()] { @for face in 1..=faces {
+                    button type="button" data-post=(url) data-body={ r#"{"answer":""# (face) r#""}"# } {
+                        b { (face) } @if let Some(meaning) = prompt.faces.get(face as usize - 1) { " " (meaning) }
+                    }
+                } }
+            }
+            form.row data-post=(url) {
+                input name="answer" placeholder=(wanted) aria-label={ (prompt.title) ": " (wanted) }
+                    inputmode=[for_player.then_some("numeric")] autocomplete="off" data-passes-keys;
+                button { "Enter" }
+                button.primary type="button" data-post=(url) data-body=r#"{"answer":""}"# { "Roll for me" }
+            }
+            @if !for_player {
+                button.link type="button" data-post=(url) data-body=r#"{"rest":true}"# { "Roll this and all that follow" }
+            }
+        }
+    }
+}
