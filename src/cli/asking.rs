@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::print::{ASKING, DIM, PLAIN, Printer};
+use super::print::{ASKING, PLAIN, Printer};
 use crate::command::Reply;
 use crate::dice::{Edge, Shape};
 use crate::narrate::Line;
@@ -11,7 +11,6 @@ use crate::store::{Campaign, Pending, Step};
 
 /// Rolls this die and all that follow.
 const ALL: &str = "all";
-const CANCEL: &str = "cancel";
 
 pub struct Asking {
     pub pending: Pending,
@@ -27,6 +26,8 @@ pub enum Answered {
 }
 
 impl Asking {
+    pub const CANCEL: &str = "cancel";
+
     pub fn new(pending: Pending) -> Self {
         Self { pending, told: Vec::new() }
     }
@@ -66,16 +67,12 @@ impl Asking {
             Shape::Sum(amount) if amount.flat == 0 => "Their sum",
             Shape::Sum(_) => "The sum of the dice, or =TOTAL",
         };
-        format!("{given}. Enter rolls it, \"{ALL}\" rolls the rest, \"{CANCEL}\" gives up.")
-    }
-
-    pub fn show_ways(&self, out: &mut Printer) -> std::io::Result<()> {
-        out.styled(DIM, 2, &self.ways())
+        format!("{given}. Enter rolls it, \"{ALL}\" rolls the rest, \"{}\" gives up.", Self::CANCEL)
     }
 
     /// Whether this is an answer, and so not a command.
     pub fn understands(&self, typed: &str) -> bool {
-        [ALL, CANCEL].iter().any(|word| typed.trim().eq_ignore_ascii_case(word))
+        [ALL, Self::CANCEL].iter().any(|word| typed.trim().eq_ignore_ascii_case(word))
             || self.pending.prompt.answer(typed).is_ok()
     }
 
@@ -83,7 +80,7 @@ impl Asking {
     pub fn answer(&mut self, campaign: &mut Campaign, typed: &str) -> Result<Answered, Refusal> {
         let step = match typed.trim().to_lowercase().as_str() {
             ALL => campaign.roll_the_rest(self.pending.id)?,
-            CANCEL => return campaign.dismiss(self.pending.id).map(|()| Answered::Cancelled),
+            Self::CANCEL => return campaign.dismiss(self.pending.id).map(|()| Answered::Cancelled),
             _ => campaign.answer(self.pending.id, typed)?,
         };
         Ok(match step {

@@ -1,9 +1,13 @@
 //! The terminal: a file for each subcommand. No rule lives here.
 
 mod asking;
+mod held;
+mod keyboard;
+mod play;
 mod print;
 mod run;
 mod script;
+mod sitting;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -23,12 +27,16 @@ struct Program {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Play(play::Play),
+    Demo(play::Demo),
     Run(run::Run),
 }
 
 impl Command {
     fn run(self) -> Exit {
         match self {
+            Self::Play(it) => it.run(),
+            Self::Demo(it) => it.run(),
             Self::Run(it) => it.run(),
         }
     }

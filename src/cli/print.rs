@@ -16,6 +16,7 @@ pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const ERROR: Style = AnsiColor::Red.on_default().bold();
+pub const NOTE: Style = AnsiColor::Yellow.on_default();
 pub const ASKING: Style = AnsiColor::Magenta.on_default().bold();
 
 /// Below this, wrapping does more harm than good.
@@ -23,19 +24,30 @@ const NARROWEST: usize = 20;
 
 pub struct Printer {
     /// Drops the colours for a pipe or under `NO_COLOR`.
-    stream: Box<dyn Write>,
+    stream: Option<Box<dyn Write>>,
+    /// What was printed, when there is no stream.
+    gathered: String,
     terminal: bool,
 }
 
 impl Printer {
     pub fn stdout() -> Self {
         let stream = anstream::stdout();
-        Self { terminal: stream.is_terminal(), stream: Box::new(stream) }
+        Self { terminal: stream.is_terminal(), stream: Some(Box::new(stream)), gathered: String::new() }
     }
 
     pub fn stderr() -> Self {
         let stream = anstream::stderr();
-        Self { terminal: stream.is_terminal(), stream: Box::new(stream) }
+        Self { terminal: stream.is_terminal(), stream: Some(Box::new(stream)), gathered: String::new() }
+    }
+
+    /// Lays out text for standard output, but keeps it.
+    pub fn gathering() -> Self {
+        Self { stream: None, ..Self::stdout() }
+    }
+
+    pub fn gathered(self) -> String {
+        if coloured() { self.gathered } else { anstream::adapter::strip_str(&self.gathered).to_string() }
     }
 
     /// Asked each time, since the window may be resized. A pipe is wrapped only if `COLUMNS` says so.
@@ -47,8 +59,12 @@ impl Printer {
 
     /// Writes the text as it is, such as a CSV or TOML file.
     pub fn raw(&mut self, text: &str) -> Result<()> {
-        self.stream.write_all(text.as_bytes())?;
-        self.stream.flush()
+        let Some(stream) = &mut self.stream else {
+            self.gathered.push_str(text);
+            return Ok(());
+        };
+        stream.write_all(text.as_bytes())?;
+        stream.flush()
     }
 
     /// One line of JSON.
@@ -95,6 +111,11 @@ impl Printer {
     }
 }
 
+/// Whether standard output takes colour.
+pub fn coloured() -> bool {
+    anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
+}
+
 fn paragraph(style: Style, indent: usize, text: &str, width: usize) -> String {
     let (first, later) = (" ".repeat(indent), " ".repeat(indent + 2));
     let options = textwrap::Options::new(width)
@@ -109,10 +130,10 @@ fn paragraph(style: Style, indent: usize, text: &str, width: usize) -> String {
 fn event(line: &Line, width: usize) -> String {
     let style = match line.tone {
         Tone::Plain => PLAIN,
-        Tone::Bad => AnsiColor::Red.on_default().bold(),
+        Tone::Bad => ERROR,
         Tone::Good => AnsiColor::Green.on_default(),
         Tone::Turn => AnsiColor::Cyan.on_default().bold(),
-        Tone::Note => AnsiColor::Yellow.on_default(),
+        Tone::Note => NOTE,
     };
     let (text, why) = (harmless(&line.text), harmless(&line.why));
     if why.is_empty() {

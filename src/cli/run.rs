@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::asking::{Answered, Asking};
+use super::held::Held;
 use super::print::Printer;
 use super::script::Script;
 use super::{Exit, Failure};
 use crate::command::{self, Reply};
 use crate::dice::{DiceMode, Random};
 use crate::refusal::Refusal;
-use crate::store::{Campaign, Step};
+use crate::store::{Campaign, Pending, Step};
 
 /// Carry out a script of commands
 ///
@@ -55,6 +56,7 @@ impl Run {
         if let Some(seed) = self.seed {
             campaign.random = Random::seeded(seed);
         }
+        let campaign = Held::new(campaign);
         let mode = match self.dice {
             Dice::Auto => DiceMode::Auto,
             Dice::Ask => DiceMode::Ask,
@@ -64,10 +66,11 @@ impl Run {
         let (mut out, mut exit) = (Printer::stdout(), Ok(()));
         while let Some(line) = script.next_line()? {
             let (number, place) = (script.number(), script.place());
-            let result = match campaign.run(&line, mode) {
+            let step = campaign.lock().run(&line, mode);
+            let result = match step {
                 Ok(Step::Nothing) => continue,
                 Ok(Step::Done(reply)) => Ok(*reply),
-                Ok(Step::Asks(pending)) => ask(&mut campaign, *pending, keyboard.as_mut().unwrap_or(&mut script))?,
+                Ok(Step::Asks(pending)) => ask(&campaign, *pending, keyboard.as_mut().unwrap_or(&mut script))?,
                 Err(refusal) => Err(refusal),
             };
             match &result {
@@ -91,11 +94,7 @@ impl Run {
 }
 
 /// Takes answers until the command is done. If it is refused, nothing is left waiting.
-fn ask(
-    campaign: &mut Campaign,
-    pending: crate::store::Pending,
-    answers: &mut Script,
-) -> Result<Result<Reply, Refusal>, Failure> {
+fn ask(campaign: &Held<Campaign>, pending: Pending, answers: &mut Script) -> Result<Result<Reply, Refusal>, Failure> {
     let (mut asking, mut out) = (Asking::new(pending), Printer::stderr());
     asking.show(&mut out)?;
     let refusal = loop {
@@ -110,7 +109,8 @@ fn ask(
             answers.unread(typed);
             break missing;
         }
-        match asking.answer(campaign, &typed) {
+        let answered = asking.answer(&mut campaign.lock(), &typed);
+        match answered {
             Ok(Answered::Done(reply)) => return Ok(Ok(*reply)),
             Ok(Answered::Again) => asking.show(&mut out)?,
             Ok(Answered::Cancelled) => return Ok(Err(Refusal::new("Cancelled, so nothing was done."))),
@@ -119,6 +119,6 @@ fn ask(
         }
     };
     // It may be gone already, answered from the browser.
-    _ = campaign.dismiss(asking.pending.id);
+    _ = campaign.lock().dismiss(asking.pending.id);
     Ok(Err(refusal))
 }

@@ -44,6 +44,11 @@ impl Spec {
         [self.keys, (self.more_keys)()].concat()
     }
 
+    /// It acts on whatever the last command was.
+    pub fn is_about_history(&self) -> bool {
+        matches!(self.run, Run::History(_)) && self.name != "log"
+    }
+
     const fn new(name: &'static str, usage: &'static str, run: Run) -> Self {
         Self { name, usage, about: "", example: name, flags: &[], keys: &[], more_keys: || &[], moves_on: false, run }
     }

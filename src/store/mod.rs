@@ -102,6 +102,18 @@ impl Campaign {
         self.state.revision
     }
 
+    /// How many commands have been carried out and not undone.
+    pub fn head(&self) -> i64 {
+        self.state.head
+    }
+
+    /// Lets go of the file, as dropping does, for a program that is about to end without unwinding.
+    pub fn close(&mut self) {
+        if let Ok(nothing) = Connection::open_in_memory() {
+            self.connection = nothing;
+        }
+    }
+
     /// Catches up with other programs that have the file open, and says whether there was news.
     pub fn refresh(&mut self) -> Result<bool, Refusal> {
         self.refresh_own_monsters();
