@@ -54,3 +54,18 @@ pub const WORKSHEETS: usize = 200;
 /// Cells in a party sheet, and the characters that are read of each.
 pub const CELLS: usize = 1_000_000;
 pub const CELL: usize = 500;
+/// Bytes in a rule pack.
+pub const PACK: usize = 1 << 20;
+/// Injuries, conditions, feats or damage types in a pack, of each.
+pub const DEFINITIONS: usize = 300;
+/// Items in one list of a pack, such as an injury's effects.
+pub const LIST: usize = 32;
+/// Characters in a pack's reminder or description.
+pub const REMINDER: usize = 500;
+/// Dice in one amount of a pack, and the sides of each. Its constant is at most [`BONUS`].
+pub const PACK_DICE: u32 = 100;
+/// Turns and minutes in a pack's durations: a day, and a year.
+pub const TURNS: u32 = 14_400;
+pub const MINUTES: u32 = 365 * 24 * 60;
+/// Mistakes in a pack that are shown at once.
+pub const FAULTS: usize = 20;

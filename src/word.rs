@@ -58,8 +58,8 @@ impl JsonSchema for Id {
         "Id".into()
     }
 
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        String::json_schema(generator)
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        schemars::json_schema!({ "title": "Id", "type": "string" })
     }
 }
 
@@ -100,7 +100,7 @@ macro_rules! stored_as_text {
             }
 
             fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-                schemars::json_schema!({ "type": ["string", "integer"], "description": $description })
+                schemars::json_schema!({ "title": stringify!($name), "type": ["string", "integer"], "description": $description })
             }
         }
     };

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::RollKind;
 use crate::creature::{Ability, Size};
 use crate::dice::{Amount, Damage, Edge};
+use crate::limits::{BONUS, TURNS};
 use crate::word::{Id, is_default, words};
 
 words! {
@@ -50,8 +51,10 @@ pub enum Effect {
     Fails(Vec<RollKind>),
     /// Changes speed. Penalties with the lowest minimum come off first.
     Speed {
+        #[schemars(range(min = -BONUS, max = BONUS))]
         feet: i32,
         #[serde(default, skip_serializing_if = "is_default")]
+        #[schemars(range(min = 0, max = BONUS))]
         minimum: i32,
         #[serde(default, skip_serializing_if = "is_default")]
         of: Travel,
@@ -61,15 +64,21 @@ pub enum Effect {
     /// Every speed is 0.
     NoSpeed,
     /// Ends flight. A creature that does not need its wings changes its fly speed by `feet` instead.
-    Grounded { feet: i32, minimum: i32 },
+    Grounded {
+        #[schemars(range(min = -BONUS, max = BONUS))]
+        feet: i32,
+        #[schemars(range(min = 0, max = BONUS))]
+        minimum: i32,
+    },
     /// Changes AC.
-    Ac(i32),
+    Ac(#[schemars(range(min = -BONUS, max = BONUS))] i32),
     /// Changes the hit point maximum.
-    MaxHp(i32),
+    MaxHp(#[schemars(range(min = -BONUS, max = BONUS))] i32),
     /// Halves the hit point maximum.
     HalfMaxHp,
     /// Changes the Critical Injury Threshold.
     Threshold {
+        #[schemars(range(min = -BONUS, max = BONUS))]
         amount: i32,
         #[serde(default, skip_serializing_if = "is_default")]
         with: Option<Gear>,
@@ -84,18 +93,26 @@ pub enum Effect {
         injures: bool,
     },
     /// Deals damage that nothing resists when the creature moves more than `past` feet in its turn.
-    Pain { amount: Amount, past: i32 },
+    Pain {
+        amount: Amount,
+        #[schemars(range(min = 0, max = BONUS))]
+        past: i32,
+    },
     /// A saving throw each turn ends the injury or condition.
     SaveEnds {
         ability: Ability,
+        #[schemars(range(min = 0, max = BONUS))]
         dc: i32,
         #[serde(default)]
         when: Moment,
     },
     /// Healing is multiplied by this percentage.
-    Healing { percent: u32 },
+    Healing {
+        #[schemars(range(min = 0, max = BONUS))]
+        percent: u32,
+    },
     /// The creature has this condition.
-    Condition(Id),
+    Condition(#[schemars(extend("x-names" = "conditions"))] Id),
     /// The injured limb is out of use, and drops what it held.
     LimbUseless,
     /// No actions, reactions or concentration.
@@ -103,11 +120,11 @@ pub enum Effect {
     /// No reactions.
     NoReactions,
     /// A source with this damage type deals one more die of it.
-    ExtraDie(Id),
+    ExtraDie(#[schemars(extend("x-names" = "damage-types"))] Id),
     /// After a turn in which it moved more than this many feet, its speed is 0 in the next.
-    LongMoveHalts(i32),
+    LongMoveHalts(#[schemars(range(min = 0, max = BONUS))] i32),
     /// At the start of its turn it moves this many feet in a random direction.
-    Wanders(i32),
+    Wanders(#[schemars(range(min = 0, max = BONUS))] i32),
     /// Attacks against it have this edge.
     Attacked { melee: Edge, ranged: Edge },
     /// A melee hit on it is a crit.
@@ -115,21 +132,33 @@ pub enum Effect {
     /// It resists all damage.
     ResistsAll,
     /// It is immune to this damage type.
-    Immune(Id),
+    Immune(#[schemars(extend("x-names" = "damage-types"))] Id),
     /// It falls out of the air, unless it hovers.
     Falls,
     /// It can make a quick fix as an action, once between rests.
     FixAsAction,
     /// Once, at the start: it has this condition for so many of its turns, whatever becomes of the cause.
-    BriefCondition { condition: Id, turns: u32 },
+    BriefCondition {
+        #[schemars(extend("x-names" = "conditions"))]
+        condition: Id,
+        #[schemars(range(min = 1, max = TURNS))]
+        turns: u32,
+    },
     /// Once, at the start: it makes an Athletics or Acrobatics check or falls prone.
-    Stand { dc: i32 },
+    Stand {
+        #[schemars(range(min = 0, max = BONUS))]
+        dc: i32,
+    },
     /// Once, at the start: it falls prone.
     Prone,
     /// Once, at the start: it drops what it holds.
     DropsItems,
     /// Once, at the start: it is pushed, unless it is larger than `up-to`.
-    Push { feet: i32, up_to: Size },
+    Push {
+        #[schemars(range(min = 0, max = BONUS))]
+        feet: i32,
+        up_to: Size,
+    },
     /// Once, at the start: it dies.
     Dies,
     /// Words shown with it, for what the program cannot see.

@@ -1,9 +1,17 @@
 //! The rule pack: injuries, tables, damage types, feats and conditions as data.
 
+mod check;
 mod definition;
 mod effect;
+mod fault;
+mod file;
+mod merge;
 mod options;
 mod roll_kind;
+mod sense;
+mod shape;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, LazyLock};
 
@@ -12,8 +20,11 @@ pub use definition::{
     Surgery,
 };
 pub use effect::{Effect, Gear, Moment, Travel};
+pub use fault::{Fault, Faults};
+pub use file::RuleFile;
 pub use options::*;
 pub use roll_kind::RollKind;
+pub use shape::{Field, Shape};
 
 use crate::word::Id;
 
@@ -46,15 +57,3 @@ pub static BASE: LazyLock<BaseWords> = LazyLock::new(|| BaseWords {
     surprised: Id::new("surprised"),
     bludgeoning: Id::new("bludgeoning"),
 });
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_built_in_pack_survives_being_stored() {
-        let pack = Pack::built_in();
-        assert_eq!((pack.table.len(), pack.injuries.len(), pack.feats.len()), (8, 18, 6));
-        assert_eq!(serde_json::from_str::<Pack>(&serde_json::to_string(&pack).unwrap()).unwrap(), *pack);
-    }
-}

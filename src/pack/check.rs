@@ -1,0 +1,164 @@
+//! Holds a whole pack to its shape: nothing missing, too large or dangling.
+
+use serde_json::Value;
+
+use super::fault::{excerpt, unknown, within};
+use super::merge::{expected, subject};
+use super::shape::RETIRED;
+use super::{Fault, Faults, Pack, Shape, sense};
+use crate::dice::{Amount, Damage};
+use crate::limits;
+use crate::word::{listed, nearest, plain};
+
+impl Pack {
+    /// Whether it is safe to play by. Every pack from outside goes through this: a file, or a stored campaign's.
+    pub fn checked(&self) -> Result<(), Faults> {
+        let whole = serde_json::to_value(self).unwrap_or_default();
+        Faults::unless_none(out_of_shape(&whole))?;
+        Faults::unless_none(sense::faults(self))
+    }
+}
+
+pub(super) fn out_of_shape(whole: &Value) -> Vec<Fault> {
+    let mut checker = Checker { whole, faults: Vec::new(), retired: false };
+    checker.check(Shape::of_pack(), whole, "");
+    checker.faults
+}
+
+struct Checker<'a> {
+    whole: &'a Value,
+    faults: Vec<Fault>,
+    /// A retired definition may name what has gone since.
+    retired: bool,
+}
+
+impl Checker<'_> {
+    fn fault(&mut self, place: &str, message: String) {
+        self.faults.push(Fault::new(place, message));
+    }
+
+    fn check(&mut self, shape: &Shape, value: &Value, place: &str) {
+        match (shape, value) {
+            _ if self.faults.len() >= limits::FAULTS => {}
+            (Shape::Number(range), _) if !value.as_i64().is_some_and(|number| range.contains(&number)) => {
+                self.fault(place, format!("{} must be {}.", subject(place), expected(shape)));
+            }
+            (Shape::Text(most), Value::String(text)) => self.text(text, *most, place),
+            (Shape::Id(section), Value::String(id)) => self.id(section.as_deref(), id, place),
+            (Shape::Amount, Value::String(text)) => self.amount(&text.parse().unwrap_or_default(), place),
+            (Shape::Damage, Value::String(text)) => self.damage(&text.parse().unwrap_or_default(), place),
+            (Shape::List(_), Value::Array(items)) if items.len() > limits::LIST => {
+                self.fault(place, format!("{} can have at most {} items.", subject(place), limits::LIST));
+            }
+            (Shape::List(item), Value::Array(items)) => {
+                (1..).zip(items).for_each(|(number, value)| self.check(item, value, &within(place, number)));
+            }
+            (Shape::Map(..), Value::Object(entries)) if live(entries) > limits::DEFINITIONS => {
+                self.fault(place, format!("{} can have at most {} entries.", subject(place), limits::DEFINITIONS));
+            }
+            (Shape::Map(section, inner), Value::Object(entries)) => {
+                for (id, value) in entries {
+                    let here = within(place, excerpt(id));
+                    self.id(section.as_deref(), id, &here);
+                    self.retired = value[RETIRED] == true;
+                    self.check(inner, value, &here);
+                    self.retired = false;
+                }
+            }
+            (Shape::Record(fields) | Shape::Choice(fields), Value::Object(entries)) => {
+                let missing = fields.iter().filter(|field| field.required && !entries.contains_key(&field.key));
+                self.missing(&missing.map(|field| field.key.as_str()).collect::<Vec<_>>(), place);
+                for (field, value) in fields.iter().filter_map(|field| Some((field, entries.get(&field.key)?))) {
+                    let here = within(place, &field.key);
+                    if (field.required || matches!(shape, Shape::Choice(_))) && is_empty(value) {
+                        self.fault(&here, format!("{} cannot be empty.", subject(&here)));
+                    } else {
+                        self.check(&field.shape, value, &here);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn missing(&mut self, keys: &[&str], place: &str) {
+        if keys.is_empty() {
+            return;
+        }
+        let (keys, path) = (listed(keys, "and"), place.split('.').collect::<Vec<_>>());
+        let message = match path[..] {
+            [""] => format!(
+                "The pack lacks {keys}. To state only what differs, begin it with: extends = \"{}\"",
+                super::file::BUILT_IN_ID
+            ),
+            [section, id] if section != "recovery" => {
+                let near = nearest(id, self.ids(section).filter(|other| *other != id));
+                let slip =
+                    if near.is_empty() { String::new() } else { format!(" Or did you mean {}?", listed(near, "or")) };
+                format!("\"{id}\" is new, so it needs a {keys}.{slip}")
+            }
+            _ => format!("{} also needs {keys}.", subject(place)),
+        };
+        self.fault(place, message);
+    }
+
+    fn ids(&self, section: &str) -> impl Iterator<Item = &String> {
+        self.whole[section].as_object().into_iter().flat_map(|entries| entries.keys())
+    }
+
+    fn text(&mut self, text: &str, most: usize, place: &str) {
+        if text.chars().count() > most {
+            self.fault(place, format!("{} is too long: the limit is {most} characters.", subject(place)));
+        } else if plain(text) != text {
+            self.fault(place, format!("{} has a control character in it. Use plain text.", subject(place)));
+        }
+    }
+
+    /// An id is typed in commands, so it has nothing that they read in another way.
+    fn id(&mut self, section: Option<&str>, id: &str, place: &str) {
+        let typable = id.starts_with(char::is_alphabetic) && id.chars().all(|c| c.is_alphanumeric() || c == '-');
+        let in_damage = place.starts_with("damage-types.") && section.is_none();
+        match section {
+            Some(section) if self.whole[section].get(id).is_none() && !self.retired => {
+                let what = match section {
+                    "injuries" => "injury",
+                    "conditions" => "condition",
+                    _ => "damage type",
+                };
+                let fault = Fault::new(place, unknown(id, what, self.ids(section)));
+                self.faults.push(Fault { misses: Some(within(section, id)), ..fault });
+            }
+            Some(_) => {}
+            None if !typable || id.chars().count() > limits::NAME || (in_damage && id.contains(char::is_numeric)) => {
+                let digits = if in_damage { "" } else { ", digits" };
+                let rule = format!("Begin with a letter, and use up to {} letters{digits} and hyphens", limits::NAME);
+                self.fault(place, format!("\"{}\" cannot be an id. {rule}.", excerpt(id)));
+            }
+            None => {}
+        }
+    }
+
+    fn amount(&mut self, amount: &Amount, place: &str) {
+        let (dice, flat) = (limits::PACK_DICE, limits::BONUS);
+        if amount.dice_count().max(amount.largest_die().unwrap_or(0)) > dice || amount.flat.abs() > flat {
+            self.fault(place, format!("{amount} is too large: in a pack the limit is {dice}d{dice}+{flat}."));
+        }
+    }
+
+    fn damage(&mut self, damage: &Damage, place: &str) {
+        let mut whole = Amount::default();
+        for part in &damage.parts {
+            whole.add(&part.amount);
+            part.kind.into_iter().for_each(|kind| self.id(Some("damage-types"), kind.as_str(), place));
+        }
+        self.amount(&whole, place);
+    }
+}
+
+fn live(entries: &serde_json::Map<String, Value>) -> usize {
+    entries.values().filter(|entry| entry[RETIRED] != true).count()
+}
+
+fn is_empty(value: &Value) -> bool {
+    value == "" || value.as_array().is_some_and(Vec::is_empty)
+}

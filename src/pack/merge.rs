@@ -1,0 +1,240 @@
+//! Lays what a file says over what it extends, and keeps where each value was written.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use serde_json::{Map, Value, json};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::fault::{excerpt, unknown, within};
+use super::{Fault, Shape};
+use crate::dice::{Amount, Damage};
+use crate::limits;
+use crate::refusal::Refusal;
+use crate::word::{fold, listed, slug};
+
+pub(super) type Node<'a> = Spanned<DeValue<'a>>;
+
+#[derive(Default)]
+pub(super) struct Merger {
+    pub faults: Vec<Fault>,
+    /// By place in the merged pack.
+    pub spans: HashMap<String, Range<usize>>,
+}
+
+impl Merger {
+    pub fn fault<T>(&mut self, place: &str, span: Range<usize>, message: impl Into<String>) -> Option<T> {
+        self.faults.push(Fault::new(place, message).at(span));
+        None
+    }
+
+    /// Past this, nothing more would be shown.
+    fn is_full(&self) -> bool {
+        self.faults.len() >= limits::FAULTS
+    }
+
+    /// Gives nothing after a fault.
+    pub fn merge(&mut self, shape: &Shape, old: Option<Value>, node: &Node, place: &str) -> Option<Value> {
+        if self.is_full() {
+            return None;
+        }
+        self.spans.entry(place.to_owned()).or_insert(node.span());
+        match (shape, node.get_ref()) {
+            (Shape::Flag, DeValue::Boolean(flag)) => Some((*flag).into()),
+            (Shape::Number(_), DeValue::Integer(number)) => {
+                Some(i64::from_str_radix(number.as_str(), number.radix()).unwrap_or(i64::MAX).into())
+            }
+            (Shape::Number(_), DeValue::String(text)) if text.parse::<i64>().is_ok() => {
+                text.parse::<i64>().ok().map(Value::from)
+            }
+            (Shape::Text(_), DeValue::String(text)) => {
+                Some(text.split_whitespace().collect::<Vec<_>>().join(" ").into())
+            }
+            (Shape::Id(_), DeValue::String(text)) => Some(slug(text).into()),
+            (Shape::Word(words), DeValue::String(text)) => self.word(words, text, node, place).map(Value::from),
+            (Shape::Amount | Shape::Damage, DeValue::String(text)) => self.dice(shape, text, node, place),
+            (Shape::Amount | Shape::Damage, DeValue::Integer(it)) => self.dice(shape, &it.to_string(), node, place),
+            (Shape::List(item), _) => self.list(item, old, node, place),
+            (Shape::Record(_) | Shape::Map(..), DeValue::Table(table)) => Some(self.keys(shape, old, table, place)),
+            (Shape::Record(_), _) if shape.main_field().is_some() => {
+                let (main, mut record) = (shape.main_field()?, old.unwrap_or_else(|| json!({})));
+                record[&main.key] = self.merge(&main.shape, None, node, &within(place, &main.key))?;
+                Some(record)
+            }
+            (Shape::Choice(_), DeValue::String(word)) => self.choice(shape, old, word, node.span(), None, place),
+            (Shape::Choice(_), DeValue::Table(table)) if table.len() == 1 => {
+                let (key, value) = table.iter().next()?;
+                self.choice(shape, old, key.get_ref(), key.span(), Some(value), place)
+            }
+            _ => self.fault(place, node.span(), format!("{} must be {}.", subject(place), expected(shape))),
+        }
+    }
+
+    pub fn word(&mut self, words: &[String], text: &str, node: &Node, place: &str) -> Option<String> {
+        let found = words.iter().find(|word| fold(word) == fold(text)).cloned();
+        found.or_else(|| self.fault(place, node.span(), unknown(text, "such word as", words)))
+    }
+
+    fn dice(&mut self, shape: &Shape, text: &str, node: &Node, place: &str) -> Option<Value> {
+        let read = match shape {
+            _ if text.len() > limits::REMINDER => Err(Refusal::new("That is too long for an amount.")),
+            Shape::Amount => text.parse::<Amount>().map(|amount| amount.to_string()),
+            _ => text.parse::<Damage>().map(|damage| damage.to_string()),
+        };
+        read.map_or_else(|refusal| self.fault(place, node.span(), refusal.message), |text| Some(text.into()))
+    }
+
+    /// Each key of the file changes the same key of `old`, and `false` removes it.
+    pub fn keys(&mut self, shape: &Shape, old: Option<Value>, table: &DeTable, place: &str) -> Value {
+        let mut merged = if let Some(Value::Object(old)) = old { old } else { Map::new() };
+        let mut seen = std::collections::HashSet::new();
+        for (written, node) in table {
+            if self.is_full() {
+                break;
+            }
+            let key = slug(written.get_ref());
+            let here = within(place, excerpt(&key));
+            let field = shape.field(&key);
+            let inner = if let Shape::Map(_, inner) = shape { Some(&**inner) } else { field.map(|it| &it.shape) };
+            let removed = node.get_ref().as_bool() == Some(false) && inner != Some(&Shape::Flag);
+            if matches!(shape, Shape::Map(..)) || node.get_ref().is_table() {
+                self.spans.insert(here.clone(), written.span());
+            }
+            let complaint = match inner {
+                _ if !seen.insert(key.clone()) => format!("{} is given twice. Keep one.", subject(&here)),
+                None => misplaced(written.get_ref(), shape, place),
+                Some(_) if removed && field.is_some_and(|field| field.required) => {
+                    format!("{} cannot be removed. Give it another value, or leave the line out.", subject(&here))
+                }
+                Some(_) if removed && field.is_none() && !merged.contains_key(&key) => {
+                    unknown(&key, "such entry to remove as", merged.keys())
+                }
+                // Left out, it would come back as the usual number.
+                Some(Shape::Number(_)) if removed && field.is_some_and(|field| field.default.is_number()) => {
+                    merged.insert(key, 0.into());
+                    continue;
+                }
+                Some(_) if removed => {
+                    merged.shift_remove(&key);
+                    continue;
+                }
+                Some(inner) => {
+                    let new = self.merge(inner, merged.get(&key).cloned(), node, &here);
+                    merged.extend(new.map(|new| (key, new)));
+                    continue;
+                }
+            };
+            self.fault::<()>(&here, written.span(), complaint);
+        }
+        merged.into()
+    }
+
+    /// A list replaces the old one, where `add` and `remove` change it. One item needs no brackets.
+    fn list(&mut self, item: &Shape, old: Option<Value>, node: &Node, place: &str) -> Option<Value> {
+        let edit = |name: &str| {
+            let mut entries = node.get_ref().as_table().into_iter().flatten();
+            entries.find(|(key, _)| slug(key.get_ref()) == name).map(|(_, node)| node)
+        };
+        let (add, remove) = (edit("add"), edit("remove"));
+        let mut list = Vec::new();
+        if let Some(table) = node.get_ref().as_table() {
+            // Braces in place of a list would quietly replace all of it.
+            if let Some(key) = table.keys().find(|key| !["add", "remove"].contains(&key.get_ref().as_ref())) {
+                let (problem, name) = (unknown(key.get_ref(), "key", ["add", "remove"]), subject(place));
+                return self.fault(place, key.span(), format!("{problem} To replace {name}, write a list in [ ]."));
+            }
+            list = old.and_then(|old| serde_json::from_value(old).ok()).unwrap_or_default();
+        }
+        for node in remove.into_iter().flat_map(items) {
+            self.remove(item, &mut list, node, place);
+        }
+        for node in if node.get_ref().is_table() { add } else { Some(node) }.into_iter().flat_map(items) {
+            let here = within(place, list.len() + 1);
+            list.extend(self.merge(item, None, node, &here));
+        }
+        Some(list.into())
+    }
+
+    /// Takes out every item with this name, such as each `modifier`.
+    fn remove(&mut self, item: &Shape, list: &mut Vec<Value>, node: &Node, place: &str) -> Option<()> {
+        let name = |item: &Value| item.as_str().or_else(|| Some(item.as_object()?.keys().next()?)).map(str::to_owned);
+        let Some(wanted) = node.get_ref().as_str().filter(|_| !matches!(item, Shape::List(_))) else {
+            return self.fault(place, node.span(), "Name what to remove in quotes, such as \"speed\".");
+        };
+        let names: Vec<String> = list.iter().filter_map(name).collect();
+        if !names.contains(&slug(wanted)) {
+            return self.fault(place, node.span(), unknown(wanted, "such item to remove as", names));
+        }
+        list.retain(|item| name(item) != Some(slug(wanted)));
+        Some(())
+    }
+
+    fn choice(
+        &mut self,
+        shape: &Shape,
+        old: Option<Value>,
+        word: &str,
+        span: Range<usize>,
+        value: Option<&Node>,
+        place: &str,
+    ) -> Option<Value> {
+        let Some(choice) = shape.field(&slug(word)) else {
+            let what = if shape.field("reminder").is_some() { "effect" } else { "choice" };
+            return self.fault(place, span, unknown(word, what, shape.fields().iter().map(|it| &it.key)));
+        };
+        let key = &choice.key;
+        match (&choice.shape, value) {
+            (Shape::Nothing, _) if value.is_none_or(|it| it.get_ref().as_bool() == Some(true)) => Some(json!(key)),
+            (Shape::Nothing, _) => self.fault(place, span, format!("{key} takes no value. Write just \"{key}\".")),
+            (inner, None) => {
+                self.fault(place, span, format!("Write it as {{ {key} = ... }}, with {}.", expected(inner)))
+            }
+            (inner, Some(value)) => {
+                let old = old.and_then(|old| old.get(key).cloned());
+                Some(json!({ key: self.merge(inner, old, value, &within(place, key))? }))
+            }
+        }
+    }
+}
+
+pub(super) fn items<'n, 'a>(node: &'n Node<'a>) -> &'n [Node<'a>] {
+    node.get_ref().as_array().map_or(std::slice::from_ref(node), |array| array)
+}
+
+/// The last key of a place, to begin a sentence.
+pub(super) fn subject(place: &str) -> String {
+    match place.rsplit('.').collect::<Vec<_>>()[..] {
+        [last, list, ..] if last.parse::<u32>().is_ok() => format!("Item {last} of \"{list}\""),
+        [last, ..] => format!("\"{last}\""),
+        [] => String::new(),
+    }
+}
+
+/// A key that belongs at the top but was written below a heading is a slip that TOML invites.
+fn misplaced(key: &str, shape: &Shape, place: &str) -> String {
+    let is_top = super::file::OWN_KEYS.contains(&key) || Shape::of_pack().field(key).is_some();
+    if is_top && !place.is_empty() {
+        return format!("\"{key}\" belongs at the top of the file, above the first [heading].");
+    }
+    let own = super::file::OWN_KEYS.into_iter().filter(|_| place.is_empty());
+    unknown(key, "key", shape.fields().iter().map(|field| field.key.as_str()).chain(own))
+}
+
+pub(super) fn expected(shape: &Shape) -> String {
+    let keys = || shape.fields().iter().map(|field| &field.key);
+    match shape {
+        Shape::Nothing => "nothing".into(),
+        Shape::Flag => "true or false, without quotes".into(),
+        Shape::Number(range) => format!("a whole number from {} to {}", range.start(), range.end()),
+        Shape::Text(_) => "text in quotes".into(),
+        Shape::Word(words) => format!("a word in quotes, such as \"{}\"", words.first().map_or("", |it| it)),
+        Shape::Id(_) => "an id in quotes, such as \"broken-leg\"".into(),
+        Shape::Amount => "a number or dice, such as -2 or \"1d4\"".into(),
+        Shape::Damage => "damage, such as \"1d6 necrotic\"".into(),
+        Shape::List(item) => format!("a list, each item {}", expected(item)),
+        Shape::Record(_) => format!("keys in braces or under a heading: {}", listed(keys(), "and")),
+        Shape::Map(..) => "a [heading] with a line for each entry".into(),
+        Shape::Choice(_) => "a word in quotes or one key in braces, such as \"half-speed\" or { ac = -2 }".into(),
+    }
+}

@@ -1,0 +1,90 @@
+//! What is well formed and still cannot work. A rule that would silently do nothing is a mistake.
+
+use itertools::Itertools;
+
+use super::{BASE, Effect, Fault, InjuryDef, Pack};
+use crate::creature::LimbKind;
+use crate::limits;
+use crate::word::fold;
+
+pub(super) fn faults(pack: &Pack) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    let mut fault = |place: String, message: String| faults.push(Fault::new(&place, message));
+    match pack.table_faces() {
+        0 => fault("table".into(), "The table is empty. Give at least one injury a face.".into()),
+        faces if faces > limits::SIDES => {
+            fault("table".into(), format!("The table has {faces} faces: the limit is {}.", limits::SIDES));
+        }
+        _ => {}
+    }
+    let conditions = [BASE.prone, BASE.unconscious, BASE.concentrating, BASE.exhaustion, BASE.surprised];
+    let lost = conditions.into_iter().filter(|id| !pack.conditions.contains_key(id)).map(|id| ("conditions", id));
+    let falling = (!pack.damage_types.contains_key(&BASE.bludgeoning)).then_some(("damage-types", BASE.bludgeoning));
+    for (section, id) in lost.chain(falling) {
+        fault(format!("{section}.{id}"), format!("The base game needs \"{id}\" in [{section}]. Keep it."));
+    }
+    if let Some(def) = pack.injuries.get(&pack.fall_injury)
+        && !(def.limbs.is_empty() || def.limbs.contains(&LimbKind::Leg))
+    {
+        fault("fall-injury".into(), format!("{} cannot be on a leg, as a fall's injury is. Name another.", def.name));
+    }
+    // Commands do not tell `sea-legs` from `sealegs`.
+    let ids = [
+        ("injuries", pack.injuries.keys().collect_vec()),
+        ("conditions", pack.conditions.keys().collect()),
+        ("feats", pack.feats.keys().collect()),
+        ("damage-types", pack.damage_types.keys().collect()),
+    ];
+    for (section, ids) in ids {
+        for id in ids.into_iter().duplicates_by(|id| fold(id.as_str())) {
+            fault(format!("{section}.{id}"), format!("\"{id}\" differs from another id only by hyphens. Rename one."));
+        }
+    }
+    for (id, def) in &pack.injuries {
+        injury(def).for_each(|(key, message)| fault(format!("injuries.{id}.{key}"), message.into()));
+    }
+    for (id, def) in &pack.conditions {
+        if def.all_effects().any(needs_limb) {
+            fault(format!("conditions.{id}.effects"), ON_A_LIMB.into());
+        }
+    }
+    for (id, def) in &pack.feats {
+        for (number, effect) in (1..).zip(&def.effects) {
+            let place = format!("feats.{id}.effects.{number}");
+            if needs_limb(effect) {
+                fault(place, ON_A_LIMB.into());
+            } else if effect.is_one_off() || matches!(effect, Effect::SaveEnds { .. }) {
+                fault(place, "A feat neither starts nor ends, so this effect would do nothing. Take it out.".into());
+            }
+        }
+    }
+    faults
+}
+
+const ON_A_LIMB: &str = "limb-useless and with-limb work only in an injury that has limbs, such as limbs = [\"arm\"].";
+
+fn needs_limb(effect: &Effect) -> bool {
+    matches!(effect, Effect::LimbUseless | Effect::Modifier { with_limb: true, .. })
+}
+
+/// Each key that is at odds with the others.
+fn injury(def: &InjuryDef) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let stray = |effects: &[Effect], kind| !effects.is_empty() && !def.limbs.contains(&kind);
+    let checks = [
+        ("limbs", !def.limbs.iter().all_unique(), "A kind of limb is listed twice. Keep one."),
+        ("effects", def.limbs.is_empty() && def.effects.iter().any(needs_limb), ON_A_LIMB),
+        ("on-leg", stray(&def.on_leg, LimbKind::Leg), "It is never on a leg. Add \"leg\" to limbs, or remove on-leg."),
+        ("on-arm", stray(&def.on_arm, LimbKind::Arm), "It is never on an arm. Add \"arm\" to limbs, or remove on-arm."),
+        (
+            "on-wing",
+            stray(&def.on_wing, LimbKind::Wing),
+            "It is never on a wing. Add \"wing\" to limbs, or remove on-wing.",
+        ),
+        (
+            "escalates",
+            def.stacks && def.escalates.is_some(),
+            "An injury either stacks or escalates when it is repeated. Set one of the two to false.",
+        ),
+    ];
+    checks.into_iter().filter(|(_, wrong, _)| *wrong).map(|(key, _, message)| (key, message))
+}
