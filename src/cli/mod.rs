@@ -1,8 +1,11 @@
 //! The terminal: a file for each subcommand. No rule lives here.
 
 mod asking;
+mod export;
 mod held;
+mod import;
 mod keyboard;
+mod monsters;
 mod play;
 mod print;
 mod run;
@@ -30,6 +33,9 @@ enum Command {
     Play(play::Play),
     Demo(play::Demo),
     Run(run::Run),
+    Import(import::Import),
+    Export(export::Export),
+    Monsters(monsters::Monsters),
 }
 
 impl Command {
@@ -38,6 +44,9 @@ impl Command {
             Self::Play(it) => it.run(),
             Self::Demo(it) => it.run(),
             Self::Run(it) => it.run(),
+            Self::Import(it) => it.run(),
+            Self::Export(it) => it.run(),
+            Self::Monsters(it) => it.run(),
         }
     }
 }
@@ -71,8 +80,22 @@ impl CampaignFile {
 
     /// Makes the file if there is none.
     fn open(&self) -> Result<Campaign, Refusal> {
-        Campaign::open(&self.path()?)
+        Campaign::open(&self.path()?).map(with_own_monsters)
     }
+
+    /// Makes nothing: absent if there is no such file yet.
+    fn open_existing(&self) -> Result<Option<Campaign>, Refusal> {
+        let path = self.campaign.clone().map_or_else(crate::store::default_campaign_path, Ok)?;
+        path.exists().then(|| self.open()).transpose()
+    }
+}
+
+/// Lets `add` find the monsters that the user has imported. A fault in their file does not stop the game.
+fn with_own_monsters(mut campaign: Campaign) -> Campaign {
+    if let Ok(Err(refusal)) = crate::store::home().map(|home| campaign.use_own_monsters(&home)) {
+        _ = print::Printer::stderr().error(&format!("Your own monsters are left out. {refusal}"));
+    }
+    campaign
 }
 
 /// Runs the program with the process's arguments.

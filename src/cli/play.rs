@@ -35,7 +35,7 @@ pub struct Demo {
 impl Play {
     pub fn run(self) -> Exit {
         let path = self.file.path()?;
-        let campaign = Campaign::open(&path)?;
+        let campaign = Campaign::open(&path).map(super::with_own_monsters)?;
         let saved = match campaign.head() {
             0 => "Each command is saved as you give it.".into(),
             count => format!("{} so far.", counted(count, "command")),
@@ -46,7 +46,7 @@ impl Play {
 
 impl Demo {
     pub fn run(self) -> Exit {
-        let mut campaign = Campaign::in_memory()?;
+        let mut campaign = Campaign::in_memory().map(super::with_own_monsters)?;
         campaign.play_demo()?;
         let advice = "Try these: attack Ogre Bran | hit Tam 24 slashing crit | show Mira | next | undo";
         sit(

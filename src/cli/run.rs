@@ -52,7 +52,8 @@ enum Dice {
 impl Run {
     pub fn run(self) -> Exit {
         let mut script = Script::open(&self.script)?;
-        let mut campaign = self.campaign.as_deref().map_or_else(Campaign::in_memory, Campaign::open)?;
+        let mut campaign =
+            self.campaign.as_deref().map_or_else(Campaign::in_memory, Campaign::open).map(super::with_own_monsters)?;
         if let Some(seed) = self.seed {
             campaign.random = Random::seeded(seed);
         }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::seating::{self, Fate};
-use super::{Figure, Found, Need, Reading, Skipped};
+use super::{Arrival, Figure, Found, Need, Preview, Reading, Skipped};
 use crate::creature::{Ability, Challenge, Creature, Rank, Sheet};
 use crate::dice::{CreatureId, Random};
-use crate::narrate::Line;
+
 use crate::pack::Pack;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
@@ -24,23 +24,6 @@ pub struct Batch {
     pub remarks: Vec<String>,
     pub archive: Option<Archive>,
     files: Vec<String>,
-}
-
-/// What an import does or would do.
-#[derive(Default)]
-pub struct Preview {
-    /// The campaign afterwards.
-    pub table: Table,
-    pub arrivals: Vec<Arrival>,
-    pub skipped: Vec<Skipped>,
-    lines: Vec<Line>,
-}
-
-pub struct Arrival {
-    pub creature: Creature,
-    pub fate: Fate,
-    /// Its place in [`Batch::found`]. Absent for the creatures of a whole campaign.
-    pub place: Option<usize>,
 }
 
 impl Need {
@@ -154,11 +137,11 @@ impl Batch {
         if let Some(archive) = &self.archive {
             Archive::must_fit(table)?;
             let arrival =
-                |creature: &Creature| Arrival { creature: creature.clone(), fate: Fate::Restored, place: None };
+                |creature: &Creature| Arrival { creature: creature.clone(), fate: Fate::Restored, notes: Vec::new() };
             preview.arrivals = archive.table.creatures.iter().map(arrival).collect();
             preview.table = archive.table.clone();
         }
-        for (place, found) in self.found.iter().enumerate() {
+        for found in &self.found {
             let sheet = &found.sheet;
             let arrival = if !found.needs.is_empty() {
                 let lacks = listed(found.needs.iter().map(|need| need.label(sheet)), "or");
@@ -171,7 +154,7 @@ impl Batch {
                 Ok((Creature::new(CreatureId(0), &sheet.name, Arc::new(sheet.clone())), fate))
             };
             match arrival {
-                Ok((creature, fate)) => preview.arrivals.push(Arrival { creature, fate, place: Some(place) }),
+                Ok((creature, fate)) => preview.arrivals.push(Arrival { creature, fate, notes: found.notes.clone() }),
                 Err(refusal) => preview.skipped.push(Skipped { name: sheet.name.clone(), reason: refusal.message }),
             }
         }
@@ -186,7 +169,7 @@ impl Batch {
     /// Puts the monsters in the bestiary, and the characters in the campaign as one entry of its log.
     pub fn carry_out(&self, campaign: &mut Campaign) -> Result<Preview, Refusal> {
         let (own, mut done) = (own_names(campaign), self.preview(campaign)?);
-        let monsters = done.arrivals.iter().filter(|arrival| matches!(arrival.fate, Fate::Shelved | Fate::Replaced));
+        let monsters = done.arrivals.iter().filter(|arrival| arrival.is_for_bestiary());
         let monsters: Vec<_> = monsters.map(|arrival| &*arrival.creature.sheet).collect();
         if !monsters.is_empty() {
             campaign.add_own_monsters(&monsters)?;
@@ -213,32 +196,4 @@ impl Batch {
 
 fn own_names(campaign: &Campaign) -> FxHashSet<String> {
     campaign.bestiary.own().iter().map(|sheet| fold(&sheet.name)).collect()
-}
-
-impl Preview {
-    /// `2 characters join the party and 1 monster goes into your bestiary`. Empty if nothing does.
-    pub fn summary(&self) -> String {
-        let count =
-            |wanted: fn(&Fate) -> bool| self.arrivals.iter().filter(|arrival| wanted(&arrival.fate)).count() as i64;
-        let parts = [
-            (count(|fate| *fate == Fate::Joined), "character", "joins the party", "join the party"),
-            (count(|fate| matches!(fate, Fate::Updated(_))), "character", "is updated", "are updated"),
-            (count(|fate| *fate == Fate::Unchanged), "character", "is unchanged", "are unchanged"),
-            (
-                count(|fate| matches!(fate, Fate::Shelved | Fate::Replaced)),
-                "monster",
-                "goes into your bestiary",
-                "go into your bestiary",
-            ),
-            (count(|fate| *fate == Fate::Restored), "creature", "comes with the campaign", "come with the campaign"),
-            (self.skipped.len() as i64, "creature", "is skipped", "are skipped"),
-        ];
-        let parts = parts.into_iter().filter(|part| part.0 > 0);
-        listed(
-            parts.map(|(count, noun, one, many)| {
-                format!("{} {}", counted(count, noun), if count == 1 { one } else { many })
-            }),
-            "and",
-        )
-    }
 }

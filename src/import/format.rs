@@ -20,6 +20,8 @@ pub const FORMATS: [&str; 8] = [
     "its own campaign JSON",
 ];
 
+const UNKNOWN: &str = "Its format is not one that is known.";
+
 fn unknown(cause: &str) -> Refusal {
     Refusal::new(format!("{cause} Woundbook reads {}.", listed(FORMATS, "and")))
 }
@@ -64,10 +66,12 @@ fn text(text: &str, reading: &mut Reading) -> Result<(), Refusal> {
         Some((separator, true)) => party::read_text(text, separator, reading),
         _ if pasted::recognises(text) => {
             pasted::read(text, reading);
-            Ok(())
+            // Prose about the game has a stat block's words, and none of its figures.
+            let wordy = |found: &Found| found.needs.len() == 2 && found.sheet.max_hp.is_none();
+            if reading.skipped.is_empty() && reading.found.iter().all(wordy) { Err(unknown(UNKNOWN)) } else { Ok(()) }
         }
         Some((separator, false)) => party::read_text(text, separator, reading),
-        None => Err(unknown("Its format is not one that is known.")),
+        None => Err(unknown(UNKNOWN)),
     }
 }
 

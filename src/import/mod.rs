@@ -16,15 +16,17 @@ mod monster;
 mod monster_tests;
 mod party;
 mod pasted;
+mod preview;
 mod prose;
 mod seating;
 mod srd;
 mod tools;
 
-pub use batch::{Arrival, Batch, Preview};
+pub use batch::Batch;
 pub use format::{FORMATS, read};
 pub use found::{Figure, Found, Need, Note, Reading, Skipped, Unsaid};
 pub use party::TEMPLATE;
+pub use preview::{Arrival, Preview};
 pub use seating::Fate;
 
 #[cfg(test)]

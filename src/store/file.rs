@@ -42,7 +42,12 @@ pub fn default_campaign() -> Result<PathBuf, Refusal> {
     if let Err(error) = std::fs::create_dir_all(&home) {
         refuse!("The folder {} cannot be made: {error}. Set WOUNDBOOK_HOME, or give --campaign FILE.", home.display());
     }
-    Ok(home.join("campaign.woundbook"))
+    default_campaign_path()
+}
+
+/// Where that campaign is or would be.
+pub fn default_campaign_path() -> Result<PathBuf, Refusal> {
+    Ok(home()?.join("campaign.woundbook"))
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -16,7 +16,7 @@ mod soundness;
 use std::path::{Path, PathBuf};
 
 pub use archive::Archive;
-pub use file::{default_campaign, home};
+pub use file::{default_campaign, default_campaign_path, home};
 pub use history::Entry;
 pub use questions::Pending;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior};

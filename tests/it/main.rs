@@ -2,4 +2,5 @@
 
 mod bestiary;
 mod common;
+mod import;
 mod scenarios;

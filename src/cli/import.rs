@@ -1,0 +1,189 @@
+//! `woundbook import`: a party or monsters out of other tools' files.
+
+use std::io::{IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use indexmap::IndexMap;
+use indicatif::{ProgressBar, ProgressStyle};
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::print::{ASKING, BOLD, DIM, PLAIN, Printer};
+use super::{CampaignFile, Exit, Failure, with_own_monsters};
+use crate::command::CreatureReply;
+use crate::import::{Arrival, Batch, Fate, Preview};
+use crate::limits;
+use crate::narrate::Block;
+use crate::refusal::Refusal;
+use crate::store::Campaign;
+use crate::word::{capital, listed, quoted};
+
+/// Bring in characters and monsters from other tools' files
+///
+/// It reads stat blocks, D&D Beyond, Foundry, 5etools, 5e-bits and Improved Initiative JSON, party sheets (CSV, TSV,
+/// xlsx) and its own campaign JSON. Characters join the campaign, and monsters your own bestiary.
+#[derive(Debug, Args)]
+pub struct Import {
+    #[command(flatten)]
+    campaign: CampaignFile,
+    /// Show what would be imported, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Answer with one JSON object, and ask nothing
+    #[arg(long)]
+    json: bool,
+    /// The files, or - to paste into standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+impl Import {
+    pub fn run(self) -> Exit {
+        let mut batch = Batch::default();
+        self.files.iter().for_each(|path| read(path, &mut batch));
+        let done = self.import(&mut batch);
+        let failed = !batch.unread.is_empty()
+            || done.as_ref().is_ok_and(|done| done.arrivals.is_empty() && batch.archive.is_none());
+        if self.json {
+            let error = done.as_ref().err().map(ToString::to_string);
+            Printer::stdout().json(&report(&batch, done.as_ref().unwrap_or(&Preview::default()), error, failed))?;
+        } else if let Ok(done) = &done {
+            self.show(&batch, done)?;
+        }
+        for file in &batch.unread {
+            Printer::stderr().error(&format!("{}: {}", file.name, file.reason))?;
+        }
+        done.and(if failed { Err(Failure::Reported) } else { Ok(()) })
+    }
+
+    fn import(&self, batch: &mut Batch) -> Result<Preview, Failure> {
+        let existing = self.campaign.open_existing()?;
+        let exists = existing.is_some();
+        let mut campaign = existing.map_or_else(|| Campaign::in_memory().map(with_own_monsters), Ok)?;
+        batch.settle(&campaign.table().pack);
+        if !self.json && std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
+            ask(batch)?;
+        }
+        if self.dry_run {
+            return Ok(batch.preview(&campaign)?);
+        }
+        if !exists && batch.is_for_campaign() {
+            campaign = self.campaign.open()?;
+        }
+        Ok(batch.carry_out(&mut campaign)?)
+    }
+
+    fn show(&self, batch: &Batch, done: &Preview) -> std::io::Result<()> {
+        let mut out = Printer::stdout();
+        let (monsters, characters): (Vec<_>, Vec<_>) = done.arrivals.iter().partition(|it| it.is_for_bestiary());
+        for (arrivals, detail) in [(&characters, "Made of"), (&monsters, "Guessed body")] {
+            let row = |arrival: &&Arrival| {
+                let cells = arrival.cells(&done.table).map(|(figure, cell)| {
+                    if arrival.notes.iter().any(|note| note.figure == figure) { cell + "*" } else { cell }
+                });
+                let name = [arrival.creature.name.to_string(), arrival.fate.label().into()];
+                name.into_iter().chain(cells).chain([arrival.detail(&done.table)]).collect()
+            };
+            if !arrivals.is_empty() {
+                let head = [&["Name", ""], &Arrival::HEADINGS[..], &[detail]].concat();
+                out.blocks(&[Block::table(&head, arrivals.iter().map(row))])?;
+                out.raw("\n")?;
+            }
+        }
+        // What is assumed of many is said once.
+        let mut notes = IndexMap::<_, Vec<&str>>::new();
+        for arrival in &done.arrivals {
+            arrival.remarks().for_each(|remark| notes.entry(remark).or_default().push(&arrival.creature.name));
+        }
+        for ((label, text), names) in notes {
+            out.styled(PLAIN, 0, &format!("* {} ({label}): {text}", listed(names, "and")))?;
+        }
+        batch.remarks.iter().unique().try_for_each(|remark| out.styled(DIM, 0, remark))?;
+        for skipped in &done.skipped {
+            out.error(&format!("Skipped {}: {}", skipped.name, skipped.reason))?;
+        }
+        let summary = done.summary();
+        if !summary.is_empty() {
+            let lead = if self.dry_run { "Nothing is written. Without --dry-run, " } else { "" };
+            out.styled(BOLD, 0, &capital(&format!("{lead}{summary}.")))?;
+        }
+        if !self.dry_run && characters.iter().any(|arrival| arrival.fate != Fate::Unchanged) {
+            out.styled(DIM, 0, "One undo at the table takes it back out of the campaign.")?;
+        }
+        if let Some(monster) = monsters.first().filter(|_| !self.dry_run) {
+            let name = quoted(&monster.creature.name);
+            out.styled(DIM, 0, &format!("To change a body: woundbook monsters set {name} legs=4 arms=0 wings=2"))?;
+        }
+        Ok(())
+    }
+}
+
+fn read(path: &Path, batch: &mut Batch) {
+    let pasted = path == Path::new("-");
+    let name =
+        if pasted { "standard input".into() } else { path.file_name().unwrap_or(path.as_os_str()).to_string_lossy() };
+    let mut bytes = Vec::new();
+    let source = if pasted {
+        Ok(Box::new(std::io::stdin()) as Box<dyn Read>)
+    } else {
+        std::fs::File::open(path).map(|file| Box::new(file) as _)
+    };
+    // One byte past the limit is enough to refuse it.
+    let read = source.and_then(|source| source.take(limits::IMPORT as u64 + 1).read_to_end(&mut bytes));
+    let style =
+        ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(0).with_style(style).with_message(crate::word::plain(&name));
+    let read = read.map(|_| bytes.as_slice()).map_err(|error| Refusal::new(format!("It cannot be read: {error}.")));
+    batch.read(&name, read, &|done, all| {
+        bar.update(|state| {
+            state.set_len(all as u64);
+            state.set_pos(done as u64);
+        });
+    });
+    bar.finish_and_clear();
+}
+
+/// Asks for each figure that a threshold needs and the file lacks.
+fn ask(batch: &mut Batch) -> std::io::Result<()> {
+    let mut out = Printer::stderr();
+    for found in &mut batch.found {
+        while let Some(&need) = found.needs.first() {
+            let (name, lacks) = (&found.sheet.name, need.label(&found.sheet));
+            out.styled(
+                ASKING,
+                0,
+                &format!("What is {name}'s {lacks}? Enter skips {name}, and \"all\" skips the rest too."),
+            )?;
+            out.raw("> ")?;
+            let mut typed = String::new();
+            if std::io::stdin().read_line(&mut typed)? == 0 || typed.trim().eq_ignore_ascii_case("all") {
+                return Ok(());
+            } else if typed.trim().is_empty() {
+                break;
+            } else if let Err(refusal) = found.answer(need, &typed) {
+                out.error(&refusal.message)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn report(batch: &Batch, done: &Preview, error: Option<String>, failed: bool) -> Value {
+    let creature = |arrival: &Arrival| {
+        let mut creature = json!(CreatureReply::new(done.table.figures_of(&arrival.creature)));
+        creature["body"] = json!(arrival.creature.sheet.body);
+        creature["notes"] = json!(arrival.notes);
+        creature
+    };
+    let mut report = json!({
+        "ok": error.is_none() && !failed,
+        "creatures": done.arrivals.iter().map(creature).collect_vec(),
+        "skipped": done.skipped.iter().chain(&batch.unread).collect_vec(),
+    });
+    let first = batch.unread.iter().chain(&done.skipped).next().filter(|_| failed);
+    if let Some(message) = error.or(first.map(|first| format!("{}: {}", first.name, first.reason))) {
+        report["error"] = json!({ "message": message });
+    }
+    report
+}

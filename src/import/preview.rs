@@ -1,0 +1,99 @@
+//! What an import does or would do, in the words that the terminal and the page both show.
+
+use super::{Fate, Figure, Note, Skipped};
+use crate::creature::{Ability, Creature};
+use crate::narrate::{Line, Summary, describe_body, hit_points};
+use crate::rules::Table;
+use crate::word::{counted, listed};
+
+#[derive(Default)]
+pub struct Preview {
+    /// The campaign afterwards.
+    pub table: Table,
+    pub arrivals: Vec<Arrival>,
+    pub skipped: Vec<Skipped>,
+    pub(super) lines: Vec<Line>,
+}
+
+pub struct Arrival {
+    pub creature: Creature,
+    pub fate: Fate,
+    pub notes: Vec<Note>,
+}
+
+impl Figure {
+    pub fn label(self) -> String {
+        match self {
+            Self::Ac => "AC".into(),
+            Self::Rank => "level".into(),
+            Self::Other => "note".into(),
+            other => other.to_string().replace('-', " "),
+        }
+    }
+}
+
+impl Arrival {
+    pub const HEADINGS: [&str; 6] = ["Rank", "Con", "HP", "AC", "Speed", "Threshold"];
+
+    /// Under [`Self::HEADINGS`], each with the figure that a note on it would name.
+    pub fn cells(&self, table: &Table) -> [(Figure, String); 6] {
+        let (figures, sheet) = (table.figures_of(&self.creature), &self.creature.sheet);
+        let whole = figures.max_hp().filter(|&max| max == self.creature.hp);
+        let flying = if figures.fly_speed() > 0 { format!(", fly {}", figures.fly_speed()) } else { String::new() };
+        [
+            (Figure::Rank, sheet.rank.to_string()),
+            (Figure::Abilities, sheet.abilities[Ability::Con].to_string()),
+            (Figure::HitPoints, whole.map_or_else(|| hit_points(figures), |max| max.to_string())),
+            (Figure::Ac, figures.ac().to_string()),
+            (Figure::Speed, format!("{}{flying}", figures.walk_speed())),
+            (Figure::Feats, figures.threshold().to_string()),
+        ]
+    }
+
+    pub fn is_for_bestiary(&self) -> bool {
+        matches!(self.fate, Fate::Shelved | Fate::Replaced)
+    }
+
+    /// A monster's guessed body, or the parts of a character's threshold.
+    pub fn detail(&self, table: &Table) -> String {
+        match self.is_for_bestiary() {
+            true => describe_body(&self.creature.sheet.body),
+            false => Summary::of(table.figures_of(&self.creature)).threshold.why,
+        }
+    }
+
+    /// What changed and what was assumed, each after its label.
+    pub fn remarks(&self) -> impl Iterator<Item = (String, String)> {
+        let changed = if let Fate::Updated(changes) = &self.fate { Some(format!("{changes}.")) } else { None };
+        let notes = self.notes.iter().map(|note| (note.figure.label(), note.text.clone()));
+        changed.map(|changes| ("updated".into(), crate::word::capital(&changes))).into_iter().chain(notes)
+    }
+}
+
+impl Preview {
+    /// `2 characters join the party and 1 monster goes into your bestiary`. Empty if nothing does.
+    pub fn summary(&self) -> String {
+        let count =
+            |wanted: fn(&Fate) -> bool| self.arrivals.iter().filter(|arrival| wanted(&arrival.fate)).count() as i64;
+        let parts = [
+            (count(|fate| *fate == Fate::Joined), "character", "joins the party", "join the party"),
+            (count(|fate| matches!(fate, Fate::Updated(_))), "character", "is updated", "are updated"),
+            (count(|fate| *fate == Fate::Unchanged), "character", "is unchanged", "are unchanged"),
+            (
+                count(|fate| matches!(fate, Fate::Shelved | Fate::Replaced)),
+                "monster",
+                "goes into your bestiary",
+                "go into your bestiary",
+            ),
+            (count(|fate| *fate == Fate::Restored), "creature", "comes with the campaign", "come with the campaign"),
+            (self.skipped.len() as i64, "creature", "is skipped", "are skipped"),
+        ];
+        let parts = parts.into_iter().filter(|part| part.0 > 0);
+        listed(
+            parts.map(|(count, noun, one, many)| {
+                format!("{} {}", counted(count, noun), if count == 1 { one } else { many })
+            }),
+            "and",
+        )
+    }
+}
