@@ -39,6 +39,7 @@ mod generated;
 mod import;
 mod limits;
 mod narrate;
+mod odds;
 mod pack;
 mod refusal;
 mod rules;

@@ -34,6 +34,10 @@ pub const CLOCK: u64 = 100 * SECONDS;
 pub const STEPS: usize = 100_000;
 /// One-off effects that follow from one another, such as a condition that gives another.
 pub const CHAIN: u8 = 8;
+/// Steps of work, each about one addition, for one question about odds.
+pub const ODDS_STEPS: u64 = 200_000_000;
+/// The same for a chance that a page shows unasked.
+pub const ODDS_GLANCE: u64 = 10_000_000;
 /// Bytes that the `_copy` and `_mod` entries of one 5etools file may write in all.
 pub const COPIED: usize = 64 << 20;
 /// Monsters that are each a `_copy` of the next.

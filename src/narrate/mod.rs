@@ -2,6 +2,7 @@
 
 mod blows;
 mod care;
+mod chance;
 mod effects;
 mod figure;
 mod injury;
@@ -14,6 +15,7 @@ mod statblock;
 mod story;
 mod time;
 
+pub use chance::percent;
 pub use effects::{describe_effect, describe_effects};
 pub use figure::{Figure, Summary, source_name, spoken_modifiers};
 pub use injury::{InjuryCard, condition_label, injury_label, injury_title, state_labels, suffering};

@@ -1,0 +1,74 @@
+//! Exact odds, with no sampling.
+//!
+//! Damage dice are added up by convolution. Everything else is the real rules, played on a copy of the creature
+//! once for each way that their few small dice can fall.
+
+mod d20;
+mod dying;
+mod effort;
+mod outline;
+mod reckoning;
+mod spread;
+mod states;
+mod taken;
+mod tally;
+mod threat;
+mod trial;
+mod why;
+
+use std::collections::BTreeMap;
+
+pub use d20::meets;
+pub use dying::{Dying, dying};
+pub use effort::{Counted, Effort};
+use indexmap::IndexMap;
+pub use outline::{Outline, Rolls};
+pub use reckoning::reckon;
+use schemars::JsonSchema;
+use serde::Serialize;
+pub use spread::Spread;
+pub use threat::{Strikes, Threat};
+
+use crate::creature::Creature;
+use crate::rules::{Table, Trigger};
+use crate::word::Id;
+
+/// What can come of an attack, a save, a fall or death saves. Chances run from 0 to 1.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+pub struct Odds {
+    /// At least one injury, new or reopened.
+    pub injury: f64,
+    /// Being dead when it is over.
+    pub death: f64,
+    /// Going to 0 hit points or dying, for a creature that is up.
+    pub drop: f64,
+    /// Taking a Huge creature's mark.
+    pub mark: f64,
+    /// The average damage taken, with misses as 0.
+    pub damage: f64,
+    /// By the trigger of the first injury, so these add up to `injury`.
+    pub by_trigger: BTreeMap<Trigger, f64>,
+    /// By the first injury, so these add up to `injury`.
+    pub by_injury: IndexMap<Id, f64>,
+    /// Why `injury` is 0, when it is.
+    #[serde(rename = "why", skip_serializing_if = "Option::is_none")]
+    pub why_none: Option<String>,
+    /// For death saves: becoming stable.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stable: Option<f64>,
+    /// For death saves: waking on a natural 20.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wakes: Option<f64>,
+}
+
+/// The chance that death saves alone kill it. Absent when that is too much work for a glance.
+pub fn of_death(table: &Table, creature: &Creature) -> Option<f64> {
+    dying(table, creature, &Effort::glance()).ok().map(|ends| ends.death)
+}
+
+/// One of the [routines](crate::creature::Sheet::routines) of `user`, used on `target`.
+/// Absent when that is too much work for a glance.
+pub fn of_routine(table: &Table, user: &Creature, routine: &[(usize, u8)], target: &Creature) -> Option<Odds> {
+    let threat = Threat::Strikes(Strikes::routine(table.figures_of(user), routine, target));
+    reckon(table, target, &threat, &Effort::glance()).ok()
+}

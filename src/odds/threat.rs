@@ -1,0 +1,159 @@
+//! What the odds are asked about, and the ways in which one action can land.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::d20::each_roll;
+use super::effort::{Counted, Effort};
+use super::trial::Trial;
+use crate::creature::{Action, Creature, Hands};
+use crate::dice::Damage;
+use crate::rules::{Aim, Figures, Landing, Manner, Modifiers, Origin, Saved, Share, Target, unexplained};
+
+#[derive(Clone)]
+pub enum Threat<'a> {
+    Strikes(Strikes<'a>),
+    /// `total` is damage that was rolled elsewhere.
+    Fall {
+        feet: i32,
+        total: Option<i32>,
+        any_landing: bool,
+    },
+}
+
+/// Actions that are used on one creature, one after another.
+#[derive(Clone)]
+pub struct Strikes<'a> {
+    /// Absent for an unnamed foe, who has no conditions or injuries.
+    pub user: Option<Figures<'a>>,
+    pub actions: Vec<&'a Action>,
+    pub aim: Aim,
+    /// What is special about the creature's saves.
+    pub target: Target,
+    /// The size of extra dice, for a typed number.
+    pub die: Option<u32>,
+}
+
+/// One source of damage before its dice are thrown.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Blow<'a> {
+    pub manner: Manner,
+    /// A crit doubles its dice.
+    pub damage: Option<&'a Damage>,
+    /// What waits on a save, and how much of that the save let through.
+    pub rider: Option<(&'a Damage, Share)>,
+    pub failed_save: bool,
+}
+
+impl<'a> Blow<'a> {
+    pub fn fall(damage: &'a Damage, any_landing: bool) -> Self {
+        Self {
+            manner: Manner::new(Origin::Fall { any_landing }),
+            damage: Some(damage),
+            rider: None,
+            failed_save: false,
+        }
+    }
+}
+
+/// What one use of an action can come to, each with its chance.
+#[derive(Default)]
+pub(super) struct Landings<'a> {
+    pub miss: f64,
+    pub blows: SmallVec<[(Blow<'a>, f64); 4]>,
+}
+
+impl<'a> Strikes<'a> {
+    /// One of [`Sheet::routines`](crate::creature::Sheet::routines), with nothing special about it.
+    pub fn routine(user: Figures<'a>, routine: &[(usize, u8)], target: &Creature) -> Self {
+        let action = |&(place, times): &(usize, u8)| {
+            user.sheet()
+                .actions
+                .get(place)
+                .into_iter()
+                .flat_map(move |action| std::iter::repeat_n(action, times.into()))
+        };
+        let actions = routine.iter().flat_map(action).collect();
+        Self { user: Some(user), actions, aim: Aim::default(), target: Target::new(target.id), die: None }
+    }
+
+    /// Before the target's state has its say.
+    pub fn modifiers(&self, action: &Action, to_hit: i32) -> Modifiers {
+        let Aim { advantage, disadvantage, hands, .. } = self.aim;
+        match self.user {
+            Some(user) => {
+                user.modifiers(&self.aim.test(to_hit, user.hands(hands.or(action.hands)).unwrap_or(Hands::None)))
+            }
+            None => Modifiers { bonus: to_hit + self.aim.bonus, advantage, disadvantage, ..Modifiers::default() },
+        }
+    }
+
+    pub(super) fn landings(
+        &self,
+        action: &'a Action,
+        target: Figures,
+        trial: &mut Trial,
+        effort: &Effort,
+    ) -> Counted<Landings<'a>> {
+        let manner = |crit| Manner { die: self.die, ..self.aim.manner(action, crit) };
+        let (miss, manners): (f64, SmallVec<[_; 2]>) = match (action.to_hit, &action.save) {
+            (Some(to_hit), _) => {
+                let [miss, hit, crit] = self.attack_roll(action, to_hit, target, effort)?;
+                (miss, smallvec![(manner(false), hit), (manner(true), crit)])
+            }
+            _ if !action.damage.is_empty() => (0.0, smallvec![(manner(self.aim.crit), 1.0)]),
+            (None, Some(_)) => (0.0, smallvec![(Manner { origin: Origin::Save, ..manner(false) }, 1.0)]),
+            (None, None) => (1.0, smallvec![]),
+        };
+        let saves = self.saves(action, target.creature, trial, effort)?;
+        let mut landings = Landings { miss, ..Landings::default() };
+        for (manner, chance) in manners.into_iter().filter(|&(_, chance)| chance > 0.0) {
+            let blow = Blow { manner, damage: Some(&action.damage), rider: None, failed_save: false };
+            let Some(save) = &action.save else {
+                landings.blows.push((blow, chance));
+                continue;
+            };
+            for &(saved, of_save) in &saves {
+                let manner = Manner { fumbled: saved.fumbled && target.saves_against_damage(save, &manner), ..manner };
+                let rider = Some((&save.damage, target.share(&self.target, save, saved.passed)));
+                landings.blows.push((Blow { manner, rider, failed_save: !saved.passed, ..blow }, chance * of_save));
+            }
+        }
+        Ok(landings)
+    }
+
+    /// The chances of a miss, a plain hit and a crit.
+    fn attack_roll(&self, action: &Action, to_hit: i32, target: Figures, effort: &Effort) -> Counted<[f64; 3]> {
+        let mut attack = target.attacked_with(self.modifiers(action, to_hit), self.aim.is_melee(action), unexplained);
+        attack.crits |= self.aim.crit;
+        let [mut miss, mut hit, mut crit] = [0.0; 3];
+        each_roll(&attack.modifiers, effort, |roll, chance| match attack.landing(roll) {
+            Landing::Miss => miss += chance,
+            Landing::Hit => hit += chance,
+            Landing::Crit => crit += chance,
+        })?;
+        Ok([miss, hit, crit])
+    }
+
+    fn saves(
+        &self,
+        action: &Action,
+        target: &Creature,
+        trial: &mut Trial,
+        effort: &Effort,
+    ) -> Counted<Vec<(Saved, f64)>> {
+        let (Some(save), mut saves) = (&action.save, Vec::<(Saved, f64)>::new()) else { return Ok(Vec::new()) };
+        let endings = trial.endings(
+            target,
+            effort,
+            |play| play.saving_throw(&self.target, save.ability, save.dc),
+            |saved, _| saved,
+        )?;
+        for (saved, chance) in endings.into_iter().filter_map(|ending| Some((ending.seen?, ending.chance))) {
+            match saves.iter_mut().find(|(known, _)| *known == saved) {
+                Some((_, sum)) => *sum += chance,
+                None => saves.push((saved, chance)),
+            }
+        }
+        Ok(saves)
+    }
+}
