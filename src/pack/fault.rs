@@ -80,7 +80,7 @@ pub(super) fn unknown(typed: &str, what: &str, words: impl IntoIterator<Item = i
     const SHOWN: usize = 40;
     let words = words.into_iter().map(|word| word.as_ref().to_owned()).collect_vec();
     // Every short word is near every other.
-    let near = if typed.len() > 2 { nearest(typed, &words) } else { Vec::new() };
+    let near = if typed.len() > 1 { nearest(typed, &words) } else { Vec::new() };
     let choices = match words.len() {
         count if count == 0 || !near.is_empty() => String::new(),
         ..=SHOWN => format!(" Choose {}.", listed(&words, "or")),
