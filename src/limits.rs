@@ -38,6 +38,29 @@ pub const CHAIN: u8 = 8;
 pub const ODDS_STEPS: u64 = 200_000_000;
 /// The same for a chance that a page shows unasked.
 pub const ODDS_GLANCE: u64 = 10_000_000;
+/// Bytes in the body of one request by the game master, a file to import apart, and by a player.
+pub const BODY: usize = 1 << 20;
+pub const PLAYER_BODY: usize = 4_096;
+/// Bytes in the headers of one request.
+pub const HEADERS: usize = 64 << 10;
+/// How long a request's headers may take to arrive, and then its body.
+pub const REQUEST_TIME: std::time::Duration = std::time::Duration::from_secs(30);
+/// Connections from the server's own machine, and again from all others together.
+pub const CONNECTIONS: usize = 256;
+/// Connections from one other device.
+pub const DEVICE_CONNECTIONS: usize = 32;
+/// Requests that the server works on at one time; the rest wait.
+pub const WORKERS: usize = 8;
+/// Commands in one request.
+pub const REQUEST_LINES: usize = 200;
+/// Bytes in a token or a `once` key.
+pub const TOKEN: usize = 256;
+/// The latest `once` keys that are remembered.
+pub const ONCE_KEYS: usize = 256;
+/// Words that one preview offers.
+pub const COMPLETIONS: usize = 100;
+/// Log entries in one request.
+pub const LOG_PAGE: usize = 1_000;
 /// Bytes that the `_copy` and `_mod` entries of one 5etools file may write in all.
 pub const COPIED: usize = 64 << 20;
 /// Monsters that are each a `_copy` of the next.

@@ -47,7 +47,8 @@ pub fn default_campaign() -> Result<PathBuf, Refusal> {
 
 /// Where that campaign is or would be.
 pub fn default_campaign_path() -> Result<PathBuf, Refusal> {
-    Ok(home()?.join("campaign.woundbook"))
+    let home = home()?;
+    Ok(super::shelf::last_used(&home).unwrap_or_else(|| home.join("campaign.woundbook")))
 }
 
 #[derive(Debug, thiserror::Error)]

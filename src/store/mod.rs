@@ -11,6 +11,7 @@ mod parts;
 mod questions;
 #[cfg(test)]
 mod random_play;
+mod shelf;
 mod soundness;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ pub use file::{default_campaign, default_campaign_path, home};
 pub use history::Entry;
 pub use questions::Pending;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
+pub use shelf::Shelf;
 
 use self::file::Fault;
 use self::questions::Attempt;

@@ -1,0 +1,129 @@
+//! The campaigns in the data folder: their names, and which was used last.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use rusqlite::{Connection, OpenFlags, OptionalExtension};
+
+use super::{Campaign, home};
+use crate::limits;
+use crate::refusal::{Refusal, refuse};
+use crate::word::{capital, plain};
+
+const EXTENSION: &str = "woundbook";
+/// The setting that holds a campaign's name.
+const NAME: &str = "name";
+/// The file that holds the file name of the campaign used last.
+const LAST: &str = "last-campaign";
+
+pub struct Shelf(PathBuf);
+
+pub struct Shelved {
+    pub name: String,
+    /// Its file name, or its whole path if it is kept elsewhere.
+    pub file: String,
+    pub path: PathBuf,
+}
+
+/// The campaign that was last created or switched to, if it is still there.
+pub(super) fn last_used(home: &Path) -> Option<PathBuf> {
+    let file = std::fs::read_to_string(home.join(LAST)).ok()?;
+    Some(home.join(Path::new(file.trim()).file_name()?)).filter(|path| path.is_file())
+}
+
+fn name_of_file(path: Option<&Path>) -> String {
+    capital(&plain(&path.and_then(Path::file_stem).map_or("campaign".into(), |stem| stem.to_string_lossy())))
+}
+
+fn checked(name: &str) -> Result<String, Refusal> {
+    let name = plain(&name.split_whitespace().join(" "));
+    if !(1..=limits::NAME).contains(&name.chars().count()) {
+        refuse!("Give the campaign a name of 1 to {} characters.", limits::NAME);
+    }
+    Ok(name)
+}
+
+fn same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}
+
+/// Reads a name without loading the campaign or bringing its format up to date.
+fn peek_name(path: &Path) -> Option<String> {
+    let file = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE).ok()?;
+    file.query_row("SELECT value FROM settings WHERE key = ?1", [NAME], |row| row.get(0)).optional().ok()?
+}
+
+impl Campaign {
+    /// The name that it was given, or else its file's.
+    pub fn name(&self) -> Result<String, Refusal> {
+        Ok(self.setting(NAME)?.unwrap_or_else(|| name_of_file(self.path())))
+    }
+
+    pub fn rename(&mut self, name: &str) -> Result<(), Refusal> {
+        self.set_setting(NAME, &checked(name)?)
+    }
+
+    pub fn is_at(&self, path: &Path) -> bool {
+        self.path().is_some_and(|own| same_file(own, path))
+    }
+}
+
+impl Shelf {
+    pub fn at_home() -> Result<Self, Refusal> {
+        home().map(Self)
+    }
+
+    /// In order of name. `guest` is one more that may be kept elsewhere.
+    pub fn list(&self, guest: Option<&Path>) -> Vec<Shelved> {
+        let paths = std::fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut files = paths
+            .filter(|path| path.extension().is_some_and(|it| it == EXTENSION) && path.is_file())
+            .filter_map(|path| Some((path.file_name()?.to_str()?.to_owned(), path)))
+            .collect_vec();
+        if let Some(guest) = guest.filter(|guest| !files.iter().any(|(_, path)| same_file(path, guest))) {
+            files.extend(guest.canonicalize().map(|path| (path.display().to_string(), path)));
+        }
+        let named = files.into_iter().map(|(file, path)| {
+            let name = peek_name(&path).unwrap_or_else(|| name_of_file(Some(&path)));
+            Shelved { name, file, path }
+        });
+        named.sorted_by_cached_key(|it| (it.name.to_lowercase(), it.file.clone())).collect()
+    }
+
+    pub fn create(&self, name: &str) -> Result<Campaign, Refusal> {
+        let name = checked(name)?;
+        if self.list(None).iter().any(|it| it.name.to_lowercase() == name.to_lowercase()) {
+            refuse!("There is a campaign called {name} already. Switch to it, or choose another name.");
+        }
+        // Only letters and digits reach the file system, and never a name that Windows keeps for a device.
+        let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let stem = ["campaign"].into_iter().chain(words).join("-").to_lowercase();
+        let file = |n| if n == 1 { format!("{stem}.{EXTENSION}") } else { format!("{stem}-{n}.{EXTENSION}") };
+        let file = (1..).map(file).find(|file| !self.0.join(file).exists()).unwrap_or_default();
+        std::fs::create_dir_all(&self.0).map_err(|error| self.unwritable(&error))?;
+        let mut campaign = Campaign::open(&self.0.join(&file))?;
+        campaign.rename(&name)?;
+        self.remember(&file)?;
+        Ok(campaign)
+    }
+
+    /// Opens one that [`Self::list`] gives, and no other file.
+    pub fn open(&self, file: &str, guest: Option<&Path>) -> Result<Campaign, Refusal> {
+        let Some(found) = self.list(guest).into_iter().find(|it| it.file == file) else {
+            refuse!("There is no such campaign in {}. Choose one from the list.", self.0.display());
+        };
+        let campaign = Campaign::open(&found.path)?;
+        if Path::new(file).is_relative() {
+            self.remember(file)?;
+        }
+        Ok(campaign)
+    }
+
+    fn remember(&self, file: &str) -> Result<(), Refusal> {
+        std::fs::write(self.0.join(LAST), file).map_err(|error| self.unwritable(&error))
+    }
+
+    fn unwritable(&self, error: &std::io::Error) -> Refusal {
+        Refusal::new(format!("The folder {} cannot be written to: {error}. Set WOUNDBOOK_HOME.", self.0.display()))
+    }
+}

@@ -1,0 +1,69 @@
+//! The campaigns in the data folder.
+
+use axum::extract::State;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::refusal::Refusal;
+use crate::store::{Campaign, Shelf};
+use crate::web::app::App;
+use crate::web::wire::{Answer, Nothing, Sent, accepted};
+
+#[derive(Serialize, JsonSchema)]
+pub struct Campaigns {
+    /// In order of name.
+    campaigns: Vec<Listed>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Listed {
+    name: String,
+    /// What `switch` takes: the file's name, or its whole path if it is outside the data folder.
+    file: String,
+    /// Whether it is the one that is open.
+    current: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Change {
+    /// Makes an empty campaign of this name, and opens it.
+    Create(String),
+    /// Gives the open campaign this name.
+    Rename(String),
+    /// Opens the campaign with this `file`.
+    Switch(String),
+}
+
+fn listed(app: &App, open: &Campaign) -> Result<Campaigns, Refusal> {
+    let found = Shelf::at_home()?.list(app.started_with()).into_iter();
+    let listed = found.map(|it| Listed { current: open.is_at(&it.path), name: it.name, file: it.file });
+    Ok(Campaigns { campaigns: listed.collect() })
+}
+
+pub async fn list(State(app): State<App>) -> Answer<Campaigns> {
+    accepted(app.clone().with(move |campaign| listed(&app, campaign)).await?)
+}
+
+pub async fn change(State(app): State<App>, Sent(change): Sent<Change>) -> Answer<Campaigns> {
+    let shared = app.clone();
+    let work = move |campaign: &mut Campaign| {
+        let next = match change {
+            Change::Rename(name) => campaign.rename(&name).map(|()| None)?,
+            Change::Create(name) => Some(Shelf::at_home()?.create(&name)?),
+            Change::Switch(file) => Some(Shelf::at_home()?.open(&file, app.started_with())?),
+        };
+        if let Some(mut next) = next {
+            // A fault in that file was reported at the start, and does not stop the game.
+            let _ = next.use_own_monsters(&crate::store::home()?);
+            *campaign = next;
+        }
+        listed(&app, campaign)
+    };
+    accepted(shared.with(work).await?)
+}
+
+pub async fn demo(State(app): State<App>) -> Answer<Nothing> {
+    app.with(Campaign::play_demo).await?;
+    accepted(Nothing {})
+}

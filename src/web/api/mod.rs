@@ -1,0 +1,39 @@
+//! The HTTP API. Each route is one line of [`routes`], from which it is both served and documented.
+
+mod campaigns;
+mod commands;
+mod preview;
+mod questions;
+mod reading;
+mod route;
+
+pub use route::{Audience, Route};
+
+use super::site;
+use super::wire::Nothing;
+
+pub fn routes() -> Vec<Route> {
+    vec![
+        Route::post("/api/commands", "Carry out a command, or several", commands::run)
+            .takes::<commands::Order>()
+            .gives::<commands::Outcome>(),
+        Route::post("/api/preview", "Complete a line and say what it would do", preview::preview)
+            .takes::<preview::Draft>()
+            .gives::<preview::Preview>(),
+        Route::get("/api/questions", "List the dice that are waited for", questions::list)
+            .gives::<questions::Questions>(),
+        Route::post("/api/questions/{id}", "Answer a question", questions::answer)
+            .takes::<questions::Rolled>()
+            .gives::<commands::Outcome>(),
+        Route::delete("/api/questions/{id}", "Drop a waiting command", questions::dismiss).gives::<Nothing>(),
+        Route::get("/api/state", "Read the whole table", reading::state).gives::<reading::TableState>(),
+        Route::get("/api/log", "Read the log", reading::log).asks::<reading::Stretch>().gives::<reading::Log>(),
+        Route::post("/api/demo", "Play the demo into an empty campaign", campaigns::demo).gives::<Nothing>(),
+        Route::get("/api/campaigns", "List the campaigns", campaigns::list).gives::<campaigns::Campaigns>(),
+        Route::post("/api/campaigns", "Create, rename or switch campaigns", campaigns::change)
+            .takes::<campaigns::Change>()
+            .gives::<campaigns::Campaigns>(),
+        Route::get("/api/openapi.json", "Read this description", route::openapi).sends("application/json"),
+        Route::get("/events", "Follow the live regions of `page`", site::events).sends("text/event-stream"),
+    ]
+}

@@ -1,0 +1,73 @@
+//! What the command bar shows before Enter.
+
+use axum::extract::State;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::command::{self, Outcome};
+use crate::limits;
+use crate::narrate::{Line, Prompt};
+use crate::web::app::{App, Snapshot, aside};
+use crate::web::wire::{Answer, Problem, Refused, Sent, accepted};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Draft {
+    /// What has been typed so far.
+    line: String,
+}
+
+/// Nothing is rolled or changed.
+#[derive(Serialize, JsonSchema)]
+pub struct Preview {
+    completion: Completion,
+    /// What would happen, up to the first die.
+    events: Vec<Line>,
+    /// That die.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    question: Option<Prompt>,
+    /// Why the line would be refused as it stands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Problem>,
+    /// How the line's command is written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    usage: Option<String>,
+    /// What the line's command does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    about: Option<&'static str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Completion {
+    /// The byte at which the word that is being typed starts.
+    start: usize,
+    /// The line before that byte.
+    stem: String,
+    /// Each can follow `stem`.
+    words: Vec<String>,
+}
+
+pub async fn preview(State(app): State<App>, Sent(Draft { line }): Sent<Draft>) -> Answer<Preview> {
+    let snapshot = app.fresh().await?;
+    accepted(aside(move || Ok(foresee(&snapshot, &line))).await?)
+}
+
+fn foresee(Snapshot { table, bestiary, .. }: &Snapshot, line: &str) -> Preview {
+    let command::Completion { start, mut words } = command::complete(table, bestiary, line);
+    words.truncate(limits::COMPLETIONS);
+    let (events, question, error) = match command::preview(table, line, bestiary) {
+        Ok(Outcome::Done(done)) => (done.reply.events, None, None),
+        Ok(Outcome::Shown(reply)) => (reply.events, None, None),
+        Ok(Outcome::Asks { prompt, .. }) => (prompt.so_far.clone(), Some(*prompt), None),
+        Ok(Outcome::Nothing | Outcome::History(_)) => (Vec::new(), None, None),
+        Err(refusal) => (Vec::new(), None, Some(Refused::from(refusal).error)),
+    };
+    let spec = command::spec_of(line);
+    Preview {
+        completion: Completion { start, stem: line[..start].to_owned(), words },
+        events,
+        question,
+        error,
+        usage: spec.map(|spec| format!("{} {}", spec.name, spec.usage).trim_end().to_owned()),
+        about: spec.map(|spec| spec.about),
+    }
+}

@@ -1,0 +1,163 @@
+//! The open campaign, as all requests share it.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::Value;
+use tokio::sync::{Mutex, watch};
+
+use super::pages::{LOG_ENTRIES, View};
+use crate::bestiary::Bestiary;
+use crate::limits;
+use crate::refusal::Refusal;
+use crate::rules::Table;
+use crate::store::{Campaign, Entry, Pending};
+
+#[derive(Clone)]
+pub struct App {
+    desk: Arc<Mutex<Desk>>,
+    latest: watch::Sender<Arc<Snapshot>>,
+    started_with: Option<Arc<Path>>,
+}
+
+struct Desk {
+    campaign: Campaign,
+    /// What the latest requests with a `once` key were answered.
+    answered: VecDeque<(String, Value)>,
+}
+
+/// The campaign at one revision. Pages are drawn from this, so that no reader holds up a command.
+pub struct Snapshot {
+    pub table: Table,
+    pub log: Vec<Entry>,
+    pub pending: Vec<Pending>,
+    pub undone: Option<Entry>,
+    pub name: String,
+    pub revision: i64,
+    pub bestiary: Bestiary,
+    pub file: Option<PathBuf>,
+}
+
+impl Snapshot {
+    fn of(campaign: &mut Campaign) -> Result<Self, Refusal> {
+        Ok(Self {
+            table: campaign.table().clone(),
+            log: campaign.log(LOG_ENTRIES)?,
+            pending: campaign.pending()?,
+            undone: campaign.undone()?,
+            name: campaign.name()?,
+            revision: campaign.revision(),
+            bestiary: campaign.bestiary.clone(),
+            file: campaign.path().map(Into::into),
+        })
+    }
+
+    fn shows(&self, campaign: &Campaign) -> bool {
+        // The user's monsters have a file of their own, which is read anew whenever it changes.
+        let monsters = |bestiary: &Bestiary| bestiary.own().first().map(Arc::as_ptr);
+        self.revision == campaign.revision()
+            && self.file.as_deref() == campaign.path()
+            && monsters(&self.bestiary) == monsters(&campaign.bestiary)
+    }
+
+    pub fn view<'a>(&'a self, path: &'a str, query: &'a BTreeMap<String, String>) -> View<'a> {
+        View {
+            table: &self.table,
+            log: &self.log,
+            pending: &self.pending,
+            undone: self.undone.as_ref(),
+            campaign: &self.name,
+            revision: self.revision,
+            bestiary: &self.bestiary,
+            path,
+            query,
+        }
+    }
+}
+
+/// Does slow work off the threads that serve connections.
+pub async fn aside<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    let failed = |_| Refusal::new("Woundbook met a fault of its own. The campaign is safe; please report this.");
+    tokio::task::spawn_blocking(work).await.map_err(failed)?
+}
+
+impl App {
+    pub fn new(mut campaign: Campaign) -> Result<Self, Refusal> {
+        let latest = watch::Sender::new(Arc::new(Snapshot::of(&mut campaign)?));
+        let started_with = campaign.path().map(Arc::from);
+        Ok(Self { desk: Arc::new(Mutex::new(Desk { campaign, answered: VecDeque::new() })), latest, started_with })
+    }
+
+    /// The file that was open at the start, which may be outside the data folder.
+    pub fn started_with(&self) -> Option<&Path> {
+        self.started_with.as_deref()
+    }
+
+    /// Works on the campaign, one request at a time. Whatever changes goes out to every open page.
+    pub async fn with<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Campaign) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        self.at_desk(|desk| work(&mut desk.campaign)).await
+    }
+
+    /// The same, but a key that was seen lately gets its first answer again, and nothing is done.
+    pub async fn once(
+        &self,
+        key: Option<String>,
+        work: impl FnOnce(&mut Campaign) -> Value + Send + 'static,
+    ) -> Result<Value, Refusal> {
+        self.at_desk(move |desk| {
+            if let Some((_, answer)) = desk.answered.iter().find(|(seen, _)| Some(seen) == key.as_ref()) {
+                return Ok(answer.clone());
+            }
+            let answer = work(&mut desk.campaign);
+            // A refused form is put right and sent again under the same key.
+            if let Some(key) = key.filter(|_| answer["ok"] == true) {
+                desk.answered.truncate(limits::ONCE_KEYS - 1);
+                desk.answered.push_front((key, answer.clone()));
+            }
+            Ok(answer)
+        })
+        .await
+    }
+
+    async fn at_desk<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Desk) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let (mut desk, latest) = (self.desk.clone().lock_owned().await, self.latest.clone());
+        aside(move || {
+            let result = work(&mut desk);
+            let stale = !latest.borrow().shows(&desk.campaign);
+            // What is saved is reported as saved. If it cannot be read back now, the next look tries again.
+            if stale && let Ok(snapshot) = Snapshot::of(&mut desk.campaign) {
+                latest.send_replace(Arc::new(snapshot));
+            }
+            result
+        })
+        .await
+    }
+
+    /// The campaign as it is now, with what other programs have done to it.
+    pub async fn fresh(&self) -> Result<Arc<Snapshot>, Refusal> {
+        self.with(Campaign::refresh).await?;
+        Ok(self.latest())
+    }
+
+    /// The campaign as the open pages have it.
+    pub fn latest(&self) -> Arc<Snapshot> {
+        self.latest.borrow().clone()
+    }
+
+    pub fn changes(&self) -> watch::Receiver<Arc<Snapshot>> {
+        self.latest.subscribe()
+    }
+
+    pub fn is_watched(&self) -> bool {
+        self.latest.receiver_count() > 0
+    }
+}

@@ -1,0 +1,59 @@
+//! Pushing a page's live regions to the browser after every change.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::response::sse::{Event, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
+
+use super::app::{App, Snapshot};
+
+/// How soon a change by another program is seen.
+const POLL: Duration = Duration::from_millis(100);
+/// How soon a browser tries again when the server has gone.
+const RETRY: Duration = Duration::from_secs(1);
+
+pub fn event(html: &str) -> Event {
+    Event::default().event("live").retry(RETRY).data(html)
+}
+
+/// What a watcher is sent for one snapshot.
+pub enum Frame {
+    Send(Event),
+    /// Nothing that it may see has changed.
+    Same,
+    End,
+}
+
+/// Draws at once and after each change. A slow reader skips to the latest, so nothing piles up.
+pub fn stream<Drawn: Future<Output = Frame> + Send + 'static>(
+    app: &App,
+    draw: impl FnMut(Arc<Snapshot>) -> Drawn + Send + 'static,
+) -> Response {
+    let mut changes = app.changes();
+    changes.mark_changed();
+    let events = futures_util::stream::unfold((changes, draw), |(mut changes, mut draw)| async move {
+        loop {
+            changes.changed().await.ok()?;
+            let snapshot = changes.borrow_and_update().clone();
+            match draw(snapshot).await {
+                Frame::Send(event) => return Some((Ok::<_, Infallible>(event), (changes, draw))),
+                Frame::Same => {}
+                Frame::End => return None,
+            }
+        }
+    });
+    Sse::new(events).keep_alive(KeepAlive::new().event(Event::default().event("alive").data("."))).into_response()
+}
+
+/// Looks for what the terminal has done, for as long as the server runs.
+pub async fn follow_other_programs(app: App) {
+    loop {
+        tokio::time::sleep(POLL).await;
+        if app.is_watched() {
+            // A file that cannot be read is reported by the next request.
+            let _ = app.fresh().await;
+        }
+    }
+}

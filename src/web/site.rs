@@ -1,0 +1,99 @@
+//! What is at which address.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{DefaultBodyLimit, Query, Request, State};
+use axum::http::{StatusCode, header};
+use axum::middleware::from_fn_with_state;
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use maud::{DOCTYPE, html};
+
+use super::api::{self, Audience};
+use super::app::{App, aside};
+use super::guard::{self, Door, is_visit};
+use super::live::{self, Frame};
+use super::pages::{ASSETS, PAGES, Page};
+use super::wire::rejected;
+use crate::limits;
+
+type Params = BTreeMap<String, String>;
+
+pub fn router(app: App, door: Arc<Door>) -> Router {
+    let (mut guarded, mut open) = (Router::new(), Router::new());
+    for page in PAGES {
+        guarded = guarded.route(page.path, get(move |State(app), Query(query)| whole(app, page, query)));
+    }
+    for asset in ASSETS {
+        open = open.route(asset.path, get(async || ([(header::CONTENT_TYPE, asset.content_type)], asset.body)));
+    }
+    for route in api::routes() {
+        match route.audience {
+            Audience::GameMaster => guarded = guarded.route(route.path, route.handler),
+            Audience::Player => open = open.route(route.path, route.handler),
+        }
+    }
+    let missing = async |request: Request| {
+        turned_away(is_visit(&request), StatusCode::NOT_FOUND, "There is nothing at this address.")
+    };
+    let misused = async || rejected(StatusCode::METHOD_NOT_ALLOWED, "This route takes another method.");
+    guarded
+        .route("/favicon.ico", get(StatusCode::NO_CONTENT))
+        .route_layer(from_fn_with_state(door.clone(), guard::game_master))
+        .layer(DefaultBodyLimit::max(limits::BODY))
+        .merge(open.layer(DefaultBodyLimit::max(limits::PLAYER_BODY)))
+        .fallback(missing)
+        .method_not_allowed_fallback(misused)
+        .layer(from_fn_with_state(door, guard::everyone))
+        .with_state(app)
+}
+
+async fn whole(app: App, page: &'static Page, query: Params) -> Response {
+    let drawn = match app.fresh().await {
+        Ok(snapshot) => aside(move || Ok((page.whole)(&snapshot.view(page.path, &query)))).await,
+        Err(refusal) => Err(refusal),
+    };
+    match drawn {
+        Ok(page) => page.into_response(),
+        Err(refusal) => turned_away(true, StatusCode::INTERNAL_SERVER_ERROR, &refusal.message),
+    }
+}
+
+pub async fn events(State(app): State<App>, Query(mut query): Query<Params>) -> Response {
+    let path = query.remove("page").unwrap_or_else(|| "/".into());
+    let Some(page) = PAGES.iter().find(|page| page.path == path) else {
+        return rejected(StatusCode::NOT_FOUND, "There is no such page. Give its path, as in page=/camp.");
+    };
+    let query = Arc::new(query);
+    live::stream(&app, move |snapshot| {
+        let (query, revision) = (query.clone(), snapshot.revision);
+        async move {
+            match aside(move || Ok((page.live)(&snapshot.view(page.path, &query)))).await {
+                Ok(regions) => Frame::Send(live::event(&regions.0).id(revision.to_string())),
+                Err(_) => Frame::End,
+            }
+        }
+    })
+}
+
+/// A page for a person, and JSON for a program.
+pub fn turned_away(visit: bool, status: StatusCode, message: &str) -> Response {
+    if !visit {
+        return rejected(status, message);
+    }
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { "Woundbook" }
+                link rel="stylesheet" href="/assets/base.css";
+            }
+            body { main.turned-away { h1 { "Woundbook" } p { (message) } } }
+        }
+    };
+    (status, page).into_response()
+}
