@@ -10,6 +10,7 @@ mod play;
 mod print;
 mod run;
 mod script;
+mod serve;
 mod sitting;
 
 use std::path::PathBuf;
@@ -22,14 +23,17 @@ use crate::store::{Campaign, default_campaign};
 
 /// A fifth-edition combat tracker and rules engine with Critical Injuries.
 #[derive(Debug, Parser)]
-#[command(name = "woundbook", version, max_term_width = 100)]
+#[command(name = "woundbook", version, max_term_width = 100, args_conflicts_with_subcommands = true)]
 struct Program {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Serve,
 }
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Serve(serve::Serve),
     Play(play::Play),
     Demo(play::Demo),
     Run(run::Run),
@@ -41,6 +45,7 @@ enum Command {
 impl Command {
     fn run(self) -> Exit {
         match self {
+            Self::Serve(it) => it.run(),
             Self::Play(it) => it.run(),
             Self::Demo(it) => it.run(),
             Self::Run(it) => it.run(),
@@ -68,7 +73,7 @@ type Exit = Result<(), Failure>;
 /// The `--campaign` of a subcommand that otherwise works on the default campaign.
 #[derive(Debug, Default, Args)]
 struct CampaignFile {
-    /// The campaign's file [default: campaign.woundbook in your data folder]
+    /// The campaign's file [default: the one used last, in your data folder]
     #[arg(long, value_name = "FILE")]
     campaign: Option<PathBuf>,
 }
@@ -100,7 +105,8 @@ fn with_own_monsters(mut campaign: Campaign) -> Campaign {
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
-    match Program::parse().command.run() {
+    let Program { command, serve } = Program::parse();
+    match command.unwrap_or(Command::Serve(serve)).run() {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Reported) => {}
         // Whoever was reading, such as `head`, has had enough.

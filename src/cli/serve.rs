@@ -9,7 +9,7 @@ use crate::web::{Server, Settings};
 use crate::word::plain;
 
 /// Open the table in the browser (what `woundbook` alone does)
-#[derive(Debug, Default, Args)]
+#[derive(Debug, Args)]
 pub struct Serve {
     #[command(flatten)]
     campaign: CampaignFile,
@@ -30,7 +30,8 @@ pub struct Serve {
 impl Serve {
     pub fn run(self) -> Exit {
         let file = self.campaign.path()?;
-        let server = Server::bind(self.campaign.open()?, Settings { port: self.port, token: self.token, lan: self.lan })?;
+        let server =
+            Server::bind(self.campaign.open()?, Settings { port: self.port, token: self.token, lan: self.lan })?;
         let address = server.address();
         let greeting = format!(
             "Woundbook is at {address}\nThe campaign is saved as you play, in {}\nPress Ctrl-C to stop.",
