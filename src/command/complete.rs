@@ -54,7 +54,13 @@ pub fn complete(table: &Table, bestiary: &Bestiary, line: &str) -> Completion {
     };
     let typed = fold(&line[start..].replace('"', ""));
     let fits = |word: &String| fold(&word.replace('"', "")).starts_with(&typed);
-    Completion { start, words: candidates.into_iter().filter(fits).unique().collect() }
+    let mut words = candidates.into_iter().filter(fits).unique().collect_vec();
+    // `M` and Tab should give Mira, and not stop for `monsters`.
+    let is_crowd = |word: &String| names::CROWDS.contains(&word.as_str());
+    if !typed.is_empty() && !words.iter().all(is_crowd) {
+        words.retain(|word| !is_crowd(word));
+    }
+    Completion { start, words }
 }
 
 struct Place<'a> {

@@ -1,11 +1,14 @@
 //! Healing, fixes, surgery, rests and waiting.
 
+use itertools::Itertools;
+
 use super::args::Extras;
 use super::{Order, keys, names};
 use crate::dice::{CreatureId, Played};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Rest, Wanted};
+use crate::word::{choose, listed};
 
 pub fn heal(order: &mut Order) -> Played {
     let (targets, amount) = (order.args.creatures(order.play.table)?, order.args.amount("the amount")?);
@@ -30,12 +33,21 @@ pub fn revive(order: &mut Order) -> Played {
     order.play.revive(who, hp.unwrap_or(1))
 }
 
-/// `Ada broken-leg limb=left-leg`.
+/// `Ada broken-leg limb=left-leg`. With one injury, it need not be named.
 fn patient(order: &mut Order) -> Result<(CreatureId, Wanted, Extras), Refusal> {
     let (who, pack) = (order.args.creature(order.play.table)?, order.play.pack);
     order.args.glue(pack.injuries.keys().map(|id| id.as_str()));
-    let (item, extras) = (order.args.item("the injury")?, order.args.finish()?);
-    let id = item.id("injury", pack.injuries.keys())?;
+    let patient = &order.play.table[who];
+    let suffered = patient.injuries.iter().map(|injury| injury.id).unique().collect_vec();
+    let has = if suffered.is_empty() { "no injury".into() } else { listed(&suffered, "and") };
+    let (item, extras) = (order.args.item_if(|_| true), order.args.finish()?);
+    let id = match (item, &suffered[..]) {
+        (Some(item), _) => choose(&item.text, pack.injuries.keys().map(|&id| (id.as_str(), id))).map_err(|miss| {
+            item.refusal(format!("{} {} has {has}.", miss.explain(&item.text, "injury"), patient.name))
+        })?,
+        (None, &[only]) => only,
+        (None, _) => refuse!("{} has {has}. Name the injury, as in: {}", patient.name, order.args.spec.example),
+    };
     Ok((who, Wanted { id, limb: extras.get("limb", keys::limb)? }, extras))
 }
 
