@@ -27,47 +27,51 @@ pub enum Answered {
 
 impl Asking {
     pub const CANCEL: &str = "cancel";
+    pub const WAYS: &str = "Enter rolls it for you, \"all\" rolls the rest too, and \"cancel\" drops the command.";
 
     pub fn new(pending: Pending) -> Self {
         Self { pending, told: Vec::new() }
     }
 
-    /// The lines that were not told while dice were being asked for.
-    pub fn news(&self, lines: &[Line]) -> Vec<Line> {
-        let mut told = self.told.iter().map(|line| (&line.text, &line.why)).counts();
-        let mut news = Vec::new();
-        for line in lines {
-            match told.get_mut(&(&line.text, &line.why)) {
-                Some(left @ 1..) => *left -= 1,
-                _ => news.push(line.clone()),
-            }
-        }
-        news
+    /// What was not told while dice were being asked for.
+    pub fn news<'a>(&'a self, lines: &'a [Line]) -> Vec<Line> {
+        let mut told = self.told.iter().into_group_map_by(|line| &line.creature);
+        let untold = |line: &'a Line| {
+            // A blow's sentence grows once its injury is known, and a turn's changes with its death save.
+            let rest = |old: &Line| line.text.strip_prefix(old.text.trim_end_matches('.'))?.strip_prefix(": ");
+            let same = |old: &Line| old.text == line.text || (old.kind == "turn" && line.kind == "turn");
+            let earlier = told.entry(&line.creature).or_default();
+            let Some(place) = earlier.iter().position(|old| same(old) || rest(old).is_some()) else {
+                return Some(line.clone());
+            };
+            let (rest, name) = (rest(earlier.remove(place))?, line.creature.as_deref()?);
+            Some(Line { text: format!("{name}: {rest}"), ..line.clone() })
+        };
+        lines.iter().filter_map(untold).collect()
     }
 
     pub fn show(&mut self, out: &mut Printer) -> std::io::Result<()> {
         let prompt = &self.pending.prompt;
-        let news = self.news(&prompt.so_far);
-        out.lines(&news)?;
-        self.told.extend(news);
-        out.styled(ASKING, 0, &format!("{}. Roll {}.", prompt.title, prompt.dice))?;
-        if !prompt.faces.is_empty() {
-            out.styled(PLAIN, 2, &faces(&prompt.faces))?;
-        }
+        out.lines(&self.news(&prompt.so_far))?;
+        self.told.clone_from(&prompt.so_far);
+        out.styled(ASKING, 0, &format!("{}? {}", prompt.title, prompt.dice))?;
+        out.columns(&faces(&prompt.faces))?;
         prompt.hint.iter().try_for_each(|hint| out.styled(PLAIN, 2, hint))
     }
 
-    /// What may be typed for this die.
-    pub fn ways(&self) -> String {
-        let given = match &self.pending.prompt.shape {
-            Shape::Face(_) => "The face",
-            Shape::D20 { edge: Edge::Plain, .. } => "The face, or =TOTAL",
-            Shape::D20 { .. } => "The face that counts, or both, or =TOTAL",
-            Shape::Sum(amount) if amount.dice_count() == 1 => "The face, or =TOTAL",
-            Shape::Sum(amount) if amount.flat == 0 => "Their sum",
-            Shape::Sum(_) => "The sum of the dice, or =TOTAL",
-        };
-        format!("{given}. Enter rolls it, \"{ALL}\" rolls the rest, \"{}\" gives up.", Self::CANCEL)
+    /// What may be typed for this die. It is the prompt, since a total given as a face would be misread.
+    pub fn wanted(&self) -> &'static str {
+        match &self.pending.prompt.shape {
+            Shape::Face(_) | Shape::D20 { edge: Edge::Plain, bonus: 0 } => "face",
+            Shape::D20 { edge: Edge::Plain, .. } => "face or =total",
+            Shape::D20 { .. } => "both faces or =total",
+            Shape::Sum(amount) => match (amount.dice_count(), amount.flat) {
+                (1, 0) => "face",
+                (1, _) => "face or =total",
+                (_, 0) => "sum",
+                _ => "sum of dice or =total",
+            },
+        }
     }
 
     /// Whether this is an answer, and so not a command.
@@ -94,12 +98,12 @@ impl Asking {
     }
 }
 
-/// `1 Broken Arm, 2-3 Concussion`.
-fn faces(meanings: &[String]) -> String {
+/// `1 Broken Arm`, `2-3 Concussion`.
+fn faces(meanings: &[String]) -> Vec<String> {
     let mut last = 0;
     let run = |(count, meaning): (usize, &String)| {
         last += count;
         if count == 1 { format!("{last} {meaning}") } else { format!("{}-{last} {meaning}", last + 1 - count) }
     };
-    meanings.iter().dedup_with_count().map(run).join(", ")
+    meanings.iter().dedup_with_count().map(run).collect()
 }

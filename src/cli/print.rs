@@ -103,6 +103,13 @@ impl Printer {
         self.raw(&blocks.iter().enumerate().map(laid_out).collect::<String>())
     }
 
+    /// Short items, indented, up to four to a row.
+    pub fn columns(&mut self, items: &[String]) -> Result<()> {
+        let widest = items.iter().map(|item| display_width(item) + 2).max().unwrap_or(1);
+        let rows = items.chunks(((self.width() - 2) / widest).clamp(1, 4)).map(|row| row.iter().collect());
+        self.raw(&grid(rows, usize::MAX).iter().flat_map(|row| ["  ", row]).collect::<String>())
+    }
+
     /// The message, and under it the line with the word at fault marked. `place` is such as `party.txt, line 3`.
     pub fn refusal(&mut self, refusal: &Refusal, line: &str, place: Option<&str>) -> Result<()> {
         self.error(&place.map_or(refusal.message.clone(), |place| format!("{place}: {refusal}")))?;

@@ -24,8 +24,8 @@ pub struct Sitting {
     /// The commands whose dice are being asked for here. The last is the one on the screen.
     asking: Vec<Asking>,
     seen: Seen,
-    /// The ways to answer each kind of die are told once.
-    ways_told: Vec<String>,
+    /// The other ways to answer are told with the first die alone.
+    ways_told: bool,
 }
 
 /// The campaign as far as this terminal has been told.
@@ -56,7 +56,7 @@ impl AsMut<Campaign> for Sitting {
 
 impl Sitting {
     pub fn new(campaign: Campaign) -> Result<Self, Refusal> {
-        Ok(Self { seen: Seen::of(&campaign)?, campaign, asking: Vec::new(), ways_told: Vec::new() })
+        Ok(Self { seen: Seen::of(&campaign)?, campaign, asking: Vec::new(), ways_told: false })
     }
 
     /// Shows where the game was left.
@@ -67,8 +67,10 @@ impl Sitting {
 
     pub fn prompt(&self) -> String {
         let table = self.campaign.table();
+        if let Some(asking) = self.asking.last() {
+            return format!("{}> ", asking.wanted());
+        }
         match &table.scene.fight {
-            _ if !self.asking.is_empty() => "rolled> ".into(),
             Some(fight) => match table.get(fight.current) {
                 Some(creature) => format!("Round {}, {}> ", fight.round, creature.name),
                 None => format!("Round {}> ", fight.round),
@@ -165,10 +167,8 @@ impl Sitting {
         self.asking.retain(|it| self.seen.waiting.iter().any(|pending| pending.id == it.pending.id));
         let Some(asking) = self.asking.last_mut() else { return Ok(()) };
         asking.show(out)?;
-        let ways = asking.ways();
-        if !self.ways_told.contains(&ways) {
-            out.styled(DIM, 2, &ways)?;
-            self.ways_told.push(ways);
+        if !std::mem::replace(&mut self.ways_told, true) {
+            out.styled(DIM, 2, Asking::WAYS)?;
         }
         Ok(())
     }

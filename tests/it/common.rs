@@ -1,15 +1,15 @@
 //! Runs the program in a data folder of its own.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, ChildStdout, Command, Output, Stdio};
 
 use serde_json::Value;
 
 /// The program, with `home` as its data folder and its working folder.
 pub fn woundbook(home: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_woundbook"));
-    command.env("WOUNDBOOK_HOME", home).env("NO_COLOR", "1").current_dir(home);
+    command.env("WOUNDBOOK_HOME", home).env("NO_COLOR", "1").env_remove("COLUMNS").current_dir(home);
     command
 }
 
@@ -29,4 +29,54 @@ pub fn feed(home: &Path, args: &[&str], input: impl AsRef<[u8]> + Send) -> Outpu
 pub fn replies(home: &Path, args: &[&str], script: &str) -> Vec<Value> {
     let output = feed(home, &[&["run", "--json", "--keep-going"], args, &["-"]].concat(), script);
     String::from_utf8(output.stdout).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// A running program that is spoken to a line at a time. It is killed when dropped.
+pub struct Talk {
+    pub child: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Talk {
+    pub fn start(command: &mut Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self { output: BufReader::new(child.stdout.take().unwrap()), child }
+    }
+
+    pub fn say(&mut self, line: &str) {
+        self.child.stdin.as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
+    }
+
+    /// Empty once the program has ended.
+    pub fn line(&mut self) -> String {
+        let mut line = String::new();
+        self.output.read_line(&mut line).unwrap();
+        line
+    }
+
+    /// Everything up to and including the line that holds `text`.
+    pub fn until(&mut self, text: &str) -> String {
+        let mut heard = String::new();
+        while !heard.contains(text) {
+            assert!(self.output.read_line(&mut heard).unwrap() > 0, "it ended before {text:?}:\n{heard}");
+        }
+        heard
+    }
+
+    /// For `run --json`.
+    pub fn ask(&mut self, line: &str) -> Value {
+        self.say(line);
+        serde_json::from_str(&self.line()).unwrap()
+    }
+}
+
+impl Drop for Talk {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+pub fn text(bytes: &[u8]) -> &str {
+    std::str::from_utf8(bytes).unwrap()
 }

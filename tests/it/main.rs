@@ -3,4 +3,7 @@
 mod bestiary;
 mod common;
 mod import;
+mod manual;
+mod play;
+mod run;
 mod scenarios;
