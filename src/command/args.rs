@@ -37,19 +37,23 @@ pub struct Extras {
 impl<'a> Args<'a> {
     /// Absent for a line with no words.
     pub fn new(line: &'a str, words: Vec<Word>) -> Result<Option<Self>, Refusal> {
-        let mut words = words.into_iter();
-        let Some(first) = words.next() else { return Ok(None) };
+        let Some(first) = words.first().cloned() else { return Ok(None) };
         let item = first.key.as_ref().unwrap_or(&first.items[0]);
         let spec = choose(&item.text, COMMANDS.iter().map(|spec| (spec.name, spec)));
         let spec =
             spec.map_err(|miss| item.refusal(miss.explain(&item.text, "command") + " For the list, type: help"))?;
-        let end = words.as_slice().last().unwrap_or(&first).span.clone();
-        let (keyed, bare): (Vec<_>, Vec<_>) = words.partition(|word| word.key.is_some());
-        let args = Self { spec, line, words: bare.into(), keyed, passed: Vec::new(), end };
+        let args = Self::of(spec, line, words);
         if first.bare().is_none() {
             return Err(args.misuse("A command's name stands alone.").at(first.span));
         }
         Ok(Some(args))
+    }
+
+    /// For a line whose first word is known to name this command.
+    pub fn of(spec: &'static Spec, line: &'a str, words: Vec<Word>) -> Self {
+        let end = words.last().map_or(0..0, |word| word.span.clone());
+        let (keyed, bare): (Vec<_>, Vec<_>) = words.into_iter().skip(1).partition(|word| word.key.is_some());
+        Self { spec, line, words: bare.into(), keyed, passed: Vec::new(), end }
     }
 
     pub fn len(&self) -> usize {

@@ -9,7 +9,7 @@ use crate::dice::Played;
 use crate::refusal::Refusal;
 use crate::rules::Table;
 
-type Act = fn(&mut Order) -> Played;
+pub(super) type Act = fn(&mut Order) -> Played;
 type Look = fn(&Table, &mut Args, &Bestiary) -> Result<Reply, Refusal>;
 
 #[derive(Clone, Copy)]

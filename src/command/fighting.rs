@@ -2,34 +2,58 @@
 
 use strum::VariantArray;
 
+use super::args::Args;
 use super::harm::targets;
 use super::tokens::Item;
 use super::{Order, RollReply, names};
 use crate::creature::{Ability, Sheet, Skill};
 use crate::dice::{CreatureId, Played};
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{Aim, Mover, Place, Test, TestKind, Tool};
+use crate::rules::{Aim, Mover, Place, Play, Table, Test, TestKind, Tool};
 use crate::word::{Id, quoted, variants};
 
-pub fn fight(order: &mut Order) -> Played {
-    let (table, mut totals) = (&mut *order.play.table, Vec::<(CreatureId, i32)>::new());
-    for (name, total) in order.args.named_values() {
-        let total = total.single()?.bonus("Initiative")?;
-        for who in names::several(table, &name)? {
-            if totals.iter().any(|&(given, _)| given == who) {
-                return Err(name.refusal(format!("{} has two totals. Leave one out.", table[who].name)).into());
+/// What the words of `fight` say.
+#[derive(Clone, Debug, Default)]
+pub struct Opening {
+    totals: Vec<(CreatureId, i32)>,
+    surprised: Vec<CreatureId>,
+    grouped: bool,
+}
+
+impl Opening {
+    pub(super) fn read(args: &mut Args, table: &Table) -> Result<Self, Refusal> {
+        let mut totals = Vec::<(CreatureId, i32)>::new();
+        for (name, total) in args.named_values() {
+            let total = total.single()?.bonus("Initiative")?;
+            for who in names::several(table, &name)? {
+                if totals.iter().any(|&(given, _)| given == who) {
+                    return Err(name.refusal(format!("{} has two totals. Leave one out.", table[who].name)));
+                }
+                totals.push((who, total));
             }
-            totals.push((who, total));
         }
+        let extras = args.finish()?;
+        Ok(Self { totals, surprised: extras.creatures("surprised", table)?, grouped: extras.has("grouped") })
     }
-    let extras = order.args.finish()?;
-    if extras.has("grouped") {
-        for creature in table.creatures.iter_mut().filter(|it| !it.in_party() && it.group.is_none()) {
-            creature.group = Some(Id::new(&format!("{} group", creature.sheet.name)));
+
+    pub(super) fn of_the_living(mut self, table: &Table) -> Self {
+        self.totals.retain(|&(who, _)| table.is_alive(who));
+        self.surprised.retain(|&who| table.is_alive(who));
+        self
+    }
+
+    pub fn begin(&self, play: &mut Play) -> Played {
+        if self.grouped {
+            for creature in play.table.creatures.iter_mut().filter(|it| !it.in_party() && it.group.is_none()) {
+                creature.group = Some(Id::new(&format!("{} group", creature.sheet.name)));
+            }
         }
+        play.start_fight(&self.totals, &self.surprised)
     }
-    let surprised = extras.creatures("surprised", table)?;
-    order.play.start_fight(&totals, &surprised)
+}
+
+pub fn fight(order: &mut Order) -> Played {
+    Opening::read(&mut order.args, order.play.table)?.begin(&mut order.play)
 }
 
 pub fn next(order: &mut Order) -> Played {

@@ -14,13 +14,16 @@ mod names;
 mod recovery;
 mod reply;
 mod roster;
+mod scripted;
 mod settings;
 mod tokens;
 mod values;
 
 pub use catalog::{COMMANDS, Spec};
 pub use complete::{Completion, complete};
+pub use fighting::Opening;
 pub use reply::{CreatureReply, Reply, RollReply};
+pub use scripted::{Reading, Scripted};
 
 use self::args::Args;
 use self::catalog::Run;

@@ -98,6 +98,16 @@ impl From<Refusal> for Stop {
     }
 }
 
+impl Stop {
+    /// For dice that are never asked for.
+    pub fn into_refusal(self) -> Refusal {
+        match self {
+            Self::Refused(refusal) => *refusal,
+            Self::Asked(question) => Refusal::new(format!("The {} die was not given.", question.ask.label)),
+        }
+    }
+}
+
 /// What every rule returns.
 pub type Played<T = ()> = Result<T, Stop>;
 
@@ -125,7 +135,7 @@ pub trait Dice {
 }
 
 /// Our dice. One seed gives the same faces on every machine.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Random(Xoshiro256PlusPlus);
 
 impl Random {

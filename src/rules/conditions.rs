@@ -72,7 +72,7 @@ impl Play<'_> {
         self.events.len() > told
     }
 
-    pub(super) fn end_conditions(&mut self, who: CreatureId, mut ended: impl FnMut(&mut Condition) -> bool) {
+    pub fn end_conditions(&mut self, who: CreatureId, mut ended: impl FnMut(&mut Condition) -> bool) {
         let mut place = 0;
         while let Some(condition) = self.table[who].conditions.get_mut(place) {
             if !ended(condition) {

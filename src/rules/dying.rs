@@ -1,7 +1,7 @@
 //! Dropping to 0 hit points, death saves, death and revival.
 
 use super::{Figures, Play, Roll, Test, TestKind, What};
-use crate::creature::Status;
+use crate::creature::{Skill, Status};
 use crate::dice::{CreatureId, Label, Played};
 use crate::pack::BASE;
 use crate::refusal::refuse;
@@ -150,6 +150,13 @@ impl Play<'_> {
         self.set_status(who, Status::Stable, 0);
         self.tell(who, What::Stabilized);
         Ok(())
+    }
+
+    /// The base game's way to stabilize another: a DC 10 Medicine check.
+    pub fn first_aid(&mut self, helper: CreatureId, patient: CreatureId) -> Played {
+        const DC: i32 = 10;
+        let test = Test { hands: self.hands(helper, None)?, ..Test::new(TestKind::Skill(Skill::Medicine)) };
+        if self.roll(helper, Label::Check, &test, Some(DC))?.meets(DC) { self.stabilize(patient) } else { Ok(()) }
     }
 
     /// Back to life, prone, with its injuries as they were.

@@ -104,7 +104,20 @@ impl Default for Table {
 }
 
 impl Table {
-    fn place(&self, who: CreatureId) -> Option<usize> {
+    /// Becomes a copy of `other`, in the room that it has.
+    pub fn restore(&mut self, other: &Self) {
+        let Self { pack, options, own_dice, scene, creatures, encounters, numbering } = other;
+        (self.options, self.own_dice) = (*options, *own_dice);
+        self.scene.clone_from(scene);
+        self.creatures.clone_from(creatures);
+        share(&mut self.pack, pack);
+        share(&mut self.encounters, encounters);
+        share(&mut self.numbering, numbering);
+    }
+
+    /// Its place among the creatures.
+    #[inline]
+    pub fn place(&self, who: CreatureId) -> Option<usize> {
         // Until someone is removed, an id is its place.
         let guess = (who.0 as usize).wrapping_sub(1);
         match self.creatures.get(guess) {
@@ -154,6 +167,13 @@ impl Table {
             Roller::Foe => !self.get(ask.who).is_some_and(Creature::in_party),
         };
         if characters_die { self.own_dice.characters } else { self.own_dice.monsters }
+    }
+}
+
+/// Leaves the count of references alone when it can.
+fn share<T>(own: &mut Arc<T>, other: &Arc<T>) {
+    if !Arc::ptr_eq(own, other) {
+        *own = other.clone();
     }
 }
 
