@@ -43,6 +43,7 @@ mod odds;
 mod pack;
 mod refusal;
 mod rules;
+mod simulate;
 #[cfg(feature = "app")]
 mod store;
 #[cfg(feature = "app")]

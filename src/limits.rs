@@ -32,6 +32,15 @@ pub const SECONDS: u64 = 100 * 365 * 86_400;
 pub const CLOCK: u64 = 100 * SECONDS;
 /// Turns played and events caused by one command.
 pub const STEPS: usize = 100_000;
+/// Runs of one simulation.
+pub const RUNS: u64 = 1_000_000_000;
+/// Rounds after which a simulated fight is stopped, at the most.
+pub const SIMULATED_ROUNDS: u32 = 1_000;
+/// Commands in a simulated script, and its bytes.
+pub const SIMULATED_LINES: usize = 2_000;
+pub const SIMULATED_BYTES: usize = 4 << 20;
+/// Threads of one simulation.
+pub const THREADS: usize = 1_024;
 /// One-off effects that follow from one another, such as a condition that gives another.
 pub const CHAIN: u8 = 8;
 /// Steps of work, each about one addition, for one question about odds.

@@ -11,6 +11,7 @@ mod print;
 mod run;
 mod script;
 mod serve;
+mod simulate;
 mod sitting;
 
 use std::path::PathBuf;
@@ -40,6 +41,7 @@ enum Command {
     Import(import::Import),
     Export(export::Export),
     Monsters(monsters::Monsters),
+    Simulate(simulate::Simulate),
 }
 
 impl Command {
@@ -52,6 +54,7 @@ impl Command {
             Self::Import(it) => it.run(),
             Self::Export(it) => it.run(),
             Self::Monsters(it) => it.run(),
+            Self::Simulate(it) => it.run(),
         }
     }
 }

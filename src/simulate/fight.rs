@@ -1,0 +1,179 @@
+//! One fight, from its first turn until it is decided.
+
+use std::sync::Arc;
+
+use super::repertoire::Repertoire;
+use super::stage::Stage;
+use super::tactics::Tactics;
+use crate::creature::{Ability, Status};
+use crate::dice::{CreatureId, Played};
+use crate::narrate::{Line, Tone};
+use crate::refusal::{Refusal, refuse};
+use crate::rules::{Table, Target};
+use crate::word::Id;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Won,
+    Lost,
+    /// It reached the round limit.
+    Unfinished,
+}
+
+#[derive(Clone, Copy)]
+pub struct Fought {
+    pub ending: Ending,
+    pub rounds: u32,
+    /// Injuries that the living party has when it is over.
+    pub carried: u32,
+    /// Characters and allies who are dead by then.
+    pub dead: u32,
+}
+
+pub const PARTY: usize = 0;
+pub const MONSTERS: usize = 1;
+
+/// A condition that an action gave, and the save that ends it if there is one.
+#[derive(Clone, Copy)]
+pub struct Hold {
+    pub who: CreatureId,
+    pub id: Id,
+    pub save: Option<(Ability, i32)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Fighter {
+    pub side: usize,
+    pub has_acted: bool,
+}
+
+/// What a fight keeps in mind. Creatures are named by their place at the table, and the room is reused.
+#[derive(Default)]
+pub struct Field {
+    pub fighters: Vec<Fighter>,
+    /// Those of each side who can be attacked.
+    pub exposed: [Vec<usize>; 2],
+    /// The party's living members at 0 hit points.
+    pub fallen: Vec<usize>,
+    /// How many targets each side has picked, for spreading its attacks.
+    pub picked: [usize; 2],
+    pub holds: Vec<Hold>,
+    pub chosen: Vec<usize>,
+    pub targets: Vec<Target>,
+}
+
+pub struct Bout<'a> {
+    pub stage: &'a mut Stage,
+    pub field: &'a mut Field,
+    /// One for each creature at the table.
+    pub repertoires: &'a [Repertoire],
+    pub tactics: &'a Tactics,
+    /// What an injury is put down to when no action gave it.
+    pub lingering: &'a Arc<str>,
+}
+
+/// Brings the repertoires up to date with the table, and refuses a fight that cannot be fought.
+pub fn muster(table: &Table, repertoires: &mut Vec<Repertoire>) -> Result<(), Refusal> {
+    let mut standing = [false; 2];
+    for (place, creature) in table.creatures.iter().enumerate() {
+        match repertoires.get_mut(place) {
+            Some(known) if Arc::ptr_eq(&known.sheet, &creature.sheet) || known.sheet == creature.sheet => {}
+            Some(stale) => *stale = Repertoire::new(&creature.sheet),
+            None => repertoires.push(Repertoire::new(&creature.sheet)),
+        }
+        if creature.is_alive() {
+            repertoires[place].check(creature)?;
+            standing[usize::from(!creature.in_party())] |= creature.status == Status::Up;
+        }
+    }
+    match standing {
+        [false, _] if table.creatures.iter().any(|creature| creature.in_party()) => refuse!("{NOBODY_STANDING}"),
+        [false, _] => refuse!("This fight has no characters. Add one first, like this: add Ada level=5 hp=44 ac=16"),
+        [_, false] => refuse!("This fight has no living monsters. Add some first, like this: add ogre x2"),
+        _ => Ok(()),
+    }
+}
+
+/// The one reason for an unfought fight that is a result, and no slip in the script.
+pub const NOBODY_STANDING: &str = "None of the party is standing, so this fight is not fought.";
+
+impl Bout<'_> {
+    /// Plays a fight that has just begun, and what follows it.
+    pub fn fight(&mut self) -> Played<Fought> {
+        let Field { fighters, holds, picked, .. } = &mut *self.field;
+        let sides = self.stage.table.creatures.iter().map(|it| if it.in_party() { PARTY } else { MONSTERS });
+        fighters.clear();
+        fighters.extend(sides.map(|side| Fighter { side, has_acted: false }));
+        holds.clear();
+        (*picked, self.stage.ranks_changed) = ([0; 2], true);
+        let has_legend = self.repertoires.iter().any(|it| !it.legendary.is_empty());
+        let mut rounds = 1;
+        let ending = loop {
+            self.stage.take_stock(self.lingering);
+            let turn = self.stage.table.scene.fight.as_ref().map(|fight| (fight.round, fight.current));
+            let (Some((round, who)), None) = (turn, self.ending()) else { break self.ending().unwrap_or(Ending::Lost) };
+            if round > self.tactics.round_limit {
+                break Ending::Unfinished;
+            }
+            rounds = round;
+            self.take_turn(who)?;
+            if has_legend {
+                self.legendary_actions(who)?;
+            }
+            if let Some(ending) = self.ending() {
+                break ending;
+            }
+            self.shake_off(who)?;
+            self.stage.play().next_turn()?;
+        };
+        self.stage.say(|| announce(ending, rounds));
+        self.aftermath(ending)?;
+        let party = || self.stage.table.creatures.iter().filter(|creature| creature.in_party());
+        let carried = party().filter(|it| it.is_alive()).map(|it| it.injuries.len() as u32).sum();
+        Ok(Fought { ending, rounds, carried, dead: party().filter(|it| !it.is_alive()).count() as u32 })
+    }
+
+    #[inline]
+    fn ending(&mut self) -> Option<Ending> {
+        self.survey();
+        match &self.field.exposed {
+            [party, _] if party.is_empty() => Some(Ending::Lost),
+            [_, monsters] if monsters.is_empty() => Some(Ending::Won),
+            _ => None,
+        }
+    }
+
+    /// Looks again at who is standing, if that may have changed.
+    #[inline]
+    pub fn survey(&mut self) {
+        if std::mem::take(&mut self.stage.ranks_changed) {
+            self.count_heads();
+        }
+    }
+
+    fn count_heads(&mut self) {
+        let Field { fighters, exposed, fallen, .. } = &mut *self.field;
+        exposed.iter_mut().chain([&mut *fallen]).for_each(Vec::clear);
+        for (place, (creature, fighter)) in self.stage.table.creatures.iter().zip(&*fighters).enumerate() {
+            if creature.is_down() && fighter.side == PARTY {
+                fallen.push(place);
+            }
+            if creature.status == Status::Up || (creature.is_down() && self.tactics.finish_off) {
+                exposed[fighter.side].push(place);
+            }
+        }
+        // With no monster left to finish them, a party that is all down has not won.
+        if exposed[MONSTERS].is_empty() && exposed[PARTY].len() <= fallen.len() && self.tactics.finish_off {
+            exposed[PARTY].clear();
+        }
+    }
+}
+
+fn announce(ending: Ending, round: u32) -> Line {
+    let (tone, text) = match ending {
+        Ending::Won => (Tone::Good, format!("The party wins in round {round}.")),
+        Ending::Lost => (Tone::Bad, format!("The party is beaten in round {round}.")),
+        Ending::Unfinished => (Tone::Note, format!("The fight is stopped, undecided, after round {round}.")),
+    };
+    Line::new("outcome", text).toned(tone)
+}

@@ -1,0 +1,97 @@
+//! A few runs before the real ones, to find slips in the script and to learn who takes part.
+
+use std::sync::Arc;
+
+use super::Simulation;
+use super::fight::NOBODY_STANDING;
+use super::runner::Runner;
+use super::script::Fault;
+use super::twin::Rules;
+use crate::creature::Sheet;
+use crate::dice::CreatureId;
+use crate::refusal::Refusal;
+use crate::rules::Table;
+
+/// A line that none of this many runs can read is a slip.
+const RUNS: u64 = 100;
+
+#[derive(Default)]
+pub struct Cast {
+    /// The characters and allies, in the order added.
+    pub party: Vec<(CreatureId, String)>,
+    /// One sheet of each name that fights.
+    pub sheets: Vec<Arc<Sheet>>,
+    /// The monsters of each fight, by the number of its line.
+    pub foes: Vec<(usize, Vec<String>)>,
+    /// Roughly what one run costs: turns, times the creatures that each must look over.
+    pub effort: u64,
+}
+
+impl Cast {
+    fn meet_party(&mut self, table: &Table) {
+        for creature in table.living().filter(|it| it.in_party()) {
+            if let Err(place) = self.party.binary_search_by_key(&creature.id, |(who, _)| *who) {
+                self.party.insert(place, (creature.id, creature.name.to_string()));
+            }
+        }
+    }
+
+    fn meet_fighters(&mut self, line: usize, table: &Table) {
+        if self.foes.iter().any(|(known, _)| *known == line) {
+            return;
+        }
+        for creature in table.living() {
+            if self.sheets.iter().all(|known| known.name != creature.sheet.name) {
+                self.sheets.push(creature.sheet.clone());
+            }
+        }
+        self.foes.push((line, table.living().filter(|it| !it.in_party()).map(|it| it.sheet.name.clone()).collect()));
+    }
+}
+
+pub fn rehearse(simulation: &Simulation) -> Result<Cast, Fault> {
+    let mut cast = Cast::default();
+    for rules in simulation.twin.rule_sets() {
+        match rules {
+            Rules::Campaign => play_through(simulation, rules, &mut cast)?,
+            Rules::Other(_) => play_through(simulation, rules, &mut Cast::default()).map_err(|mut fault| {
+                fault.refusal.message.insert_str(0, "Under the other rules: ");
+                fault
+            })?,
+            Rules::Standard | Rules::InjuriesOnly => {}
+        }
+    }
+    Ok(cast)
+}
+
+fn play_through(simulation: &Simulation, rules: Rules, cast: &mut Cast) -> Result<(), Fault> {
+    let steps = &simulation.script.steps;
+    let mut runner = Runner::new(simulation, rules, false)?;
+    // The steps that every run so far has refused as it would a slip.
+    let mut doubted = Vec::<(usize, Refusal)>::new();
+    for run in 1..=RUNS {
+        runner.run(run, |step, table| {
+            cast.meet_party(table);
+            if step.is("fight") {
+                cast.meet_fighters(step.number, table);
+            }
+        });
+        cast.meet_party(&runner.stage.table);
+        // A refusal that points at a word is about how the line is written; any other is about how the day has gone.
+        let is_slip = |(place, refusal): &&(usize, Refusal)| {
+            let sets_up = ["add", "deploy", "action", "prepare", "option"].iter().any(|name| steps[*place].is(name));
+            refusal.span.is_some() || sets_up || (steps[*place].is("fight") && refusal.message != NOBODY_STANDING)
+        };
+        if run == 1 {
+            doubted = runner.skipped.iter().filter(is_slip).cloned().collect();
+            let size = runner.stage.table.creatures.len() as u64;
+            let turns: u64 = runner.fights.iter().map(|(_, fought)| u64::from(fought.rounds) * size).sum();
+            cast.effort = turns * size.max(8) + 100 * steps.len() as u64;
+        }
+        doubted.retain(|(place, _)| runner.skipped.iter().any(|(skipped, _)| skipped == place));
+        if doubted.is_empty() {
+            return Ok(());
+        }
+    }
+    doubted.into_iter().next().map_or(Ok(()), |(place, refusal)| Err(steps[place].fault(refusal)))
+}

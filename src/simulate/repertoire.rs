@@ -1,0 +1,188 @@
+//! What a sheet can do in a turn, worked out once, and which of it a creature picks.
+
+use std::sync::Arc;
+
+use crate::creature::{Action, Creature, Hands, Sheet, Timing};
+use crate::dice::Damage;
+use crate::refusal::{Refusal, refuse};
+use crate::rules::{Aim, Figures};
+use crate::word::quoted;
+
+/// One action, or a multiattack.
+pub struct Routine {
+    /// Each action by its place in the sheet, with how often it is used.
+    pub strikes: Vec<(usize, u8)>,
+    /// What it is worth when nothing is against it.
+    most: f64,
+    /// It is worth that to any unhurt creature against any foe with no defences.
+    steady: bool,
+}
+
+pub struct Repertoire {
+    pub sheet: Arc<Sheet>,
+    /// Each action as the report names it.
+    pub causes: Vec<Arc<str>>,
+    /// The best first.
+    pub actions: Vec<Routine>,
+    pub bonus: Vec<Routine>,
+    pub legendary: Vec<Routine>,
+    /// Places of the actions that heal: bonus actions first, then the strongest.
+    pub healing: Vec<usize>,
+    /// It has a resistance or an immunity.
+    guarded: bool,
+}
+
+/// The moment at which a routine is chosen.
+pub struct Choice<'a> {
+    pub own: Figures<'a>,
+    pub foe: Figures<'a>,
+    pub foe_repertoire: &'a Repertoire,
+    pub foes: usize,
+    /// It has not acted in this fight yet.
+    pub opening: bool,
+}
+
+pub fn is_harmless(action: &Action) -> bool {
+    action.damage.is_empty() && action.save.as_ref().is_none_or(|save| save.damage.is_empty())
+}
+
+pub fn reach(action: &Action) -> usize {
+    action.targets.unwrap_or(1).max(1).into()
+}
+
+/// Average damage to one foe, weighed by how often such an action lands against a usual one.
+fn worth(action: &Action, average: impl Fn(&Damage) -> f64) -> f64 {
+    let lands = if action.to_hit.is_some() { 0.65 } else { 1.0 };
+    let unsaved = action.save.iter().map(|save| average(&save.damage) * if save.negates { 0.5 } else { 0.75 });
+    lands * (average(&action.damage) + unsaved.sum::<f64>())
+}
+
+/// Whether it has a use left, and the hands for it.
+#[inline]
+pub fn can_use(own: Figures, place: usize, action: &Action) -> bool {
+    let limited = action.uses.is_some() || action.recharge.is_some();
+    let whole = own.creature.injuries.is_empty() && own.sheet().body.missing.is_empty() && own.sheet().body.arms >= 2;
+    !(limited && own.creature.uses_left(place) == Some(0)) && (whole || has_hands(own, action))
+}
+
+fn has_hands(own: Figures, action: &Action) -> bool {
+    let wielded = action.hands.is_none() && action.to_hit.is_some() && own.sheet().body.arms > 0;
+    own.hands(action.hands).is_ok_and(|hands| !wielded || hands != Hands::None)
+}
+
+impl Repertoire {
+    pub fn new(sheet: &Arc<Sheet>) -> Self {
+        let (all, actions) = (sheet.routines(), &sheet.actions);
+        let timed = |timing: Timing| {
+            // A multiattack is the creature's action, whatever it is made of.
+            let timing_of = |strikes: &[(usize, u8)]| match *strikes {
+                [(place, _)] => actions[place].timing,
+                _ => Timing::Action,
+            };
+            let fitting = all.iter().filter(|(_, strikes)| timing_of(strikes) == timing);
+            let mut routines: Vec<_> = fitting.filter_map(|(_, strikes)| Routine::new(actions, strikes)).collect();
+            routines.sort_by(|one, other| other.most.total_cmp(&one.most));
+            if routines.first().is_some_and(|best| best.most > 0.0) {
+                routines.retain(|routine| routine.most > 0.0);
+            }
+            routines
+        };
+        let in_a_turn = |action: &Action| matches!(action.timing, Timing::Action | Timing::Bonus);
+        let healed = |place: usize| actions[place].healing.as_ref().filter(|_| in_a_turn(&actions[place]));
+        let mut healing: Vec<_> = (0..actions.len()).filter(|&place| healed(place).is_some()).collect();
+        healing.sort_by_key(|&place| (actions[place].timing != Timing::Bonus, healed(place).map(|it| -it.most())));
+        let lists = &sheet.defences;
+        Self {
+            sheet: sheet.clone(),
+            causes: actions.iter().map(|action| format!("{}: {}", sheet.name, action.name).into()).collect(),
+            actions: timed(Timing::Action),
+            bonus: timed(Timing::Bonus),
+            legendary: if sheet.legendary_actions > 0 { timed(Timing::Legendary) } else { Vec::new() },
+            healing,
+            guarded: [&lists.immune, &lists.resist, &lists.immune_nonmagical, &lists.resist_nonmagical]
+                .iter()
+                .any(|list| !list.is_empty()),
+        }
+    }
+
+    /// Refuses a creature that no fight could be worked out for.
+    pub fn check(&self, creature: &Creature) -> Result<(), Refusal> {
+        let name = &creature.name;
+        if !creature.tracks_hp() {
+            refuse!("{name} has no hit points to fight with. Give them like this: set {} max-hp=30", quoted(name));
+        } else if self.actions.is_empty() && self.bonus.is_empty() && self.healing.is_empty() {
+            let example = format!("action {} sword +5 1d8+3 slashing", quoted(name));
+            refuse!("{name} has no action to fight with. Remove it, or give it one like this: {example}");
+        }
+        Ok(())
+    }
+
+    /// Whether the simulator would ever use the action at this place.
+    pub fn uses(&self, place: usize) -> bool {
+        let mut strikes = self.actions.iter().chain(&self.bonus).chain(&self.legendary).flat_map(|it| &it.strikes);
+        self.healing.contains(&place) || strikes.any(|&(used, _)| used == place)
+    }
+
+    /// The routine that should deal the most damage, among those that can be used at all.
+    #[inline]
+    pub fn best<'r>(&self, routines: &'r [Routine], choice: &Choice) -> Option<&'r Routine> {
+        let first = routines.first()?;
+        if first.steady && choice.own.creature.injuries.is_empty() && !choice.foe_repertoire.guarded {
+            let (place, _) = first.strikes[0];
+            if can_use(choice.own, place, &self.sheet.actions[place]) {
+                return Some(first);
+            }
+        }
+        let mut best = None::<(&Routine, f64)>;
+        for routine in routines {
+            if best.is_some_and(|(_, worth)| worth >= routine.most) {
+                break;
+            }
+            let better = self.worth_now(routine, choice).filter(|&now| best.is_none_or(|(_, worth)| now > worth));
+            best = better.map(|now| (routine, now)).or(best);
+        }
+        best.map(|(routine, _)| routine)
+    }
+
+    fn worth_now(&self, routine: &Routine, choice: &Choice) -> Option<f64> {
+        let legendary_left = self.sheet.legendary_actions.saturating_sub(choice.own.creature.turn.legendary_spent);
+        let worths = routine.strikes.iter().filter_map(|&(place, times)| {
+            let action = &self.sheet.actions[place];
+            let affordable = action.timing != Timing::Legendary || action.cost.unwrap_or(1) <= legendary_left;
+            let fresh = choice.opening || !is_harmless(action);
+            (affordable && fresh && can_use(choice.own, place, action)).then(|| {
+                let each = if choice.foe_repertoire.guarded {
+                    worth(action, |damage| past_defences(action, damage, choice.foe))
+                } else {
+                    worth(action, Damage::average)
+                };
+                each * f64::from(times) * reach(action).min(choice.foes) as f64
+            })
+        });
+        worths.reduce(|sum, worth| sum + worth)
+    }
+}
+
+fn past_defences(action: &Action, damage: &Damage, foe: Figures) -> f64 {
+    let mut manner = Aim::default().manner(action, false);
+    manner.weapon.spell |= action.to_hit.is_none();
+    let share = |kind| match foe.defence(kind, &manner) {
+        defence if defence.immune => 0.0,
+        defence if defence.resists => 0.5,
+        _ => 1.0,
+    };
+    damage.parts.iter().map(|part| part.amount.average() * share(part.kind)).sum()
+}
+
+impl Routine {
+    /// Absent if all that it does is heal.
+    fn new(actions: &[Action], strikes: &[(usize, u8)]) -> Option<Self> {
+        let hostile = |&(place, _): &(usize, u8)| actions[place].is_playable() && actions[place].healing.is_none();
+        let strikes: Vec<_> = strikes.iter().copied().filter(hostile).collect();
+        let each = || strikes.iter().map(|&(place, times)| (&actions[place], f64::from(times)));
+        let most = each().map(|(it, times)| worth(it, Damage::average) * times * reach(it) as f64).sum();
+        let always = |it: &Action| it.uses.is_none() && it.recharge.is_none() && it.timing != Timing::Legendary;
+        let steady = each().all(|(it, _)| always(it) && reach(it) == 1 && !is_harmless(it));
+        (!strikes.is_empty()).then_some(Self { strikes, most, steady })
+    }
+}

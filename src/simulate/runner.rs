@@ -1,0 +1,221 @@
+//! Plays the script from top to bottom, again and again, under one set of rules.
+
+use std::sync::Arc;
+
+use super::Simulation;
+use super::dice::Key;
+use super::fight::{Bout, Field, Fought, muster};
+use super::memo::{Arrivals, Memo};
+use super::repertoire::Repertoire;
+use super::script::{Fault, Step};
+use super::stage::{Mishap, Stage};
+use super::twin::Rules;
+use crate::command::Opening;
+use crate::dice::{CreatureId, Played, Stop};
+use crate::narrate::{Line, Tone};
+use crate::refusal::Refusal;
+use crate::rules::Table;
+use crate::word::plain;
+
+/// What one thread keeps about a step from run to run.
+enum Kept {
+    Fight {
+        repertoires: Vec<Repertoire>,
+        openings: Memo<Opening>,
+    },
+    /// It is the first of so many steps that bring newcomers.
+    Arrivals(usize, Memo<Arrivals>),
+    Nothing,
+}
+
+pub struct Runner<'a> {
+    simulation: &'a Simulation,
+    rules: Rules<'a>,
+    /// The table when chance first comes into it, what had happened by then, and the step at which it does.
+    start: (Table, Vec<(CreatureId, Mishap)>, usize),
+    kept: Vec<Kept>,
+    /// Each step as the report names it.
+    causes: Vec<Arc<str>>,
+    lingering: Arc<str>,
+    field: Field,
+    /// The table as it was before a line that may be refused.
+    spare: Table,
+    pub stage: Stage,
+    /// The fights of the last run, each with its step.
+    pub fights: Vec<(usize, Fought)>,
+    /// The steps that could not apply in it.
+    pub skipped: Vec<(usize, Refusal)>,
+}
+
+/// How a line went.
+struct Applied {
+    by_chance: bool,
+    /// A given face was not needed.
+    leftover: Option<Refusal>,
+}
+
+impl<'a> Runner<'a> {
+    /// Plays the lines that come out the same in every run. Under the campaign's rules they must all be accepted.
+    pub fn new(simulation: &'a Simulation, rules: Rules<'a>, logged: bool) -> Result<Self, Fault> {
+        let (table, steps) = (rules.table(&simulation.table), &simulation.script.steps);
+        let kept = |place: usize| match Arrivals::stretch(&steps[place..]) {
+            _ if steps[place].is("fight") => Kept::Fight { repertoires: Vec::new(), openings: Memo::new() },
+            0 => Kept::Nothing,
+            length => Kept::Arrivals(length, Memo::new()),
+        };
+        let mut runner = Self {
+            simulation,
+            rules,
+            start: (table.clone(), Vec::new(), 0),
+            kept: (0..steps.len()).map(kept).collect(),
+            causes: steps.iter().map(|step| format!("Line {}: {}", step.number, step.command.name()).into()).collect(),
+            lingering: "An earlier injury or a condition".into(),
+            field: Field::default(),
+            spare: table.clone(),
+            stage: Stage::new(table, logged),
+            fights: Vec::new(),
+            skipped: Vec::new(),
+        };
+        let strict = matches!(rules, Rules::Campaign);
+        let mut first = 0;
+        for step in steps.iter().take_while(|step| !step.is("fight")) {
+            let key = Key::new(0, 0, 0);
+            match runner.try_line(first, key) {
+                (Applied { by_chance: true, .. }, _) => {
+                    runner.take_back();
+                    break;
+                }
+                (_, Err(refusal)) if strict || (refusal.span.is_some() && matches!(rules, Rules::Other(_))) => {
+                    return Err(step.fault(refusal));
+                }
+                (Applied { leftover: Some(refusal), .. }, _) if strict => return Err(step.fault(refusal)),
+                (_, said) => runner.conclude(first, said),
+            }
+            first += 1;
+        }
+        runner.start = (runner.stage.table.clone(), runner.stage.mishaps.clone(), first);
+        Ok(runner)
+    }
+
+    /// `watch` sees the table before each step that is played.
+    pub fn run(&mut self, run: u64, mut watch: impl FnMut(&Step, &Table)) {
+        let (table, mishaps, first) = &self.start;
+        self.stage.table.restore(table);
+        self.stage.mishaps.clone_from(mishaps);
+        self.fights.clear();
+        self.skipped.clear();
+        let (mut place, simulation) = (*first, self.simulation);
+        while let Some(step) = simulation.script.steps.get(place) {
+            watch(step, &self.stage.table);
+            let key = |place: usize| Key::new(simulation.seed, run, place);
+            match &self.kept[place] {
+                Kept::Fight { .. } => match self.fight(place, key(place)) {
+                    Ok(fought) => self.fights.push((place, fought)),
+                    Err(stop) => self.abandon(place, stop),
+                },
+                Kept::Arrivals(length, memo) => {
+                    let steps = place..place + length;
+                    place = steps.end - 1;
+                    match memo.get(&self.stage.table) {
+                        Some(arrivals) => arrivals.come_to(&mut self.stage.table),
+                        None => self.welcome(steps, key),
+                    }
+                }
+                Kept::Nothing => _ = self.line(place, key(place)),
+            }
+            place += 1;
+        }
+    }
+
+    /// Plays lines that bring newcomers, and keeps what came of them if it would be the same next time.
+    fn welcome(&mut self, steps: std::ops::Range<usize>, key: impl Fn(usize) -> Key) {
+        let (before, first, mishaps) = (self.stage.table.clone(), steps.start, self.stage.mishaps.len());
+        let certain = steps.fold(true, |certain, place| self.line(place, key(place)) & certain);
+        if let Kept::Arrivals(_, memo) = &mut self.kept[first]
+            && certain
+            && !memo.is_full()
+            && self.stage.mishaps.len() == mishaps
+            && let Some(arrivals) = Arrivals::between(&before, &self.stage.table)
+        {
+            memo.keep(&before, arrivals);
+        }
+    }
+
+    /// Says whether it was accepted, and left nothing to chance.
+    fn line(&mut self, place: usize, key: Key) -> bool {
+        let (applied, said) = self.try_line(place, key);
+        let certain = said.is_ok() && !applied.by_chance;
+        self.conclude(place, said);
+        certain
+    }
+
+    fn try_line(&mut self, place: usize, key: Key) -> (Applied, Result<Vec<(usize, Line)>, Refusal>) {
+        let (step, mut random) = (&self.simulation.script.steps[place], key.random());
+        self.spare.restore(&self.stage.table);
+        let Stage { table, events, .. } = &mut self.stage;
+        let (said, leftover) = match () {
+            () if !self.rules.has_injuries() && step.is("injure") => (Ok(Vec::new()), None),
+            () => match step.command.play(table, events, &self.simulation.bestiary, &mut random) {
+                Ok((said, leftover)) => (Ok(said), leftover),
+                Err(refusal) => (Err(refusal), None),
+            },
+        };
+        if step.is("option") {
+            self.rules.impose(table);
+        }
+        (Applied { by_chance: random != key.random(), leftover }, said)
+    }
+
+    fn take_back(&mut self) {
+        self.stage.table.restore(&self.spare);
+        self.stage.events.clear();
+    }
+
+    fn conclude(&mut self, place: usize, said: Result<Vec<(usize, Line)>, Refusal>) {
+        match said {
+            Ok(said) => self.stage.take_stock_saying(&self.causes[place], || said),
+            Err(refusal) => {
+                self.take_back();
+                self.skip(place, refusal);
+            }
+        }
+    }
+
+    fn skip(&mut self, place: usize, refusal: Refusal) {
+        let step = &self.simulation.script.steps[place];
+        let text = || format!("Line {} ({}) is skipped.", step.number, plain(step.command.line()));
+        self.stage.say(|| Line::new("note", text()).because(&refusal.message).toned(Tone::Note));
+        self.skipped.push((place, refusal));
+    }
+
+    fn abandon(&mut self, place: usize, stop: Stop) {
+        self.stage.table.scene.fight = None;
+        self.stage.events.clear();
+        self.skip(place, stop.into_refusal());
+    }
+
+    fn fight(&mut self, place: usize, key: Key) -> Played<Fought> {
+        let (command, stage) = (&self.simulation.script.steps[place].command, &mut self.stage);
+        let Kept::Fight { repertoires, openings } = &mut self.kept[place] else { unreachable!("it is a fight") };
+        if !Arc::ptr_eq(&stage.pack, &stage.table.pack) {
+            stage.pack = stage.table.pack.clone();
+        }
+        muster(&stage.table, repertoires)?;
+        stage.dice.restart(key);
+        let begin = |opening: &Opening, stage: &mut Stage| match command.gives_dice() {
+            true => command.begin(opening, &mut stage.table, &mut stage.events, &mut key.random()),
+            false => opening.begin(&mut stage.play()),
+        };
+        if command.is_bare() {
+            begin(&Opening::default(), stage)?;
+        } else if let Some(opening) = openings.get(&stage.table) {
+            begin(opening, stage)?;
+        } else {
+            let opening = command.opening(&stage.table)?;
+            openings.keep(&stage.table, opening.clone());
+            begin(&opening, stage)?;
+        }
+        let (tactics, lingering) = (&self.simulation.tactics, &self.lingering);
+        Bout { stage, field: &mut self.field, repertoires, tactics, lingering }.fight()
+    }
+}

@@ -1,0 +1,31 @@
+//! What needs the system: threads to share the runs out among, and a new seed.
+
+use std::num::NonZero;
+use std::thread;
+
+use super::{Fault, Progress, Report, Setup, Simulation, Tally};
+
+impl Setup {
+    /// Short enough to type, for a replay.
+    pub fn new_seed() -> u64 {
+        getrandom::u64().unwrap_or_default() % 1_000_000
+    }
+}
+
+impl Simulation {
+    /// Plays until the runs are done or cancelled. With no number given, there is a thread for each core.
+    pub fn play(&self, threads: Option<NonZero<usize>>, progress: &Progress) -> Result<Report, Fault> {
+        let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        let wanted = threads.min(self.runs.div_ceil(self.batch()) as usize);
+        thread::scope(|scope| {
+            // A thread that the system will not give only leaves more for the others.
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, || self.work(progress)).ok();
+            let others: Vec<_> = (1..wanted).filter_map(spawn).collect();
+            let own = self.work(progress);
+            let joined =
+                others.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            let tally = joined.fold(own, |sum, tally| Ok(Tally::merge(sum?, tally?)))?;
+            Ok(self.report(&tally))
+        })
+    }
+}
