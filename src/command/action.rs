@@ -2,7 +2,7 @@
 
 use super::Order;
 use super::args::Extras;
-use super::harm::{action_save, on_failure};
+use super::harm::{action_save, conditions, on_failure};
 use super::tokens::Item;
 use crate::creature::{Action, Reach, Timing, clean_name};
 use crate::dice::{CreatureId, Played};
@@ -43,11 +43,7 @@ fn read(order: &mut Order) -> Result<Action, Refusal> {
     let extras = args.finish()?;
     match save {
         Some(save) => action.save = Some(on_failure(save, &extras, pack)?),
-        None => {
-            action.conditions = extras
-                .word("condition")
-                .map_or(Ok(Vec::new()), |word| word.list(|it| it.id("condition", pack.conditions.keys())))?
-        }
+        None => action.conditions = conditions(&extras, pack)?,
     }
     if action.to_hit.is_some() && action.damage.is_empty() && action.save.is_none() && action.conditions.is_empty() {
         return Err(args.missing("the damage"));

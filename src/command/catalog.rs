@@ -2,7 +2,8 @@
 
 use super::args::Args;
 use super::{
-    History, Order, Reply, action, conditions, encounters, fighting, harm, keys, looking, recovery, roster, settings,
+    History, Order, Reply, action, conditions, encounters, fighting, harm, keys, looking, odds, recovery, roster,
+    settings,
 };
 use crate::bestiary::Bestiary;
 use crate::dice::Played;
@@ -113,6 +114,38 @@ pub static COMMANDS: &[Spec] =
             .keys(&["targets", "uses", "recharge", "cost", "hands", "condition", "for"]),
         look("show", "[WHO]", looking::show)
             .does("Show the party or the fight, or one creature with its reasons", "show Ada"),
+        look("odds", "WHO attack|hit|save|vs|fall|death ...", odds::odds)
+            .does("Work out the exact chances of injury, dropping and death", "odds Ada attack +6 2d8+4 slashing")
+            .flags(&[
+                "adv",
+                "dis",
+                "crit",
+                "spell",
+                "magical",
+                "silvered",
+                "adamantine",
+                "half",
+                "ranged",
+                "melee",
+                "negates",
+                "evasion",
+                "pass",
+                "drains",
+            ])
+            .keys(&[
+                "die",
+                "reduce",
+                "bonus",
+                "hands",
+                "adv",
+                "dis",
+                "evasion",
+                "pass",
+                "condition",
+                "for",
+                "damage",
+                "landing",
+            ]),
         act("fight", "[WHO=TOTAL...]", fighting::fight)
             .does("Start a fight; those with no total roll initiative", "fight Ada=15 Bo=9")
             .flags(&["grouped"])

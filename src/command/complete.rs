@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::tokens::{Tokens, Word};
-use super::{COMMANDS, Spec, fighting, names};
+use super::{COMMANDS, Spec, fighting, names, odds};
 use crate::bestiary::Bestiary;
 use crate::creature::{Ability, Armor, Creature, Hands, LimbKind, Pronoun, Size};
 use crate::dice::Label;
@@ -86,7 +86,18 @@ fn spellings<T: strum::VariantArray + Copy + Into<&'static str>>() -> Vec<String
 impl Place<'_> {
     /// The creature that the command is about.
     fn subject(&self) -> Option<&Creature> {
-        Some(&self.table[names::creature(self.table, &self.words.first()?.items[0]).ok()?])
+        // In `odds Ada vs Ogre`, the actions are the ogre's.
+        let word = self.words.get(if self.spec.name == "odds" { 2 } else { 0 })?;
+        Some(&self.table[names::creature(self.table, &word.items[0]).ok()?])
+    }
+
+    /// The form of the command, as far as the words so far tell it.
+    fn usage(&self) -> String {
+        let chosen = self.words.get(1).filter(|_| self.spec.name == "odds");
+        match chosen.and_then(|word| choose(&word.items[0].text, odds::FORMS.map(|form| (form.0, form))).ok()) {
+            Some((word, _, rest)) => format!("WHO {word} {rest}"),
+            None => self.spec.usage.split(" | ").next().unwrap_or("").into(),
+        }
     }
 
     fn creatures(&self) -> Vec<String> {
@@ -95,7 +106,7 @@ impl Place<'_> {
     }
 
     fn next_words(&self) -> Vec<String> {
-        let (pack, usage) = (&self.table.pack, self.spec.usage.split(" | ").next().unwrap_or(""));
+        let (pack, usage) = (&self.table.pack, self.usage());
         let slots = usage
             .split_whitespace()
             .filter(|slot| !slot.contains('='))

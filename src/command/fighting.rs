@@ -2,11 +2,11 @@
 
 use strum::VariantArray;
 
-use super::args::Args;
+use super::args::{Args, Extras};
 use super::harm::targets;
 use super::tokens::Item;
 use super::{Order, RollReply, names};
-use crate::creature::{Ability, Sheet, Skill};
+use crate::creature::{Ability, Creature, Skill};
 use crate::dice::{CreatureId, Played};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Aim, Mover, Place, Play, Table, Test, TestKind, Tool};
@@ -88,19 +88,9 @@ pub fn attack(order: &mut Order) -> Played {
     let (who, aimed_at) = (order.args.creature(table)?, order.args.creatures(table)?);
     let (sheet, times) = (table[who].sheet.clone(), order.args.anywhere(Item::times));
     let times = times.map_or(Ok(1), |times| times.small("The number of attacks", 1, 100))?;
-    let routine = routine(order, who, &sheet)?;
+    let (_, routine) = routine(&mut order.args, &table[who])?;
     let extras = order.args.finish()?;
-    let aim = Aim {
-        advantage: extras.has("adv"),
-        disadvantage: extras.has("dis"),
-        ranged: [("ranged", true), ("melee", false)].into_iter().find(|(flag, _)| extras.has(flag)).map(|it| it.1),
-        hands: extras.hands()?,
-        bonus: extras.get("bonus", |item| item.bonus("The bonus"))?.unwrap_or(0),
-        crit: extras.has("crit"),
-        weapon: extras.weapon(),
-        reduce: extras.get("reduce", |item| item.amount("The reduction"))?.unwrap_or(0),
-        halve: extras.has("half"),
-    };
+    let aim = aim(&extras)?;
     let targets = targets(order.play.table, &aimed_at, &extras, false)?;
     let strikes =
         routine.iter().flat_map(|&(place, count)| std::iter::repeat_n(place, usize::from(count) * usize::from(times)));
@@ -115,17 +105,31 @@ pub fn attack(order: &mut Order) -> Played {
     Ok(())
 }
 
-/// The actions that were named, each by its place with how often it is used.
-fn routine(order: &mut Order, who: CreatureId, sheet: &Sheet) -> Result<Vec<(usize, u8)>, Refusal> {
-    let name = &order.play.table[who].name;
+pub fn aim(extras: &Extras) -> Result<Aim, Refusal> {
+    Ok(Aim {
+        advantage: extras.has("adv"),
+        disadvantage: extras.has("dis"),
+        ranged: [("ranged", true), ("melee", false)].into_iter().find(|(flag, _)| extras.has(flag)).map(|it| it.1),
+        hands: extras.hands()?,
+        bonus: extras.get("bonus", |item| item.bonus("The bonus"))?.unwrap_or(0),
+        crit: extras.has("crit"),
+        weapon: extras.weapon(),
+        reduce: extras.get("reduce", |item| item.amount("The reduction"))?.unwrap_or(0),
+        halve: extras.has("half"),
+    })
+}
+
+/// The name that was chosen and its actions, each by its place with how often it is used.
+pub fn routine(args: &mut Args, user: &Creature) -> Result<(String, Vec<(usize, u8)>), Refusal> {
+    let (name, sheet) = (&user.name, &user.sheet);
     let mut choices = sheet.routines();
     let Some(first) = choices.iter().find(|(_, routine)| routine.len() == 1 && routine[0].1 == 1).cloned() else {
         refuse!("{name} has no action to roll. Give one like this: action {} sword +5 1d8+3 slashing", quoted(name));
     };
-    order.args.glue(choices.iter().map(|(name, _)| name));
-    let flags = order.args.spec.flags;
-    let Some(item) = order.args.item_if(|item| item.quoted || !flags.contains(&&item.text.to_lowercase()[..])) else {
-        return Ok(first.1);
+    args.glue(choices.iter().map(|(name, _)| name));
+    let flags = args.spec.flags;
+    let Some(item) = args.item_if(|item| item.quoted || !flags.contains(&&item.text.to_lowercase()[..])) else {
+        return Ok(first);
     };
     let unplayable =
         sheet.actions.iter().filter(|action| !action.is_playable() && crate::word::fold(&action.name) != "multiattack");
@@ -133,7 +137,7 @@ fn routine(order: &mut Order, who: CreatureId, sheet: &Sheet) -> Result<Vec<(usi
         unplayable
             .map(|action| (action.name.clone(), sheet.action(&action.name).map(|it| (it, 1)).into_iter().collect())),
     );
-    item.choose("action", choices.iter().map(|(name, routine)| (name, routine.clone())))
+    item.choose("action", choices.iter().map(|choice| (&choice.0, choice))).cloned()
 }
 
 pub fn recharge(order: &mut Order) -> Played {

@@ -8,6 +8,7 @@ use crate::limits;
 use crate::pack::Pack;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Manner, Origin, Table, Target};
+use crate::word::Id;
 
 /// The flags and keys that `hit` and `save` share.
 pub fn manner(extras: &Extras, origin: Origin) -> Result<Manner, Refusal> {
@@ -42,12 +43,15 @@ pub fn action_save(args: &mut Args, pack: &Pack) -> Result<ActionSave, Refusal> 
     Ok(ActionSave { damage: args.damage(pack, None)?, ..ActionSave::new(ability, dc) })
 }
 
+/// Those named in `condition=`.
+pub fn conditions(extras: &Extras, pack: &Pack) -> Result<Vec<Id>, Refusal> {
+    extras.word("condition").map_or(Ok(Vec::new()), |word| word.list(|it| it.id("condition", pack.conditions.keys())))
+}
+
 /// What failing does beside damage.
 pub fn on_failure(mut save: ActionSave, extras: &Extras, pack: &Pack) -> Result<ActionSave, Refusal> {
     (save.negates, save.lowers_max) = (extras.has("negates"), extras.has("drains"));
-    if let Some(word) = extras.word("condition") {
-        save.conditions = word.list(|item| item.id("condition", pack.conditions.keys()))?;
-    }
+    save.conditions = conditions(extras, pack)?;
     save.seconds = extras.get("for", super::tokens::Item::duration)?;
     Ok(save)
 }

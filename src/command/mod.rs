@@ -11,6 +11,7 @@ mod harm;
 mod keys;
 mod looking;
 mod names;
+mod odds;
 mod recovery;
 mod reply;
 mod roster;
@@ -22,6 +23,7 @@ mod values;
 pub use catalog::{COMMANDS, Spec};
 pub use complete::{Completion, complete};
 pub use fighting::Opening;
+pub use odds::odds_question;
 pub use reply::{CreatureReply, Reply, RollReply};
 pub use scripted::{Reading, Scripted};
 

@@ -30,6 +30,9 @@ pub struct Reply {
     /// For `show` during a fight.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fight: Option<FightReply>,
+    /// For `odds`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub odds: Option<crate::odds::Odds>,
     /// For the eye, not for programs.
     #[serde(skip)]
     pub blocks: Vec<Block>,

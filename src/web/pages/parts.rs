@@ -4,6 +4,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use crate::creature::{Creature, Injury, Status};
+pub use crate::narrate::percent;
 use crate::narrate::{Block, Figure, Line, condition_label, injury_label};
 use crate::rules::{DeathSave, Figures, Table};
 
@@ -55,17 +56,6 @@ pub fn figure(figure: &Figure) -> Markup {
 /// One entry of a `dl.stats`, with the reason written out when the figure has changed.
 pub fn stat(label: &str, value: &Figure) -> Markup {
     html! { div { dt { (label) } dd { (figure(value)) @if value.is_changed() { small { (value.why) } } } } }
-}
-
-/// `4.4%`, and never 0% or 100% for what is not certain.
-pub fn percent(chance: f64) -> String {
-    match chance * 100.0 {
-        ..1e-9 => "0%".into(),
-        ..0.05 => "under 0.1%".into(),
-        percent @ ..9.95 => format!("{percent:.1}%"),
-        99.5..99.999_999 => "over 99%".into(),
-        percent => format!("{percent:.0}%"),
-    }
 }
 
 /// `tone` is `bad`, `good`, `note` or `plain`.

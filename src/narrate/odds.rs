@@ -1,0 +1,176 @@
+//! The answer to a question about odds.
+
+use itertools::Itertools;
+
+use super::{Block, describe_action, percent};
+use crate::creature::{Action, Creature, Status, Until};
+use crate::odds::{About, Effort, Odds, Question, Strikes, Threat};
+use crate::pack::Effect;
+use crate::rules::{Figures, Table, Trigger};
+use crate::word::{counted, listed};
+
+/// `Ada against Ogre's Greatclub`.
+pub fn odds_title(table: &Table, question: &Question) -> String {
+    let name = &table[question.who].name;
+    match &question.about {
+        About::Strikes { user, actions, times, .. } => {
+            let what = match user {
+                Some((user, routine)) => format!("{}'s {routine}", table[*user].name),
+                None => actions.iter().map(|(action, _)| describe_action(action, None)).join("; "),
+            };
+            format!("{name} against {what}{}", if *times > 1 { format!(", {times} times") } else { String::new() })
+        }
+        About::Fall { feet, .. } => format!("{name} falling {feet} feet"),
+        About::Death { .. } => format!("{name}'s death saves"),
+    }
+}
+
+pub fn trigger_name(trigger: Trigger) -> &'static str {
+    match trigger {
+        Trigger::Crit => "a crit",
+        Trigger::Fall => "the fall",
+        Trigger::Massive => "massive damage",
+        Trigger::Save => "a bad save",
+    }
+}
+
+/// `3.9% (1 in 26)`.
+fn chance(chance: f64) -> String {
+    match chance {
+        1e-9..0.1 => format!("{} (1 in {:.0})", percent(chance), chance.recip()),
+        _ => percent(chance),
+    }
+}
+
+pub fn odds_report(table: &Table, question: &Question, odds: &Odds) -> Vec<Block> {
+    let figures = table.figures(question.who);
+    let mut rows = odds_setting(table, question);
+    let mut row = |label: &str, value| rows.push((label.into(), value));
+    if let (Some(stable), Some(wakes)) = (odds.stable, odds.wakes) {
+        row("Dies", chance(odds.death));
+        row("Stable", chance(stable));
+        row("Wakes", chance(wakes));
+    } else {
+        row("Damage", format!("{:.1} on average", odds.damage));
+        row("Injury", odds.why_none.as_ref().map_or_else(|| chance(odds.injury), |why| format!("0%: {why}")));
+        if odds.injury > 0.0 {
+            row(
+                "  from",
+                odds.by_trigger.iter().map(|(&by, &it)| format!("{} {}", trigger_name(by), percent(it))).join(", "),
+            );
+            row("  which", injuries(table, odds));
+        }
+        if odds.mark > 0.0 {
+            row("Marked", chance(odds.mark));
+        }
+        if figures.creature.status == Status::Up && figures.creature.in_party() && figures.creature.tracks_hp() {
+            row("Drops", chance(odds.drop));
+        }
+        row("Dies", chance(odds.death));
+    }
+    let notes = odds_notes(table, question, odds).into_iter().map(Block::Text);
+    [Block::Heading(odds_title(table, question)), Block::Pairs(rows)].into_iter().chain(notes).collect()
+}
+
+/// Those that are as likely as each other are named together.
+fn injuries(table: &Table, odds: &Odds) -> String {
+    let likeliest_first =
+        odds.by_injury.iter().sorted_by_key(|(_, chance)| std::cmp::Reverse((**chance * 1e12).round() as u64));
+    let alike = likeliest_first.chunk_by(|(_, chance)| percent(**chance));
+    let sentence = |(chance, ids): (String, itertools::Group<_, _, _>)| {
+        let names: Vec<_> = ids.map(|(&id, _)| table.pack.injury_name(id)).collect();
+        format!("{} {chance}{}", listed(&names, "and"), if names.len() > 1 { " each" } else { "" })
+    };
+    alike.into_iter().map(sentence).join("; ")
+}
+
+/// What the answer starts from: the creature's state, and the d20 rolls of each action against it.
+pub fn odds_setting(table: &Table, question: &Question) -> Vec<(String, String)> {
+    let figures = table.figures(question.who);
+    let mut rows = vec![("Now".to_owned(), state(figures, matches!(question.about, About::Death { .. })))];
+    if let Some(Threat::Strikes(strikes)) = question.threat(table) {
+        for (count, action) in
+            strikes.actions.iter().dedup_by_with_count(|a, b| std::ptr::eq(**a, **b)).unique_by(|it| &it.1.name)
+        {
+            let label = match (&action.name[..], count) {
+                ("", _) => "Rolls".into(),
+                (name, 1) => name.into(),
+                (name, _) => format!("{name} x{count}"),
+            };
+            rows.push((label, rolls(table, figures.creature, &strikes, action)));
+        }
+    }
+    rows.retain(|(_, value)| !value.is_empty());
+    rows
+}
+
+fn state(figures: Figures, death_saves: bool) -> String {
+    let it = figures.creature;
+    let count = || format!("{} saved and {} failed", it.successes, it.failures);
+    let parts = [
+        figures.max_hp().map(|max| format!("{}/{max} hit points", it.hp)),
+        (it.temp_hp > 0).then(|| format!("{} temporary", it.temp_hp)),
+        (it.status != Status::Up).then(|| it.status.to_string()),
+        (it.status == Status::Dying).then(count),
+        death_saves.then(|| format!("death saves {}", super::Summary::of(figures).death_saves.explained())),
+        (!death_saves).then(|| format!("AC {}, threshold {}", figures.ac(), figures.threshold())),
+        (it.marked && !death_saves).then(|| "marked".into()),
+        (it.height > 0).then(|| format!("{} feet up", it.height)),
+    ];
+    let conditions = figures.conditions().into_iter().map(|id| figures.pack.condition_name(id));
+    parts.into_iter().flatten().chain(conditions.filter(|_| !death_saves)).join(", ")
+}
+
+fn rolls<'a>(table: &Table, creature: &Creature, strikes: &Strikes<'a>, action: &'a Action) -> String {
+    let described = strikes.user.map(|_| describe_action(action, None));
+    let Ok(rolls) = strikes.rolls(table, creature, action, &Effort::glance()) else {
+        return described.unwrap_or_default();
+    };
+    let attack = action.to_hit.map(|_| format!("hits {}, crits {}", percent(rolls.hit), percent(rolls.crit)));
+    let save = action.save.as_ref().map(|_| format!("the save fails {}", percent(rolls.failed_save)));
+    let chances = attack.into_iter().chain(save).join(", ");
+    described.into_iter().chain((!chances.is_empty()).then_some(chances)).join(": ")
+}
+
+/// What the answer assumes or leaves out.
+pub fn odds_notes(table: &Table, question: &Question, odds: &Odds) -> Vec<String> {
+    let figures = table.figures(question.who);
+    let (it, mut notes) = (figures.creature, Vec::new());
+    let name = &it.name;
+    if let About::Death { .. } = question.about {
+        let timed = it.injuries.iter().any(|injury| injury.timer.is_some() || injury.is_fixed())
+            || it.conditions.iter().any(|condition| condition.until != Until::Ended);
+        let ongoing = figures.any(|effect| matches!(effect, Effect::Damage { .. }));
+        notes.extend(match it.status {
+            Status::Up if !it.in_party() => {
+                Some(format!("{name} is a monster, and dies at 0 hit points with no save."))
+            }
+            Status::Up => Some(format!("{name} is not dying. These are the odds after dropping now.")),
+            _ => None,
+        });
+        notes.extend(timed.then(|| "Injuries, quick fixes and conditions are taken to last as they are now.".into()));
+        notes.extend(ongoing.then(|| "Damage that is dealt each turn is left out.".into()));
+        return notes;
+    }
+    if !it.tracks_hp() {
+        notes.push(format!("{name}'s hit points are kept elsewhere, so dropping is left out."));
+    }
+    if let About::Strikes { actions, times, target, .. } = &question.about {
+        let sources = actions.iter().map(|&(_, count)| i64::from(count)).sum::<i64>() * i64::from(*times);
+        if sources > 1 && odds.injury > 0.0 {
+            let all = counted(sources, "attack");
+            notes.push(format!("Injury is the chance of at least one in {all}, split by the first that comes."));
+        }
+        if sources > 1 && it.in_party() && odds.death > 0.0 {
+            notes.push(format!("Every attack goes to {name}, even once down. Later death saves are not counted."));
+        }
+        let saves = actions.iter().any(|(action, _)| action.save.is_some());
+        if saves && it.sheet.legendary_resistance > it.resistance_spent && !target.passes {
+            notes.push("Legendary Resistance is not used. Add \"pass\" to use it.".into());
+        }
+        if actions.iter().any(|(action, _)| action.healing.is_some()) {
+            notes.push("Healing is left out.".into());
+        }
+    }
+    notes
+}

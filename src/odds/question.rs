@@ -1,0 +1,72 @@
+//! One question about odds, as the `odds` command and the Odds page ask it.
+
+use super::effort::{Counted, Effort};
+use super::threat::{Strikes, Threat};
+use super::{Odds, dying, reckon};
+use crate::creature::{Action, Condition, Creature, Until};
+use crate::dice::CreatureId;
+use crate::pack::{Effect, RollKind};
+use crate::rules::{Aim, Table, Target};
+use crate::word::Id;
+
+pub struct Question {
+    pub who: CreatureId,
+    pub about: About,
+}
+
+pub enum About {
+    Strikes {
+        /// The creature whose actions they are, and its name for them.
+        user: Option<(CreatureId, String)>,
+        /// Each with how often it is used.
+        actions: Vec<(Action, u8)>,
+        /// How often the whole list is gone through.
+        times: u8,
+        aim: Aim,
+        target: Target,
+        die: Option<u32>,
+    },
+    Fall {
+        feet: i32,
+        total: Option<i32>,
+        any_landing: bool,
+    },
+    Death {
+        advantage: bool,
+        disadvantage: bool,
+    },
+}
+
+impl Question {
+    /// Absent for death saves.
+    pub fn threat<'a>(&'a self, table: &'a Table) -> Option<Threat<'a>> {
+        match self.about {
+            About::Strikes { ref user, ref actions, times, aim, target, die } => {
+                let once = actions.iter().flat_map(|(action, count)| std::iter::repeat_n(action, (*count).into()));
+                let actions = std::iter::repeat_n(once, times.into()).flatten().collect();
+                let user = user.as_ref().map(|&(user, _)| table.figures(user));
+                Some(Threat::Strikes(Strikes { user, actions, aim, target, die }))
+            }
+            About::Fall { feet, total, any_landing } => Some(Threat::Fall { feet, total, any_landing }),
+            About::Death { .. } => None,
+        }
+    }
+
+    /// `creature` is the one asked about, or that one as it might be.
+    pub fn answer(&self, table: &Table, creature: &Creature, effort: &Effort) -> Counted<Odds> {
+        if let Some(threat) = self.threat(table) {
+            return reckon(table, creature, &threat, effort);
+        }
+        let mut creature = creature.clone();
+        if let About::Death { advantage, disadvantage } = self.about {
+            let saves = || vec![RollKind::DeathSave];
+            let effects =
+                [advantage.then(|| Effect::Advantage(saves())), disadvantage.then(|| Effect::Disadvantage(saves()))];
+            let effects = effects.into_iter().flatten().collect();
+            creature.conditions.push(Condition { effects, ..Condition::new(Id::new("called"), Until::Ended) });
+        }
+        let ends = dying(table, &creature, effort)?;
+        let why_none = Some("death saves do not injure".into());
+        Ok(Odds { death: ends.death, stable: Some(ends.stable), wakes: Some(ends.wakes), why_none, ..Odds::default() })
+    }
+}
