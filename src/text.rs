@@ -16,12 +16,20 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 pub fn encoding(start: &[u8], whole: bool) -> &'static encoding_rs::Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(start, whole);
-    detector.guess(None, Utf8Detection::Allow)
+    // A few accents in a list of invented names are little to go on, so it leans to the Western code page.
+    detector.guess(Some(b"uk"), Utf8Detection::Allow)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn one_accent_is_enough() {
+        for name in ["Naïa", "Gîm", "Ýr", "Søren", "Muñoz"] {
+            assert_eq!(decode(&encoding_rs::WINDOWS_1252.encode(name).0), name);
+        }
+    }
 
     #[test]
     fn text_is_the_same_however_windows_saved_it() {

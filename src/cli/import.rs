@@ -11,13 +11,12 @@ use serde_json::{Value, json};
 
 use super::print::{ASKING, BOLD, DIM, PLAIN, Printer};
 use super::{CampaignFile, Exit, Failure, with_own_monsters};
-use crate::command::CreatureReply;
 use crate::import::{Arrival, Batch, Fate, Preview};
 use crate::limits;
 use crate::narrate::Block;
 use crate::refusal::Refusal;
 use crate::store::Campaign;
-use crate::word::{capital, listed, quoted};
+use crate::word::{listed, quoted};
 
 /// Bring in characters and monsters from other tools' files
 ///
@@ -106,7 +105,7 @@ impl Import {
         let summary = done.summary();
         if !summary.is_empty() {
             let lead = if self.dry_run { "Nothing is written. Without --dry-run, " } else { "" };
-            out.styled(BOLD, 0, &capital(&format!("{lead}{summary}.")))?;
+            out.styled(BOLD, 0, &format!("{lead}{summary}"))?;
         }
         if !self.dry_run && characters.iter().any(|arrival| arrival.fate != Fate::Unchanged) {
             out.styled(DIM, 0, "One undo at the table takes it back out of the campaign.")?;
@@ -170,17 +169,8 @@ fn ask(batch: &mut Batch) -> std::io::Result<()> {
 }
 
 fn report(batch: &Batch, done: &Preview, error: Option<String>, failed: bool) -> Value {
-    let creature = |arrival: &Arrival| {
-        let mut creature = json!(CreatureReply::new(done.table.figures_of(&arrival.creature)));
-        creature["body"] = json!(arrival.creature.sheet.body);
-        creature["notes"] = json!(arrival.notes);
-        creature
-    };
-    let mut report = json!({
-        "ok": error.is_none() && !failed,
-        "creatures": done.arrivals.iter().map(creature).collect_vec(),
-        "skipped": done.skipped.iter().chain(&batch.unread).collect_vec(),
-    });
+    let mut report = json!(done.report(&batch.unread));
+    report["ok"] = json!(error.is_none() && !failed);
     let first = batch.unread.iter().chain(&done.skipped).next().filter(|_| failed);
     if let Some(message) = error.or(first.map(|first| format!("{}: {}", first.name, first.reason))) {
         report["error"] = json!({ "message": message });

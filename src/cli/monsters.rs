@@ -7,7 +7,7 @@ use super::print::Printer;
 use crate::creature::Sheet;
 use crate::narrate::{Block, describe_body, heading};
 use crate::store::{Campaign, home};
-use crate::word::{counted, quoted};
+use crate::word::counted;
 
 /// List, correct or remove the monsters that you have imported
 #[derive(Debug, Args)]
@@ -22,8 +22,8 @@ enum Change {
     Set {
         name: String,
         /// The keys of the set command, such as legs=4 arms=0 wings=2 lacks=fingers
-        #[arg(required = true, value_name = "KEY=VALUE")]
-        keys: Vec<String>,
+        #[arg(required = true, value_name = "KEY=VALUE", value_parser = pair)]
+        keys: Vec<(String, String)>,
     },
     /// Take monsters out of your bestiary; those at a table stay there
     Remove {
@@ -33,6 +33,10 @@ enum Change {
         #[arg(long, conflicts_with = "names")]
         all: bool,
     },
+}
+
+fn pair(typed: &str) -> Result<(String, String), &'static str> {
+    typed.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("write it like legs=4")
 }
 
 fn table<'a>(sheets: impl IntoIterator<Item = &'a Sheet>) -> Block {
@@ -48,15 +52,7 @@ impl Monsters {
         let shown = match self.change {
             None if own.is_empty() => Block::Text("You have none of your own yet. Try: woundbook import FILE".into()),
             None => table(own.iter().map(AsRef::as_ref)),
-            Some(Change::Set { name, keys }) => {
-                // The shell has taken the quotes off a value with spaces.
-                let key = |key: &String| {
-                    key.split_once('=').map_or(key.clone(), |(key, value)| {
-                        format!("{key}={}", if value.contains(' ') { quoted(value) } else { value.into() })
-                    })
-                };
-                table([&*campaign.correct_own_monster(&name, &keys.iter().map(key).collect::<Vec<_>>().join(" "))?])
-            }
+            Some(Change::Set { name, keys }) => table([&*campaign.correct_own_monster(&name, keys)?]),
             Some(Change::Remove { names, all }) => {
                 let names = if all { own.iter().map(|sheet| sheet.name.clone()).collect() } else { names };
                 campaign.remove_own_monsters(&names)?;

@@ -63,6 +63,9 @@ impl Found {
         let (known, unknown): (Vec<Id>, Vec<Id>) =
             self.sheet.feats.iter().partition(|feat| pack.feats.contains_key(*feat));
         self.sheet.feats = known;
+        if self.sheet.max_hp.is_none() && self.notes.iter().all(|note| note.figure != Figure::HitPoints) {
+            self.note(Figure::HitPoints, "None are given. A creature without them is judged by its damage alone.");
+        }
         for feat in unknown {
             let slip = |near: &&String| strsim::osa_distance(near, feat.as_str()) <= 1 + near.len() / 10;
             if let Some(near) = nearest(feat.as_str(), pack.feats.keys().map(|id| id.as_str())).iter().find(slip) {
@@ -125,6 +128,11 @@ impl Batch {
         let mut kept = kept.into_iter();
         self.found.retain(|_| kept.next() == Some(true));
         self.found.iter_mut().for_each(|found| found.fit(pack));
+    }
+
+    /// Whether no file could be read.
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
     }
 
     /// Changes nothing.

@@ -52,7 +52,12 @@ fn text(text: &str, reading: &mut Reading) -> Result<(), Refusal> {
     if text.matches('\0').count() > 8 {
         return Err(unknown("It is not text, or is UTF-16 with no byte-order mark: save it as UTF-8."));
     }
-    if super::prose::pattern!(r#"^\s*(?:\{\s*["'}/]|\[\s*[{\]])"#).is_match(text) {
+    // JSON that is copied out of a chat comes in a code fence, and sometimes under a comment.
+    if let Some(start) = super::prose::pattern!(r#"^\s*(?:(?:```|//).*\s+)*(\{\s*["'}/]|\[\s*[{\]])"#)
+        .captures(text)
+        .and_then(|found| found.get(1))
+    {
+        let text = text[start.start()..].trim_end().trim_end_matches('`');
         // Foundry's older packs hold one actor a line.
         let values = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<Value>, _>>();
         let values = values.map_err(|error| {

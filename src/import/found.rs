@@ -1,6 +1,7 @@
 //! What every format ends in: sheets with what had to be assumed, and the creatures that were skipped.
 
-use serde::{Deserialize, Serialize};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::creature::{Ability, Sheet};
 use crate::refusal::Refusal;
@@ -31,7 +32,7 @@ pub enum Unsaid {
 }
 
 /// Something assumed or not worked out, beside the figure that it would change.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Note {
     pub figure: Figure,
     /// A whole sentence.
@@ -64,7 +65,7 @@ impl Found {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Skipped {
     pub name: String,
     pub reason: String,

@@ -64,7 +64,7 @@ pub fn creature(json: &Value) -> Result<Found, Refusal> {
 
 fn read(json: &Value, player: bool) -> Result<Found, Refusal> {
     let (block, mut found) = (block(json), Found::default());
-    let player = player || block["Player"] == "player";
+    let player = player || block["Player"].text().eq_ignore_ascii_case("player");
     found.sheet.name = name(json).into();
     let rank = block["Challenge"].number().map_or_else(|| block["Challenge"].text().into(), |rank| rank.to_string());
     if player {

@@ -26,7 +26,7 @@ pub use batch::Batch;
 pub use format::{FORMATS, read};
 pub use found::{Figure, Found, Need, Note, Reading, Skipped, Unsaid};
 pub use party::TEMPLATE;
-pub use preview::{Arrival, Preview};
+pub use preview::{Arrival, Preview, Report};
 pub use seating::Fate;
 
 #[cfg(test)]

@@ -1,7 +1,11 @@
 //! What an import does or would do, in the words that the terminal and the page both show.
 
+use schemars::JsonSchema;
+use serde::Serialize;
+
 use super::{Fate, Figure, Note, Skipped};
-use crate::creature::{Ability, Creature};
+use crate::command::CreatureReply;
+use crate::creature::{Ability, Body, Creature};
 use crate::narrate::{Line, Summary, describe_body, hit_points};
 use crate::rules::Table;
 use crate::word::{counted, listed};
@@ -19,6 +23,23 @@ pub struct Arrival {
     pub creature: Creature,
     pub fate: Fate,
     pub notes: Vec<Note>,
+}
+
+/// These JSON fields are promised to other programs.
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Report {
+    creatures: Vec<ImportedCreature>,
+    /// Creatures that were left out, and files that could not be read.
+    skipped: Vec<Skipped>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ImportedCreature {
+    #[serde(flatten)]
+    creature: CreatureReply,
+    body: Body,
+    /// What was assumed or could not be worked out.
+    notes: Vec<Note>,
 }
 
 impl Figure {
@@ -71,7 +92,16 @@ impl Arrival {
 }
 
 impl Preview {
-    /// `2 characters join the party and 1 monster goes into your bestiary`. Empty if nothing does.
+    pub fn report(&self, unread: &[Skipped]) -> Report {
+        let creature = |Arrival { creature, notes, .. }: &Arrival| ImportedCreature {
+            creature: CreatureReply::new(self.table.figures_of(creature)),
+            body: creature.sheet.body.clone(),
+            notes: notes.clone(),
+        };
+        Report { creatures: self.arrivals.iter().map(creature).collect(), skipped: [&self.skipped, unread].concat() }
+    }
+
+    /// `2 characters join the party and 1 monster goes into your bestiary.` Empty if nothing does.
     pub fn summary(&self) -> String {
         let count =
             |wanted: fn(&Fate) -> bool| self.arrivals.iter().filter(|arrival| wanted(&arrival.fate)).count() as i64;
@@ -89,11 +119,12 @@ impl Preview {
             (self.skipped.len() as i64, "creature", "is skipped", "are skipped"),
         ];
         let parts = parts.into_iter().filter(|part| part.0 > 0);
-        listed(
+        let told = listed(
             parts.map(|(count, noun, one, many)| {
                 format!("{} {}", counted(count, noun), if count == 1 { one } else { many })
             }),
             "and",
-        )
+        );
+        if told.is_empty() { told } else { told + "." }
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use itertools::Itertools;
 use rusqlite::{Connection, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 use rustc_hash::FxHashSet;
@@ -109,7 +110,16 @@ impl Campaign {
     }
 
     /// `keys` are those of `set`. A changed body outlasts a new import of the monster.
-    pub fn correct_own_monster(&mut self, typed: &str, keys: &str) -> Result<Arc<Sheet>, Refusal> {
+    pub fn correct_own_monster(
+        &mut self,
+        typed: &str,
+        keys: impl IntoIterator<Item = (String, String)>,
+    ) -> Result<Arc<Sheet>, Refusal> {
+        let word = |(key, value): (String, String)| {
+            let items = value.split(',').map(str::trim).filter(|item| !item.is_empty()).map(quoted).join(",");
+            format!("{}={}", crate::word::slug(&key), if items.is_empty() { "none" } else { &items })
+        };
+        let keys = keys.into_iter().map(word).join(" ");
         let was = self.own_monster(typed)?;
         let mut bench = Table { pack: self.table().pack.clone(), ..Table::default() };
         let who = bench.add(was.clone())?;

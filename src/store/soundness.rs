@@ -66,7 +66,7 @@ fn require(holds: bool, fault: &str) -> Result<(), Refusal> {
 
 pub(super) fn check_table(table: &Table) -> Result<(), Refusal> {
     let (creatures, scene) = (&table.creatures, &table.scene);
-    check_pack(table)?;
+    table.pack.checked().map_err(|faults| Refusal::new(format!("In its rules: {faults}")))?;
     require(creatures.len() <= limits::CREATURES, "It has too many creatures.")?;
     let ids = [0].into_iter().chain(creatures.iter().map(|creature| creature.id.0)).chain([scene.added + 1]);
     require(ids.tuple_windows().all(|(a, b)| a < b), "The creatures' ids must rise from 1, to at most scene.added.")?;
@@ -90,15 +90,6 @@ pub(super) fn check_table(table: &Table) -> Result<(), Refusal> {
     let present = scene.plans.iter().all(|plan| table.get(plan.patient).and(table.get(plan.surgeon)).is_some());
     require(present, "A surgery is planned for someone who is not there.")?;
     table.encounters.iter().try_for_each(|encounter| clean_name(&encounter.name).map(drop))
-}
-
-fn check_pack(table: &Table) -> Result<(), Refusal> {
-    let pack = &table.pack;
-    let given = pack.table.keys().copied().chain([pack.fall_injury, pack.missing_part_injury]);
-    let mut given = given.chain(pack.damage_types.values().filter_map(|kind| kind.injury));
-    require(given.all(|id| pack.injuries.contains_key(&id)), "Its rules give an injury that they do not define.")?;
-    let faces: u32 = pack.table.values().sum();
-    require((1..=limits::SIDES).contains(&faces), "Its injury table has no faces, or too many.")
 }
 
 fn check_creature(table: &Table, creature: &Creature) -> Result<(), Refusal> {

@@ -48,7 +48,7 @@ pub fn read(character: &Character, found: &mut Found) {
     let mut base = suit.map_or(10 + dex, |(ac, ..)| ac).max(shell.unwrap_or(0));
     for defence in character.all("set", "unarmored-armor-class") {
         // A monk's, by Wisdom, is lost with a shield. A species' hide counts under worse armor.
-        let monk = defence.json["statId"] == 5;
+        let monk = defence.json["statId"].whole() == Some(5);
         let natural = defence.source == Source::Race;
         if (suit.is_none() || natural) && !(monk && shield.is_some()) {
             base = base.max(10 + character.worth(&defence) + if no_dex && natural { 0 } else { unarmored_dex });

@@ -60,7 +60,7 @@ pub fn granted(item: &Value) -> impl Iterator<Item = Modifier<'_>> + Clone {
 
 /// An id, which is a number in some places and a string in others.
 fn id(json: &Value) -> Option<i64> {
-    json.as_i64().or_else(|| json.as_str()?.parse().ok())
+    json.as_f64().map(|id| id as i64).or_else(|| json.as_str()?.parse().ok())
 }
 
 pub struct Character<'a> {
@@ -152,7 +152,7 @@ impl<'a> Character<'a> {
     /// A number, an ability's modifier, the proficiency bonus, or several of them.
     pub fn worth(&self, modifier: &Modifier) -> i64 {
         let ability = modifier.json["statId"].whole().and_then(ability).map_or(0, |ability| self.modifier(ability));
-        let proficient = modifier.json["bonusTypes"].each().any(|kind| kind == 1);
+        let proficient = modifier.json["bonusTypes"].each().any(|kind| kind.whole() == Some(1));
         modifier.value().unwrap_or(0) + ability + if proficient { proficiency(self.level) } else { 0 }
     }
 

@@ -56,7 +56,7 @@ fn attack(character: &Character, item: &Value, found: &mut Found) -> Option<Acti
         return None;
     }
     let has = |property: &str| weapon["properties"].each().any(|each| each["name"] == property);
-    let ranged = weapon["attackType"] == 2;
+    let ranged = weapon["attackType"].whole() == Some(2);
 
     let mut abilities = vec![if ranged { Ability::Dex } else { Ability::Str }];
     if has("Finesse") || (weapon["isMonkWeapon"].is_true() && character.has_feature("Martial Arts")) {
@@ -69,7 +69,7 @@ fn attack(character: &Character, item: &Value, found: &mut Found) -> Option<Acti
     let magic = granted(item).filter(|bonus| bonus.json["type"] == "bonus" && bonus.name() == "magic");
     let both = best(character, &abilities) + magic.filter_map(|bonus| bonus.value()).sum::<i64>();
 
-    let category = if weapon["categoryId"] == 1 { "simple-weapons" } else { "martial-weapons" };
+    let category = if weapon["categoryId"].whole() == Some(1) { "simple-weapons" } else { "martial-weapons" };
     let own = slug(&weapon["type"].text().replace(',', ""));
     let proficient = character.has("proficiency", category) || character.has("proficiency", &own);
     let way = if ranged { "ranged" } else { "melee" };

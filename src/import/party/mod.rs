@@ -37,8 +37,10 @@ impl Grid {
     fn set(&mut self, row: usize, column: usize, text: &str) {
         let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
         let text = text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text);
+        // East Asian keyboards type full-width digits.
+        let digit = |c: char| ('０'..='９').position(|wide| wide == c).map_or(c, |digit| (b'0' + digit as u8).into());
         if !text.is_empty() {
-            self.rows.entry(row).or_default().insert(column, text.chars().take(limits::CELL).collect());
+            self.rows.entry(row).or_default().insert(column, text.chars().take(limits::CELL).map(digit).collect());
         }
     }
 

@@ -100,7 +100,7 @@ fn monsters_are_known_to_every_campaign_and_a_chosen_body_outlasts_a_new_import(
     second.run("add cinder x2", DiceMode::Auto).unwrap();
     assert_eq!(&*second.table().creatures[1].name, "Cinder Drake 2");
 
-    first.correct_own_monster("cinder", "legs=6").unwrap();
+    first.correct_own_monster("cinder", [("legs".into(), "6".into())]).unwrap();
     assert_eq!(import(&mut first, super::FOUNDRY_MONSTERS).arrivals[1].fate, Fate::Replaced);
     assert_eq!(first.bestiary.find("cinder", Edition::Y2014).unwrap().body.legs, 6);
     first.remove_own_monsters(&["cinder drake".into()]).unwrap();

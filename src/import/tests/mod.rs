@@ -63,6 +63,11 @@ fn an_unknown_file_gets_the_list_of_formats() {
 }
 
 #[test]
+fn json_in_a_code_fence_is_read() {
+    assert_eq!(one(format!("```json\n{BEYOND}```\n")), one(BEYOND));
+}
+
+#[test]
 fn json_that_is_cut_short_says_so() {
     assert!(refusal(&BEYOND[..300]).contains("cut short"));
 }

@@ -2,6 +2,7 @@
 
 mod campaigns;
 mod commands;
+mod files;
 mod preview;
 mod questions;
 mod reading;
@@ -33,6 +34,19 @@ pub fn routes() -> Vec<Route> {
         Route::post("/api/campaigns", "Create, rename or switch campaigns", campaigns::change)
             .takes::<campaigns::Change>()
             .gives::<campaigns::Campaigns>(),
+        Route::post("/api/import", "Import files, or preview them", files::import)
+            .takes::<files::Upload>()
+            .gives::<files::Imported>()
+            .up_to(files::UPLOAD),
+        Route::get("/api/export/{what}", "Export, as `woundbook export` does", files::export)
+            .asks::<files::Wanted>()
+            .sends("*/*"),
+        Route::post("/api/monsters", "Correct one of your own monsters", files::correct)
+            .takes::<files::Monster>()
+            .gives::<Nothing>(),
+        Route::delete("/api/monsters", "Remove one of your own monsters", files::remove)
+            .takes::<files::Monster>()
+            .gives::<Nothing>(),
         Route::get("/api/openapi.json", "Read this description", route::openapi).sends("application/json"),
         Route::get("/events", "Follow the live regions of `page`", site::events).sends("text/event-stream"),
     ]

@@ -2,6 +2,7 @@
 
 import * as bar from "./bar.js";
 import * as controls from "./controls.js";
+import * as files from "./files.js";
 import * as keys from "./keys.js";
 import * as live from "./live.js";
 import * as strike from "./strike.js";
@@ -12,4 +13,5 @@ if (document.body.classList.contains("screen")) {
   bar.start();
   strike.start();
   keys.start();
+  files.start();
 }

@@ -29,9 +29,11 @@
 //! `{name!}` leaves out the whole line instead. `{damage:raw}` is not quoted, and `{name:quoted}` always is.
 //! Braces inside double quotes are text. A refusal is shown in the form, and a question as a card.
 
+pub mod arrivals;
 pub mod body;
 pub mod cards;
 pub mod controls;
+mod files;
 mod forms;
 pub mod layout;
 mod log;
@@ -88,7 +90,10 @@ pub struct Page {
 }
 
 /// In the order of the navigation.
-pub static PAGES: &[Page] = &[Page { path: "/", title: "Table", whole: table::whole, live: table::live }];
+pub static PAGES: &[Page] = &[
+    Page { path: "/", title: "Table", whole: table::whole, live: table::live },
+    Page { path: "/files", title: "Import & export", whole: files::whole, live: files::live },
+];
 
 pub struct Asset {
     pub path: &'static str,
@@ -114,11 +119,13 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/css", "body.css"),
     asset!("text/css", "layout.css"),
     asset!("text/css", "table.css"),
+    asset!("text/css", "files.css"),
     asset!("text/css", "print.css"),
     asset!("text/javascript", "screen.js"),
     asset!("text/javascript", "api.js"),
     asset!("text/javascript", "bar.js"),
     asset!("text/javascript", "controls.js"),
+    asset!("text/javascript", "files.js"),
     asset!("text/javascript", "keys.js"),
     asset!("text/javascript", "live.js"),
     asset!("text/javascript", "morph.js"),
