@@ -138,7 +138,7 @@ impl Word {
     }
 }
 
-/// `injury=5`, `save=1,14`, `save:Ada=t17`, `save=?,14`.
+/// `injury=5`, `save=1,14`, `save:Ada=t17`, `save=n14`, `save=?,14`.
 pub fn given(table: &Table, words: &[Word]) -> Result<Vec<Given>, Refusal> {
     let mut all = Vec::new();
     for word in words {
@@ -149,6 +149,9 @@ pub fn given(table: &Table, words: &[Word]) -> Result<Vec<Given>, Refusal> {
         for item in &word.items {
             let face = match item.text.strip_prefix(['t', 'T']) {
                 _ if item.text == "?" => GivenFace::Ours,
+                None if item.text.starts_with(['n', 'N']) => {
+                    GivenFace::Natural(Item { text: item.text[1..].into(), ..item.clone() }.amount("A d20")?)
+                }
                 Some(total) => {
                     let total = Item { text: total.into(), ..item.clone() };
                     GivenFace::Total(total.number("A total", -limits::AMOUNT..=limits::AMOUNT)?)

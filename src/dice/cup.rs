@@ -24,6 +24,8 @@ pub enum GivenFace {
     Face(u32),
     /// `t17`: the announced total of a whole roll.
     Total(i32),
+    /// The d20 that counted, however many were rolled.
+    Natural(i32),
     /// `?`: a whole roll left to us.
     Ours,
 }
@@ -96,6 +98,12 @@ impl<'a> Cup<'a> {
                 GivenFace::Face(face) if (1..=sides).contains(&face) => faces.push(face),
                 GivenFace::Face(face) => {
                     let message = format!("The {} die is a d{sides} here, which has no {face}.", ask.label);
+                    return Err(Refusal::new(message).at(given.span).into());
+                }
+                GivenFace::Natural(face @ 1..=20) if matches!(shape, Shape::D20 { .. }) => total = Some(face),
+                GivenFace::Natural(face) => {
+                    let message =
+                        format!("The {} roll is {} here, which has no natural {face}.", ask.label, shape.dice());
                     return Err(Refusal::new(message).at(given.span).into());
                 }
                 GivenFace::Total(all) => total = Some(shape.value_of_total(all).map_err(|why| why.at(given.span))?),
