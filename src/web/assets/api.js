@@ -13,6 +13,15 @@
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 
+/** @param {() => Promise<Reply>} send */
+function inTurn(send) {
+  const sent = queue.then(send);
+  queue = sent;
+  document.documentElement.ariaBusy = "true";
+  sent.then(() => queue === sent && document.documentElement.removeAttribute("aria-busy"));
+  return sent;
+}
+
 /**
  * Never throws: a failure is a reply like any refusal.
  * @param {string} url
@@ -27,8 +36,8 @@ export async function request(url, body, method = "POST") {
       headers: body === undefined ? {} : { "content-type": "application/json" },
       body: JSON.stringify(body),
     });
-    const plain = { ok: response.ok, error: { message: `Woundbook answered ${response.status}. Reload the page.` } };
-    return { ...plain, ...(await response.json().catch(() => ({}))) };
+    const odd = { ok: false, error: { message: `Woundbook answered ${response.status}. Reload the page.` } };
+    return await response.json().catch(() => odd);
   } catch {
     return { ok: false, unsent: true, error: { message: "Woundbook does not answer. Is it still running?" } };
   }
@@ -41,9 +50,7 @@ export async function request(url, body, method = "POST") {
  * @returns {Promise<Reply>}
  */
 export function post(url, body, method) {
-  const sent = queue.then(() => request(url, body, method));
-  queue = sent;
-  return sent;
+  return inTurn(() => request(url, body, method));
 }
 
 /**
@@ -55,7 +62,5 @@ export function command(lines) {
   const once = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const body = { ...(lines.length === 1 ? { line: lines[0] } : { lines }), dice: "table", once, html: true };
   const send = () => request("/api/commands", body);
-  const sent = queue.then(send).then((reply) => (reply.unsent ? send() : reply));
-  queue = sent;
-  return sent;
+  return inTurn(() => send().then((reply) => (reply.unsent ? send() : reply)));
 }

@@ -59,15 +59,15 @@ const sending = new WeakSet();
 async function submit(event) {
   const form = event.target;
   if (!(form instanceof HTMLFormElement) || event.defaultPrevented) return;
-  const template = event.submitter?.dataset.command ?? form.getAttribute("data-command");
-  const url = form.getAttribute("data-post");
-  if (!template && !url && !form.hasAttribute("data-query")) return;
+  if (!form.matches("[data-command], [data-post], [data-query]") && !event.submitter?.dataset.command) return;
   event.preventDefault();
   if (sending.has(form)) return;
   sending.add(form);
   // A choice may still be on its way, as when Enter follows hard on a search.
   await settled();
   const submitter = event.submitter?.isConnected ? event.submitter : null;
+  const template = submitter?.dataset.command ?? form.getAttribute("data-command");
+  const url = form.getAttribute("data-post");
   if (template) {
     const lines = fill(template, valuesIn(form, submitter));
     if (lines.length > 0) await finish(form, command(lines));
@@ -93,10 +93,23 @@ function click(event) {
   else if ("print" in data) print();
 }
 
+/**
+ * A row that has been filled in must not be left out for want of a tick or a name.
+ * @param {Field} field
+ */
+function includeRow(field) {
+  const [first, ...rest] = field.closest("[data-group]")?.querySelectorAll("input") ?? [];
+  if (!first || first === field) return;
+  if (first.type === "checkbox") first.checked ||= rest.some(isChanged);
+  else first.required = rest.some(isChanged);
+}
+
 /** @param {Event} event */
 function input(event) {
   const field = event.target;
-  if (!isField(field) || !field.closest("[data-query]")) return;
+  if (!isField(field)) return;
+  includeRow(field);
+  if (!field.closest("[data-query]")) return;
   const value = field.form ? new FormData(field.form).getAll(field.name).join(",") : field.value;
   show([[field.name, value]], Boolean(field.closest("#dialog")));
 }

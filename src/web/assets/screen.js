@@ -1,6 +1,7 @@
 // The one script that pages load.
 
 import * as bar from "./bar.js";
+import * as campaigns from "./campaigns.js";
 import * as controls from "./controls.js";
 import * as files from "./files.js";
 import * as keys from "./keys.js";
@@ -11,6 +12,7 @@ live.start();
 controls.start();
 if (document.body.classList.contains("screen")) {
   bar.start();
+  campaigns.start();
   strike.start();
   keys.start();
   files.start();

@@ -4,12 +4,18 @@ use std::fmt::Display;
 
 use maud::{Markup, Render, html};
 
-use crate::creature::Creature;
+use crate::creature::{Creature, Injury};
 use crate::word::{Id, capital, plain, variants};
 
 /// A name for a command or a template. It is always in quotes, so it is never read as a keyword or a `{field}`.
 pub fn named(name: &str) -> String {
     format!("\"{}\"", plain(name).replace('"', "”"))
+}
+
+/// `"Ada" broken-leg limb=left-leg`, for the commands that treat an injury.
+pub fn named_injury(patient: &Creature, injury: &Injury) -> String {
+    let limb = injury.limb.map(|limb| format!(" limb={limb}")).unwrap_or_default();
+    format!("{} {}{limb}", named(&patient.name), named(injury.id.as_str()))
 }
 
 /// Sends one command.
@@ -53,6 +59,11 @@ impl Field {
     /// A value that may be absent. Emptying the box sends `none`.
     pub fn optional(self, value: Option<impl Display>) -> Self {
         Self { value: value.map(|value| value.to_string()).unwrap_or_default(), blank: Some("none"), ..self }
+    }
+
+    /// What is shown, and sent, while it is empty.
+    pub fn or(self, usual: &'static str) -> Self {
+        Self { blank: Some(usual), ..self.example(usual) }
     }
 
     /// Shown while it is empty.

@@ -22,6 +22,10 @@
 //! | `data-show="who=3"` | button | merges that into the page's query, and the live regions follow |
 //! | `data-query` | field, or a form of them | the same, as it is typed, under the field's name |
 //! | `data-open="form=edit&on=3"` | button | opens a dialog of [`forms`] |
+//! | `data-group` | a row of fields | typing in it ticks its first box, or makes its first field required |
+//! | `data-stays` | part of a dialog | the dialog stays open after a command from here |
+//! | `data-reloads` | button or form | loads the page anew once it has succeeded |
+//! | `data-print` | button | prints the page |
 //! | `data-key="n"` | button or field | that key presses or focuses it |
 //!
 //! A template has one command a line, such as `fix "Ada" broken-leg by={helper} {healer}`. `{helper}` is the field
@@ -32,6 +36,7 @@
 pub mod arrivals;
 pub mod body;
 pub mod cards;
+mod chances;
 pub mod controls;
 mod files;
 mod forms;
@@ -46,6 +51,8 @@ use maud::Markup;
 pub use parts::blocks;
 
 use crate::bestiary::Bestiary;
+use crate::creature::Creature;
+use crate::dice::CreatureId;
 use crate::rules::Table;
 use crate::store::{Entry, Pending};
 
@@ -76,6 +83,11 @@ impl<'a> View<'a> {
     /// A query parameter, or nothing.
     pub fn param(&self, key: &str) -> &'a str {
         self.query.get(key).map_or("", String::as_str)
+    }
+
+    /// The creature whose id is in this query parameter.
+    pub fn creature(&self, key: &str) -> Option<&'a Creature> {
+        self.table.get(CreatureId(self.param(key).parse().ok()?))
     }
 }
 
@@ -120,16 +132,19 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/css", "layout.css"),
     asset!("text/css", "table.css"),
     asset!("text/css", "files.css"),
+    asset!("text/css", "forms.css"),
     asset!("text/css", "print.css"),
     asset!("text/javascript", "screen.js"),
     asset!("text/javascript", "api.js"),
     asset!("text/javascript", "bar.js"),
+    asset!("text/javascript", "campaigns.js"),
     asset!("text/javascript", "controls.js"),
     asset!("text/javascript", "files.js"),
     asset!("text/javascript", "keys.js"),
     asset!("text/javascript", "live.js"),
     asset!("text/javascript", "morph.js"),
     asset!("text/javascript", "notice.js"),
+    asset!("text/javascript", "preview.js"),
     asset!("text/javascript", "strike.js"),
     asset!("text/javascript", "template.js"),
     asset!("image/svg+xml", "icon.svg"),

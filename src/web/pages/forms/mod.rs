@@ -1,9 +1,103 @@
 //! Dialogs. A button with `data-open="form=NAME&on=ID"` opens one on any page.
 
+mod actions;
+mod adding;
+mod campaign;
+mod conditions;
+mod creature;
+mod fighting;
+mod injuries;
+mod saves;
+mod sheet;
+
+pub use adding::party;
 use maud::{Markup, html};
 
 use super::View;
+use crate::creature::Creature;
 
-pub fn region(_view: &View) -> Markup {
-    html! { div #dialog {} }
+enum Draw {
+    Table(fn(&View) -> Markup),
+    /// It is about the creature in `on`, whose name stands for `{}` in its title.
+    Creature(fn(&View, &Creature) -> Markup),
+}
+
+/// Each dialog's name, title, whether it is broad, and its content.
+static DIALOGS: &[(&str, &str, bool, Draw)] = &[
+    ("add", "Add monsters", false, Draw::Table(adding::monsters)),
+    ("party", "Add characters", true, Draw::Table(adding::party)),
+    ("fight", "Start a fight", false, Draw::Table(fighting::start)),
+    ("area", "Saving throws", true, Draw::Table(saves::area)),
+    ("campaign", "Campaign", false, Draw::Table(campaign::settings)),
+    ("time", "Time", false, Draw::Table(campaign::time)),
+    ("keys", "Keys", false, Draw::Table(campaign::keys)),
+    ("more", "{}", false, Draw::Creature(creature::more)),
+    ("damage", "Damage {}", false, Draw::Creature(creature::damage)),
+    ("heal", "Heal {}", false, Draw::Creature(creature::heal)),
+    ("move", "{} moves or falls", false, Draw::Creature(creature::travel)),
+    ("roll", "{} rolls", false, Draw::Creature(creature::roll)),
+    ("gear", "{}’s hands and armor", false, Draw::Creature(creature::gear)),
+    ("revive", "Revive {}", false, Draw::Creature(creature::revive)),
+    ("order", "{}’s place in the order", false, Draw::Creature(fighting::reorder)),
+    ("use", "{} acts", true, Draw::Creature(fighting::act)),
+    ("condition", "A condition for {}", true, Draw::Creature(conditions::add)),
+    ("injure", "Injure {}", false, Draw::Creature(injuries::give)),
+    ("treat", "Treat {}", false, Draw::Creature(injuries::treat)),
+    ("edit", "{}’s sheet", true, Draw::Creature(sheet::edit)),
+    ("action", "{}’s actions", true, Draw::Creature(actions::edit)),
+];
+
+pub fn region(view: &View) -> Markup {
+    let open = DIALOGS.iter().find(|dialog| dialog.0 == view.param("form")).and_then(|(_, title, broad, draw)| {
+        Some(match draw {
+            Draw::Table(draw) => ((*title).to_owned(), *broad, draw(view)),
+            Draw::Creature(draw) => {
+                let creature = view.creature("on")?;
+                (title.replace("{}", &creature.name), *broad, draw(view, creature))
+            }
+        })
+    });
+    html! {
+        div #dialog { @if let Some((title, broad, content)) = open {
+            dialog.broad[broad] aria-labelledby="dialog-title" {
+                h2 #dialog-title { (title) }
+                div.stack { (content) }
+                button.close type="button" data-close aria-label="Close" { "×" }
+            }
+        } }
+    }
+}
+
+/// A form's last row.
+fn submit(label: &str) -> Markup {
+    html! { div.row.submit { button.primary { (label) } } }
+}
+
+/// `key={key}` for each of these, for fields that are named after a command's keys.
+fn keyed<'a>(keys: impl IntoIterator<Item = &'a str>) -> String {
+    keys.into_iter().flat_map(|key| [" ", key, "={", key, "}"]).collect()
+}
+
+/// What a hit can be made of.
+const WEAPON: &str = "{spell} {magical} {silvered} {adamantine}";
+
+fn weapon(made_of: crate::creature::Weapon) -> Markup {
+    let flags = [
+        ("spell", made_of.spell),
+        ("magical", made_of.magical),
+        ("silvered", made_of.silvered),
+        ("adamantine", made_of.adamantine),
+    ];
+    html! { @for (flag, on) in flags { (super::controls::check(crate::word::capital(flag), flag, flag, on)) } }
+}
+
+fn hands(chosen: Option<crate::creature::Hands>) -> Markup {
+    use super::controls::{or_else, select, words};
+    let choices = or_else("The usual", words::<crate::creature::Hands>());
+    select("Hands", "hands", &choices, chosen.map(|hands| hands.to_string()).unwrap_or_default())
+}
+
+fn edge() -> Markup {
+    let choices = super::controls::choices([("", "Normal"), ("adv", "Advantage"), ("dis", "Disadvantage")]);
+    super::controls::radios("The roll", "edge", &choices, "")
 }

@@ -1,0 +1,130 @@
+//! Correcting any figure of a sheet. Each field has the name of its key, and only what changed is sent.
+
+use itertools::Itertools;
+use maud::{Markup, html};
+use strum::VariantArray;
+
+use super::{keyed, submit};
+use crate::command::spec_of;
+use crate::creature::{Ability, Armor, Creature, LimbKind, Pronoun, Rank, Side, Size, Skill, Status};
+use crate::pack::Pack;
+use crate::web::pages::View;
+use crate::web::pages::controls::{Field, checks, choices, ids, more, named, select, switch, words};
+use crate::word::capital;
+
+pub fn edit(view: &View, creature: &Creature) -> Markup {
+    let (pack, sheet) = (&*view.table.pack, &*creature.sheet);
+    let keys = spec_of("set").map(|spec| spec.all_keys()).unwrap_or_default();
+    let or_none = |rest| [choices([("none", "None")]), rest].concat();
+    html! {
+        form.stack data-command={ "set " (named(&creature.name)) (keyed(keys)) } data-changed {
+            div.row {
+                (Field::text("Name", "name").value(&creature.name).required())
+                @match sheet.rank {
+                    Rank::Level(level) => (Field::number("Level", "level").value(level).required()),
+                    Rank::Cr(challenge) => (Field::number("Challenge", "cr").value(challenge).required()),
+                }
+                (Field::number("Hit points", "hp").optional(creature.tracks_hp().then_some(creature.hp)))
+                (Field::number("Maximum", "max-hp").optional(sheet.max_hp))
+                (Field::number("Temporary", "temp").value(creature.temp_hp).or("0"))
+                (Field::number("AC", "ac").value(sheet.armor_class()).required())
+                (Field::number("Speed", "speed").value(sheet.speed.walk).or("0"))
+            }
+            div.row { @for &ability in Ability::VARIANTS {
+                (Field::number(ability.name(), ability).value(sheet.abilities[ability]).required())
+            } }
+            div.row {
+                @for &ability in Ability::VARIANTS {
+                    (Field::number(format!("{} save", capital(&ability.to_string())), format!("{ability}-save"))
+                        .optional(sheet.saves.get(&ability)).example(format!("{:+}", sheet.abilities.modifier(ability))))
+                }
+                (Field::number("Initiative", "initiative").optional(sheet.initiative).example(format!("{:+}", sheet.abilities.modifier(Ability::Dex))))
+            }
+            div.row {
+                (select("Armor", "armor", &words::<Armor>(), sheet.armor))
+                (select("Shield arm", "shield", &or_none(words::<Side>()), sheet.shield.map_or("none", Into::into)))
+                (select("Size", "size", &words::<Size>(), sheet.size))
+                (Field::text("Hit Dice", "hit-dice").example("5d10")
+                    .optional(Some(sheet.hit_dice.iter().map(|dice| format!("{}d{}", dice.count, dice.sides)).join("+"))))
+                (switch("Magic armor", "magic-armor", sheet.magic_armor))
+            }
+            (checks("Feats", "feats", &choices(pack.feats.iter().map(|(id, def)| (id, &def.name))), &sheet.feats, Some("none")))
+            (more("Skills and tools", skills(creature)))
+            (more("Defences", defences(pack, creature)))
+            (more("Body and movement", body(pack, creature)))
+            (more("The rest", html! {
+                div.row {
+                    (Field::text("Type", "type").value(&sheet.kind).example("humanoid"))
+                    (select("Pronoun", "pronoun", &or_none(words::<Pronoun>()), sheet.pronoun.map_or("none", Into::into)))
+                    (Field::text("Initiative group", "group").optional(creature.group.map(|group| group.spoken())))
+                    (Field::text("Legendary actions", "legendary-actions").value(sheet.legendary_actions).or("0"))
+                    (Field::text("Legendary Resistance", "legendary-resistance").value(sheet.legendary_resistance).or("0"))
+                }
+                div.row {
+                    @if creature.status == Status::Dying {
+                        (Field::number("Saves made", "successes").value(creature.successes).or("0"))
+                        (Field::number("Saves failed", "failures").value(creature.failures).or("0"))
+                    }
+                    (switch("On the party’s side", "ally", creature.ally)) (switch("Hidden from players", "hidden", creature.hidden))
+                    (switch("Marked: the next one injures", "mark", creature.marked))
+                }
+            }))
+            p.dim { small { "A correction never counts as damage or healing." } }
+            (submit("Save the changes"))
+        }
+    }
+}
+
+fn skills(creature: &Creature) -> Markup {
+    let sheet = &creature.sheet;
+    html! { div.skills {
+        (Field::text("Surgeon’s tools", "surgeon").optional(sheet.surgeon).example("none"))
+        (Field::text("Smith’s tools", "smith").optional(sheet.smith).example("none"))
+        @for &skill in Skill::VARIANTS {
+            (Field::text(skill.name(), skill).optional(sheet.skills.get(&skill)).example(format!("{:+}", sheet.abilities.modifier(skill.ability()))))
+        }
+    } }
+}
+
+fn defences(pack: &Pack, creature: &Creature) -> Markup {
+    let (own, kinds) = (&creature.sheet.defences, ids(pack.damage_types.keys()));
+    let lists = [
+        ("Resists", "resist", &kinds, &own.resist),
+        ("Immune to", "immune", &kinds, &own.immune),
+        ("Vulnerable to", "vulnerable", &kinds, &own.vulnerable),
+        ("Resists, when nonmagical", "resist-nonmagical", &kinds, &own.resist_nonmagical),
+        ("Immune to, when nonmagical", "immune-nonmagical", &kinds, &own.immune_nonmagical),
+        ("Never has the condition", "immune-conditions", &ids(pack.conditions.keys()), &own.conditions),
+        ("Never gets the injury", "immune-injuries", &ids(pack.injuries.keys()), &own.injuries),
+    ];
+    let metals = [("silvered", own.unless_silvered), ("adamantine", own.unless_adamantine)];
+    let past = metals.iter().filter(|metal| metal.1).map(|metal| metal.0).collect_vec();
+    html! { div.stack.small {
+        @for (legend, key, offered, ticked) in lists { (checks(legend, key, offered, ticked, Some("none"))) }
+        (checks("Nonmagical weapons get past if", "unless", &choices(metals.map(|(it, _)| (it, capital(it)))), &past, Some("none")))
+        div.row { (switch("Evasion", "evasion", own.evasion)) }
+    } }
+}
+
+fn body(pack: &Pack, creature: &Creature) -> Markup {
+    let (body, speed) = (&creature.sheet.body, creature.sheet.speed);
+    let counts =
+        [("legs", body.legs), ("arms", body.arms), ("wings", body.wings)].map(|(key, count)| (key, count.into()));
+    let speeds = [
+        ("fly", speed.fly),
+        ("swim", speed.swim),
+        ("climb", speed.climb),
+        ("burrow", speed.burrow),
+        ("height", creature.height),
+    ];
+    let limbs = choices(body.limbs(LimbKind::VARIANTS).map(|limb| (limb, capital(&limb.spoken()))));
+    html! {
+        div.row { @for (key, value) in counts.into_iter().chain(speeds) { (Field::number(capital(key), key).value(value).or("0")) } }
+        div.row {
+            (switch("Hovers", "hover", speed.hover)) (switch("Needs its wings to fly", "needs-wings", body.needs_wings))
+            (switch("Has limbs to spare", "spare-limbs", LimbKind::VARIANTS.iter().any(|&kind| body.can_spare(kind))))
+        }
+        (checks("Missing", "missing", &limbs, &body.missing, Some("none")))
+        (checks("Has no", "lacks", &ids(&pack.parts()), &body.lacks, Some("none")))
+    }
+}

@@ -1,0 +1,66 @@
+//! The selected creature: its body, its figures and all that can be done to it.
+
+use maud::{Markup, html};
+use strum::VariantArray;
+
+use super::{care, strike, turn};
+use crate::creature::{Ability, Action, Creature, Status};
+use crate::narrate::{Figure, Summary, describe_defences, heading};
+use crate::rules::{Table, Test, TestKind};
+use crate::web::pages::body::body_diagram;
+use crate::web::pages::controls::{button, named, opener};
+use crate::web::pages::parts::{figure, hit_points, stat};
+use crate::word::capital;
+
+pub fn panel(table: &Table, creature: &Creature) -> Markup {
+    let (figures, sheet) = (table.figures_of(creature), &creature.sheet);
+    let (summary, defences) = (Summary::of(figures), describe_defences(&sheet.defences));
+    html! {
+        section #creature aria-labelledby="creature-title" {
+            header {
+                div { h2 #creature-title { (creature.name) } p.dim { (heading(sheet)) } }
+                (hit_points(figures))
+            }
+            (strike::form(table, creature))
+            div.row.small {
+                (opener("Save…", "area", creature))
+                (opener("Condition…", "condition", creature))
+                (opener("Move…", "move", creature))
+                (opener("Roll…", "roll", creature))
+                (opener("More…", "more", creature))
+            }
+            (care::dying(table, creature))
+            div.anatomy {
+                (body_diagram(table, creature))
+                dl.stats {
+                    div.across { dt { "Threshold" } dd { (figure(&summary.threshold)) small { (summary.threshold.why) } } }
+                    (stat("Speed", &summary.walk))
+                    (stat("AC", &summary.ac))
+                    @if let Some(fly) = &summary.fly { (stat("Fly speed", fly)) }
+                    @if let Some(max) = summary.max_hp.as_ref().filter(|max| max.is_changed()) { (stat("Maximum", max)) }
+                    @if creature.in_party() { div.across { dt { "Death saves" } dd {
+                        (figure(&summary.death_saves))
+                        @if summary.death_saves.is_changed() { small { (summary.death_saves.why) } }
+                    } } }
+                }
+            }
+            @if !defences.is_empty() { p.dim { (capital(&defences)) "." } }
+            (care::injuries(table, creature))
+            (care::conditions(table, creature))
+            (saves(table, creature))
+            @if sheet.actions.iter().any(Action::is_playable) && creature.status != Status::Dead {
+                details.more #own-actions { summary { "Actions and reactions" } div.actions { (turn::actions(table, creature, None, |_| true)) } }
+            }
+        }
+    }
+}
+
+fn saves(table: &Table, creature: &Creature) -> Markup {
+    html! { div.saves.small role="group" aria-label="Roll a saving throw" { @for &ability in Ability::VARIANTS {
+        @let bonus = Figure::of_test(table.figures_of(creature), &Test::new(TestKind::Save(ability)));
+        (button(
+            html! { small { (capital(&ability.to_string())) " save" } (figure(&bonus)) },
+            &format!("roll {} {ability}-save", named(&creature.name)),
+        ))
+    } } }
+}

@@ -1,0 +1,102 @@
+//! The initiative list.
+
+use maud::{Markup, html};
+
+use crate::creature::Creature;
+use crate::narrate::Summary;
+use crate::pack::Effect;
+use crate::rules::{Figures, Table};
+use crate::web::pages::controls::named;
+use crate::web::pages::parts::{figure, hit_points, state_chips};
+
+/// The rows' keys. N and Z are taken by "next" and "undo".
+const KEYS: &str = "abcdefghijklmopqrstuvwxy";
+
+pub fn list(table: &Table, selected: &Creature) -> Markup {
+    let fighting = table.scene.fight.is_some();
+    let mut rows: Vec<_> = table.order().map(|(seat, creature)| (Some(seat.initiative), creature)).collect();
+    // Those who were dead before the fight have no seat, and the party's dead can still be revived.
+    let seated: rustc_hash::FxHashSet<_> = rows.iter().map(|(_, creature)| creature.id).collect();
+    let others = table.creatures.iter().filter(|it| !seated.contains(&it.id) && (!fighting || it.in_party()));
+    rows.extend(others.map(|creature| (None, creature)));
+    if !fighting {
+        rows.sort_by_key(|(_, creature)| (!creature.in_party(), !creature.is_alive()));
+    }
+    let mut keys = KEYS.chars();
+    html! {
+        section #order aria-labelledby="order-title" {
+            h2 #order-title .unseen { @if fighting { "Initiative order" } @else { "At the table" } }
+            table.fighting[fighting] {
+                thead { tr {
+                    th.key scope="col" { span.unseen { "Key" } }
+                    th.init scope="col" { "Init" }
+                    th.name scope="col" { "Name" }
+                    th.health scope="col" { "Hit points" }
+                    th.ac scope="col" { "AC" }
+                    th.threshold scope="col" { abbr title="Critical Injury Threshold" { "Thr." } }
+                    th.state scope="col" { "State" }
+                } }
+                tbody { @for (initiative, creature) in rows {
+                    (row(table, creature, initiative, keys.next(), creature.id == selected.id))
+                } }
+            }
+        }
+        (tools(table))
+    }
+}
+
+fn row(table: &Table, creature: &Creature, initiative: Option<i32>, key: Option<char>, selected: bool) -> Markup {
+    let (figures, current) = (table.figures_of(creature), table.current() == Some(creature.id));
+    let summary = Summary::of(figures);
+    html! {
+        tr.selected[selected].dead[!creature.is_alive()] id={ "row-" (creature.id.0) }
+            aria-current=[current.then_some("true")] {
+            td.key { @if let Some(key) = key { kbd { (key.to_ascii_uppercase()) } } }
+            td.init { @if let Some(initiative) = initiative { (initiative) } }
+            th.name scope="row" {
+                button type="button" data-show={ "who=" (creature.id.0) } data-key=[key] aria-pressed=(selected) {
+                    (creature.name)
+                }
+            }
+            td.health { (hit_points(figures)) }
+            td.ac { (figure(&summary.ac)) }
+            td.threshold { (figure(&summary.threshold)) }
+            td.state { (state_chips(table, creature)) (moved(figures)) }
+        }
+    }
+}
+
+/// Moves it just far enough for all that hurts it to do so.
+fn moved(figures: Figures) -> Markup {
+    let mut painless = None;
+    figures.each_effect(|_, effect| {
+        if let &Effect::Pain { past, .. } = effect {
+            painless = painless.max(Some(past));
+        }
+    });
+    html! { @if let Some(painless) = painless.filter(|_| figures.top_speed() > 0) {
+        @let feet = painless.saturating_add(5);
+        button.small.moved type="button" data-command={ "move " (named(&figures.creature.name)) " " (feet) }
+            title={ "Moving more than " (painless) " feet in its turn hurts" } { "Moved " (feet) " ft" }
+    } }
+}
+
+fn tools(table: &Table) -> Markup {
+    let monsters = || table.creatures.iter().filter(|creature| !creature.in_party());
+    html! {
+        div.tools.row.small {
+            button type="button" data-open="form=add" data-key="+" { "Add monsters " kbd { "+" } }
+            button type="button" data-open="form=party" { "Add characters" }
+            button type="button" data-open="form=area" data-key="*" { "Area save " kbd { "*" } }
+            span.end {}
+            @if monsters().any(|monster| !monster.is_alive()) {
+                button.quiet type="button" data-command="clear" { "Clear the dead" }
+            }
+            @if table.scene.fight.is_some() {
+                button type="button" data-command="end" { "End the fight" }
+            } @else if monsters().any(Creature::is_alive) {
+                button.quiet type="button" data-command="clear all" { "Clear all monsters" }
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The box for damage and healing, which a click on a row or its letter leads to.
+
+use maud::{Markup, html};
+
+use crate::creature::Creature;
+use crate::rules::Table;
+use crate::web::pages::controls::{flag, named};
+use crate::word::{Id, capital};
+
+/// The letter that stands for a type: its first, unless an earlier type has it. `d` is for dice and `h` heals.
+fn letters(table: &Table) -> impl Iterator<Item = (Id, Option<char>)> {
+    table.pack.damage_types.keys().scan(vec!['d', 'h'], |taken, &kind| {
+        let letter = kind.as_str().chars().next().filter(|it| !taken.contains(it) && !kind.as_str().contains('-'));
+        taken.extend(letter);
+        Some((kind, letter))
+    })
+}
+
+pub fn form(table: &Table, creature: &Creature) -> Markup {
+    let name = named(&creature.name);
+    html! {
+        form #strike data-command={ "hit " (name) " {amount:raw!} {type} {crit}" } data-empty="Type the amount first." {
+            div.row {
+                input #amount name="amount" placeholder="Amount, as 14s or 2d6f" autocomplete="off" autocapitalize="off"
+                    spellcheck="false" aria-label={ "Damage or healing for " (creature.name) } data-passes-keys;
+                button { "Hit" }
+                button #heal data-command={ "heal " (name) " {amount:raw!}" } { "Heal" }
+            }
+            div.kinds {
+                p #foreseen {}
+                div.row.small {
+                    (flag("Crit", "crit"))
+                    @for (kind, letter) in letters(table) {
+                        button name="type" value=(kind) data-letter=[letter] {
+                            (capital(&kind.spoken())) @if let Some(letter) = letter { " " kbd { (letter) } }
+                        }
+                    }
+                }
+                p { small { kbd { "Enter" } " hits · " kbd { "!" } " makes it a crit · " kbd { "h" } " heals" } }
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The stat block of the creature whose turn it is, aimed at the selected creature.
+
+use itertools::Itertools;
+use maud::{Markup, html};
+
+use super::care;
+use crate::creature::{Action, Creature, Timing};
+use crate::narrate::{Figure, Summary, describe_action, suffering};
+use crate::rules::{Aim, Table};
+use crate::web::pages::chances;
+use crate::web::pages::controls::{button, named, opener};
+use crate::web::pages::parts::figure;
+
+pub fn panel(table: &Table, selected: &Creature) -> Markup {
+    let Some(actor) = table.current().and_then(|who| table.get(who)) else { return html! {} };
+    let target = |actor: &Creature| Some(selected).filter(|it| it.id != actor.id && it.is_alive());
+    let (summary, troubles) = (Summary::of(table.figures_of(actor)), suffering(table, actor));
+    let attacks = actor.sheet.actions.iter().any(|action| action.to_hit.is_some());
+    html! {
+        form #turn .card tabindex="0" aria-labelledby="turn-title" {
+            div.row {
+                h2 #turn-title { (actor.name) "’s turn" }
+                span.dim {
+                    "Speed " (figure(&summary.walk))
+                    @if let Some(fly) = &summary.fly { ", fly " (figure(fly)) }
+                    @if let Some(target) = target(actor) { " · aiming at " b.aimed { (target.name) } }
+                    @else if attacks { " · select a target" }
+                }
+                @if attacks && target(actor).is_some() {
+                    span.end.row.small role="radiogroup" aria-label="The next attack's roll" {
+                        @for (value, label) in [("", "Normal"), ("adv", "Adv."), ("dis", "Disadv.")] {
+                            label.pill { input type="radio" name="edge" value=(value) checked[value.is_empty()]; (label) }
+                        }
+                    }
+                }
+            }
+            @if !troubles.is_empty() { p.troubles { (troubles) "." } }
+            (care::dying(table, actor))
+            div.actions {
+                (actions(table, actor, target(actor), |action| action.timing != Timing::Legendary))
+                @if actor.awaiting_recharge().next().is_some() {
+                    (button("Roll to recharge", &format!("recharge {}", named(&actor.name))))
+                }
+                @if !actor.sheet.actions.iter().any(Action::is_playable) { (opener("Add an attack or a spell…", "action", actor)) }
+            }
+            (reminders(actor))
+            @for legend in table.living().filter(|it| it.id != actor.id && it.sheet.legendary_actions > 0) {
+                @let left = legend.sheet.legendary_actions.saturating_sub(legend.turn.legendary_spent);
+                h3 { (legend.name) span.dim { " · " (left) " of " (legend.sheet.legendary_actions) " legendary actions left" } }
+                div.actions { (actions(table, legend, target(legend), |action| action.timing == Timing::Legendary)) }
+            }
+        }
+    }
+}
+
+/// What has nothing to roll.
+fn reminders(actor: &Creature) -> Markup {
+    let sheet = &actor.sheet;
+    let plain = sheet.actions.iter().filter(|it| !it.is_playable() && !it.name.eq_ignore_ascii_case("multiattack"));
+    let plain = plain.filter(|it| it.timing != Timing::Legendary).map(|it| (&it.name, &it.text));
+    let names = plain.chain(sheet.traits.iter().map(|it| (&it.name, &it.text))).collect_vec();
+    html! {
+        @if !names.is_empty() { p.dim { small { @for (place, (name, text)) in names.into_iter().enumerate() {
+            @if place > 0 { " · " }
+            span title=[Some(text).filter(|text| !text.is_empty())] { (name) }
+        } } } }
+        @for list in &sheet.spells { p.dim { small { b { (list.heading) } ": " (list.spells.join(", ")) } } }
+    }
+}
+
+/// A button for each thing that it can roll. An attack on `target` is made at once; the rest ask for targets.
+pub fn actions(table: &Table, actor: &Creature, target: Option<&Creature>, wanted: fn(&Action) -> bool) -> Markup {
+    let sheet = &actor.sheet;
+    let spent_by_name =
+        sheet.actions.iter().filter(|it| it.timing == Timing::Legendary && !it.is_playable() && wanted(it));
+    html! {
+        @for (number, (name, routine)) in sheet.routines().iter().enumerate() {
+            @let parts = || routine.iter().map(|&(place, times)| (&sheet.actions[place], times));
+            @if parts().all(|(action, _)| wanted(action)) {
+                @let target = target.filter(|_| parts().all(|(action, _)| action.to_hit.is_some()));
+                @let label = match routine[..] {
+                    [(place, 1)] if sheet.actions[place].name == *name => single(table, actor, place),
+                    _ => html! { span { b { (name) } } small { (parts().map(strike).join(" + ")) } },
+                };
+                @if let Some(target) = target {
+                    button.action data-command={ "attack " (named(&actor.name)) " " (named(&target.name)) " " (named(name)) " {edge}" } {
+                        (label)
+                        @if let Some(chance) = chances::attack(table, actor, routine, target) { small { (chance) } }
+                    }
+                } @else {
+                    button.action type="button" data-open={ "form=use&on=" (actor.id.0) "&routine=" (number) } { (label) }
+                }
+            }
+        }
+        @for action in spent_by_name {
+            button.action type="button" title=(action.text)
+                data-command={ "attack " (named(&actor.name)) " " (named(&target.unwrap_or(actor).name)) " " (named(&action.name)) } {
+                span { b { (action.name) } } small { (describe_action(action, None)) }
+            }
+        }
+    }
+}
+
+fn strike((action, times): (&Action, u8)) -> String {
+    if times > 1 { format!("{} ×{times}", action.name) } else { action.name.clone() }
+}
+
+fn single(table: &Table, actor: &Creature, place: usize) -> Markup {
+    let (figures, action) = (table.figures_of(actor), &actor.sheet.actions[place]);
+    let test = action.to_hit.map(|bonus| Aim::default().test(bonus, action.hands.unwrap_or(figures.usual_hand())));
+    let rest =
+        describe_action(&Action { to_hit: None, times: None, uses: None, text: String::new(), ..action.clone() }, None);
+    html! {
+        span title=[Some(&action.text).filter(|text| !text.is_empty())] {
+            b { (action.name) }
+            @if let Some(test) = &test {
+                " " (figure(&Figure::of_test(figures, test)))
+                @match figures.modifiers(test).edge() { crate::dice::Edge::Plain => {}, edge => span.dim { " " (edge) } }
+                " " (action.damage)
+            }
+            @match actor.uses_left(place) {
+                Some(0) => { " " span.chip.bad { "spent" } },
+                Some(left) if action.uses.is_some() => { " " span.chip { (left) " left" } },
+                _ => {},
+            }
+        }
+        @let rest = if test.is_some() { rest.trim_start_matches(&action.damage.to_string()).trim_start_matches(", ") } else { &rest };
+        @if !rest.is_empty() { small { (rest) } }
+    }
+}
