@@ -1,0 +1,136 @@
+// Starts the built program on loopback with a data folder of its own, and opens it in the system's Chromium.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+export const LAPTOP = { viewport: { width: 1366, height: 768 } };
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+export const PROGRAM = process.env.WOUNDBOOK ?? fileURLToPath(new URL("../../target/debug/woundbook", import.meta.url));
+
+const TOKEN = "a-token-for-the-browser-tests";
+const PATIENCE_MS = 30_000;
+
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+  const places = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
+  return process.env.CHROMIUM ?? places.find(existsSync) ?? assert.fail("Install Chromium, or give its path in CHROMIUM.");
+}
+
+/** Waits until the page shows its present query, and all that it has sent. */
+export async function settled(page) {
+  await page.waitForFunction(() => document.body.dataset.live === "fresh" && !document.documentElement.ariaBusy);
+}
+
+/** Fails on anything that axe finds, and on a page that is wider than its window. */
+export async function assertAccessible(page, what = page.url()) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target}: ${node.failureSummary}`));
+  assert.deepEqual(found, [], what);
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.ok(width <= page.viewportSize().width, `${what} is ${width} pixels wide`);
+}
+
+export class Table {
+  home = mkdtempSync(join(tmpdir(), "woundbook-"));
+  /** Script errors, breaches of the content security policy, alerts, and requests that would leave the machine. */
+  faults = [];
+  url = "";
+
+  /** Starts the server, on the same port if it has run before. */
+  async start() {
+    const args = ["serve", "--no-open", "--token", TOKEN, "--port", this.url ? new URL(this.url).port : "0"];
+    const env = { ...process.env, WOUNDBOOK_HOME: this.home };
+    this.server = spawn(PROGRAM, args, { env, stdio: ["ignore", "pipe", "inherit"] });
+    for await (const line of createInterface(this.server.stdout)) {
+      const address = line.match(/http:\/\/[^/\s]+/);
+      if (address) return void (this.url = address[0]);
+    }
+    assert.fail(`${PROGRAM} did not start.`);
+  }
+
+  /** Ends the server with no chance to tidy up. */
+  async stop() {
+    if (this.server?.kill("SIGKILL")) await once(this.server, "exit");
+  }
+
+  /** Calls the API as the game master. */
+  async api(path, body, method = body ? "POST" : "GET") {
+    const headers = { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" };
+    const reply = await (await fetch(this.url + path, { method, headers, body: JSON.stringify(body) })).json();
+    assert.ok(reply.ok, `${path} ${JSON.stringify(body)}: ${reply.error?.message}`);
+    return reply;
+  }
+
+  /** Runs commands behind the page's back, rolling any die that is not given, and returns the last reply. */
+  async run(...lines) {
+    let reply;
+    for (const line of lines) reply = await this.api("/api/commands", { line });
+    if (this.page) await this.caughtUp();
+    return reply;
+  }
+
+  /** Waits until the game master's page shows the last change. */
+  async caughtUp() {
+    await settled(this.page);
+    const html = await (await fetch(this.url, { headers: { authorization: `Bearer ${TOKEN}` } })).text();
+    const revision = Number(html.match(/data-revision="(\d+)"/)[1]);
+    await this.page.waitForFunction((least) => document.getElementById("status").dataset.revision >= least, revision);
+  }
+
+  /** A creature as `show` gives it, once the page has sent all that it was asked to. */
+  async creature(name) {
+    await this.caughtUp();
+    return (await this.api("/api/commands", { line: `show "${name}"` })).creature;
+  }
+
+  /** A page in a browser profile of its own, with no cookie: a player's phone, say. */
+  async newPage(options = LAPTOP) {
+    this.browser ??= await chromium.launch({ executablePath: findChromium() });
+    const page = await (await this.browser.newContext(options)).newPage();
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("pageerror", (error) => this.faults.push(error.stack));
+    page.on("dialog", (dialog) => this.faults.push(`alert: ${dialog.message()}`) && dialog.dismiss());
+    page.on("console", (message) => /Content Security Policy/.test(message.text()) && this.faults.push(message.text()));
+    page.on("request", (request) => /^http/.test(request.url()) && !request.url().startsWith(this.url) && this.faults.push(request.url()));
+    return page;
+  }
+
+  /** Goes to one of the game master's pages. */
+  async visit(path, page = this.page) {
+    const url = new URL(path, this.url);
+    url.searchParams.set("token", TOKEN);
+    await page.goto(url.href);
+    await settled(page);
+  }
+
+  async close() {
+    await this.browser?.close();
+    await this.stop();
+    rmSync(this.home, { recursive: true, force: true });
+    assert.deepEqual(this.faults, []);
+  }
+}
+
+/**
+ * A fresh campaign with the game master's page open, closed when the test `t` ends.
+ * `demo` plays the demo and `lines` are run before the page opens. Other options go to Playwright's context.
+ */
+export async function open(t, { demo = false, lines = [], path = "/", ...options } = {}) {
+  const table = new Table();
+  t.after(() => table.close());
+  await table.start();
+  if (demo) await table.api("/api/demo", {});
+  await table.run(...lines);
+  table.page = await table.newPage({ ...LAPTOP, ...options });
+  await table.visit(path);
+  return table;
+}
