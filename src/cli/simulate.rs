@@ -134,11 +134,12 @@ impl Simulate {
     }
 
     fn setup(&self) -> Result<Setup, Refusal> {
-        let (table, bestiary) = match &self.campaign {
-            None => Default::default(),
+        let campaign = super::with_own_monsters(match &self.campaign {
+            None => Campaign::in_memory()?,
             Some(path) if !path.exists() => refuse!("There is no campaign {}.", plain(&path.display().to_string())),
-            Some(path) => Campaign::open(path).map(|it| (it.table().clone(), it.bestiary.clone()))?,
-        };
+            Some(path) => Campaign::open(path)?,
+        });
+        let (table, bestiary) = (campaign.table().clone(), campaign.bestiary.clone());
         let TacticFlags { party_targeting, monster_targeting, finish_off, healing, aid, moves, round_limit } =
             self.tactics;
         let tactics = Tactics { party_targeting, monster_targeting, finish_off, healing, aid, moves, round_limit };
