@@ -76,6 +76,8 @@ pub const COPIED: usize = 64 << 20;
 pub const COPY_DEPTH: usize = 16;
 /// Bytes in one file to import.
 pub const IMPORT: usize = 50 << 20;
+/// Values in one JSON file, each of which takes far more memory than its text.
+pub const JSON_VALUES: usize = 5_000_000;
 /// Creatures in one import, and monsters in the user's own bestiary.
 pub const MONSTERS: usize = 20_000;
 /// Items, features, modifiers or effects of one imported character.

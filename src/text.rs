@@ -9,7 +9,9 @@ pub const FORMULA_STARTS: [char; 10] = ['=', '+', '-', '@', '\t', '\r', '＝', '
 
 /// Reads UTF-8, UTF-16 and the Windows code pages, and drops a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding(bytes, true).decode(bytes).0
+    // Guessing is slow, and a few pages from the first accent tell as much as a whole book.
+    let sample = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + (1 << 16));
+    encoding(&bytes[..sample], sample == bytes.len()).decode(bytes).0
 }
 
 /// The encoding of a text that starts with these bytes, unless a byte-order mark says otherwise.

@@ -68,7 +68,7 @@ impl Export {
             Self::Campaign if choices.for_players => {
                 return Err(Refusal::new("A whole campaign holds its secrets. Give the players a recap or the log."));
             }
-            Self::Campaign => format!("{:#}\n", serde_json::json!(campaign.archive()?)),
+            Self::Campaign => campaign.archive()?.write(),
             Self::Schema => format!("{:#}\n", schemars::schema_for!(Archive).as_value()),
             Self::Template => crate::import::TEMPLATE.into(),
         })

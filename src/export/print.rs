@@ -5,7 +5,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::Choices;
 use crate::creature::{Creature, Injury, Limb};
 use crate::dice::CreatureId;
-use crate::narrate::{Block, InjuryCard, creature_report, date};
+use crate::narrate::{Block, InjuryCard, creature_report, date, describe_effects};
 use crate::rules::Table;
 use crate::word::capital;
 
@@ -66,10 +66,16 @@ pub fn deck(table: &Table) -> String {
             let injury =
                 Injury { number: 0, id, limb, damage: 0, healing_left: Some(0), fixed_until: None, timer: None };
             let mut blank = InjuryCard::new(table, &anyone, &injury);
-            let kind = limb.filter(|_| def.limbs.len() > 1).map(|limb| format!(" ({})", limb.kind));
+            let kind = limb
+                .filter(|limb| def.limbs.len() > 1 && !def.name.to_lowercase().ends_with(&limb.kind.to_string()))
+                .map(|limb| format!(" ({})", limb.kind));
             blank.title = def.name.clone() + &kind.unwrap_or_default();
             blank.cure = capital(&blank.cure.replace("0 magical healing", "magical healing equal to the damage"));
             blank.cure = blank.cure.replace(". magical", ". Magical");
+            let at_once = describe_effects(&table.pack, def.effects_on(limb).filter(|effect| effect.is_one_off()));
+            if !at_once.is_empty() {
+                blank.effects += &format!(". At first: {at_once}");
+            }
             if let Some(turns) = def.turns {
                 blank.cure += &format!(" It ends after {}.", crate::word::counted(turns, "turn"));
             }

@@ -63,7 +63,7 @@ fn matters(line: &Line) -> bool {
 
 fn recap(title: &str, entries: &[Entry], table: &Table, choices: Choices) -> String {
     let began = entries.first().map_or(0, |entry| entry.clock);
-    let mut page = vec![format!("## {title} of {}", date(&table.scene, began))];
+    let mut page = vec![format!("## {title}, from {}", date(&table.scene, began))];
     // A heading waits until something happens under it.
     let mut waiting: Option<String> = None;
     for entry in entries {
@@ -116,7 +116,7 @@ fn damage_taken(entries: &[Entry], table: &Table, choices: Choices) -> Option<St
     }
     totals.retain(|name, _| !choices.for_players || table.named(name).is_some_and(|it| it.sheet.is_character()));
     totals.sort_by(|_, a, _, b| b.cmp(a));
-    let totals = totals.iter().map(|(name, total)| format!("{} {total}", escaped(name))).join(", ");
+    let totals = totals.iter().map(|(name, total)| format!("{} ({total})", escaped(name))).join(", ");
     (!totals.is_empty()).then(|| format!("\n**Damage taken:** {totals}."))
 }
 

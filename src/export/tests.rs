@@ -48,9 +48,11 @@ fn import(campaign: &mut Campaign, text: &str) -> Result<(), String> {
 #[test]
 fn a_recap_tells_the_fight_by_rounds() {
     let recap = written(Export::Fight, &played(), false);
-    for told in
-        ["**Round 1**\n- Brute takes 17 slashing.", "**Damage taken:** Ada 24, Brute 17", "- **Broken Leg (right).**"]
-    {
+    for told in [
+        "**Round 1**\n- Brute takes 17 slashing.",
+        "**Damage taken:** Ada (24), Brute (17)",
+        "- **Broken Leg (right).**",
+    ] {
         assert!(recap.contains(told), "{told} is not in {recap}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::seating::{self, Fate};
 use super::{Arrival, Figure, Found, Need, Preview, Reading, Skipped};
@@ -140,7 +140,7 @@ impl Batch {
         self.play(campaign.table(), &own_names(campaign), &mut Random::seeded(0))
     }
 
-    fn play(&self, table: &Table, own: &FxHashSet<String>, random: &mut Random) -> Result<Preview, Refusal> {
+    fn play(&self, table: &Table, own: &Own, random: &mut Random) -> Result<Preview, Refusal> {
         let mut preview = Preview { table: table.clone(), skipped: self.skipped.clone(), ..Preview::default() };
         if let Some(archive) = &self.archive {
             Archive::must_fit(table)?;
@@ -158,8 +158,15 @@ impl Batch {
                 let seated = seating::seat(&mut preview.table, found, random, &mut preview.lines);
                 seated.map(|(who, fate)| (preview.table[who].clone(), fate))
             } else {
-                let fate = if own.contains(&fold(&sheet.name)) { Fate::Replaced } else { Fate::Shelved };
-                Ok((Creature::new(CreatureId(0), &sheet.name, Arc::new(sheet.clone())), fate))
+                let old = own.get(&fold(&sheet.name));
+                // A body that the user chose stays.
+                let chosen = old.filter(|old| old.body != crate::bestiary::guess_body(old));
+                let sheet =
+                    Arc::new(Sheet { body: chosen.map_or(&sheet.body, |old| &old.body).clone(), ..sheet.clone() });
+                Ok((
+                    Creature::new(CreatureId(0), &sheet.name.clone(), sheet),
+                    if old.is_some() { Fate::Replaced } else { Fate::Shelved },
+                ))
             };
             match arrival {
                 Ok((creature, fate)) => preview.arrivals.push(Arrival { creature, fate, notes: found.notes.clone() }),
@@ -202,6 +209,9 @@ impl Batch {
     }
 }
 
-fn own_names(campaign: &Campaign) -> FxHashSet<String> {
-    campaign.bestiary.own().iter().map(|sheet| fold(&sheet.name)).collect()
+/// The user's monsters, by name.
+type Own = FxHashMap<String, Arc<Sheet>>;
+
+fn own_names(campaign: &Campaign) -> Own {
+    campaign.bestiary.own().iter().map(|sheet| (fold(&sheet.name), sheet.clone())).collect()
 }

@@ -58,6 +58,9 @@ fn text(text: &str, reading: &mut Reading) -> Result<(), Refusal> {
         .and_then(|found| found.get(1))
     {
         let text = text[start.start()..].trim_end().trim_end_matches('`');
+        if text.bytes().filter(|byte| b",[{".contains(byte)).count() > limits::JSON_VALUES {
+            refuse!("It has more than {} values, the most that are read at once. Split it.", limits::JSON_VALUES);
+        }
         // Foundry's older packs hold one actor a line.
         let values = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<Value>, _>>();
         let values = values.map_err(|error| {

@@ -101,6 +101,10 @@ impl<'a> Reading<'a> {
 
     /// Keeps a creature whose sheet is within the limits, and otherwise skips it by `name` with the reason.
     pub fn add(&mut self, name: &str, read: Result<Found, Refusal>) {
+        // One past the limit is enough for the file to be refused.
+        if self.count() > crate::limits::MONSTERS {
+            return;
+        }
         match read.and_then(|found| Ok(Found { sheet: found.sheet.checked()?, ..found })) {
             Ok(found) => self.found.push(found),
             Err(refusal) => {

@@ -1,8 +1,9 @@
 //! A whole campaign outside its file: the table and the log, as JSON that imports again equal.
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Campaign, Entry, parts, soundness};
 use crate::refusal::{Refusal, refuse};
@@ -38,6 +39,16 @@ impl Archive {
             soundness::check_table(&archive.table).map(|()| archive)
         };
         read().map_err(|refusal: Refusal| Refusal::new(format!("It is a campaign, with a fault. {refusal}")))
+    }
+
+    /// The table is laid out to be read. The log, which may be long, has an entry a line.
+    pub fn write(&self) -> String {
+        let log = self.log.iter().map(|entry| json!(entry)).join(",\n");
+        format!(
+            "{{\n\"woundbook\": {},\n\"table\": {:#},\n\"log\": [\n{log}\n]\n}}\n",
+            self.woundbook,
+            json!(self.table)
+        )
     }
 
     /// Nobody is ever swept off a table by an import.

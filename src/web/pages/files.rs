@@ -113,7 +113,7 @@ fn monster(sheet: &Sheet) -> Markup {
                 (Field::number("Legs", "legs").value(body.legs).required())
                 (Field::number("Arms", "arms").value(body.arms).required())
                 (Field::number("Wings", "wings").value(body.wings).required())
-                (Field::text("Lacks", "lacks").value(body.lacks.iter().join(", ")).example("lungs, ribs, spine, fingers, muscles"))
+                (Field::text("Parts that it lacks, such as lungs, ribs, spine, fingers, muscles", "lacks").value(body.lacks.iter().join(", ")).example("none"))
                 button { "Save body" }
                 button.danger type="button" data-post="/api/monsters" data-method="DELETE"
                     data-body=(json!({ "name": name })) { "Remove" }
