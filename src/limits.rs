@@ -107,3 +107,8 @@ pub const TURNS: u32 = 14_400;
 pub const MINUTES: u32 = 365 * 24 * 60;
 /// Mistakes in a pack that are shown at once.
 pub const FAULTS: usize = 20;
+/// How long a command waits for another program to let go of the campaign.
+pub const LOCK_WAIT: std::time::Duration = std::time::Duration::from_secs(4);
+/// Automatic backups of each kind that are kept, and further months of play that each keep their first.
+pub const BACKUPS: usize = 10;
+pub const BACKUP_MONTHS: usize = 12;

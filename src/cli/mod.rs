@@ -1,6 +1,7 @@
 //! The terminal: a file for each subcommand. No rule lives here.
 
 mod asking;
+mod backup;
 mod export;
 mod held;
 mod import;
@@ -41,6 +42,8 @@ enum Command {
     Import(import::Import),
     Export(export::Export),
     Monsters(monsters::Monsters),
+    Backup(backup::Backup),
+    Restore(backup::Restore),
     Simulate(simulate::Simulate),
 }
 
@@ -54,6 +57,8 @@ impl Command {
             Self::Import(it) => it.run(),
             Self::Export(it) => it.run(),
             Self::Monsters(it) => it.run(),
+            Self::Backup(it) => it.run(),
+            Self::Restore(it) => it.run(),
             Self::Simulate(it) => it.run(),
         }
     }
@@ -100,6 +105,9 @@ impl CampaignFile {
 
 /// Lets `add` find the monsters that the user has imported. A fault in their file does not stop the game.
 fn with_own_monsters(mut campaign: Campaign) -> Campaign {
+    if let Some(warning) = campaign.warning.take() {
+        _ = print::Printer::stderr().error(&warning);
+    }
     if let Ok(Err(refusal)) = crate::store::home().map(|home| campaign.use_own_monsters(&home)) {
         _ = print::Printer::stderr().error(&format!("Your own monsters are left out. {refusal}"));
     }

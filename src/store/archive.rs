@@ -79,19 +79,10 @@ impl Campaign {
             Archive::must_fit(&writing.state.table)?;
             let changes = parts::changes(Some(&writing.state.table), &archive.table)?;
             parts::apply(file, &changes)?;
-            file.execute("DELETE FROM log WHERE id > ?1", [id])?;
-            let mut changes = Some(changes);
+            let mut changes = Some(&changes[..]);
             for entry in &archive.log {
                 id += 1;
-                file.prepare_cached("INSERT INTO log VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)")?.execute((
-                    id,
-                    &entry.line,
-                    entry.clock as i64,
-                    entry.played_at,
-                    serde_json::to_string(&entry.dice)?,
-                    serde_json::to_string(&entry.events)?,
-                    serde_json::to_string(&changes.take())?,
-                ))?;
+                writing.append(id, entry, changes.take())?;
             }
             writing.arrive(archive.table.clone(), id)
         })

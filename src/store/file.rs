@@ -1,146 +1,160 @@
-//! Opening a campaign file, its format, and what can go wrong with it.
+//! Opening a campaign file, and its format.
 
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use rusqlite::{Connection, ErrorCode};
-use rusqlite_migration::{M, Migrations};
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, MAIN_DB, OpenFlags, TransactionBehavior};
 
-use super::parts;
-use crate::refusal::{Refusal, refuse};
-use crate::word::plain;
+use super::fault::Fault;
+use super::{backups, parts};
+use crate::limits;
 
 /// "Wndb", in the header of every campaign.
 const APPLICATION: i32 = 0x576e_6462;
 
 /// One step for each format version. A released step is never edited.
-const FORMATS: &[&str] = &["
+pub(super) const FORMATS: &[&str] = &["
     PRAGMA application_id = 1466852450;
     CREATE TABLE head (revision INTEGER NOT NULL, entry INTEGER NOT NULL);
     INSERT INTO head VALUES (0, 0);
-    CREATE TABLE parts (key TEXT PRIMARY KEY, json TEXT NOT NULL);
+    CREATE TABLE parts (key TEXT PRIMARY KEY, json TEXT NOT NULL, sum INTEGER NOT NULL);
     CREATE TABLE log (
         id INTEGER PRIMARY KEY, line TEXT NOT NULL, clock INTEGER NOT NULL, played_at INTEGER NOT NULL,
-        dice TEXT NOT NULL, events TEXT NOT NULL, changes TEXT NOT NULL
+        dice TEXT NOT NULL, events TEXT NOT NULL, changes TEXT, sum INTEGER
     );
     CREATE TABLE questions (id INTEGER PRIMARY KEY AUTOINCREMENT, moment TEXT, attempt TEXT NOT NULL, prompt TEXT NOT NULL);
     CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 "];
 
-/// The folder of the user's campaigns and bestiary: `WOUNDBOOK_HOME`, or the system's place for such data.
-pub fn home() -> Result<PathBuf, Refusal> {
-    let usual = || directories::ProjectDirs::from("", "", "woundbook").map(|dirs| dirs.data_dir().to_owned());
-    match std::env::var_os("WOUNDBOOK_HOME").filter(|home| !home.is_empty()).map(PathBuf::from).or_else(usual) {
-        Some(home) => Ok(home),
-        None => refuse!("This system names no folder for your data. Set WOUNDBOOK_HOME, or give --campaign FILE."),
-    }
+/// Every table of the present format.
+pub(super) const TABLES: [&str; 5] = ["head", "parts", "log", "questions", "settings"];
+
+/// SQLite's own waits grow to a tenth of a second, in which a busy script would take the lock again and again.
+const RETRY: Duration = Duration::from_millis(1);
+/// No SQLite page is smaller.
+const SMALLEST_PAGE: u64 = 512;
+
+/// The path with more on the end of its name, such as SQLite's `-wal`.
+pub(super) fn beside(path: &Path, ending: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(ending);
+    name.into()
 }
 
-/// The campaign that is opened when none is named. Its folder is made if need be.
-pub fn default_campaign() -> Result<PathBuf, Refusal> {
-    let home = home()?;
-    if let Err(error) = std::fs::create_dir_all(&home) {
-        refuse!("The folder {} cannot be made: {error}. Set WOUNDBOOK_HOME, or give --campaign FILE.", home.display());
-    }
-    default_campaign_path()
+fn length(path: &Path) -> u64 {
+    path.metadata().map_or(0, |file| file.len())
 }
 
-/// Where that campaign is or would be.
-pub fn default_campaign_path() -> Result<PathBuf, Refusal> {
-    let home = home()?;
-    Ok(super::shelf::last_used(&home).unwrap_or_else(|| home.join("campaign.woundbook")))
+/// Tells a file from another that has taken its name. Windows lets nobody replace one that is open.
+pub(super) fn identity(path: &Path) -> Option<u64> {
+    #[cfg(unix)]
+    let number = <Metadata as std::os::unix::fs::MetadataExt>::ino;
+    #[cfg(not(unix))]
+    let number = |_: &Metadata| 0;
+    path.metadata().ok().as_ref().map(number)
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
-    #[error(transparent)]
-    Refused(#[from] Refusal),
-    #[error(transparent)]
-    Sqlite(#[from] rusqlite::Error),
-    #[error(transparent)]
-    Json(#[from] serde_json::Error),
-    #[error(transparent)]
-    Migration(#[from] rusqlite_migration::Error),
-    #[error("it is not a campaign")]
-    Foreign,
-    #[error("it has format {0}")]
-    Newer(usize),
+pub(super) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Fault> {
+    // An absolute path is never taken for one of SQLite's special names, such as `:memory:`.
+    let mut connection =
+        Connection::open_with_flags(std::path::absolute(path)?, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    connection.busy_handler(Some(|tries: i32| {
+        std::thread::sleep(RETRY);
+        RETRY * tries.unsigned_abs() < limits::LOCK_WAIT
+    }))?;
+    Ok(connection)
 }
 
-impl Fault {
-    pub fn unpointed(self) -> Self {
-        if let Self::Refused(refusal) = self { Refusal::new(refusal.message).into() } else { self }
-    }
-
-    pub fn refusal(self, path: Option<&Path>) -> Refusal {
-        let file = path.map_or("The campaign".into(), |path| plain(&path.display().to_string()));
-        let code = match &self {
-            Self::Sqlite(error) | Self::Migration(rusqlite_migration::Error::RusqliteError { err: error, .. }) => {
-                error.sqlite_error_code()
-            }
-            _ => None,
-        };
-        Refusal::new(match (self, code) {
-            (Self::Refused(refusal), _) => return refusal,
-            (Self::Foreign, _) | (_, Some(ErrorCode::NotADatabase)) => {
-                format!("{file} is not a Woundbook campaign. Name another file, or a new one.")
-            }
-            (Self::Newer(format), _) => {
-                format!(
-                    "{file} is from a newer Woundbook (format {format}; this one reads {}). Update Woundbook.",
-                    FORMATS.len()
-                )
-            }
-            (_, Some(ErrorCode::DiskFull)) => {
-                format!("The disk is full, so nothing was saved to {file}. Free some space and try again.")
-            }
-            (_, Some(ErrorCode::ReadOnly)) => {
-                format!("{file} is read-only, so nothing was saved. Allow writing to it, or use a copy.")
-            }
-            (_, Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked)) => {
-                format!("{file} is locked by another program, so nothing was done. Close that program and try again.")
-            }
-            (_, Some(ErrorCode::CannotOpen)) => {
-                format!("{file} cannot be opened. Check that its folder exists and can be written to.")
-            }
-            (fault @ Self::Json(_), _) | (fault, Some(ErrorCode::DatabaseCorrupt)) => {
-                format!("{file} is damaged ({fault}). Restore it from a backup.")
-            }
-            (fault, _) => format!(
-                "{file} could not be read or saved ({fault}), so nothing was done. Check the disk and try again."
-            ),
-        })
-    }
-}
-
-pub(super) fn open(path: &Path) -> Result<Connection, Fault> {
-    let connection = Connection::open(path)?;
-    connection.busy_timeout(Duration::from_secs(5))?;
-    // Nothing is written until the file is known to be ours, or empty.
-    let (application, format, tables): (i32, i64, i64) = connection.query_row(
-        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version",
-        [],
-        |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)),
-    )?;
-    if application != APPLICATION && (application, format, tables) != (0, 0, 0) {
+/// The format of a file that is ours, or 0 for an empty one. Nothing is written.
+pub(super) fn format_of(connection: &Connection, path: &Path, known: usize) -> Result<usize, Fault> {
+    // Closing would fold a journal that some other program left into its file.
+    let journal = length(&beside(path, "-wal")) > 0;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, journal)?;
+    let size = length(path);
+    let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+        FROM pragma_application_id, pragma_user_version";
+    let (application, format, tables): (i32, i64, i64) = connection.query_row(sql, [], |row| row.try_into())?;
+    let (empty, found) = ((application, format, tables) == (0, 0, 0), format.unsigned_abs() as usize);
+    // SQLite takes a file of one byte for an empty one, and pads a last page that is cut short.
+    let page: u32 = connection.pragma_query_value(None, "page_size", |row| row.get(0))?;
+    if (application != APPLICATION && !empty) || (empty && (1..SMALLEST_PAGE).contains(&size)) {
         return Err(Fault::Foreign);
-    } else if format as usize > FORMATS.len() {
-        return Err(Fault::Newer(format as usize));
+    } else if found > known {
+        return Err(Fault::Newer { found, known });
+    } else if !journal && !size.is_multiple_of(page.into()) {
+        return Err(Fault::Damaged("it is cut short".into()));
     }
-    connection.pragma_update(None, "journal_mode", "wal")?;
-    connection.pragma_update(None, "synchronous", "full")?;
-    migrated(connection)
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+    Ok(found)
+}
+
+/// Opens the file, or makes it, and brings it up to the last of these formats.
+pub(super) fn open(path: &Path, formats: &[&str]) -> Result<Connection, Fault> {
+    let found = path.metadata().ok();
+    if found.as_ref().is_some_and(|file| !file.is_file()) {
+        return Err(Fault::CannotOpen);
+    } else if found.as_ref().is_some_and(|file| file.len() == 0) && !backups::list(path).is_empty() {
+        return Err(Fault::Damaged("it is empty".into()));
+    }
+    let mut connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+    // Reading first would leave read-only journals behind, which spoil the file once it can be written again.
+    if connection.is_readonly(MAIN_DB)? || found.is_some_and(|file| file.permissions().readonly()) {
+        return Err(Fault::ReadOnly);
+    }
+    let format = format_of(&connection, path, formats.len())?;
+    if (1..formats.len()).contains(&format) {
+        let saved = backups::keep(&connection, path, &format!("before-format-{}", formats.len()));
+        saved.map_err(|fault| fault.refusal(Some(&backups::folder(path))))?;
+    }
+    use_journal(&connection)?;
+    if format < formats.len() {
+        migrate(&mut connection, formats, parts::seed)?;
+    }
+    Ok(connection)
+}
+
+/// One flush to the disk for each command, and readers that never wait for a writer.
+fn use_journal(connection: &Connection) -> Result<(), Fault> {
+    // macOS flushes the drive's own cache only when asked this way.
+    connection.execute_batch("PRAGMA synchronous = full; PRAGMA fullfsync = on")?;
+    // When several programs switch a new file at once, SQLite turns all but one away without waiting.
+    let began = Instant::now();
+    loop {
+        match connection.pragma_update(None, "journal_mode", "wal").map_err(Fault::from) {
+            Err(Fault::Locked) if began.elapsed() < limits::LOCK_WAIT => std::thread::sleep(RETRY),
+            switched => return switched,
+        }
+    }
 }
 
 pub(super) fn in_memory() -> Result<Connection, Fault> {
-    migrated(Connection::open_in_memory()?)
+    let mut connection = Connection::open_in_memory()?;
+    migrate(&mut connection, FORMATS, parts::seed)?;
+    Ok(connection)
 }
 
-fn migrated(mut connection: Connection) -> Result<Connection, Fault> {
-    let seed = |file: &rusqlite::Transaction| {
-        parts::seed(file).map_err(|fault| rusqlite_migration::HookError::Hook(fault.to_string()))
-    };
-    let steps = [M::up_with_hook(FORMATS[0], seed)].into_iter().chain(FORMATS[1..].iter().map(|&step| M::up(step)));
-    Migrations::new(steps.collect()).to_latest(&mut connection)?;
-    Ok(connection)
+/// Reads the format under the write lock, so that no step is taken twice by programs that start together.
+pub(super) fn migrate(
+    connection: &mut Connection,
+    formats: &[&str],
+    seed: fn(&Connection) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    let file = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let format = known_format(&file, formats.len())?;
+    if format < formats.len() {
+        formats[format..].iter().try_for_each(|step| file.execute_batch(step))?;
+        file.pragma_update(None, "user_version", formats.len() as i64)?;
+    }
+    if format == 0 {
+        seed(&file)?;
+    }
+    Ok(file.commit()?)
+}
+
+/// A newer release may bring the file up to its own format at any time.
+pub(super) fn known_format(file: &Connection, known: usize) -> Result<usize, Fault> {
+    let found = file.prepare_cached("PRAGMA user_version")?.query_row([], |row| row.get::<_, u32>(0))? as usize;
+    if found > known { Err(Fault::Newer { found, known }) } else { Ok(found) }
 }

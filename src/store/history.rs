@@ -3,7 +3,7 @@
 use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 
-use super::file::Fault;
+use super::fault::Fault;
 use super::parts::{self, Change};
 use super::questions::Attempt;
 use super::{Campaign, State, Writing};
@@ -79,16 +79,37 @@ pub(super) fn read_back(file: &Connection, state: &State, count: usize) -> Resul
 
 impl Writing<'_> {
     fn changes_of(&self, entry: i64) -> Result<Option<Vec<Change>>, Fault> {
-        let mut statement = self.file.prepare_cached("SELECT changes FROM log WHERE id = ?1")?;
-        let text: Option<String> = statement.query_row([entry], |row| row.get(0)).optional()?;
-        Ok(text.map(|text| serde_json::from_str(&text)).transpose()?.flatten())
+        let mut statement =
+            self.file.prepare_cached("SELECT changes, sum FROM log WHERE id = ?1 AND changes NOTNULL")?;
+        match statement.query_row([entry], |row| <(String, u32)>::try_from(row)).optional()? {
+            Some((json, sum)) if parts::checksum("", &json) == sum => Ok(Some(serde_json::from_str(&json)?)),
+            Some(_) => Err(Fault::Damaged(format!("entry {entry} of its log is not as it was saved"))),
+            None => Ok(None),
+        }
+    }
+
+    /// An entry with no changes is undone together with the one before it.
+    pub(super) fn append(&self, id: i64, entry: &Entry, changes: Option<&[Change]>) -> Result<(), Fault> {
+        let changes = changes.map(serde_json::to_string).transpose()?;
+        self.file.prepare_cached("DELETE FROM log WHERE id >= ?1")?.execute([id])?;
+        self.file.prepare_cached("INSERT INTO log VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)")?.execute((
+            id,
+            &entry.line,
+            entry.clock as i64,
+            entry.played_at,
+            serde_json::to_string(&entry.dice)?,
+            serde_json::to_string(&entry.events)?,
+            &changes,
+            changes.as_ref().map(|json| parts::checksum("", json)),
+        ))?;
+        Ok(())
     }
 
     /// The first and last of the entries that are undone together with this one: itself, or an imported campaign's log.
     fn step_of(&self, entry: i64) -> Result<(i64, i64), Fault> {
         let sql = "SELECT
-            coalesce((SELECT id FROM log WHERE id <= ?1 AND changes != 'null' ORDER BY id DESC LIMIT 1), ?1),
-            coalesce((SELECT id - 1 FROM log WHERE id > ?1 AND changes != 'null' ORDER BY id LIMIT 1), (SELECT max(id) FROM log), ?1)";
+            coalesce((SELECT id FROM log WHERE id <= ?1 AND changes NOTNULL ORDER BY id DESC LIMIT 1), ?1),
+            coalesce((SELECT id - 1 FROM log WHERE id > ?1 AND changes NOTNULL ORDER BY id LIMIT 1), (SELECT max(id) FROM log), ?1)";
         Ok(self.file.prepare_cached(sql)?.query_row([entry], |row| Ok((row.get(0)?, row.get(1)?)))?)
     }
 
@@ -101,20 +122,22 @@ impl Writing<'_> {
         if earlier.is_some() {
             changes = parts::changes(earlier, &table)?;
         }
-        self.file.prepare_cached("DELETE FROM log WHERE id >= ?1")?.execute([id])?;
-        self.file.prepare_cached("INSERT INTO log VALUES (?1, ?2, ?3, unixepoch(), ?4, ?5, ?6)")?.execute((
-            id,
-            plain(line),
-            table.scene.clock as i64,
-            serde_json::to_string(&dice)?,
-            serde_json::to_string(&reply.events)?,
-            serde_json::to_string(&changes)?,
-        ))?;
+        let (clock, played_at) = (table.scene.clock, jiff::Timestamp::now().as_second());
+        let entry = Entry { id, line: plain(line), clock, played_at, dice, events: reply.events };
+        self.append(id, &entry, Some(&changes))?;
         self.arrive(table, id)?;
-        Ok(reply)
+        Ok(Reply { events: entry.events, ..reply })
+    }
+
+    /// Makes changes that are in the log already.
+    fn travel(&mut self, changes: &[Change], head: i64) -> Result<(), Fault> {
+        parts::apply(self.file, changes)?;
+        self.arrive(parts::changed(&self.state.table, changes)?, head)
     }
 
     pub(super) fn arrive(&mut self, table: Table, head: i64) -> Result<(), Fault> {
+        // Nothing is saved that would be refused when the file is next opened.
+        super::soundness::check_references(&table)?;
         self.drop_stale_questions(&table)?;
         self.advance(table, head);
         Ok(())
@@ -125,8 +148,7 @@ impl Writing<'_> {
         let Some((changes, entry)) = self.changes_of(head)?.zip(latest(self.file, head, 1)?.pop()) else {
             refuse!("There is nothing to undo.");
         };
-        parts::apply(self.file, &changes.into_iter().map(Change::reversed).collect::<Vec<_>>())?;
-        self.arrive(parts::load(self.file)?, head - 1)?;
+        self.travel(&changes.into_iter().map(Change::reversed).collect::<Vec<_>>(), head - 1)?;
         let undone = if head == self.state.head { &entry.line } else { "the import of a campaign" };
         Ok(Reply::of_lines(vec![Line::new("undo", format!("Undone: {undone}")).toned(Tone::Note)]))
     }
@@ -136,9 +158,8 @@ impl Writing<'_> {
         let Some((changes, entry)) = self.changes_of(next)?.zip(latest(self.file, next, 1)?.pop()) else {
             refuse!("There is nothing to redo.");
         };
-        parts::apply(self.file, &changes)?;
         let last = self.step_of(next)?.1;
-        self.arrive(parts::load(self.file)?, last)?;
+        self.travel(&changes, last)?;
         if last != next {
             return Ok(Reply::of_lines(vec![Line::new("redo", "Redone: the import of a campaign").toned(Tone::Note)]));
         }
@@ -160,6 +181,6 @@ impl Writing<'_> {
         let Some(changes) = self.changes_of(entry)?.filter(|_| entry == self.state.head) else {
             refuse!("Other commands have come since, so that one can no longer be changed. Use undo.");
         };
-        parts::load_with(self.file, changes.into_iter().map(Change::reversed).collect())
+        parts::changed(&self.state.table, &changes.into_iter().map(Change::reversed).collect::<Vec<_>>())
     }
 }

@@ -3,27 +3,37 @@
 //! Outcomes are stored and commands are never replayed, so a later fix to a rule cannot rewrite the past.
 
 mod archive;
+mod backups;
 mod demo;
+mod fault;
 mod file;
 mod history;
+mod home;
 mod own_monsters;
 mod parts;
 mod questions;
 #[cfg(test)]
 mod random_play;
+mod restoring;
 mod shelf;
 mod soundness;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
+use jiff::Timestamp;
+
 pub use archive::Archive;
-pub use file::{default_campaign, default_campaign_path, home};
+pub use backups::list as list_backups;
 pub use history::Entry;
+pub use home::{default_campaign, default_campaign_path, home};
 pub use questions::Pending;
+pub use restoring::Source;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
 pub use shelf::Shelf;
 
-use self::file::Fault;
+use self::fault::Fault;
 use self::questions::Attempt;
 use crate::bestiary::Bestiary;
 use crate::command::{self, Context, Done, History, Outcome, Reply};
@@ -35,6 +45,11 @@ use crate::rules::Table;
 pub struct Campaign {
     connection: Connection,
     path: Option<PathBuf>,
+    /// Of the file at that path when it was opened.
+    identity: Option<u64>,
+    next_backup: Timestamp,
+    /// Something amiss that does not stop the game.
+    pub warning: Option<String>,
     state: State,
     pub bestiary: Bestiary,
     shelf: Option<own_monsters::Shelf>,
@@ -42,7 +57,7 @@ pub struct Campaign {
 }
 
 /// The file's contents, as of one revision.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 struct State {
     table: Table,
     /// Goes up with every write, by any program.
@@ -74,21 +89,35 @@ struct Writing<'a> {
 impl Campaign {
     /// Opens the file, or makes it if there is none.
     pub fn open(path: &Path) -> Result<Self, Refusal> {
-        Self::over(file::open(path).map_err(|fault| fault.refusal(Some(path)))?, Some(path.to_owned()))
+        let lost = !path.exists() && !backups::list(path).is_empty();
+        let connection = file::open(path, file::FORMATS).map_err(|fault| fault.refusal(Some(path)))?;
+        let mut campaign = Self::over(connection, Some(path.to_owned()))?;
+        campaign.warning = lost.then(|| {
+            format!("{} was gone, so it starts empty. It has backups: see woundbook restore.", path.display())
+        });
+        campaign.back_up_daily();
+        Ok(campaign)
     }
 
     pub fn in_memory() -> Result<Self, Refusal> {
         Self::over(file::in_memory().map_err(|fault| fault.refusal(None))?, None)
     }
 
-    fn over(connection: Connection, path: Option<PathBuf>) -> Result<Self, Refusal> {
+    fn over(mut connection: Connection, path: Option<PathBuf>) -> Result<Self, Refusal> {
         let seed =
             getrandom::u64().map_err(|error| Refusal::new(format!("The system gives no random numbers: {error}.")))?;
-        let state = State { revision: -1, ..State::default() };
-        let mut campaign =
-            Self { connection, path, state, bestiary: Bestiary::default(), shelf: None, random: Random::seeded(seed) };
-        campaign.refresh()?;
-        Ok(campaign)
+        let state = connection.transaction().map_err(Fault::from).and_then(|file| State::load(&file));
+        Ok(Self {
+            state: state.map_err(|fault| fault.refusal(path.as_deref()))?,
+            identity: path.as_deref().and_then(file::identity),
+            next_backup: Timestamp::UNIX_EPOCH,
+            warning: None,
+            bestiary: Bestiary::default(),
+            shelf: None,
+            random: Random::seeded(seed),
+            connection,
+            path,
+        })
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -131,8 +160,13 @@ impl Campaign {
     /// Holds the file's write lock from reading the state to saving what comes of it.
     fn write<T>(&mut self, work: impl FnOnce(&mut Writing) -> Result<T, Fault>) -> Result<T, Refusal> {
         self.refresh_own_monsters();
-        let Self { connection, state, bestiary, random, path, .. } = self;
+        self.back_up_daily();
+        let Self { connection, state, bestiary, random, path, identity, .. } = self;
         let attempt = || {
+            // What went into a deleted file would be lost with it.
+            if path.as_deref().and_then(file::identity) != *identity {
+                return Err(Fault::Moved);
+            }
             let file = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             catch_up(&file, state)?;
             let mut writing = Writing { file: &file, state, next: None, bestiary, random };
@@ -182,12 +216,31 @@ impl Campaign {
     }
 }
 
+impl State {
+    /// `file` must be in a transaction, or have no other writer.
+    fn load(file: &Connection) -> Result<Self, Fault> {
+        let (revision, head) = position(file)?;
+        let sql = "SELECT ?1 = 0 OR EXISTS (SELECT 1 FROM log WHERE id = ?1)";
+        if !file.query_row(sql, [head], |row| row.get::<_, bool>(0))? {
+            return Err(Fault::Damaged("its log ends too soon".into()));
+        }
+        Ok(Self { table: parts::load(file)?, revision, head })
+    }
+}
+
+/// The file's revision and head.
+fn position(file: &Connection) -> Result<(i64, i64), Fault> {
+    file::known_format(file, file::FORMATS.len())?;
+    let mut statement = file.prepare_cached("SELECT revision, entry FROM head")?;
+    // Read narrow, so that no sum with them can overflow.
+    let (revision, head): (u32, u32) = statement.query_row([], |row| row.try_into())?;
+    Ok((revision.into(), head.into()))
+}
+
 fn catch_up(file: &Connection, state: &mut State) -> Result<bool, Fault> {
-    let (revision, head) =
-        file.prepare_cached("SELECT revision, entry FROM head")?.query_row([], |row| Ok((row.get(0)?, row.get(1)?)))?;
-    let stale = revision != state.revision;
+    let stale = position(file)?.0 != state.revision;
     if stale {
-        *state = State { table: parts::load(file)?, revision, head };
+        *state = State::load(file)?;
     }
     Ok(stale)
 }

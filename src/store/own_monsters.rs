@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use itertools::Itertools;
-use rusqlite::{Connection, TransactionBehavior};
-use rusqlite_migration::{M, Migrations};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use rustc_hash::FxHashSet;
 
 use super::Campaign;
-use super::file::Fault;
+use super::fault::Fault;
+use super::file::{connect, known_format, migrate};
 use crate::bestiary::Bestiary;
 use crate::command::{self, Outcome};
 use crate::creature::Sheet;
@@ -32,20 +32,16 @@ pub(super) struct Shelf {
 
 impl Shelf {
     fn open(&self) -> Result<Connection, Fault> {
-        let mut file = Connection::open(&self.path)?;
-        file.busy_timeout(Duration::from_secs(5))?;
-        let format: i64 = file.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        if format > FORMATS.len() as i64 {
-            refuse!("{} is from a newer Woundbook. Update Woundbook.", self.path.display());
-        } else if format < FORMATS.len() as i64 {
-            Migrations::new(FORMATS.iter().map(|&step| M::up(step)).collect()).to_latest(&mut file)?;
+        let mut file = connect(&self.path, OpenFlags::default())?;
+        if known_format(&file, FORMATS.len())? < FORMATS.len() {
+            migrate(&mut file, FORMATS, |_| Ok(()))?;
         }
         Ok(file)
     }
 
     fn refusal(&self, fault: Fault) -> Refusal {
         match fault {
-            Fault::Sqlite(error) if error.sqlite_error_code() == Some(rusqlite::ErrorCode::NotADatabase) => {
+            Fault::Foreign | Fault::Damaged(_) => {
                 Refusal::new(format!("{} is not a bestiary. Move it away to start a new one.", self.path.display()))
             }
             fault => fault.refusal(Some(&self.path)),

@@ -1,23 +1,29 @@
-//! The table as rows of JSON, so that a command writes only the parts that it changed.
+//! The table as rows of JSON, so that a command writes, and an undo reads, only the parts that it changed.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use itertools::{EitherOrBoth, Itertools};
 use rusqlite::Connection;
+use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Map, Value};
 
-use super::file::Fault;
-use crate::creature::Creature;
+use super::fault::Fault;
+use crate::creature::{Creature, Sheet};
+use crate::dice::CreatureId;
 use crate::rules::Table;
 
-/// One part before and after a command. Null is "not there".
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// Absent is "not there".
+type Part = Option<Box<RawValue>>;
+
+/// One part before and after a command.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Change {
     key: String,
-    before: Value,
-    after: Value,
+    before: Part,
+    after: Part,
 }
 
 impl Change {
@@ -30,14 +36,26 @@ const CREATURE: &str = "creature/";
 /// A sheet is large and seldom changes, so it has a row of its own.
 const SHEET: &str = "sheet/";
 
-fn json(value: Option<&impl Serialize>) -> Result<Value, Fault> {
-    Ok(serde_json::to_value(value)?)
+/// Stands in for a creature's sheet while the rest of it is read or written.
+static NO_SHEET: LazyLock<Arc<Sheet>> = LazyLock::new(Arc::default);
+
+/// Stored beside each part and each entry's changes. SQLite does not notice a changed digit, and the rules must.
+pub(super) fn checksum(key: &str, json: &str) -> u32 {
+    let mut sum = crc32fast::Hasher::new();
+    sum.update(key.as_bytes());
+    sum.update(json.as_bytes());
+    sum.finalize()
 }
 
-fn without_sheet(creature: Option<&Creature>) -> Result<Value, Fault> {
-    let mut value = json(creature.map(|creature| Creature { sheet: Arc::default(), ..creature.clone() }).as_ref())?;
+fn json(value: Option<&impl Serialize>) -> Result<Part, Fault> {
+    Ok(value.map(to_raw_value).transpose()?)
+}
+
+fn without_sheet(creature: Option<&Creature>) -> Result<Part, Fault> {
+    let Some(creature) = creature else { return Ok(None) };
+    let mut value = serde_json::to_value(Creature { sheet: NO_SHEET.clone(), ..creature.clone() })?;
     value.as_object_mut().and_then(|fields| fields.shift_remove("sheet"));
-    Ok(value)
+    json(Some(&value))
 }
 
 /// What differs. With no `before`, that is every part.
@@ -45,12 +63,17 @@ pub(super) fn changes(before: Option<&Table>, after: &Table) -> Result<Vec<Chang
     let mut changes = Vec::new();
     // Comparing pointers first keeps a large part that was not touched from being read.
     macro_rules! compare {
-        ($($field:ident $($shared:ident)?),*) => {$(
-            let was = before.map(|table| &table.$field);
-            if !was.is_some_and(|was| $($shared::ptr_eq(was, &after.$field) ||)? *was == after.$field) {
-                changes.push(Change { key: stringify!($field).into(), before: json(was)?, after: json(Some(&after.$field))? });
-            }
-        )*};
+        ($($field:ident $($shared:ident)?),*) => {
+            // A new field of the table must be stored too, or this does not compile.
+            let Table { $($field: _,)* creatures: _ } = after;
+            $(
+                let was = before.map(|table| &table.$field);
+                if !was.is_some_and(|was| $($shared::ptr_eq(was, &after.$field) ||)? *was == after.$field) {
+                    let (before, after) = (json(was)?, json(Some(&after.$field))?);
+                    changes.push(Change { key: stringify!($field).into(), before, after });
+                }
+            )*
+        };
     }
     compare!(pack Arc, options, own_dice, scene, encounters Arc, numbering Arc);
     let earlier = before.iter().flat_map(|table| &table.creatures);
@@ -66,17 +89,16 @@ pub(super) fn changes(before: Option<&Table>, after: &Table) -> Result<Vec<Chang
         }
         changes.push(Change { key: format!("{CREATURE}{id}"), before: without_sheet(was)?, after: without_sheet(is)? });
     }
-    changes.retain(|change| change.before != change.after);
     Ok(changes)
 }
 
 pub(super) fn apply(file: &Connection, changes: &[Change]) -> Result<(), Fault> {
     for Change { key, after, .. } in changes {
         match after {
-            Value::Null => file.prepare_cached("DELETE FROM parts WHERE key = ?1")?.execute([key])?,
-            _ => file
-                .prepare_cached("INSERT INTO parts VALUES (?1, ?2) ON CONFLICT DO UPDATE SET json = ?2")?
-                .execute((key, after.to_string()))?,
+            None => file.prepare_cached("DELETE FROM parts WHERE key = ?1")?.execute([key])?,
+            Some(json) => file
+                .prepare_cached("INSERT INTO parts VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET json = ?2, sum = ?3")?
+                .execute((key, json.get(), checksum(key, json.get())))?,
         };
     }
     Ok(())
@@ -88,29 +110,68 @@ pub(super) fn seed(file: &Connection) -> Result<(), Fault> {
 }
 
 pub(super) fn load(file: &Connection) -> Result<Table, Fault> {
-    load_with(file, Vec::new())
+    let mut statement = file.prepare_cached("SELECT key, json, sum FROM parts")?;
+    let rows: Vec<(String, String, u32)> = statement.query_map([], |row| row.try_into())?.try_collect()?;
+    if let Some((key, ..)) = rows.iter().find(|(key, json, sum)| checksum(key, json) != *sum) {
+        return Err(Fault::Damaged(format!("its part \"{key}\" is not as it was saved")));
+    }
+    assemble(None, rows.iter().map(|(key, json, _)| (key.as_str(), Some(json.as_str()))).collect())
 }
 
-/// The table as it would be with these changes, which are not written.
-pub(super) fn load_with(file: &Connection, changes: Vec<Change>) -> Result<Table, Fault> {
-    let mut statement = file.prepare_cached("SELECT key, json FROM parts")?;
-    let mut parts = BTreeMap::<String, Value>::new();
-    for row in statement.query_map([], |row| Ok((row.get::<_, String>(0)?, row.get::<_, String>(1)?)))? {
-        let (key, text) = row?;
-        parts.insert(key, serde_json::from_str(&text)?);
+/// The table as it would be with these changes.
+pub(super) fn changed(table: &Table, changes: &[Change]) -> Result<Table, Fault> {
+    assemble(Some(table), changes.iter().map(|it| (it.key.as_str(), it.after.as_deref().map(RawValue::get))).collect())
+}
+
+/// Parts by key. What is not among them comes from the old table.
+type Parts<'a> = FxHashMap<&'a str, Option<&'a str>>;
+
+fn missing(key: &str) -> Fault {
+    Fault::Damaged(format!("its part \"{key}\" is missing"))
+}
+
+fn part<T: DeserializeOwned + Clone>(parts: &Parts, key: &str, old: Option<&T>) -> Result<T, Fault> {
+    match parts.get(key) {
+        Some(Some(json)) => Ok(serde_json::from_str(json)?),
+        _ => old.cloned().ok_or_else(|| missing(key)),
     }
-    parts.extend(changes.into_iter().map(|change| (change.key, change.after)));
-    parts.retain(|_, part| !part.is_null());
-    let mut creatures = Vec::new();
-    for key in parts.keys().filter(|key| key.starts_with(CREATURE)).cloned().collect_vec() {
-        let (mut creature, sheet) = (parts.remove(&key), parts.remove(&key.replacen(CREATURE, SHEET, 1)));
-        if let Some(Value::Object(fields)) = &mut creature {
-            fields.extend(sheet.map(|sheet| ("sheet".to_owned(), sheet)));
-        }
-        creatures.extend(creature);
-    }
-    parts.insert("creatures".into(), creatures.into());
-    let mut table: Table = serde_json::from_value(parts.into_iter().collect())?;
-    table.creatures.sort_by_key(|creature| creature.id);
+}
+
+fn assemble(old: Option<&Table>, parts: Parts) -> Result<Table, Fault> {
+    let table = Table {
+        pack: part(&parts, "pack", old.map(|old| &old.pack))?,
+        options: part(&parts, "options", old.map(|old| &old.options))?,
+        own_dice: part(&parts, "own_dice", old.map(|old| &old.own_dice))?,
+        scene: part(&parts, "scene", old.map(|old| &old.scene))?,
+        encounters: part(&parts, "encounters", old.map(|old| &old.encounters))?,
+        numbering: part(&parts, "numbering", old.map(|old| &old.numbering))?,
+        creatures: creatures(old, &parts)?,
+    };
+    super::soundness::check_references(&table).map_err(|refusal| Fault::Damaged(refusal.message))?;
     Ok(table)
+}
+
+fn creatures(old: Option<&Table>, parts: &Parts) -> Result<Vec<Creature>, Fault> {
+    let id_in = |key: &str| key.strip_prefix(CREATURE).or(key.strip_prefix(SHEET))?.parse().ok().map(CreatureId);
+    let touched = parts.keys().filter_map(|key| id_in(key)).sorted_unstable().dedup();
+    // Five hundred goblins share one sheet, here as when they were added.
+    let (mut sheets, mut creatures) = (FxHashMap::<&str, Arc<Sheet>>::default(), Vec::new());
+    for pair in old.iter().flat_map(|old| &old.creatures).merge_join_by(touched, |was, id| was.id.cmp(id)) {
+        let (was, id) = pair.left_and_right();
+        let Some(CreatureId(id)) = id else {
+            creatures.extend(was.cloned());
+            continue;
+        };
+        let (key, sheet_key) = (format!("{CREATURE}{id}"), format!("{SHEET}{id}"));
+        let Some(json) = parts.get(&*key).ok_or_else(|| missing(&key))? else { continue };
+        let sheet = match parts.get(&*sheet_key) {
+            Some(Some(json)) if sheets.contains_key(json) => sheets[json].clone(),
+            Some(Some(json)) => sheets.entry(json).or_insert(serde_json::from_str(json)?).clone(),
+            _ => was.ok_or_else(|| missing(&sheet_key))?.sheet.clone(),
+        };
+        let mut fields: Map<String, Value> = serde_json::from_str(json)?;
+        fields.insert("sheet".into(), Map::new().into());
+        creatures.push(Creature { sheet, ..serde_json::from_value(fields.into())? });
+    }
+    Ok(creatures)
 }

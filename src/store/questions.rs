@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
-use super::file::Fault;
+use super::fault::Fault;
 use super::{Campaign, Step, Writing};
 use crate::command;
 use crate::dice::{Answer, DiceMode};
@@ -103,7 +103,8 @@ impl Writing<'_> {
             refuse!("{} questions are waiting already. Answer or close some first.", limits::QUESTIONS);
         }
         let row = (
-            spec.map(|_| moment(&self.state.table)),
+            // An amendment belongs to no moment, so any other change drops it.
+            attempt.amends.map(|_| String::new()).or(spec.map(|_| moment(&self.state.table))),
             serde_json::to_string(&attempt)?,
             serde_json::to_string(&prompt)?,
         );

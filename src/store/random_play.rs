@@ -174,6 +174,14 @@ proptest! {
         let mut campaign = seated(Campaign::in_memory().unwrap(), seed);
         for line in lines {
             let before = (campaign.table().clone(), campaign.revision());
+            if let Ok(command::Outcome::Done(done)) = command::run(campaign.table(), &line, command::Context {
+                bestiary: &campaign.bestiary,
+                random: &mut campaign.random.clone(),
+                mode: DiceMode::Auto,
+                kept: Vec::new(),
+            }) {
+                prop_assert_eq!(super::soundness::check_references(&done.table), Ok(()), "{}", line);
+            }
             if campaign.run(&line, DiceMode::Auto).is_err() {
                 prop_assert!(!campaign.refresh().unwrap());
                 prop_assert_eq!((campaign.table(), campaign.revision()), (&before.0, before.1));

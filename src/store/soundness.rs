@@ -1,6 +1,7 @@
 //! Holds a table that comes from outside to all that the rules take for granted.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use crate::creature::{Creature, Status, clean_name};
@@ -60,27 +61,15 @@ pub(super) fn check_values(json: &Value) -> Result<(), Refusal> {
     walk(json, &mut Vec::new())
 }
 
-fn require(holds: bool, fault: &str) -> Result<(), Refusal> {
-    if holds { Ok(()) } else { Err(Refusal::new(fault)) }
-}
-
-pub(super) fn check_table(table: &Table) -> Result<(), Refusal> {
+/// Every id leads to someone. This holds for each table that is saved or loaded, so it must stay cheap.
+pub(super) fn check_references(table: &Table) -> Result<(), Refusal> {
     let (creatures, scene) = (&table.creatures, &table.scene);
-    table.pack.checked().map_err(|faults| Refusal::new(format!("In its rules: {faults}")))?;
-    require(creatures.len() <= limits::CREATURES, "It has too many creatures.")?;
-    let ids = [0].into_iter().chain(creatures.iter().map(|creature| creature.id.0)).chain([scene.added + 1]);
+    let ids =
+        [0].into_iter().chain(creatures.iter().map(|creature| creature.id.0)).chain([scene.added.saturating_add(1)]);
     require(ids.tuple_windows().all(|(a, b)| a < b), "The creatures' ids must rise from 1, to at most scene.added.")?;
-    require(creatures.iter().map(|creature| fold(&creature.name)).all_unique(), "Two creatures have one name.")?;
-    for creature in creatures {
-        let named = |refusal| Refusal::new(format!("{}: {refusal}", plain(&creature.name)));
-        check_creature(table, creature).map_err(named)?;
-    }
     if let Some(fight) = &scene.fight {
         let seated = || fight.seats.iter().map(|seat| seat.who);
-        require(
-            seated().all_unique() && fight.seats.len() <= 2 * limits::CREATURES,
-            "Someone has two seats in the fight.",
-        )?;
+        require(seated().collect::<FxHashSet<_>>().len() == fight.seats.len(), "Someone has two seats in the fight.")?;
         require(seated().all(|who| who.0 <= scene.added), "The fight has a seat for nobody.")?;
         require(
             table.get(fight.current).is_some() && seated().contains(&fight.current),
@@ -88,7 +77,25 @@ pub(super) fn check_table(table: &Table) -> Result<(), Refusal> {
         )?;
     }
     let present = scene.plans.iter().all(|plan| table.get(plan.patient).and(table.get(plan.surgeon)).is_some());
-    require(present, "A surgery is planned for someone who is not there.")?;
+    require(present, "A surgery is planned for someone who is not there.")
+}
+
+fn require(holds: bool, fault: &str) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(Refusal::new(fault)) }
+}
+
+pub(super) fn check_table(table: &Table) -> Result<(), Refusal> {
+    let creatures = &table.creatures;
+    table.pack.checked().map_err(|faults| Refusal::new(format!("In its rules: {faults}")))?;
+    require(creatures.len() <= limits::CREATURES, "It has too many creatures.")?;
+    let seats = table.scene.fight.as_ref().map_or(0, |fight| fight.seats.len());
+    require(seats <= 2 * limits::CREATURES, "The fight has too many seats.")?;
+    check_references(table)?;
+    require(creatures.iter().map(|creature| fold(&creature.name)).all_unique(), "Two creatures have one name.")?;
+    for creature in creatures {
+        let named = |refusal| Refusal::new(format!("{}: {refusal}", plain(&creature.name)));
+        check_creature(table, creature).map_err(named)?;
+    }
     table.encounters.iter().try_for_each(|encounter| clean_name(&encounter.name).map(drop))
 }
 

@@ -1,0 +1,29 @@
+//! The user's data folder.
+
+use std::path::PathBuf;
+
+use crate::refusal::{Refusal, refuse};
+
+/// The folder of the user's campaigns and bestiary: `WOUNDBOOK_HOME`, or the system's place for such data.
+pub fn home() -> Result<PathBuf, Refusal> {
+    let usual = || directories::ProjectDirs::from("", "", "woundbook").map(|dirs| dirs.data_dir().to_owned());
+    match std::env::var_os("WOUNDBOOK_HOME").filter(|home| !home.is_empty()).map(PathBuf::from).or_else(usual) {
+        Some(home) => Ok(home),
+        None => refuse!("This system names no folder for your data. Set WOUNDBOOK_HOME, or give --campaign FILE."),
+    }
+}
+
+/// The campaign that is opened when none is named. Its folder is made if need be.
+pub fn default_campaign() -> Result<PathBuf, Refusal> {
+    let home = home()?;
+    if let Err(error) = std::fs::create_dir_all(&home) {
+        refuse!("The folder {} cannot be made: {error}. Set WOUNDBOOK_HOME, or give --campaign FILE.", home.display());
+    }
+    default_campaign_path()
+}
+
+/// Where that campaign is or would be.
+pub fn default_campaign_path() -> Result<PathBuf, Refusal> {
+    let home = home()?;
+    Ok(super::shelf::last_used(&home).unwrap_or_else(|| home.join("campaign.woundbook")))
+}

@@ -1,0 +1,91 @@
+//! Going back to a backup. What it replaces is kept.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use rusqlite::types::Value;
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+
+use super::fault::Fault;
+use super::file::{self, FORMATS, TABLES, beside, connect};
+use super::{Campaign, State, backups, parts};
+use crate::refusal::{Refusal, refuse};
+
+/// A backup that has been read whole and brought up to the present format. Its own file is not changed.
+pub struct Source {
+    copy: Connection,
+    /// The commands in it that are not undone.
+    pub commands: i64,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self, Refusal> {
+        let read = || {
+            let original = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+            if file::format_of(&original, path, FORMATS.len())? == 0 {
+                return Err(Fault::Foreign);
+            }
+            // With no name, it is a temporary file that SQLite deletes.
+            let mut copy = Connection::open("")?;
+            backups::copy(&original, &mut copy)?;
+            file::migrate(&mut copy, FORMATS, parts::seed)?;
+            let commands = State::load(&copy)?.head;
+            Ok(Self { copy, commands })
+        };
+        read().map_err(|fault| fault.refusal(Some(path)))
+    }
+
+    /// Makes the campaign at `path` what this backup is, and says where the old one went if there was one.
+    ///
+    /// A sound campaign is changed in one transaction, which programs that have it open follow like any other.
+    pub fn restore(&self, path: &Path) -> Result<Option<PathBuf>, Refusal> {
+        let existed = path.exists();
+        let restored = match self.write_over(path, existed) {
+            Err(Fault::Damaged(_)) => self.replace(path),
+            // A campaign whose first bytes are lost looks like any other file, but for its backups.
+            Err(Fault::Foreign) if !backups::list(path).is_empty() => self.replace(path),
+            other => other,
+        };
+        restored.map_err(|fault| fault.refusal(Some(path)))
+    }
+
+    fn replace(&self, path: &Path) -> Result<Option<PathBuf>, Fault> {
+        let aside = backups::new_name(path, "damaged")?.with_extension("old");
+        for ending in ["", "-wal", "-shm"].into_iter().filter(|ending| beside(path, ending).exists()) {
+            std::fs::rename(beside(path, ending), beside(&aside, ending))?;
+        }
+        self.write_over(path, false).map(|_| Some(aside))
+    }
+
+    fn write_over(&self, path: &Path, keep_old: bool) -> Result<Option<PathBuf>, Fault> {
+        let mut connection = file::open(path, FORMATS)?;
+        let live = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let revision = State::load(&live)?.revision;
+        // Under the write lock, so that no command falls between the copy and the change.
+        let keep = || backups::keep(&connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?, path, "before-restore");
+        let old = keep_old.then(keep).transpose()?;
+        for table in TABLES {
+            live.execute(&format!("DELETE FROM {table}"), [])?;
+            let mut rows = self.copy.prepare(&format!("SELECT * FROM {table}"))?;
+            let columns = 0..rows.column_count();
+            let marks = columns.clone().map(|_| "?").join(", ");
+            let mut insert = live.prepare(&format!("INSERT INTO {table} VALUES ({marks})"))?;
+            for row in rows.query_map([], |row| columns.clone().map(|at| row.get::<_, Value>(at)).try_collect())? {
+                insert.execute(rusqlite::params_from_iter::<Vec<_>>(row?))?;
+            }
+        }
+        live.execute("UPDATE head SET revision = ?1", [revision + 1])?;
+        live.commit()?;
+        Ok(old)
+    }
+}
+
+impl Campaign {
+    /// Opens a campaign that must be there already.
+    pub fn open_existing(path: &Path) -> Result<Self, Refusal> {
+        if !path.exists() {
+            refuse!("There is no campaign at {}. Name one with --campaign FILE.", path.display());
+        }
+        Self::open(path)
+    }
+}
