@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Deserializer};
 use smallvec::SmallVec;
 
 use super::damage::terms;
@@ -86,6 +87,19 @@ impl Amount {
     pub fn signed(&self) -> String {
         let text = self.to_string();
         if text.starts_with('-') { text } else { format!("+{text}") }
+    }
+
+    /// Reads back what `Display` wrote of dice that were rolled, which a crit may have taken past the limits on input.
+    pub(super) fn read_rolled<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (text, mut sum) = (String::deserialize(deserializer)?, Self::default());
+        for term in text.replace('-', "+-").split('+').filter(|term| !term.is_empty()) {
+            let amount = match term.split_once('d') {
+                Some((count, sides)) => count.parse().and_then(|count| Ok(Self::dice(count, sides.parse()?))),
+                None => term.parse().map(Self::flat),
+            };
+            sum.add(&amount.map_err(serde::de::Error::custom)?);
+        }
+        Ok(sum)
     }
 
     pub(super) fn check_size(&self) -> Result<(), Refusal> {

@@ -13,7 +13,7 @@ pub enum Shape {
     /// One die that chooses something.
     Face(u32),
     /// Dice that are added up.
-    Sum(Amount),
+    Sum(#[serde(deserialize_with = "Amount::read_rolled")] Amount),
     /// A d20 with everything that is added to it.
     D20 { edge: Edge, bonus: i32 },
 }
