@@ -123,10 +123,14 @@ fn has_room<'a>(open: impl Iterator<Item = &'a IpAddr> + Clone, peer: SocketAddr
 fn told_to_stop() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    // A closed window. Under `nohup` the output is no terminal, and the server stays.
+    let at_a_terminal = std::io::IsTerminal::is_terminal(&std::io::stdout());
+    let mut hangup = signal(if at_a_terminal { SignalKind::hangup() } else { SignalKind::terminate() })?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
+            _ = hangup.recv() => {}
         }
     })
 }

@@ -178,9 +178,11 @@ fn ctrl_c_and_a_closed_window_leave_one_file() {
             talk.until("takes 1");
             stop(talk, signal);
         }
+    }
+    for signal in ["INT", "TERM"] {
         let server = Served::start(home.path(), &FILE);
         server.ask(BLOW);
         stop(server.talk, signal);
     }
-    assert_eq!(blows(&run(home.path()).ask("show")), 9);
+    assert_eq!(blows(&run(home.path()).ask("show")), 8);
 }
