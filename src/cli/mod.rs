@@ -12,6 +12,7 @@ mod print;
 mod run;
 mod script;
 mod serve;
+mod shell;
 mod simulate;
 mod sitting;
 
@@ -44,6 +45,8 @@ enum Command {
     Monsters(monsters::Monsters),
     Backup(backup::Backup),
     Restore(backup::Restore),
+    Completions(shell::Completions),
+    Man(shell::Man),
     Simulate(simulate::Simulate),
 }
 
@@ -59,6 +62,8 @@ impl Command {
             Self::Monsters(it) => it.run(),
             Self::Backup(it) => it.run(),
             Self::Restore(it) => it.run(),
+            Self::Completions(it) => it.run(),
+            Self::Man(it) => it.run(),
             Self::Simulate(it) => it.run(),
         }
     }
