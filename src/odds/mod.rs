@@ -13,6 +13,8 @@ mod spread;
 mod states;
 mod taken;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod threat;
 mod trial;
 mod why;
