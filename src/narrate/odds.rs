@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use super::{Block, describe_action, percent};
 use crate::creature::{Action, Creature, Status, Until};
+use crate::dice::Amount;
 use crate::odds::{About, Effort, Odds, Question, Strikes, Threat};
 use crate::pack::Effect;
 use crate::rules::{Figures, Table, Trigger};
-use crate::word::{counted, listed};
+use crate::word::listed;
 
 /// `Ada against Ogre's Greatclub`.
 pub fn odds_title(table: &Table, question: &Question) -> String {
@@ -122,7 +123,10 @@ fn state(figures: Figures, death_saves: bool) -> String {
 }
 
 fn rolls<'a>(table: &Table, creature: &Creature, strikes: &Strikes<'a>, action: &'a Action) -> String {
-    let described = strikes.user.map(|_| describe_action(action, None));
+    let described = strikes.user.map(|_| {
+        let to_hit = action.to_hit.map(|bonus| strikes.modifiers(action, bonus));
+        describe_action(action, to_hit.map(|it| Amount { pools: it.dice, flat: it.bonus }.signed()))
+    });
     let Ok(rolls) = strikes.rolls(table, creature, action, &Effort::glance()) else {
         return described.unwrap_or_default();
     };
@@ -158,8 +162,7 @@ pub fn odds_notes(table: &Table, question: &Question, odds: &Odds) -> Vec<String
     if let About::Strikes { actions, times, target, .. } = &question.about {
         let sources = actions.iter().map(|&(_, count)| i64::from(count)).sum::<i64>() * i64::from(*times);
         if sources > 1 && odds.injury > 0.0 {
-            let all = counted(sources, "attack");
-            notes.push(format!("Injury is the chance of at least one in {all}, split by the first that comes."));
+            notes.push("Injury is the chance of at least one, split by the first that comes.".into());
         }
         if sources > 1 && it.in_party() && odds.death > 0.0 {
             notes.push(format!("Every attack goes to {name}, even once down. Later death saves are not counted."));

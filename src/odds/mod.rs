@@ -22,15 +22,14 @@ mod why;
 use std::collections::BTreeMap;
 
 pub use d20::meets;
-pub use dying::{Dying, dying};
-pub use effort::{Counted, Effort};
+use dying::dying;
+pub use effort::Effort;
 use indexmap::IndexMap;
-pub use outline::{Outline, Rolls};
+pub use outline::Outline;
 pub use question::{About, Question};
 pub use reckoning::reckon;
 use schemars::JsonSchema;
 use serde::Serialize;
-pub use spread::Spread;
 pub use threat::{Strikes, Threat};
 
 use crate::creature::Creature;

@@ -9,7 +9,8 @@ use super::{ask, played};
 use crate::command::odds_question;
 use crate::creature::{Ability, Status};
 use crate::dice::{Amount, Label, Random};
-use crate::odds::{Effort, Odds, Outline, Spread, Threat, meets};
+use crate::odds::spread::Spread;
+use crate::odds::{Effort, Odds, Outline, Threat, meets};
 use crate::pack::{BUILT_IN, Pack};
 use crate::rules::{Table, Test, TestKind};
 

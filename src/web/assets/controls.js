@@ -91,6 +91,7 @@ function click(event) {
   else if ("close" in data && button.closest("#dialog")) openDialog("");
   else if ("close" in data) button.closest("dialog")?.close();
   else if ("print" in data) print();
+  if (data.reveals) document.getElementById(data.reveals)?.scrollIntoView();
 }
 
 /**

@@ -20,6 +20,7 @@
 //! | `data-blank="none"` | field | is sent when the field is empty or nothing is ticked |
 //! | `data-post="URL"` | button or form | posts `data-body`, or the fields, as JSON; `data-method` changes the verb |
 //! | `data-show="who=3"` | button | merges that into the page's query, and the live regions follow |
+//! | `data-reveals="ID"` | such a button | also scrolls that element into view |
 //! | `data-query` | field, or a form of them | the same, as it is typed, under the field's name |
 //! | `data-open="form=edit&on=3"` | button | opens a dialog of [`forms`] |
 //! | `data-group` | a row of fields | typing in it ticks its first box, or makes its first field required |
@@ -42,6 +43,7 @@ mod files;
 mod forms;
 pub mod layout;
 mod log;
+mod odds;
 pub mod parts;
 mod table;
 
@@ -104,6 +106,7 @@ pub struct Page {
 /// In the order of the navigation.
 pub static PAGES: &[Page] = &[
     Page { path: "/", title: "Table", whole: table::whole, live: table::live },
+    Page { path: "/odds", title: "Odds", whole: odds::whole, live: odds::live },
     Page { path: "/files", title: "Import & export", whole: files::whole, live: files::live },
 ];
 
@@ -133,6 +136,7 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/css", "table.css"),
     asset!("text/css", "files.css"),
     asset!("text/css", "forms.css"),
+    asset!("text/css", "odds.css"),
     asset!("text/css", "print.css"),
     asset!("text/javascript", "screen.js"),
     asset!("text/javascript", "api.js"),
