@@ -40,13 +40,14 @@ function drawOffer() {
   const open = document.activeElement === box() && words.length > 0 && (words.length > 1 || stem + words[0] !== typed);
   part("completions").replaceChildren(...words.map((textContent, place) =>
     Object.assign(document.createElement("li"), { textContent, id: `word-${place}`, role: "option", ariaSelected: String(place === chosen) })));
-  part("completions").hidden = !open;
-  box().ariaExpanded = String(open);
-  box().setAttribute("aria-activedescendant", open && chosen >= 0 ? `word-${chosen}` : "");
   const whole = open && chosen < 0 ? stem + words[0] : "";
   const follows = whole.toLowerCase().startsWith(typed.toLowerCase()) && box().scrollWidth <= box().clientWidth;
   part("ghost").dataset.typed = typed;
   part("ghost").textContent = follows ? whole.slice(typed.length) : "";
+  const listed = open && (words.length > 1 || !follows);
+  part("completions").hidden = !listed;
+  box().ariaExpanded = String(listed);
+  box().setAttribute("aria-activedescendant", listed && chosen >= 0 ? `word-${chosen}` : "");
 }
 
 /** @param {boolean} [keepOffer] */

@@ -1,5 +1,6 @@
 //! What can be done for a creature now: its injuries' fixes, its conditions, and its dying.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use crate::creature::{Creature, Injury, Status};
@@ -26,7 +27,7 @@ pub fn dying(table: &Table, creature: &Creature) -> Markup {
 
 pub fn injuries(table: &Table, creature: &Creature) -> Markup {
     let stowed = creature.stowed.iter().flat_map(|stowed| &stowed.injuries);
-    html! { @for injury in creature.injuries.iter().chain(stowed) {
+    html! { @for injury in creature.injuries.iter().sorted_by_key(|injury| injury.is_fixed()).chain(stowed) {
         (injury_card(table, creature, injury, true, html! { div.row.small {
             (fix_on_offer(table, creature, injury))
             button.quiet type="button" data-open={ "form=treat&on=" (creature.id.0) "&injury=" (injury.number) } { "Treat…" }

@@ -22,11 +22,11 @@ pub fn panel(table: &Table, creature: &Creature) -> Markup {
                 (hit_points(figures))
             }
             (strike::form(table, creature))
-            div.row.small {
-                (opener("Save…", "area", creature))
-                (opener("Condition…", "condition", creature))
-                (opener("Move…", "move", creature))
-                (opener("Roll…", "roll", creature))
+            div.verbs.small {
+                (opener("Save", "area", creature))
+                (opener("Condition", "condition", creature))
+                (opener("Move", "move", creature))
+                (opener("Roll", "roll", creature))
                 (opener("More…", "more", creature))
             }
             (care::dying(table, creature))

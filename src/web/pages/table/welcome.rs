@@ -20,6 +20,7 @@ pub fn page(view: &View) -> Markup {
                 button type="button" data-post="/api/demo" data-body="{}" { "Play the demo" }
             }
             div.row.small {
+                a href="/files" { "Import characters from a file" }
                 button.quiet type="button" data-open="form=add" data-key="+" { "Start with monsters " kbd { "+" } }
                 button.quiet type="button" data-open="form=campaign" { "Name this campaign, or open another" }
             }
