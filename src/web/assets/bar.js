@@ -108,7 +108,6 @@ async function submit(event) {
   const reply = await command([line]);
   if (reply.ok) {
     report(reply);
-    if (!box().value) say(reply.events?.map(({ text }) => text).join(" ") ?? "");
   } else {
     box().value ||= line;
     say(reply.error?.message ?? "", "refused");

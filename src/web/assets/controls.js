@@ -43,11 +43,13 @@ export function valuesIn(form, submitter) {
  */
 async function finish(source, sent) {
   const form = source instanceof HTMLFormElement ? source : null;
+  // The live regions may drop the source before the answer comes.
+  const closes = source.closest("#dialog") && !source.closest("[data-stays]");
   const reply = await sent;
   if (reply.ok) {
     form?.reset();
     if (source.hasAttribute("data-reloads")) return location.assign(location.pathname);
-    if (source.closest("#dialog") && !source.closest("[data-stays]")) openDialog("");
+    if (closes) openDialog("");
   }
   report(reply, form);
 }

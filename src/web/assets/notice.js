@@ -50,8 +50,11 @@ document.addEventListener("live", focusQuestion);
 export function report(reply, form) {
   refuse(reply.ok ? "" : (reply.error?.message ?? ""), form);
   if (!reply.ok) return;
-  const spoken = document.getElementById("spoken");
-  if (spoken) spoken.textContent = (reply.events ?? []).slice(-8).map((line) => line.text).join(" ");
+  const result = (reply.events ?? []).slice(-8).map((line) => line.text).join(" ");
+  document.getElementById("spoken")?.replaceChildren(result);
+  // On a small screen the log is out of sight.
+  const echo = document.querySelector(".command:has(#command:placeholder-shown) #preview");
+  if (echo) Object.assign(echo, { textContent: result, title: result, className: "" });
   asked = String(reply.question?.id ?? "");
   focusQuestion();
   if (reply.html) showReport(reply.html);

@@ -1,12 +1,16 @@
 // The quick way to hurt or heal: pick a row, type `14s`, press Enter.
 
+import { command } from "./api.js";
 import { valuesIn } from "./controls.js";
-import { settled } from "./live.js";
+import { report } from "./notice.js";
 import { foreseen, preview } from "./preview.js";
 import { fill } from "./template.js";
 
 /** A number or dice, with no type. */
 const AMOUNT = /^[\dd+\- ]*\d$/i;
+
+/** Whether the panels stand side by side. */
+const isWide = () => matchMedia("(min-width: 1001px)").matches;
 
 /** @param {EventTarget | null} target @returns {target is HTMLInputElement} */
 const isBox = (target) => target instanceof HTMLInputElement && target.id === "amount";
@@ -23,13 +27,37 @@ function spelledOut(typed) {
   return words.includes("!") ? `${words.replaceAll("!", "")} crit` : words;
 }
 
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} [button]
+ */
+function lineOf(form, button) {
+  const values = valuesIn(form, button);
+  const template = button?.dataset.command ?? form.dataset.command ?? "";
+  return fill(template, (name) => (name === "amount" ? values(name).map(spelledOut) : values(name)))[0];
+}
+
+/**
+ * Unlike other forms it is sent and emptied at once, since the keys of the next blow may already be coming.
+ * @param {SubmitEvent} event
+ */
+async function submit(event) {
+  const [form, box] = [event.target, document.getElementById("amount")];
+  if (!(form instanceof HTMLFormElement) || !isBox(box) || box.form !== form) return;
+  event.preventDefault();
+  const [line, typed] = [lineOf(form, event.submitter), box.value];
+  if (!line) return box.focus();
+  form.reset();
+  const reply = await command([line]);
+  if (!reply.ok) box.value ||= typed;
+  report(reply);
+}
+
 /** @param {HTMLFormElement} form */
 async function foresee(form) {
-  await settled();
-  const line = () => fill(form.getAttribute("data-command") ?? "", valuesIn(form))[0];
-  const asked = line();
+  const asked = lineOf(form);
   const seen = asked ? await preview(asked) : {};
-  if (asked !== line()) return;
+  if (asked !== lineOf(form)) return;
   const text = Object.assign(document.createElement("span"), { textContent: seen.error?.message ?? foreseen(seen) });
   text.dataset.ours = "";
   document.getElementById("foreseen")?.replaceChildren(text);
@@ -46,8 +74,12 @@ function click({ target }) {
   const row = target instanceof Element && target.closest("#order tbody tr");
   if (!row) return;
   if (!target.closest("button")) return select(row);
-  if (!target.closest(".name button")) return;
-  row.scrollIntoView({ block: "nearest" });
+  const name = target.closest(".name button");
+  if (!name) return;
+  // The server's answer may come after the blow has been typed.
+  document.querySelector("#strike [name=who]")?.setAttribute("value", name.textContent);
+  if (isWide()) row.scrollIntoView({ block: "nearest" });
+  else document.getElementById("strike")?.scrollIntoView({ block: "center" });
   // On a touch screen the focus would bring up a keyboard, unasked.
   if (!matchMedia("(pointer: coarse)").matches) document.getElementById("amount")?.focus();
 }
@@ -69,16 +101,14 @@ export function start() {
   let turn = "";
   document.addEventListener("click", click);
   document.addEventListener("keydown", keydown);
-  document.addEventListener("formdata", ({ target, formData }) => {
-    if (target === document.getElementById("strike")) formData.set("amount", spelledOut(String(formData.get("amount"))));
-  });
+  document.addEventListener("submit", submit, true);
   document.addEventListener("input", ({ target }) => {
     if (target instanceof HTMLInputElement && target.form?.matches("#strike")) foresee(target.form);
   });
   document.addEventListener("live", () => {
     const current = document.querySelector("#order [aria-current]");
     // Where the whole page scrolls, it must not jump.
-    if (current && current.id !== turn && matchMedia("(min-width: 1001px)").matches) current.scrollIntoView({ block: "nearest" });
+    if (current && current.id !== turn && isWide()) current.scrollIntoView({ block: "nearest" });
     turn = current?.id ?? "";
   });
 }

@@ -53,15 +53,18 @@ pub fn monsters(view: &View) -> Markup {
     let joining = html! {
         div.row {
             (flag("Hidden from players", "hidden")) (flag("On the party’s side", "ally")) (flag("One initiative for all", "group"))
-            @if table.scene.fight.is_some() { (Field::number("Initiative", "init").example("rolled")) }
         }
+    };
+    let how_many = html! {
+        (Field::number("How many", "count").example(1))
+        @if table.scene.fight.is_some() { (Field::number("Initiative", "init").example("rolled")) }
     };
     const JOINING: &str = "x{count} {hidden} {ally} {group} init={init}";
     html! {
         form.stack data-command={ "add {monster:quoted!} " (JOINING) } data-empty="Type the name of a monster first." {
             div.row {
                 div.field data-query { (Field::text("Monster", "q").example("goblin").first()) }
-                (Field::number("How many", "count").example(1))
+                (how_many)
             }
             div.matches role="radiogroup" aria-label="Matches" {
                 @for (place, sheet) in found.iter().enumerate() {
@@ -79,7 +82,7 @@ pub fn monsters(view: &View) -> Markup {
         (more("A monster of your own", html! {
             form.stack data-command={ "add {name:quoted} " (JOINING) (keyed(["cr", "con", "dex", "hp", "ac", "size"])) } {
                 div.row {
-                    (Field::text("Name", "name").required()) (Field::number("How many", "count").example(1))
+                    (Field::text("Name", "name").required()) (how_many)
                     (select("Size", "size", &words::<Size>(), Size::Medium))
                 }
                 div.row {

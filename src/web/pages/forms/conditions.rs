@@ -29,7 +29,7 @@ pub fn add(view: &View, creature: &Creature) -> Markup {
             (checks("Condition", "known", &known, &[""], None))
             div.row {
                 (Field::text("Or one of your own", "own").example("Hex"))
-                (Field::number("Level", "level").example("exhaustion"))
+                (Field::text("Level, for exhaustion", "level"))
             }
             div.row {
                 (Field::text("Lasts for", "for").example("1m, 8h, 3 rounds"))

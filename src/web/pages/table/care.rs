@@ -30,7 +30,7 @@ pub fn injuries(table: &Table, creature: &Creature) -> Markup {
     html! { @for injury in creature.injuries.iter().sorted_by_key(|injury| injury.is_fixed()).chain(stowed) {
         (injury_card(table, creature, injury, true, html! { div.row.small {
             (fix_on_offer(table, creature, injury))
-            button.quiet type="button" data-open={ "form=treat&on=" (creature.id.0) "&injury=" (injury.number) } { "Treat…" }
+            button type="button" data-open={ "form=treat&on=" (creature.id.0) "&injury=" (injury.number) } { "Treat…" }
         } }))
     } }
 }

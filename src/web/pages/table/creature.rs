@@ -56,10 +56,10 @@ pub fn panel(table: &Table, creature: &Creature) -> Markup {
 }
 
 fn saves(table: &Table, creature: &Creature) -> Markup {
-    html! { div.saves.small role="group" aria-label="Roll a saving throw" { @for &ability in Ability::VARIANTS {
+    html! { div.saves.small role="group" aria-label="Roll a saving throw" { small { "Saves" } @for &ability in Ability::VARIANTS {
         @let bonus = Figure::of_test(table.figures_of(creature), &Test::new(TestKind::Save(ability)));
         (button(
-            html! { small { (capital(&ability.to_string())) " save" } (figure(&bonus)) },
+            html! { small { (capital(&ability.to_string())) span.unseen { " save" } } (figure(&bonus)) },
             &format!("roll {} {ability}-save", named(&creature.name)),
         ))
     } } }

@@ -8,7 +8,7 @@ use crate::creature::{Action, Creature, Timing};
 use crate::narrate::{Figure, Summary, describe_action, suffering};
 use crate::rules::{Aim, Table};
 use crate::web::pages::chances;
-use crate::web::pages::controls::{button, named, opener};
+use crate::web::pages::controls::{button, check, named, opener};
 use crate::web::pages::parts::figure;
 
 pub fn panel(table: &Table, selected: &Creature) -> Markup {
@@ -23,14 +23,12 @@ pub fn panel(table: &Table, selected: &Creature) -> Markup {
                 span.dim {
                     "Speed " (figure(&summary.walk))
                     @if let Some(fly) = &summary.fly { ", fly " (figure(fly)) }
-                    @if let Some(target) = target(actor) { " · aiming at " b.aimed { (target.name) } }
+                    @if let Some(target) = target(actor) { " · on " b.aimed { (target.name) } }
                     @else if attacks { " · select a target" }
                 }
                 @if attacks && target(actor).is_some() {
-                    span.end.row.small role="radiogroup" aria-label="The next attack's roll" {
-                        @for (value, label) in [("", "Normal"), ("adv", "Adv."), ("dis", "Disadv.")] {
-                            label.pill { input type="radio" name="edge" value=(value) checked[value.is_empty()]; (label) }
-                        }
+                    span.end.row.small role="group" aria-label="The next attack's roll" {
+                        (check("Adv.", "edge", "adv", false)) (check("Disadv.", "edge", "dis", false))
                     }
                 }
             }
@@ -73,8 +71,11 @@ pub fn actions(table: &Table, actor: &Creature, target: Option<&Creature>, wante
     let sheet = &actor.sheet;
     let spent_by_name =
         sheet.actions.iter().filter(|it| it.timing == Timing::Legendary && !it.is_playable() && wanted(it));
+    let routines = sheet.routines();
+    // What it does on most turns comes first.
+    let routines = routines.iter().enumerate().sorted_by_key(|(_, (_, routine))| matches!(routine[..], [(_, 1)]));
     html! {
-        @for (number, (name, routine)) in sheet.routines().iter().enumerate() {
+        @for (number, (name, routine)) in routines {
             @let parts = || routine.iter().map(|&(place, times)| (&sheet.actions[place], times));
             @if parts().all(|(action, _)| wanted(action)) {
                 @let target = target.filter(|_| parts().all(|(action, _)| action.to_hit.is_some()));
