@@ -16,7 +16,7 @@ export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, is
 export const PROGRAM = process.env.WOUNDBOOK ?? fileURLToPath(new URL("../../target/debug/woundbook", import.meta.url));
 
 const TOKEN = "a-token-for-the-browser-tests";
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
 
 function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
@@ -110,6 +110,15 @@ export class Table {
     url.searchParams.set("token", TOKEN);
     await page.goto(url.href);
     await settled(page);
+  }
+
+  /** Opens a dialog as its button would, as in `dialog("edit&on=2")`, and unfolds all of it. */
+  async dialog(query) {
+    await this.page.evaluate(async (form) => {
+      await (await import("/assets/live.js")).openDialog(`form=${form}`);
+      document.querySelectorAll("dialog details").forEach((fold) => (fold.open = true));
+    }, query);
+    return this.page.locator("dialog[open]");
   }
 
   async close() {

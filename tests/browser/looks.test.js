@@ -1,0 +1,35 @@
+// Every page and every dialog passes axe and fits its window, in light and dark.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { LAPTOP, PHONE, assertAccessible, open } from "./harness.js";
+
+const TROUBLES = ["down Tam", "injure Bran broken-arm limb=left-arm", "injure Bran singed", "add adult red dragon init=5"];
+const DIALOGS = "add party fight area campaign time keys more damage heal move roll gear revive order use condition injure treat edit action";
+
+for (const [colorScheme, size, screen] of [["light", "laptop", LAPTOP], ["dark", "laptop", LAPTOP], ["dark", "phone", PHONE]]) {
+  test(`every page, ${colorScheme}, on a ${size}`, async (t) => {
+    const table = await open(t, { colorScheme, ...screen });
+    await assertAccessible(table.page, "the first run");
+    await table.api("/api/demo", {});
+    await table.run(...TROUBLES);
+    await table.api("/api/commands", { line: "hit Oda 25 slashing crit", dice: "ask" });
+    const paths = await table.page.locator(".top nav a").evaluateAll((links) => links.map((link) => link.pathname));
+    assert.ok(paths.includes("/"));
+    for (const path of [...paths, "/?who=2"]) {
+      await table.visit(path);
+      await assertAccessible(table.page);
+    }
+  });
+}
+
+for (const [colorScheme, size, screen] of [["dark", "laptop", LAPTOP], ["light", "phone", PHONE]]) {
+  test(`every dialog, ${colorScheme}, on a ${size}`, async (t) => {
+    const table = await open(t, { demo: true, colorScheme, ...screen });
+    for (const name of DIALOGS.split(" ")) {
+      const dialog = await table.dialog(`${name}&on=2&injury=2&routine=1&q=gob`);
+      assert.ok(await dialog.evaluate((box) => box.scrollWidth <= box.clientWidth), `${name} is too wide`);
+      await assertAccessible(table.page, name);
+    }
+  });
+}
