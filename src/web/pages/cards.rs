@@ -43,8 +43,8 @@ pub fn question_card(pending: &Pending, url: &str, for_player: bool) -> Markup {
     };
     let wanted = match prompt.shape {
         Shape::Face(_) => "Face",
-        Shape::D20 { .. } => "d20, or =total",
-        Shape::Sum(_) => "Dice, or =total",
+        Shape::D20 { .. } => "d20",
+        Shape::Sum(_) => "Dice",
     };
     html! {
         article.card.question id=(id) aria-labelledby={ (id) "-title" } {
@@ -54,7 +54,11 @@ pub fn question_card(pending: &Pending, url: &str, for_player: bool) -> Markup {
                     title="Close: the command counts as nothing" { "×" }
                 @for line in &prompt.so_far[prompt.so_far.len().saturating_sub(3)..] { (log_line(line)) }
             }
-            p { "Roll " b { (if for_player { &prompt.public_dice } else { &prompt.dice }) } "." }
+            p { "Roll " b { (if for_player { &prompt.public_dice } else { &prompt.dice }) } "."
+                @if !matches!(prompt.shape, Shape::Face(_)) {
+                    " " small { "Type what you rolled, with nothing added" @if !for_player { ", or = and the total" } "." }
+                }
+            }
             @if let Some(hint) = &prompt.hint { p.dim { (hint) } }
             @if faces > 0 {
                 div.faces.worded[!prompt.faces.is_empty()] { @for face in 1..=faces {

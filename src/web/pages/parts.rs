@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use crate::creature::{Creature, Injury, Status};
 pub use crate::narrate::percent;
 use crate::narrate::{Block, Figure, Line, condition_label, injury_label};
-use crate::rules::{DeathSave, Figures, Table};
+use crate::rules::{Figures, Table};
 
 /// What a looking command shows.
 pub fn blocks(blocks: &[Block]) -> Markup {
@@ -93,13 +93,11 @@ pub fn state_chips(table: &Table, creature: &Creature) -> Markup {
     }
 }
 
-/// `✓○○ ✕✕○`.
+/// `✓1 ✕2`.
 pub fn death_saves(creature: &Creature) -> Markup {
-    let marks = |mark, count| (0..DeathSave::NEEDED).map(|at| if at < count { mark } else { '○' }).collect::<String>();
+    let Creature { successes, failures, .. } = creature;
     html! {
-        span role="img" aria-label={ (creature.successes) " saved, " (creature.failures) " failed" } {
-            (marks('✓', creature.successes)) " " (marks('✕', creature.failures))
-        }
+        span role="img" aria-label={ (successes) " saved, " (failures) " failed" } { "✓" (successes) " ✕" (failures) }
     }
 }
 

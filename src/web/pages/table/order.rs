@@ -7,7 +7,7 @@ use crate::narrate::Summary;
 use crate::pack::Effect;
 use crate::rules::{Figures, Table};
 use crate::web::pages::controls::named;
-use crate::web::pages::parts::{figure, hit_points, state_chips};
+use crate::web::pages::parts::{chip, figure, hit_points, state_chips};
 
 /// The rows' keys. N and Z are taken by "next" and "undo".
 const KEYS: &str = "abcdefghijklmopqrstuvwxy";
@@ -61,9 +61,16 @@ fn row(table: &Table, creature: &Creature, initiative: Option<i32>, key: Option<
             td.health { (hit_points(figures)) }
             td.ac { (figure(&summary.ac)) }
             td.threshold { (figure(&summary.threshold)) }
-            td.state { (state_chips(table, creature)) (moved(figures)) }
+            td.state { (state_chips(table, creature)) (legendary(table, creature)) (moved(figures)) }
         }
     }
+}
+
+/// Legendary actions are easily forgotten, since they come in others' turns.
+fn legendary(table: &Table, creature: &Creature) -> Markup {
+    let left = creature.sheet.legendary_actions.saturating_sub(creature.turn.legendary_spent);
+    let waiting = left > 0 && creature.is_alive() && table.current().is_some_and(|who| who != creature.id);
+    html! { @if waiting { (chip("plain", &format!("{left} legendary"))) } }
 }
 
 /// Moves it just far enough for all that hurts it to do so.

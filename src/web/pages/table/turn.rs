@@ -18,7 +18,7 @@ pub fn panel(table: &Table, selected: &Creature) -> Markup {
     let attacks = actor.sheet.actions.iter().any(|action| action.to_hit.is_some());
     html! {
         form #turn .card tabindex="0" aria-labelledby="turn-title" {
-            div.row {
+            div.row.heading {
                 h2 #turn-title { (actor.name) "’s turn" }
                 span.dim {
                     "Speed " (figure(&summary.walk))
