@@ -44,7 +44,9 @@ function apply(html) {
   }
   if (focused instanceof HTMLElement && focused.isConnected && document.activeElement === document.body) focused.focus();
   const dialog = document.querySelector("#dialog > dialog");
-  if (dialog instanceof HTMLDialogElement && !dialog.open && dialogQuery.has("form")) dialog.showModal();
+  // A dialog whose creature has left the table must not come back with an undo.
+  if (!(dialog instanceof HTMLDialogElement)) dialogQuery = new URLSearchParams();
+  else if (!dialog.open && dialogQuery.has("form")) dialog.showModal();
   document.dispatchEvent(new Event("live"));
 }
 
