@@ -74,7 +74,7 @@ pub fn deck(table: &Table) -> String {
             blank.cure = blank.cure.replace(". magical", ". Magical");
             let at_once = describe_effects(&table.pack, def.effects_on(limb).filter(|effect| effect.is_one_off()));
             if !at_once.is_empty() {
-                blank.effects += &format!(". At first: {at_once}");
+                blank.effects += &format!(". {}", capital(&at_once));
             }
             if let Some(turns) = def.turns {
                 blank.cure += &format!(" It ends after {}.", crate::word::counted(turns, "turn"));
