@@ -18,7 +18,7 @@ test("the odds follow the form, the grid and the table", async (t) => {
   await assertAccessible(page);
 
   await page.getByText("A fall", { exact: true }).click();
-  await page.getByLabel("Feet").fill("30");
+  await page.getByRole("textbox", { name: "Feet" }).fill("30");
   await page.getByText("the fall deals at most 18, and the threshold is 19").waitFor();
   await table.run("set Ada con=10");
   assert.equal(await headline(page, "Injury"), "9.3%");
@@ -34,7 +34,7 @@ test("the odds follow the form, the grid and the table", async (t) => {
   await page.getByText("Death saves", { exact: true }).click();
   assert.equal(await headline(page, "Dies"), "40%");
 
-  await page.getByLabel("Monsters").selectOption("Lair");
+  await page.getByRole("combobox", { name: "Monsters" }).selectOption("Lair");
   await page.getByRole("row", { name: /^Fire Breath/ }).waitFor();
   assert.equal((await table.run("show")).creatures.length, 4);
 });
