@@ -38,8 +38,10 @@ function drawOffer() {
   const { stem, words, chosen } = offer;
   const typed = box().value;
   const open = document.activeElement === box() && words.length > 0 && (words.length > 1 || stem + words[0] !== typed);
-  part("completions").replaceChildren(...words.map((textContent, place) =>
-    Object.assign(document.createElement("li"), { textContent, id: `word-${place}`, role: "option", ariaSelected: String(place === chosen) })));
+  part("completions").replaceChildren(...words.map((textContent, place) => {
+    const state = { id: `word-${place}`, role: "option", ariaSelected: String(place === chosen) };
+    return Object.assign(document.createElement("li"), { textContent, ...state });
+  }));
   const whole = open && chosen < 0 ? stem + words[0] : "";
   const follows = whole.toLowerCase().startsWith(typed.toLowerCase()) && box().scrollWidth <= box().clientWidth;
   part("ghost").dataset.typed = typed;
@@ -57,7 +59,8 @@ async function look(keepOffer = false) {
   part("ghost").textContent = "";
   const seen = line.trim() ? await preview(line) : {};
   if (line !== box().value) return;
-  if (!keepOffer) offer = { stem: seen.completion?.stem ?? "", words: seen.completion?.words.slice(0, OFFERED) ?? [], chosen: -1 };
+  const { stem = "", words = [] } = seen.completion ?? {};
+  if (!keepOffer) offer = { stem, words: words.slice(0, OFFERED), chosen: -1 };
   drawOffer();
   const usage = seen.usage ? `${seen.usage} · ${seen.about}` : "";
   // A half-typed word is no mistake yet.

@@ -35,7 +35,8 @@ function focusQuestion() {
   const answer = asked && document.querySelector(`#question-${asked} input`);
   if (!(answer instanceof HTMLInputElement) || document.querySelector("dialog[open]")) return;
   asked = "";
-  const busy = document.activeElement instanceof HTMLInputElement && document.activeElement.type === "text" && document.activeElement.value;
+  const focused = document.activeElement;
+  const busy = focused instanceof HTMLInputElement && focused.type === "text" && focused.value;
   // On a touch screen the focus would bring up a keyboard over the card's buttons.
   if (matchMedia("(pointer: coarse)").matches) answer.closest("article")?.scrollIntoView({ block: "nearest" });
   else if (!busy) answer.focus();

@@ -98,14 +98,17 @@ impl Diagram<'_> {
         html! {
             g.(if missing { "missing" } else { class(state) }) data-limb=(limb) {
                 @if limb.kind == LimbKind::Wing {
-                    path.wing d=(format!("M{line}q{} 2 {} 18q{} -4 {} 12L{} {}z", -12 * side, -14 * side, -12 * side, -18 * side, root.0, root.1 + 22)) {}
+                    @let scallops = format!("q{0} 2 {1} 18q{0} -4 {2} 12", -12 * side, -14 * side, -18 * side);
+                    path.wing d={ "M" (line) (scallops) "L" (root.0) " " (root.1 + 22) "z" } {}
                     (mark(state, (joint.0 + 4 * side, joint.1 + 24)))
                 } @else {
                     path.limb.(limb.kind.to_string()).slender[slender] d={ "M" (line) } {}
                     (mark(state, joint))
                 }
             }
-            @if hand.is_some() { g.(class(hand)) { circle.part cx=(tip.0) cy=(tip.1 + 2) r="9" {} (mark(hand, (tip.0, tip.1 + 2))) } }
+            @if hand.is_some() {
+                g.(class(hand)) { circle.part cx=(tip.0) cy=(tip.1 + 2) r="9" {} (mark(hand, (tip.0, tip.1 + 2))) }
+            }
         }
     }
 
@@ -115,15 +118,23 @@ impl Diagram<'_> {
             [Region::Head, Region::Chest, Region::Ribs, Region::Spine, Region::Belly].map(|region| self.at(region));
         html! {
             g.sound {
-                @if body.legs == 0 { path.part d="M-16 112c-2 34 22 36 14 58-4 12-16 14-22 28 24-4 44-14 45-36 1-20-7-28-5-50z" {} }
+                @if body.legs == 0 {
+                    path.part d="M-16 112c-2 34 22 36 14 58-4 12-16 14-22 28 24-4 44-14 45-36 1-20-7-28-5-50z" {}
+                }
                 @else if body.legs > 2 && body.arms == 0 { path.part d="M-7 120c0 30 10 44 2 76 16-24 14-48 12-76z" {} }
                 path.part d="M-22 56q0-14 14-14h16q14 0 14 14l-4 38 1 22q0 10-10 10h-18q-10 0-10-10l1-22z" {}
             }
             g.(class(head)) { circle.part cx="0" cy="22" r="16" {} (mark(head, (0, 22))) }
             @if spine.is_some() { g.(class(spine)) { path.bone.spine d="M0 44v78" {} (mark(spine, (0, 97))) } }
-            @if chest.is_some() { g.(class(chest)) { rect.part x="-16" y="47" width="32" height="19" rx="8" {} (mark(chest, (0, 57))) } }
-            @if ribs.is_some() { g.(class(ribs)) { path.bone d="M-14 72h28M-13 80h26M-11 88h22" {} (mark(ribs, (0, 80))) } }
-            @if belly.is_some() { g.(class(belly)) { ellipse.part cx="0" cy="110" rx="13" ry="9" {} (mark(belly, (0, 110))) } }
+            @if chest.is_some() {
+                g.(class(chest)) { rect.part x="-16" y="47" width="32" height="19" rx="8" {} (mark(chest, (0, 57))) }
+            }
+            @if ribs.is_some() {
+                g.(class(ribs)) { path.bone d="M-14 72h28M-13 80h26M-11 88h22" {} (mark(ribs, (0, 80))) }
+            }
+            @if belly.is_some() {
+                g.(class(belly)) { ellipse.part cx="0" cy="110" rx="13" ry="9" {} (mark(belly, (0, 110))) }
+            }
         }
     }
 }
@@ -138,8 +149,12 @@ pub fn body_diagram(table: &Table, creature: &Creature) -> Markup {
     html! {
         svg.body.dead[!creature.is_alive()] viewBox="-74 -4 148 214" role="img"
             aria-label={ "Body: " (describe_body(body)) ". " (injuries) "." } {
-            @if all_over.is_some() { g.(class(all_over)) { rect.aura x="-58" y="-2" width="116" height="210" rx="52" {} } }
-            @for limb in limbs(LimbKind::Wing).chain(limbs(LimbKind::Leg)).chain(limbs(LimbKind::Arm)) { (diagram.limb(limb)) }
+            @if all_over.is_some() {
+                g.(class(all_over)) { rect.aura x="-58" y="-2" width="116" height="210" rx="52" {} }
+            }
+            @for limb in limbs(LimbKind::Wing).chain(limbs(LimbKind::Leg)).chain(limbs(LimbKind::Arm)) {
+                (diagram.limb(limb))
+            }
             (diagram.trunk())
             text x="-68" y="206" { "R" }
             text x="60" y="206" { "L" }

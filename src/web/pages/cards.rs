@@ -74,7 +74,9 @@ pub fn question_card(pending: &Pending, url: &str, for_player: bool) -> Markup {
                 button.primary type="button" data-post=(url) data-body=r#"{"answer":""}"# { "Roll for me" }
             }
             @if !for_player {
-                button.link type="button" data-post=(url) data-body=r#"{"rest":true}"# { "Roll this and all that follow" }
+                button.link type="button" data-post=(url) data-body=r#"{"rest":true}"# {
+                    "Roll this and all that follow"
+                }
             }
         }
     }

@@ -56,9 +56,14 @@ impl Field {
         Self { value: value.to_string(), ..self }
     }
 
-    /// A value that may be absent. Emptying the box sends `none`.
+    /// A value that may be absent.
+    pub fn maybe(self, value: Option<impl Display>) -> Self {
+        self.value(value.map(|value| value.to_string()).unwrap_or_default())
+    }
+
+    /// The same, and emptying the box sends `none`.
     pub fn optional(self, value: Option<impl Display>) -> Self {
-        Self { value: value.map(|value| value.to_string()).unwrap_or_default(), blank: Some("none"), ..self }
+        Self { blank: Some("none"), ..self.maybe(value) }
     }
 
     /// What is shown, and sent, while it is empty.

@@ -79,7 +79,9 @@ fn status(view: &View) -> Markup {
             @if scene.fight.is_some() {
                 button #onward .primary type="button" data-command="next" data-key="n" { "Next turn " kbd { "N" } }
             } @else if view.table.living().next().is_some() {
-                button #onward .primary type="button" data-open="form=fight" data-key="n" { "Start a fight " kbd { "N" } }
+                button #onward .primary type="button" data-open="form=fight" data-key="n" {
+                    "Start a fight " kbd { "N" }
+                }
             }
         }
     }

@@ -20,7 +20,9 @@ pub fn region(view: &View) -> Markup {
             @for (age, entry) in view.log.iter().rev().enumerate() {
                 div.entry id={ "entry-" (entry.id) } title=(entry.line) {
                     @if entry.events.is_empty() { p.line.dim { (entry.line) } }
-                    @if entry.events.len() > LINES { p.line.dim { (entry.events.len() - LINES) " earlier lines are in the full log." } }
+                    @if entry.events.len() > LINES {
+                        p.line.dim { (entry.events.len() - LINES) " earlier lines are in the full log." }
+                    }
                     @for line in &entry.events[entry.events.len().saturating_sub(LINES)..] { (log_line(line)) }
                     @if age == 0 { (second_thoughts(view, entry)) }
                 }
@@ -52,7 +54,10 @@ fn second_thoughts(view: &View, entry: &Entry) -> Markup {
             @if offered("half") { (button("Halve it", "amend half")) }
             @for creature in failures {
                 @let left = creature.sheet.legendary_resistance.saturating_sub(creature.resistance_spent);
-                (button(html! { (creature.name) " succeeds instead" @if left > 0 { " (" (left) " left)" } }, &format!("succeed {}", named(&creature.name))))
+                (button(
+                    html! { (creature.name) " succeeds instead" @if left > 0 { " (" (left) " left)" } },
+                    &format!("succeed {}", named(&creature.name)),
+                ))
             }
         }
     }

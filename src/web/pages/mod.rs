@@ -46,6 +46,8 @@ mod log;
 mod odds;
 pub mod parts;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 

@@ -103,5 +103,7 @@ pub fn death_saves(creature: &Creature) -> Markup {
 
 /// What happened and why. For the game master alone.
 pub fn log_line(line: &Line) -> Markup {
-    html! { p.line.(line.tone.to_string()) { span { (line.text) } @if !line.why.is_empty() { " " small { (line.why) } } } }
+    html! {
+        p.line.(line.tone.to_string()) { span { (line.text) } @if !line.why.is_empty() { " " small { (line.why) } } }
+    }
 }

@@ -45,8 +45,7 @@ fn form(view: &View, owner: &str, old: &Action) -> Markup {
         _ => "{bonus} {damage:raw} {rider:raw} {dc} {failure:raw}",
     };
     let keys = keyed(["targets", "uses", "recharge", "cost", "hands", "condition", "for"]);
-    let shown = |value: Option<u8>| value.map(|value| value.to_string()).unwrap_or_default();
-    let (save, blank) = (old.save.as_ref(), ActionSave::new(Ability::Dex, 0));
+    let save = old.save.as_ref();
     let timings = or_else("Action", words::<Timing>().split_off(1));
     let reach = match old.reach {
         Reach::Melee => "",
@@ -54,41 +53,84 @@ fn form(view: &View, owner: &str, old: &Action) -> Markup {
         Reach::Either => "thrown",
     };
     html! {
-        form.stack data-command={ "action " (owner) " {name:quoted} " (figures) " x{times} {reach} {timing} {negates} {drains} " (WEAPON) (keys) } {
-            div data-query { (radios("Kind", "kind", &choices([("attack", "Attack"), ("save", "Saving throw"), ("heal", "Healing")]), was)) }
+        form.stack
+            data-command={
+                "action " (owner) " {name:quoted} " (figures) " x{times} {reach} {timing} {negates} {drains} " (WEAPON)
+                (keys)
+            } {
+            div data-query {
+                (radios(
+                    "Kind",
+                    "kind",
+                    &choices([("attack", "Attack"), ("save", "Saving throw"), ("heal", "Healing")]),
+                    was,
+                ))
+            }
             div.row {
                 (Field::text("Name", "name").value(&old.name).example("Longsword").required().first())
                 @match kind {
-                    "heal" => (Field::text("Heals", "healing").value(old.healing.as_ref().map(ToString::to_string).unwrap_or_default()).example("1d8+4").required()),
-                    "save" => { (select("Save", "ability", &abilities(), save.unwrap_or(&blank).ability)) (failure(save)) },
+                    "heal" => (Field::text("Heals", "healing").maybe(old.healing.as_ref()).example("1d8+4").required()),
+                    "save" => {
+                        (select("Save", "ability", &abilities(), save.map_or(Ability::Dex, |save| save.ability)))
+                        (failure(save))
+                    },
                     _ => {
-                        (Field::number("To hit", "bonus").value(old.to_hit.map(|bonus| format!("{bonus:+}")).unwrap_or_default()).example("+5").required())
+                        (Field::number("To hit", "bonus")
+                            .maybe(old.to_hit.map(|bonus| format!("{bonus:+}")))
+                            .example("+5")
+                            .required())
                         (Field::text("Damage", "damage").value(&old.damage).example("1d8+3 slashing"))
-                        (Field::number("Times a turn", "times").value(shown(old.times)).example(1))
-                        (select("Reach", "reach", &choices([("", "Melee"), ("ranged", "Ranged"), ("thrown", "Thrown")]), reach))
+                        (Field::number("Times a turn", "times").maybe(old.times).example(1))
+                        (select(
+                            "Reach",
+                            "reach",
+                            &choices([("", "Melee"), ("ranged", "Ranged"), ("thrown", "Thrown")]),
+                            reach,
+                        ))
                     },
                 }
             }
             (more("Uses, conditions and special cases", html! {
                 div.row {
                     (select("Takes", "timing", &timings, old.timing)) (hands(old.hands))
-                    (Field::number("Uses a day", "uses").value(shown(old.uses))) (Field::number("Recharge on", "recharge").value(shown(old.recharge)).example(5))
-                    (Field::number("Targets", "targets").value(shown(old.targets))) (Field::number("Legend. cost", "cost").value(shown(old.cost)))
+                    (Field::number("Uses a day", "uses").maybe(old.uses))
+                    (Field::number("Recharge on", "recharge").maybe(old.recharge).example(5))
+                    (Field::number("Targets", "targets").maybe(old.targets))
+                    (Field::text("Legendary actions spent", "cost").maybe(old.cost))
                 }
                 div.row { (weapon(old.weapon)) }
                 @if kind == "attack" { div.row {
                     @let riders = abilities().into_iter().map(|(word, name)| (format!("save {word}"), name)).collect();
-                    (select("A hit also forces a save", "rider", &or_else("No", riders), save.map(|save| format!("save {}", save.ability)).unwrap_or_default()))
+                    (select(
+                        "A hit also forces a save",
+                        "rider",
+                        &or_else("No", riders),
+                        save.map(|save| format!("save {}", save.ability)).unwrap_or_default(),
+                    ))
                     (failure(save))
                 } }
                 @if kind != "heal" {
-                    (checks("It gives", "condition", &ids(view.table.pack.conditions.keys()), save.map_or(&old.conditions, |save| &save.conditions), None))
+                    (checks(
+                        "It gives",
+                        "condition",
+                        &ids(view.table.pack.conditions.keys()),
+                        save.map_or(&old.conditions, |save| &save.conditions),
+                        None,
+                    ))
                     div.row {
-                        (Field::text("For", "for").value(save.map_or(old.seconds, |save| save.seconds).map(|seconds| format!("{seconds}s")).unwrap_or_default()).example("1m, 8h, 3 rounds"))
-                        (check("Lowers the hit point maximum", "drains", "drains", save.map_or(old.lowers_max, |save| save.lowers_max)))
+                        (Field::text("For", "for")
+                            .maybe(save.map_or(old.seconds, |save| save.seconds).map(|seconds| format!("{seconds}s")))
+                            .example("1m, 8h, 3 rounds"))
+                        (check(
+                            "Lowers the hit point maximum",
+                            "drains",
+                            "drains",
+                            save.map_or(old.lowers_max, |save| save.lowers_max),
+                        ))
                     }
                 }
             }))
+            @if !old.name.is_empty() { p.dim { small { "The action is replaced by what this form says." } } }
             (submit("Save the action"))
         }
     }
@@ -96,8 +138,10 @@ fn form(view: &View, owner: &str, old: &Action) -> Markup {
 
 fn failure(save: Option<&ActionSave>) -> Markup {
     html! {
-        (Field::number("DC", "dc").value(save.map(|save| save.dc.to_string()).unwrap_or_default()))
-        (Field::text("Damage on a failure", "failure").value(save.map(|save| save.damage.to_string()).unwrap_or_default()).example("8d6 fire"))
+        (Field::number("DC", "dc").maybe(save.map(|save| save.dc)))
+        (Field::text("Damage on a failure", "failure")
+            .maybe(save.map(|save| &save.damage))
+            .example("8d6 fire"))
         (check("A success takes none", "negates", "negates", save.is_some_and(|save| save.negates)))
     }
 }

@@ -19,7 +19,8 @@ pub fn party(_: &View) -> Markup {
         format!("add {{name{row}:quoted!}} {}", keys.join(" "))
     };
     html! {
-        form.stack.party data-command=((1..=ROWS).map(line).join("\n")) data-empty="Give at least one character a name." {
+        form.stack.party data-command=((1..=ROWS).map(line).join("\n"))
+            data-empty="Give at least one character a name." {
             @for row in 1..=ROWS {
                 @let key = |key| format!("{key}{row}");
                 div.row role="group" aria-label={ "Character " (row) } data-group {
@@ -52,7 +53,8 @@ pub fn monsters(view: &View) -> Markup {
     let found = best.filter_map(|(_, name)| view.bestiary.find(name, edition).ok()).collect_vec();
     let joining = html! {
         div.row {
-            (flag("Hidden from players", "hidden")) (flag("On the party’s side", "ally")) (flag("One initiative for all", "group"))
+            (flag("Hidden from players", "hidden"))
+            (flag("On the party’s side", "ally")) (flag("One initiative for all", "group"))
         }
     };
     let how_many = html! {
@@ -74,13 +76,22 @@ pub fn monsters(view: &View) -> Markup {
                         small { (heading(sheet)) " · " (sheet.max_hp.unwrap_or(0)) " HP · AC " (sheet.armor_class()) }
                     }
                 }
-                @if found.is_empty() { p.dim { @if wanted.is_empty() { "Type the first letters of a name." } @else { "No monster has that name. Make your own below." } } }
+                @if found.is_empty() {
+                    p.dim {
+                        @if wanted.is_empty() {
+                            "Type the first letters of a name."
+                        } @else {
+                            "No monster has that name. Make your own below."
+                        }
+                    }
+                }
             }
             (joining)
             (submit("Add"))
         }
         (more("A monster of your own", html! {
-            form.stack data-command={ "add {name:quoted} " (JOINING) (keyed(["cr", "con", "dex", "hp", "ac", "size"])) } {
+            form.stack
+                data-command={ "add {name:quoted} " (JOINING) (keyed(["cr", "con", "dex", "hp", "ac", "size"])) } {
                 div.row {
                     (Field::text("Name", "name").required()) (how_many)
                     (select("Size", "size", &words::<Size>(), Size::Medium))

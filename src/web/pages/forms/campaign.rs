@@ -35,14 +35,16 @@ pub fn time(view: &View) -> Markup {
     html! {
         p { "It is " b { (date(scene, scene.clock)) } ". Rests are on the " a href="/camp" { "Camp page" } "." }
         form.row data-command="wait {time:raw}" {
-            (Field::text("Let time pass", "time").example("20m, 2h, 3 days").required().first()) button.primary { "Wait" }
+            (Field::text("Let time pass", "time").example("20m, 2h, 3 days").required().first())
+            button.primary { "Wait" }
         }
-        div.row.small { @for (label, time) in [("1 minute", "1m"), ("10 minutes", "10m"), ("1 hour", "1h"), ("1 day", "1d")] {
-            (button(label, &format!("wait {time}")))
+        div.row.small { @for time in ["1 minute", "10 minutes", "1 hour", "1 day"] {
+            (button(time, &format!("wait {time}")))
         } }
         hr;
         form.row data-command="clock {time} day={day}" {
-            (Field::text("Set the clock, with no time passing", "time").example("14:20")) (Field::number("Day", "day")) button { "Set" }
+            (Field::text("Set the clock, with no time passing", "time").example("14:20"))
+            (Field::number("Day", "day")) button { "Set" }
         }
     }
 }

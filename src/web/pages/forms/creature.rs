@@ -21,14 +21,19 @@ pub fn more(view: &View, creature: &Creature) -> Markup {
             }
             h3 { "Health" }
             div.row {
-                (open("Special damage…", "damage")) (open("Healing and temporary hit points…", "heal")) (open("Injure…", "injure"))
+                (open("Special damage…", "damage"))
+                (open("Healing and temporary hit points…", "heal")) (open("Injure…", "injure"))
                 @if creature.status == Status::Up { (send("Drop to 0", "down")) }
                 @if creature.is_alive() { (send("Kill", "kill")) } @else { (open("Revive…", "revive")) }
             }
             h3 { "Table" }
             div.row {
                 @if view.table.scene.fight.is_some() { (open("Move in the order…", "order")) }
-                @if creature.hidden { (send("Reveal to the players", "reveal")) } @else { (send("Hide from the players", "hide")) }
+                @if creature.hidden {
+                    (send("Reveal to the players", "reveal"))
+                } @else {
+                    (send("Hide from the players", "hide"))
+                }
                 @if creature.awaiting_recharge().next().is_some() { (send("Roll to recharge", "recharge")) }
                 (send("Remove from the table", "remove"))
             }
@@ -48,8 +53,14 @@ pub fn damage(view: &View, creature: &Creature) -> Markup {
     let kinds = or_else("No type", ids(view.table.pack.damage_types.keys()));
     html! {
         form.stack data-empty=(NOBODY)
-            data-command={ "hit {who:quoted!} {amount:raw} {type} +{extra:raw} {extra-type} {crit} {half} " (WEAPON) (keyed(["die", "reduce"])) } {
-            div.row { (Field::text("Damage", "amount").example("14, or 2d6+4").required()) (select("Type", "type", &kinds, "")) }
+            data-command={
+                "hit {who:quoted!} {amount:raw} {type} +{extra:raw} {extra-type} {crit} {half} " (WEAPON)
+                (keyed(["die", "reduce"]))
+            } {
+            div.row {
+                (Field::text("Damage", "amount").example("14, or 2d6+4").required())
+                (select("Type", "type", &kinds, ""))
+            }
             div.row { (Field::text("And also", "extra")) (select("Of type", "extra-type", &kinds, "")) }
             div.row { (flag("Crit", "crit")) (flag("Half", "half")) (weapon(Weapon::default())) }
             div.row { (Field::number("Less damage", "reduce")) (Field::number("Damage die", "die").example("d6")) }
@@ -62,7 +73,10 @@ pub fn damage(view: &View, creature: &Creature) -> Markup {
 pub fn heal(view: &View, creature: &Creature) -> Markup {
     html! {
         form.stack data-command="heal {who:quoted!} {amount:raw} {mundane}" data-empty=(NOBODY) {
-            div.row { (Field::text("Amount", "amount").example("9, or 2d4+2").required()) (flag("Not magical: treats no injury", "mundane")) }
+            div.row {
+                (Field::text("Amount", "amount").example("9, or 2d4+2").required())
+                (flag("Not magical: treats no injury", "mundane"))
+            }
             (with_others(view, creature))
             div.row.submit {
                 button.primary { "Heal" }
@@ -113,7 +127,8 @@ pub fn roll(view: &View, creature: &Creature) -> Markup {
         ("smith", "Smith’s tools"),
     ];
     html! {
-        form.stack data-empty=(NOBODY) data-command={ "roll {who:quoted!} {test} {edge} {hearing} {sight}" (keyed(["dc", "bonus", "hands"])) } {
+        form.stack data-empty=(NOBODY)
+            data-command={ "roll {who:quoted!} {test} {edge} {hearing} {sight}" (keyed(["dc", "bonus", "hands"])) } {
             div.row {
                 (select("What", "test", &[skills, checks, saves, choices(others)].concat(), Skill::Perception))
                 (Field::number("DC", "dc")) (Field::number("Extra bonus", "bonus")) (hands(None))
@@ -136,7 +151,12 @@ pub fn gear(_: &View, creature: &Creature) -> Markup {
         } }
         form.row data-command={ "hold " (name) " {hand} {item:quoted}" } {
             (Field::text("Takes up", "item").example("longsword").required())
-            (select("In", "hand", &choices([("right", "The right hand"), ("left", "The left hand"), ("both", "Both hands")]), "right"))
+            (select(
+                "In",
+                "hand",
+                &choices([("right", "The right hand"), ("left", "The left hand"), ("both", "Both hands")]),
+                "right",
+            ))
             button { "Hold" }
         }
         hr;

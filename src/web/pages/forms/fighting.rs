@@ -23,11 +23,17 @@ pub fn start(view: &View) -> Markup {
                 tbody { @for creature in &fighters { tr {
                     th scope="row" { (creature.name) }
                     td { (figure(&Figure::of_test(table.figures_of(creature), &Test::new(TestKind::Initiative)))) }
-                    td { (Field::number(format!("{}’s initiative", creature.name), format!("total{}", creature.id.0)).in_cell()) }
+                    td {
+                        (Field::number(format!("{}’s initiative", creature.name), format!("total{}", creature.id.0))
+                            .in_cell())
+                    }
                 } } }
             }
             div.row { (check("Monsters of one kind share a roll", "grouped", "grouped", true)) }
-            (more("Someone is surprised", checks("Surprised", "surprised", &creatures(fighters.iter().copied()), &[""], None)))
+            (more(
+                "Someone is surprised",
+                checks("Surprised", "surprised", &creatures(fighters.iter().copied()), &[""], None),
+            ))
             (submit("Start the fight"))
         }
     }
@@ -63,7 +69,8 @@ pub fn act(view: &View, actor: &Creature) -> Markup {
     let save = actions().find_map(|action| action.save.as_ref()).filter(|_| !attacks);
     let aimed = view.creature("who").filter(|it| it.id != actor.id);
     let line = format!(
-        "attack {} {{who:quoted!}} {} x{{times}} {{edge}} {{reach}} {{crit}} {{half}} {WEAPON} hands={{hands}} bonus={{bonus}} reduce={{reduce}} {}",
+        "attack {} {{who:quoted!}} {} x{{times}} {{edge}} {{reach}} {{crit}} {{half}} {WEAPON} \
+        hands={{hands}} bonus={{bonus}} reduce={{reduce}} {}",
         named(&actor.name),
         named(&name),
         if save.is_some() { saves::per_target(view.table) } else { String::new() },
@@ -71,7 +78,8 @@ pub fn act(view: &View, actor: &Creature) -> Markup {
     html! {
         form.stack data-command=(line) data-empty="Tick at least one target." {
             @for action in actions() { p {
-                b { (action.name) ". " } span.dim { @if action.text.is_empty() { (describe_action(action, None)) } @else { (action.text) } }
+                b { (action.name) ". " }
+                span.dim { @if action.text.is_empty() { (describe_action(action, None)) } @else { (action.text) } }
             } }
             @if let Some(save) = save {
                 (saves::targets(view.table, save.ability, aimed))
@@ -83,7 +91,12 @@ pub fn act(view: &View, actor: &Creature) -> Markup {
                 div.row {
                     (Field::number("Times", "times").example(1)) (Field::number("Extra to hit", "bonus"))
                     (Field::number("Less damage", "reduce")) (hands(None))
-                    (select("From", "reach", &or_else("Its usual reach", choices([("melee", "Within 5 feet"), ("ranged", "Further")])), ""))
+                    (select(
+                        "From",
+                        "reach",
+                        &or_else("Its usual reach", choices([("melee", "Within 5 feet"), ("ranged", "Further")])),
+                        "",
+                    ))
                 }
                 div.row { (flag("A hit is a crit", "crit")) (flag("Half damage", "half")) (weapon(Weapon::default())) }
             }))

@@ -21,7 +21,9 @@ pub fn give(view: &View, creature: &Creature) -> Markup {
     html! {
         form.stack data-command={ "injure " (named(&creature.name)) " {injury}" (keyed(["limb", "damage"])) } {
             div.row {
-                div.field data-query { (select("Injury", "injury", &choices(current().map(|(id, def)| (id, &def.name))), "")) }
+                div.field data-query {
+                    (select("Injury", "injury", &choices(current().map(|(id, def)| (id, &def.name))), ""))
+                }
                 (Field::number("Healing owed", "damage").example(table.figures_of(creature).threshold()))
                 @if !limbs.is_empty() { (select("Limb", "limb", &or_else("Rolled", limbs), "")) }
             }
@@ -51,13 +53,20 @@ pub fn treat(view: &View, patient: &Creature) -> Markup {
         p { b { (card.title) ". " } span.dim { (card.cure) } }
         @if injury.on_armor() {
             form.row data-command={ "repair " (named(&patient.name)) " by={by:quoted} hands={hands} {mending}" } {
-                (select("Repaired by", "by", &creatures(able()), able().find(|it| it.sheet.smith.is_some()).map_or("", |it| &it.name)))
+                (select(
+                    "Repaired by",
+                    "by",
+                    &creatures(able()),
+                    able().find(|it| it.sheet.smith.is_some()).map_or("", |it| &it.name),
+                ))
                 (hands(None)) (flag("With Mending", "mending")) button { "Repair" }
             }
         } @else {
             @if let Some(fix) = def.quick_fix {
-                @let healer = |it: &Creature| if table.figures_of(it).is_healer() && !it.healer_spent { ", Healer" } else { "" };
-                @let helpers = ranked(able().filter_map(|it| Some((it, chances::quick_fix(table, it, fix.dc)?, healer(it).into()))).collect());
+                @let healer =
+                    |it: &Creature| if table.figures_of(it).is_healer() && !it.healer_spent { ", Healer" } else { "" };
+                @let offer = |it| Some((it, chances::quick_fix(table, it, fix.dc)?, healer(it).into()));
+                @let helpers = ranked(able().filter_map(offer).collect());
                 form.row data-command={ "fix " (what) " by={by:quoted} hands={hands} {healer}" } {
                     (select(&format!("Quick fix, DC {}, by", fix.dc), "by", &helpers, "")) (hands(None))
                     (check("As a Healer’s action", "healer", "healer", table.scene.fight.is_some()))
@@ -65,11 +74,15 @@ pub fn treat(view: &View, patient: &Creature) -> Markup {
                 }
             }
             @if let Some(surgery) = def.surgery {
-                @let offer = |it| chances::surgery(table, it, surgery).map(|(dc, chance)| (it, chance, format!(" at DC {dc}")));
+                @let offer =
+                    |it| chances::surgery(table, it, surgery).map(|(dc, chance)| (it, chance, format!(" at DC {dc}")));
                 @let surgeons = ranked(able().filter(|it| it.id != patient.id).filter_map(offer).collect());
                 hr;
                 @if let Some(surgeon) = planned.and_then(|plan| table.get(plan.surgeon)) {
-                    div.row { span { (surgeon.name) " operates in the next long rest." } (button("Cancel the surgery", &format!("surgery {what} cancel"))) }
+                    div.row {
+                        span { (surgeon.name) " operates in the next long rest." }
+                        (button("Cancel the surgery", &format!("surgery {what} cancel")))
+                    }
                 } @else if surgeons.is_empty() {
                     p.dim { "Nobody here can operate on it. A surgeon needs surgeon’s tools on their sheet." }
                 } @else {

@@ -47,6 +47,11 @@ static DIALOGS: &[(&str, &str, bool, Draw)] = &[
     ("action", "{}’s actions", true, Draw::Creature(actions::edit)),
 ];
 
+#[cfg(test)]
+pub fn names() -> impl Iterator<Item = &'static str> {
+    DIALOGS.iter().map(|dialog| dialog.0)
+}
+
 pub fn region(view: &View) -> Markup {
     let open = DIALOGS.iter().find(|dialog| dialog.0 == view.param("form")).and_then(|(_, title, broad, draw)| {
         Some(match draw {

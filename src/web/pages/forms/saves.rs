@@ -19,7 +19,8 @@ pub fn abilities() -> crate::web::pages::controls::Choices {
 pub fn area(view: &View) -> Markup {
     let (table, ability) = (view.table, view.param("ability").parse().unwrap_or(Ability::Dex));
     let line = format!(
-        "save {{who:quoted!}} {{ability}} {{dc}} {{damage:raw}} {{type}} {{success}} {{spell}} {{magical}} {{drains}}{} {}",
+        "save {{who:quoted!}} {{ability}} {{dc}} {{damage:raw}} {{type}} {{success}} \
+        {{spell}} {{magical}} {{drains}}{} {}",
         keyed(["condition", "for", "die", "reduce"]),
         per_target(table),
     );
@@ -39,7 +40,10 @@ pub fn area(view: &View) -> Markup {
                     (Field::text("For", "for").example("1m, 8h, 3 rounds"))
                     (Field::number("Less damage", "reduce")) (Field::number("Damage die", "die").example("d6"))
                 }
-                div.row { (flag("Spell", "spell")) (flag("Magical", "magical")) (flag("A failure lowers the hit point maximum", "drains")) }
+                div.row {
+                    (flag("Spell", "spell"))
+                    (flag("Magical", "magical")) (flag("A failure lowers the hit point maximum", "drains"))
+                }
             }))
             (submit("Resolve"))
         }

@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::{keyed, submit};
 use crate::command::spec_of;
-use crate::creature::{Ability, Armor, Creature, LimbKind, Pronoun, Rank, Side, Size, Skill, Status};
+use crate::creature::{Ability, Armor, Creature, LimbKind, Pronoun, Rank, Sheet, Side, Size, Skill, Status};
 use crate::pack::Pack;
 use crate::web::pages::View;
 use crate::web::pages::controls::{Field, checks, choices, ids, more, named, select, switch, words};
@@ -36,9 +36,11 @@ pub fn edit(view: &View, creature: &Creature) -> Markup {
             div.row {
                 @for &ability in Ability::VARIANTS {
                     (Field::number(format!("{} save", capital(&ability.to_string())), format!("{ability}-save"))
-                        .optional(sheet.saves.get(&ability)).example(format!("{:+}", sheet.abilities.modifier(ability))))
+                        .optional(sheet.saves.get(&ability)).example(usual(sheet, ability)))
                 }
-                (Field::number("Initiative", "initiative").optional(sheet.initiative).example(format!("{:+}", sheet.abilities.modifier(Ability::Dex))))
+                (Field::number("Initiative", "initiative")
+                    .optional(sheet.initiative)
+                    .example(usual(sheet, Ability::Dex)))
             }
             div.row {
                 (select("Armor", "armor", &words::<Armor>(), sheet.armor))
@@ -48,24 +50,38 @@ pub fn edit(view: &View, creature: &Creature) -> Markup {
                     .optional(Some(sheet.hit_dice.iter().map(|dice| format!("{}d{}", dice.count, dice.sides)).join("+"))))
                 (switch("Magic armor", "magic-armor", sheet.magic_armor))
             }
-            (checks("Feats", "feats", &choices(pack.feats.iter().map(|(id, def)| (id, &def.name))), &sheet.feats, Some("none")))
+            (checks(
+                "Feats",
+                "feats",
+                &choices(pack.feats.iter().map(|(id, def)| (id, &def.name))),
+                &sheet.feats,
+                Some("none"),
+            ))
             (more("Skills and tools", skills(creature)))
             (more("Defences", defences(pack, creature)))
             (more("Body and movement", body(pack, creature)))
             (more("The rest", html! {
                 div.row {
                     (Field::text("Type", "type").value(&sheet.kind).example("humanoid"))
-                    (select("Pronoun", "pronoun", &or_none(words::<Pronoun>()), sheet.pronoun.map_or("none", Into::into)))
+                    (select(
+                        "Pronoun",
+                        "pronoun",
+                        &or_none(words::<Pronoun>()),
+                        sheet.pronoun.map_or("none", Into::into),
+                    ))
                     (Field::text("Initiative group", "group").optional(creature.group.map(|group| group.spoken())))
                     (Field::text("Legendary actions", "legendary-actions").value(sheet.legendary_actions).or("0"))
-                    (Field::text("Legendary Resistance", "legendary-resistance").value(sheet.legendary_resistance).or("0"))
+                    (Field::text("Legendary Resistance", "legendary-resistance")
+                        .value(sheet.legendary_resistance)
+                        .or("0"))
                 }
                 div.row {
                     @if creature.status == Status::Dying {
                         (Field::number("Saves made", "successes").value(creature.successes).or("0"))
                         (Field::number("Saves failed", "failures").value(creature.failures).or("0"))
                     }
-                    (switch("On the party’s side", "ally", creature.ally)) (switch("Hidden from players", "hidden", creature.hidden))
+                    (switch("On the party’s side", "ally", creature.ally))
+                    (switch("Hidden from players", "hidden", creature.hidden))
                     (switch("Marked: the next one injures", "mark", creature.marked))
                 }
             }))
@@ -75,13 +91,20 @@ pub fn edit(view: &View, creature: &Creature) -> Markup {
     }
 }
 
+/// The bonus that holds where the sheet gives none.
+fn usual(sheet: &Sheet, ability: Ability) -> String {
+    format!("{:+}", sheet.abilities.modifier(ability))
+}
+
 fn skills(creature: &Creature) -> Markup {
     let sheet = &creature.sheet;
     html! { div.skills {
         (Field::text("Surgeon’s tools", "surgeon").optional(sheet.surgeon).example("none"))
         (Field::text("Smith’s tools", "smith").optional(sheet.smith).example("none"))
         @for &skill in Skill::VARIANTS {
-            (Field::text(skill.name(), skill).optional(sheet.skills.get(&skill)).example(format!("{:+}", sheet.abilities.modifier(skill.ability()))))
+            (Field::text(skill.name(), skill)
+                .optional(sheet.skills.get(&skill))
+                .example(usual(sheet, skill.ability())))
         }
     } }
 }
@@ -101,7 +124,13 @@ fn defences(pack: &Pack, creature: &Creature) -> Markup {
     let past = metals.iter().filter(|metal| metal.1).map(|metal| metal.0).collect_vec();
     html! { div.stack.small {
         @for (legend, key, offered, ticked) in lists { (checks(legend, key, offered, ticked, Some("none"))) }
-        (checks("Nonmagical weapons get past if", "unless", &choices(metals.map(|(it, _)| (it, capital(it)))), &past, Some("none")))
+        (checks(
+            "Nonmagical weapons get past if",
+            "unless",
+            &choices(metals.map(|(it, _)| (it, capital(it)))),
+            &past,
+            Some("none"),
+        ))
         div.row { (switch("Evasion", "evasion", own.evasion)) }
     } }
 }
@@ -119,7 +148,11 @@ fn body(pack: &Pack, creature: &Creature) -> Markup {
     ];
     let limbs = choices(body.limbs(LimbKind::VARIANTS).map(|limb| (limb, capital(&limb.spoken()))));
     html! {
-        div.row { @for (key, value) in counts.into_iter().chain(speeds) { (Field::number(capital(key), key).value(value).or("0")) } }
+        div.row {
+            @for (key, value) in counts.into_iter().chain(speeds) {
+                (Field::number(capital(key), key).value(value).or("0"))
+            }
+        }
         div.row {
             (switch("Hovers", "hover", speed.hover)) (switch("Needs its wings to fly", "needs-wings", body.needs_wings))
             (switch("Has limbs to spare", "spare-limbs", LimbKind::VARIANTS.iter().any(|&kind| body.can_spare(kind))))

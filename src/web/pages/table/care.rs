@@ -17,8 +17,12 @@ pub fn dying(table: &Table, creature: &Creature) -> Markup {
     html! { @match creature.status {
         Status::Dying => div.row.dying {
             span.chip.grave { "Dying " (death_saves(creature)) }
-            @if let Some(death) = odds::of_death(table, creature) { span.dim { (percent(death)) " to die without help" } }
-            span.row.small { (button("Death save", &format!("deathsave {name}"))) (button("Stabilize", &format!("stabilize {name}"))) }
+            @if let Some(death) = odds::of_death(table, creature) {
+                span.dim { (percent(death)) " to die without help" }
+            }
+            span.row.small {
+                (button("Death save", &format!("deathsave {name}"))) (button("Stabilize", &format!("stabilize {name}")))
+            }
         },
         Status::Dead => div.row { span.chip { "Dead" } span.row.small { (opener("Revive…", "revive", creature)) } },
         Status::Up | Status::Stable => {},
@@ -62,7 +66,10 @@ pub fn conditions(table: &Table, creature: &Creature) -> Markup {
     html! { @for condition in creature.conditions.iter().filter(|_| creature.is_alive()) {
         @let effects = figures.condition_effects(condition.id, Some(condition)).filter(|effect| !effect.is_one_off());
         div.condition.small {
-            p { span.chip.note { (condition_label(table, condition)) } " " small { (describe_effects(&table.pack, effects)) } }
+            p {
+                span.chip.note { (condition_label(table, condition)) }
+                " " small { (describe_effects(&table.pack, effects)) }
+            }
             (button(
                 html! { "End" span.unseen { " " (table.pack.condition_name(condition.id)) } },
                 &format!("condition {} -{}", named(&creature.name), named(condition.id.as_str())),

@@ -33,11 +33,15 @@ pub fn panel(table: &Table, creature: &Creature) -> Markup {
             div.anatomy {
                 (body_diagram(table, creature))
                 dl.stats {
-                    div.across { dt { "Threshold" } dd { (figure(&summary.threshold)) small { (summary.threshold.why) } } }
+                    div.across {
+                        dt { "Threshold" } dd { (figure(&summary.threshold)) small { (summary.threshold.why) } }
+                    }
                     (stat("Speed", &summary.walk))
                     (stat("AC", &summary.ac))
                     @if let Some(fly) = &summary.fly { (stat("Fly speed", fly)) }
-                    @if let Some(max) = summary.max_hp.as_ref().filter(|max| max.is_changed()) { (stat("Maximum", max)) }
+                    @if let Some(max) = summary.max_hp.as_ref().filter(|max| max.is_changed()) {
+                        (stat("Maximum", max))
+                    }
                     @if creature.in_party() { div.across { dt { "Death saves" } dd {
                         (figure(&summary.death_saves))
                         @if summary.death_saves.is_changed() { small { (summary.death_saves.why) } }
@@ -49,18 +53,24 @@ pub fn panel(table: &Table, creature: &Creature) -> Markup {
             (care::conditions(table, creature))
             (saves(table, creature))
             @if sheet.actions.iter().any(Action::is_playable) && creature.status != Status::Dead {
-                details.more #own-actions { summary { "Actions and reactions" } div.actions { (turn::actions(table, creature, None, |_| true)) } }
+                details.more #own-actions {
+                    summary { "Actions and reactions" } div.actions { (turn::actions(table, creature, None, |_| true)) }
+                }
             }
         }
     }
 }
 
 fn saves(table: &Table, creature: &Creature) -> Markup {
-    html! { div.saves.small role="group" aria-label="Roll a saving throw" { small { "Saves" } @for &ability in Ability::VARIANTS {
-        @let bonus = Figure::of_test(table.figures_of(creature), &Test::new(TestKind::Save(ability)));
-        (button(
-            html! { small { (capital(&ability.to_string())) span.unseen { " save" } } (figure(&bonus)) },
-            &format!("roll {} {ability}-save", named(&creature.name)),
-        ))
-    } } }
+    let save = |&ability: &Ability| {
+        let bonus = Figure::of_test(table.figures_of(creature), &Test::new(TestKind::Save(ability)));
+        let label = html! { small { (capital(&ability.to_string())) span.unseen { " save" } } (figure(&bonus)) };
+        button(label, &format!("roll {} {ability}-save", named(&creature.name)))
+    };
+    html! {
+        div.saves.small role="group" aria-label="Roll a saving throw" {
+            small { "Saves" }
+            @for ability in Ability::VARIANTS { (save(ability)) }
+        }
+    }
 }

@@ -18,6 +18,7 @@ fn letters(table: &Table) -> impl Iterator<Item = (Id, Option<char>)> {
 }
 
 pub fn form(table: &Table, creature: &Creature) -> Markup {
+    let kinds = letters(table).sorted_by_key(|(kind, letter)| (letter.is_none(), kind.as_str().contains('-')));
     html! {
         form #strike data-command="hit {who:quoted} {amount:raw!} {type} {crit}" {
             input type="hidden" name="who" value=(creature.name);
@@ -31,7 +32,7 @@ pub fn form(table: &Table, creature: &Creature) -> Markup {
                 p #foreseen {}
                 div.row.small {
                     (flag("Crit", "crit"))
-                    @for (kind, letter) in letters(table).sorted_by_key(|(kind, letter)| (letter.is_none(), kind.as_str().contains('-'))) {
+                    @for (kind, letter) in kinds {
                         button name="type" value=(kind) data-letter=[letter] {
                             (capital(&kind.spoken())) @if let Some(letter) = letter { " " kbd { (letter) } }
                         }

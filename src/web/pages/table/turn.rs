@@ -5,6 +5,7 @@ use maud::{Markup, html};
 
 use super::care;
 use crate::creature::{Action, Creature, Timing};
+use crate::dice::{Damage, Edge};
 use crate::narrate::{Figure, Summary, describe_action, suffering};
 use crate::rules::{Aim, Table};
 use crate::web::pages::chances;
@@ -39,12 +40,17 @@ pub fn panel(table: &Table, selected: &Creature) -> Markup {
                 @if actor.awaiting_recharge().next().is_some() {
                     (button("Roll to recharge", &format!("recharge {}", named(&actor.name))))
                 }
-                @if !actor.sheet.actions.iter().any(Action::is_playable) { (opener("Add an attack or a spell…", "action", actor)) }
+                @if !actor.sheet.actions.iter().any(Action::is_playable) {
+                    (opener("Add an attack or a spell…", "action", actor))
+                }
             }
             (reminders(actor))
             @for legend in table.living().filter(|it| it.id != actor.id && it.sheet.legendary_actions > 0) {
                 @let left = legend.sheet.legendary_actions.saturating_sub(legend.turn.legendary_spent);
-                h3 { (legend.name) span.dim { " · " (left) " of " (legend.sheet.legendary_actions) " legendary actions left" } }
+                h3 {
+                    (legend.name)
+                    span.dim { " · " (left) " of " (legend.sheet.legendary_actions) " legendary actions left" }
+                }
                 div.actions { (actions(table, legend, target(legend), |action| action.timing == Timing::Legendary)) }
             }
         }
@@ -71,6 +77,8 @@ pub fn actions(table: &Table, actor: &Creature, target: Option<&Creature>, wante
     let sheet = &actor.sheet;
     let spent_by_name =
         sheet.actions.iter().filter(|it| it.timing == Timing::Legendary && !it.is_playable() && wanted(it));
+    let attack =
+        |on: &Creature, with: &str| format!("attack {} {} {}", named(&actor.name), named(&on.name), named(with));
     let routines = sheet.routines();
     // What it does on most turns comes first.
     let routines = routines.iter().enumerate().sorted_by_key(|(_, (_, routine))| matches!(routine[..], [(_, 1)]));
@@ -84,18 +92,20 @@ pub fn actions(table: &Table, actor: &Creature, target: Option<&Creature>, wante
                     _ => html! { span { b { (name) } } small { (parts().map(strike).join(" + ")) } },
                 };
                 @if let Some(target) = target {
-                    button.action data-command={ "attack " (named(&actor.name)) " " (named(&target.name)) " " (named(name)) " {edge}" } {
+                    button.action data-command={ (attack(target, name)) " {edge}" } {
                         (label)
                         @if let Some(chance) = chances::attack(table, actor, routine, target) { small { (chance) } }
                     }
                 } @else {
-                    button.action type="button" data-open={ "form=use&on=" (actor.id.0) "&routine=" (number) } { (label) }
+                    button.action type="button" data-open={ "form=use&on=" (actor.id.0) "&routine=" (number) } {
+                        (label)
+                    }
                 }
             }
         }
         @for action in spent_by_name {
             button.action type="button" title=(action.text)
-                data-command={ "attack " (named(&actor.name)) " " (named(&target.unwrap_or(actor).name)) " " (named(&action.name)) } {
+                data-command=(attack(target.unwrap_or(actor), &action.name)) {
                 span { b { (action.name) } } small { (describe_action(action, None)) }
             }
         }
@@ -109,14 +119,16 @@ fn strike((action, times): (&Action, u8)) -> String {
 fn single(table: &Table, actor: &Creature, place: usize) -> Markup {
     let (figures, action) = (table.figures_of(actor), &actor.sheet.actions[place]);
     let test = action.to_hit.map(|bonus| Aim::default().test(bonus, action.hands.unwrap_or(figures.usual_hand())));
-    let rest =
-        describe_action(&Action { to_hit: None, times: None, uses: None, text: String::new(), ..action.clone() }, None);
+    // The bonus and damage of an attack stand beside its name, and so do the uses that are left.
+    let damage = if test.is_some() { Damage::default() } else { action.damage.clone() };
+    let rest = describe_action(&Action { to_hit: None, damage, times: None, uses: None, ..action.clone() }, None);
     html! {
         span title=[Some(&action.text).filter(|text| !text.is_empty())] {
             b { (action.name) }
             @if let Some(test) = &test {
                 " " (figure(&Figure::of_test(figures, test)))
-                @match figures.modifiers(test).edge() { crate::dice::Edge::Plain => {}, edge => span.dim { " " (edge) } }
+                @let edge = figures.modifiers(test).edge();
+                @if edge != Edge::Plain { span.dim { " " (edge) } }
                 " " (action.damage)
             }
             @match actor.uses_left(place) {
@@ -125,7 +137,6 @@ fn single(table: &Table, actor: &Creature, place: usize) -> Markup {
                 _ => {},
             }
         }
-        @let rest = if test.is_some() { rest.trim_start_matches(&action.damage.to_string()).trim_start_matches(", ") } else { &rest };
         @if !rest.is_empty() { small { (rest) } }
     }
 }

@@ -16,7 +16,10 @@ pub fn page(view: &View) -> Markup {
             }
             section.card aria-label="The party" { (forms::party(view)) }
             section.card.demo {
-                div { h3 { "Or look around first" } p.dim { "A party of four, in the middle of a fight that is going badly." } }
+                div {
+                    h3 { "Or look around first" }
+                    p.dim { "A party of four, in the middle of a fight that is going badly." }
+                }
                 button type="button" data-post="/api/demo" data-body="{}" { "Play the demo" }
             }
             div.row.small {

@@ -1,0 +1,93 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+use regex::Regex;
+
+use super::body::body_diagram;
+use super::{ASSETS, LOG_ENTRIES, PAGES, Page, View, forms};
+use crate::command::COMMANDS;
+use crate::dice::DiceMode;
+use crate::store::Campaign;
+
+fn after(lines: &[&str]) -> Campaign {
+    let mut campaign = Campaign::in_memory().unwrap();
+    campaign.play_demo().unwrap();
+    lines.iter().for_each(|line| drop(campaign.run(line, DiceMode::Auto).unwrap()));
+    campaign
+}
+
+fn draw(campaign: &Campaign, page: &Page, query: &[(&str, &str)]) -> String {
+    let query: BTreeMap<_, _> = query.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
+    let (log, undone) = (campaign.log(LOG_ENTRIES).unwrap(), campaign.undone().unwrap());
+    let view = View {
+        table: campaign.table(),
+        log: &log,
+        pending: &[],
+        undone: undone.as_ref(),
+        campaign: "Test",
+        revision: 0,
+        bestiary: &campaign.bestiary,
+        path: page.path,
+        query: &query,
+    };
+    (page.whole)(&view).into_string()
+}
+
+#[test]
+fn every_command_has_a_button_or_a_form() {
+    let moments = [
+        after(&["down Tam", "injure Bran melted", "add young red dragon", "attack young Ogre fire-breath @ save=2"]),
+        after(&["hit Bran 3", "next", "undo"]),
+        after(&["end", "rest short"]),
+    ];
+    let (sent, mut offered) = (Regex::new(r#"data-command="([a-z]+)"#).unwrap(), BTreeSet::new());
+    for campaign in &moments {
+        let pages = PAGES.iter().map(|page| draw(campaign, page, &[]));
+        let dialogs = forms::names().cartesian_product(["1", "2", "3", "9"]).map(|(form, who)| {
+            draw(campaign, &PAGES[0], &[("form", form), ("on", who), ("who", who), ("injury", "1")])
+        });
+        for html in pages.chain(dialogs) {
+            offered.extend(sent.captures_iter(&html).map(|found| found[1].to_owned()));
+        }
+    }
+    // A command that only looks may have a page instead.
+    offered.extend(PAGES.iter().map(|page| page.title.to_lowercase()));
+    let missing = COMMANDS.iter().map(|spec| spec.name).filter(|name| !offered.contains(*name)).collect_vec();
+    assert_eq!(missing, [""; 0]);
+}
+
+#[test]
+fn a_query_that_names_nothing_still_gives_a_page() {
+    let campaign = after(&[]);
+    for (form, odd) in forms::names().cartesian_product(["", "-1", "99", "99999999999999999999", "é"]) {
+        for on in ["2", odd] {
+            let query = [("form", form), ("on", on), ("who", odd), ("routine", odd), ("action", odd), ("injury", odd)];
+            assert!(draw(&campaign, &PAGES[0], &query).contains("Ogre’s turn"), "{query:?}");
+        }
+    }
+}
+
+#[test]
+fn every_script_that_is_imported_is_served() {
+    let import = Regex::new(r#"(?:from|import) "\./([^"]+)""#).unwrap();
+    let imported =
+        ASSETS.iter().flat_map(|asset| import.captures_iter(asset.body)).map(|it| format!("/assets/{}", &it[1]));
+    let imported = imported.collect_vec();
+    assert!(imported.contains(&"/assets/live.js".to_owned()));
+    assert_eq!(imported.iter().find(|path| ASSETS.iter().all(|asset| asset.path != *path)), None);
+}
+
+#[test]
+fn the_diagram_follows_the_body_and_its_injuries() {
+    let campaign = after(&[
+        "add Odd cr=1 hp=50 legs=4 arms=2 wings=2 missing=left-arm",
+        "injure Odd broken-leg limb=right-leg-2 @ stand=20",
+    ]);
+    let table = campaign.table();
+    let svg = body_diagram(table, table.creatures.last().unwrap()).into_string();
+    let limb = Regex::new(r#"<g class="(\w+)" data-limb="([\w-]+)""#).unwrap();
+    let limbs = limb.captures_iter(&svg).map(|found| format!("{} {}", &found[1], &found[2])).collect_vec();
+    assert_eq!(limbs.len(), 8);
+    let unsound = limbs.iter().filter(|limb| !limb.starts_with("sound")).collect_vec();
+    assert_eq!(unsound, ["active right-leg-2", "missing left-arm"]);
+}
