@@ -43,7 +43,10 @@ fn read(order: &mut Order) -> Result<Action, Refusal> {
     let extras = args.finish()?;
     match save {
         Some(save) => action.save = Some(on_failure(save, &extras, pack)?),
-        None => action.conditions = conditions(&extras, pack)?,
+        None => {
+            action.conditions = conditions(&extras, pack)?;
+            (action.seconds, action.lowers_max) = (extras.get("for", Item::duration)?, extras.has("drains"));
+        }
     }
     if action.to_hit.is_some() && action.damage.is_empty() && action.save.is_none() && action.conditions.is_empty() {
         return Err(args.missing("the damage"));
