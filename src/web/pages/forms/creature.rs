@@ -83,6 +83,12 @@ pub fn heal(view: &View, creature: &Creature) -> Markup {
                 button data-command="temp {who:quoted!} {amount:raw}" { "Give as temporary hit points" }
             }
         }
+        @if creature.hit_dice_left().iter().any(|dice| dice.count > 0) && creature.in_party() {
+            hr;
+            form.row data-command={ "spend " (named(&creature.name)) " {dice}" } {
+                (Field::text("More Hit Dice, after a short rest", "dice").example(1)) button { "Spend" }
+            }
+        }
     }
 }
 
