@@ -26,7 +26,7 @@ export async function preview(line) {
  * @param {Preview} preview
  */
 export function foreseen({ events = [], question }) {
-  const lines = events.map(({ text, why }, place) => (why && place < 2 ? `${text} (${why.replace(/\.$/, "")})` : text));
+  const lines = events.map(({ text, why }, place) => (why && place < 2 ? text.replace(/\.?$/, () => ` (${why}).`) : text));
   if (question) lines.push(`Then a roll of ${question.dice} (${question.title}).`);
   return lines.join(" ");
 }

@@ -94,7 +94,7 @@ fn form(view: &View, owner: &str, old: &Action) -> Markup {
                 div.row {
                     (select("Takes", "timing", &timings, old.timing)) (hands(old.hands))
                     (Field::number("Uses a day", "uses").maybe(old.uses))
-                    (Field::number("Recharge on", "recharge").maybe(old.recharge).example(5))
+                    (Field::number("Recharge on", "recharge").maybe(old.recharge).example("never"))
                     (Field::number("Targets", "targets").maybe(old.targets))
                     (Field::text("Legendary actions spent", "cost").maybe(old.cost))
                 }

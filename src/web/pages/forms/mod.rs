@@ -42,7 +42,7 @@ static DIALOGS: &[(&str, &str, bool, Draw)] = &[
     ("use", "{} acts", true, Draw::Creature(fighting::act)),
     ("condition", "A condition for {}", true, Draw::Creature(conditions::add)),
     ("injure", "Injure {}", false, Draw::Creature(injuries::give)),
-    ("treat", "Treat {}", false, Draw::Creature(injuries::treat)),
+    ("treat", "Treat {}", true, Draw::Creature(injuries::treat)),
     ("edit", "{}’s sheet", true, Draw::Creature(sheet::edit)),
     ("action", "{}’s actions", true, Draw::Creature(actions::edit)),
 ];
