@@ -42,6 +42,7 @@ mod narrate;
 mod odds;
 mod pack;
 mod refusal;
+mod rulebook;
 mod rules;
 mod simulate;
 #[cfg(feature = "app")]

@@ -92,6 +92,8 @@ pub const WORKSHEETS: usize = 200;
 /// Cells in a party sheet, and the characters that are read of each.
 pub const CELLS: usize = 1_000_000;
 pub const CELL: usize = 500;
+/// Effects that come every turn in one command, each counted once for every injury that the creature has.
+pub const RECURRING: usize = 500_000;
 /// Bytes in a rule pack.
 pub const PACK: usize = 1 << 20;
 /// Injuries, conditions, feats or damage types in a pack, of each.

@@ -197,6 +197,20 @@ pub fn harmless(text: &str) -> String {
     text.replace('\t', " ").replace(obeyed, "\u{fffd}")
 }
 
+/// Users' text in Markdown: no formatting, link or mention.
+pub fn escaped(text: &str) -> String {
+    let mut safe = String::new();
+    for letter in plain(text).chars() {
+        match letter {
+            '\\' | '*' | '_' | '~' | '`' | '|' | '[' | ']' | '<' | '>' | '#' | '&' => safe.extend(['\\', letter]),
+            '-' | '+' if safe.is_empty() => safe.extend(['\\', letter]),
+            '@' => safe.push_str("@\u{200b}"),
+            _ => safe.push(letter),
+        }
+    }
+    safe
+}
+
 /// Why a typed word matched nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Miss {

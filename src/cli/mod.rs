@@ -9,6 +9,7 @@ mod keyboard;
 mod monsters;
 mod play;
 mod print;
+mod rules;
 mod run;
 mod script;
 mod serve;
@@ -40,6 +41,7 @@ enum Command {
     Play(play::Play),
     Demo(play::Demo),
     Run(run::Run),
+    Rules(rules::Rules),
     Import(import::Import),
     Export(export::Export),
     Monsters(monsters::Monsters),
@@ -57,6 +59,7 @@ impl Command {
             Self::Play(it) => it.run(),
             Self::Demo(it) => it.run(),
             Self::Run(it) => it.run(),
+            Self::Rules(it) => it.run(),
             Self::Import(it) => it.run(),
             Self::Export(it) => it.run(),
             Self::Monsters(it) => it.run(),

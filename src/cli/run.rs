@@ -23,6 +23,9 @@ pub struct Run {
     /// The campaign's file [default: none; the table is kept in memory]
     #[arg(long, value_name = "FILE")]
     campaign: Option<PathBuf>,
+    /// Adopt this rule pack first, as `woundbook rules use` does
+    #[arg(long, value_name = "PACK")]
+    rules: Option<PathBuf>,
     /// Answer each command with one line of JSON
     #[arg(long)]
     json: bool,
@@ -52,8 +55,12 @@ enum Dice {
 impl Run {
     pub fn run(self) -> Exit {
         let mut script = Script::open(&self.script)?;
+        let rules = self.rules.as_deref().map(super::rules::read).transpose()?;
         let mut campaign =
             self.campaign.as_deref().map_or_else(Campaign::in_memory, Campaign::open).map(super::with_own_monsters)?;
+        if let Some(rules) = &rules {
+            super::rules::adopt(&mut campaign, rules)?;
+        }
         if let Some(seed) = self.seed {
             campaign.random = Random::seeded(seed);
         }

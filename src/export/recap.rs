@@ -8,24 +8,10 @@ use crate::narrate::{InjuryCard, Line, Tone, date, hit_points};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
 use crate::store::{Campaign, Entry};
-use crate::word::{capital, counted, plain};
+use crate::word::{capital, counted, escaped};
 
 /// Real seconds with no command, after which it is another evening.
 const BREAK: i64 = 6 * 3_600;
-
-/// Users' text as words: no formatting, link or mention.
-fn escaped(text: &str) -> String {
-    let mut safe = String::new();
-    for letter in plain(text).chars() {
-        match letter {
-            '\\' | '*' | '_' | '~' | '`' | '|' | '[' | ']' | '<' | '>' | '#' | '&' => safe.extend(['\\', letter]),
-            '-' | '+' if safe.is_empty() => safe.extend(['\\', letter]),
-            '@' => safe.push_str("@\u{200b}"),
-            _ => safe.push(letter),
-        }
-    }
-    safe
-}
 
 fn has(entry: &Entry, kind: &str) -> bool {
     entry.events.iter().any(|line| line.kind == kind)

@@ -96,7 +96,7 @@ impl Merger {
             let key = slug(written.get_ref());
             let here = within(place, excerpt(&key));
             let field = shape.field(&key);
-            let inner = if let Shape::Map(_, inner) = shape { Some(&**inner) } else { field.map(|it| &it.shape) };
+            let inner = shape.at(&key);
             let removed = node.get_ref().as_bool() == Some(false) && inner != Some(&Shape::Flag);
             if matches!(shape, Shape::Map(..)) || node.get_ref().is_table() {
                 self.spans.insert(here.clone(), written.span());
@@ -180,7 +180,7 @@ impl Merger {
         place: &str,
     ) -> Option<Value> {
         let Some(choice) = shape.field(&slug(word)) else {
-            let what = if shape.field("reminder").is_some() { "effect" } else { "choice" };
+            let what = if shape.is_effect() { "effect" } else { "choice" };
             return self.fault(place, span, unknown(word, what, shape.fields().iter().map(|it| &it.key)));
         };
         let key = &choice.key;

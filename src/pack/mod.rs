@@ -8,10 +8,12 @@ mod file;
 mod merge;
 mod options;
 mod roll_kind;
+mod schema;
 mod sense;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod write;
 
 use std::sync::{Arc, LazyLock};
 
@@ -30,6 +32,21 @@ use crate::word::Id;
 
 /// The text of the built-in pack.
 pub const BUILT_IN: &str = include_str!("critical-injuries.toml");
+
+/// The packs that come with the program, by the name that stands for their file.
+pub const SHIPPED: [(&str, &str); 4] = [
+    (file::BUILT_IN_ID, BUILT_IN),
+    ("scarlet-rot", include_str!("../../packs/scarlet-rot.toml")),
+    ("gentle", include_str!("../../packs/gentle.toml")),
+    ("grim", include_str!("../../packs/grim.toml")),
+];
+
+impl RuleFile {
+    /// The text of one of [`SHIPPED`].
+    pub fn shipped(name: &str) -> Option<&'static str> {
+        SHIPPED.into_iter().find(|(ours, _)| *ours == name).map(|(_, text)| text)
+    }
+}
 
 impl Pack {
     pub fn built_in() -> Arc<Self> {

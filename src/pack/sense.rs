@@ -30,9 +30,9 @@ pub(super) fn faults(pack: &Pack) -> Vec<Fault> {
     }
     // Commands do not tell `sea-legs` from `sealegs`.
     let ids = [
-        ("injuries", pack.injuries.keys().collect_vec()),
-        ("conditions", pack.conditions.keys().collect()),
-        ("feats", pack.feats.keys().collect()),
+        ("injuries", pack.injuries.iter().filter(|(_, def)| !def.retired).map(|(id, _)| id).collect_vec()),
+        ("conditions", pack.conditions.iter().filter(|(_, def)| !def.retired).map(|(id, _)| id).collect()),
+        ("feats", pack.feats.iter().filter(|(_, def)| !def.retired).map(|(id, _)| id).collect()),
         ("damage-types", pack.damage_types.keys().collect()),
     ];
     for (section, ids) in ids {
@@ -64,7 +64,11 @@ pub(super) fn faults(pack: &Pack) -> Vec<Fault> {
 const ON_A_LIMB: &str = "limb-useless and with-limb work only in an injury that has limbs, such as limbs = [\"arm\"].";
 
 fn needs_limb(effect: &Effect) -> bool {
-    matches!(effect, Effect::LimbUseless | Effect::Modifier { with_limb: true, .. })
+    *effect == Effect::LimbUseless || needs_arm(effect)
+}
+
+fn needs_arm(effect: &Effect) -> bool {
+    matches!(effect, Effect::Modifier { with_limb: true, .. })
 }
 
 /// Each key that is at odds with the others.
@@ -73,6 +77,11 @@ fn injury(def: &InjuryDef) -> impl Iterator<Item = (&'static str, &'static str)>
     let checks = [
         ("limbs", !def.limbs.iter().all_unique(), "A kind of limb is listed twice. Keep one."),
         ("effects", def.limbs.is_empty() && def.effects.iter().any(needs_limb), ON_A_LIMB),
+        (
+            "limbs",
+            !def.limbs.contains(&LimbKind::Arm) && !def.limbs.is_empty() && def.all_effects().any(needs_arm),
+            "Rolls use only arms, so with-limb would do nothing. Add \"arm\" to limbs, or take with-limb out.",
+        ),
         ("on-leg", stray(&def.on_leg, LimbKind::Leg), "It is never on a leg. Add \"leg\" to limbs, or remove on-leg."),
         ("on-arm", stray(&def.on_arm, LimbKind::Arm), "It is never on an arm. Add \"arm\" to limbs, or remove on-arm."),
         (

@@ -62,6 +62,15 @@ impl Shape {
         self.fields().iter().find(|field| field.key == key)
     }
 
+    /// What stands under this key or id.
+    pub fn at(&self, key: &str) -> Option<&Self> {
+        if let Self::Map(_, inner) = self { Some(inner) } else { self.field(key).map(|field| &field.shape) }
+    }
+
+    pub fn is_effect(&self) -> bool {
+        self.field("reminder").is_some()
+    }
+
     /// The one key that a record needs, whose value may be written alone: `speed = -10`.
     pub fn main_field(&self) -> Option<&Field> {
         let needed = self.fields().iter().filter(|field| field.required && matches!(self, Self::Record(_)));

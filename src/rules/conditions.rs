@@ -50,7 +50,7 @@ impl Play<'_> {
         let (until, level) = (condition.until, condition.level);
         creature.conditions.push(condition);
         self.tell(who, What::Gained { id, until, level });
-        self.onset(who, None, def.into_iter().flat_map(|def| def.effects_at(edition, level)))
+        self.begin(who, id, level)
     }
 
     /// Says whether there was anything to lose.
@@ -84,6 +84,14 @@ impl Play<'_> {
             if conditions.iter().all(|other| other.id != id) {
                 self.tell(who, What::Lost { id });
             }
+            self.cap_hit_points(who);
+        }
+    }
+
+    /// What has ended may have raised its maximum.
+    pub(super) fn cap_hit_points(&mut self, who: CreatureId) {
+        if let Some(max) = self.figures(who).max_hp() {
+            self.table[who].hp = self.table[who].hp.min(max.max(1));
         }
     }
 

@@ -67,8 +67,7 @@ impl Play<'_> {
         }
         self.set_status(who, Status::Dying, 0);
         self.tell(who, What::Dropped);
-        let (edition, unconscious) = (self.table.options.edition, self.pack.conditions.get(&BASE.unconscious));
-        self.onset(who, None, unconscious.into_iter().flat_map(|def| def.effects_at(edition, 0)))
+        self.begin(who, BASE.unconscious, 0)
     }
 
     pub fn die(&mut self, who: CreatureId, outright: bool) {

@@ -96,10 +96,8 @@ impl Play<'_> {
             return Ok(());
         }
         self.tell(who, What::Injured { injury, reopened: repeated.is_some(), trigger });
-        let edition = self.table.options.edition;
-        let condition = def.condition.and_then(|id| self.pack.conditions.get(&id));
-        let of_condition = condition.into_iter().flat_map(|def| def.effects_at(edition, 0));
-        self.onset(who, limb, def.effects_on(limb).chain(of_condition))
+        let condition = def.condition.map(Effect::Condition);
+        self.onset(who, limb, def.effects_on(limb).chain(&condition))
     }
 
     /// Replaces a repeated injury by what it escalates to, unless the creature is immune to that.
@@ -132,12 +130,7 @@ impl Play<'_> {
     }
 
     /// Applies those of the effects that happen once, when an injury or a condition begins.
-    pub(super) fn onset<'e>(
-        &mut self,
-        who: CreatureId,
-        limb: Option<Limb>,
-        effects: impl Iterator<Item = &'e Effect>,
-    ) -> Played {
+    fn onset<'e>(&mut self, who: CreatureId, limb: Option<Limb>, effects: impl Iterator<Item = &'e Effect>) -> Played {
         if self.depth >= limits::CHAIN {
             return Ok(());
         }
@@ -148,13 +141,29 @@ impl Play<'_> {
             }
         }
         self.depth -= 1;
+        if self.depth == 0 {
+            self.begun.clear();
+        }
         Ok(())
+    }
+
+    /// The one-off effects of a condition. Conditions that give one another each begin once.
+    pub(super) fn begin(&mut self, who: CreatureId, id: Id, level: u8) -> Played {
+        if self.begun.contains(&(id, level)) {
+            return Ok(());
+        }
+        self.begun.push((id, level));
+        let (edition, def) = (self.table.options.edition, self.pack.conditions.get(&id));
+        self.onset(who, None, def.into_iter().flat_map(|def| def.effects_at(edition, level)))
     }
 
     fn happen_once(&mut self, who: CreatureId, limb: Option<Limb>, effect: &Effect) -> Played {
         match *effect {
             Effect::BriefCondition { condition, turns } => {
                 self.gain(who, Condition::new(condition, Until::TurnEnd(who, Timer::new(turns))))?;
+            }
+            Effect::Condition(id) if !self.table[who].sheet.defences.conditions.contains(&id) => {
+                self.begin(who, id, 0)?
             }
             Effect::Stand { dc } => self.stay_standing(who, dc)?,
             Effect::Prone => self.knock_prone(who)?,
@@ -202,6 +211,9 @@ impl Play<'_> {
             }
             !ends
         });
+        if self.table[who].injuries.len() < before {
+            self.cap_hit_points(who);
+        }
         if self.table[who].injuries.len() < before && !self.table.scene.plans.is_empty() {
             let mut plans = std::mem::take(&mut self.table.scene.plans);
             plans.retain(|plan| plan.patient != who || self.table[who].injury(plan.injury).is_some());

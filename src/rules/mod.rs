@@ -2,6 +2,7 @@
 //!
 //! A rule that stops part-way leaves the table half changed, so callers play on a copy.
 
+mod adoption;
 mod attack;
 mod choosing;
 mod clock;
@@ -43,8 +44,11 @@ pub use table::{Encounter, Fight, OwnDice, Plan, Scene, Seat, Table};
 pub use treatment::Wanted;
 pub use trigger::{Trigger, Verdict};
 
+use smallvec::SmallVec;
+
 use crate::dice::{CreatureId, Dice};
 use crate::pack::Pack;
+use crate::word::Id;
 
 /// Seconds in a round.
 pub const ROUND: u64 = 6;
@@ -58,11 +62,15 @@ pub struct Play<'a> {
     pub events: &'a mut Vec<Event>,
     /// How many effects have followed from one another.
     depth: u8,
+    /// The work done on effects that come every turn.
+    recurred: usize,
+    /// The conditions, with their levels, that have begun in that chain.
+    begun: SmallVec<[(Id, u8); 4]>,
 }
 
 impl<'a> Play<'a> {
     pub fn new(table: &'a mut Table, pack: &'a Pack, dice: &'a mut dyn Dice, events: &'a mut Vec<Event>) -> Self {
-        Self { table, pack, dice, events, depth: 0 }
+        Self { table, pack, dice, events, depth: 0, recurred: 0, begun: SmallVec::new() }
     }
 
     pub fn tell(&mut self, who: CreatureId, what: What) {

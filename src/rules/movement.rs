@@ -55,13 +55,17 @@ impl Play<'_> {
     fn own_movement(&mut self, who: CreatureId, feet: i32) -> Played {
         let per_move = self.table.options.movement_damage == MovementDamage::PerMove;
         let turn = &mut self.table[who].turn;
+        // Once it has been hurt, only what takes a longer move than that can still hurt.
+        let spent = if turn.hurt && !per_move { turn.moved } else { 0 };
         turn.moved = (turn.moved + feet).min(limits::AMOUNT);
-        if feet == 0 || (turn.hurt && !per_move) {
+        if feet == 0 {
             return Ok(());
         }
         let (distance, mut pain) = (if per_move { feet } else { turn.moved }, None::<Amount>);
         self.figures(who).each_effect(|_, effect| match effect {
-            Effect::Pain { amount, past } if distance > *past => pain.get_or_insert_default().add(amount),
+            Effect::Pain { amount, past } if (spent..distance).contains(past) => {
+                pain.get_or_insert_default().add(amount)
+            }
             _ => {}
         });
         let Some(pain) = pain else { return Ok(()) };

@@ -142,6 +142,7 @@ impl Play<'_> {
             injury.fixed_until = injury.fixed_until.max(Some(until));
             self.events.push(super::Event { who, what: What::Fixed { injury: *injury } });
         }
+        self.cap_hit_points(who);
     }
 
     /// Clears one stack from armor, whether it is worn or taken off.

@@ -5,7 +5,9 @@ use smallvec::SmallVec;
 use super::{Cause, Ending, Manner, Note, Origin, Play, Source, Target, What};
 use crate::creature::{Status, Turn, Until};
 use crate::dice::{Ask, CreatureId, Label, Played};
+use crate::limits;
 use crate::pack::{Effect, Moment, StandingCheck};
+use crate::refusal::refuse;
 
 impl Play<'_> {
     pub(super) fn start_turn(&mut self, who: CreatureId) -> Played {
@@ -105,6 +107,13 @@ impl Play<'_> {
         }
     }
 
+    /// Whether a save could end it: it is still there, and nothing else keeps it up.
+    fn can_end(&self, who: CreatureId, source: Source, number: u32) -> bool {
+        let Source::Condition(id) = source else { return self.table[who].injury(number).is_some() };
+        self.table[who].conditions.iter().any(|condition| condition.id == id)
+            || self.figures(who).active_injuries().any(|(_, def)| def.condition == Some(id))
+    }
+
     /// Damage that is dealt each turn, then saves that can end its cause.
     fn recurring(&mut self, who: CreatureId, moment: Moment) -> Played {
         let mut due = SmallVec::<[(Cause, Effect); 1]>::new();
@@ -114,6 +123,12 @@ impl Play<'_> {
             }
             _ => {}
         });
+        // Each of them looks through all the injuries, which may multiply every turn.
+        self.recurred += due.len() * self.table[who].injuries.len();
+        if self.recurred > limits::RECURRING {
+            let name = &self.table[who].name;
+            refuse!("So much happens to {name} every turn that it is too long to play out. Cure some, or wait less.");
+        }
         due.sort_by_key(|(_, effect)| matches!(effect, Effect::SaveEnds { .. }));
         for (Cause { source, number, .. }, effect) in due {
             match effect {
@@ -122,6 +137,7 @@ impl Play<'_> {
                     let portions = self.roll_damage(&Ask::new(Label::Damage, who), &amount, false)?;
                     self.suffer(who, &portions, &Manner::new(Origin::Ongoing { source, injures }))?;
                 }
+                Effect::SaveEnds { .. } if !self.can_end(who, source, number) => {}
                 Effect::SaveEnds { ability, dc, .. } if self.saving_throw(&Target::new(who), ability, dc)?.passed => {
                     match source {
                         Source::Condition(id) => _ = self.lose(who, id, Ending::Save),

@@ -13,6 +13,8 @@ mod own_monsters;
 mod parts;
 mod questions;
 #[cfg(test)]
+mod random_packs;
+#[cfg(test)]
 mod random_play;
 mod restoring;
 mod shelf;

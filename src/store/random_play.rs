@@ -97,7 +97,7 @@ fn fillings(slot: &str) -> Vec<String> {
     }
 }
 
-fn line() -> impl Strategy<Value = String> {
+pub(super) fn line() -> impl Strategy<Value = String> {
     (select(FORMS), any::<u64>()).prop_map(|(form, seed)| {
         let (mut line, mut random) = (form.to_owned(), Random::seeded(seed));
         for slot in ["WHO", "AMOUNT", "NUMBER", "KIND", "INJURY", "STATE", "SETTING"] {
@@ -130,7 +130,7 @@ fn mangled() -> impl Strategy<Value = String> {
     })
 }
 
-fn seated(mut campaign: Campaign, seed: u64) -> Campaign {
+pub(super) fn seated(mut campaign: Campaign, seed: u64) -> Campaign {
     campaign.random = Random::seeded(seed);
     CAST.lines().for_each(|line| drop(campaign.run(line, DiceMode::Auto).unwrap()));
     campaign
@@ -162,7 +162,7 @@ fn assert_sound(table: &Table) {
     }
 }
 
-fn config(cases: u32) -> ProptestConfig {
+pub(super) fn config(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() }
 }
 

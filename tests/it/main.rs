@@ -8,5 +8,6 @@ mod import;
 mod manual;
 mod nothing_lost;
 mod play;
+mod rules;
 mod run;
 mod scenarios;

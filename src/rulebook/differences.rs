@@ -1,0 +1,232 @@
+//! What adopting other rules would change, and for whom.
+
+use itertools::Itertools;
+
+use super::entries::{self, sentences};
+use crate::creature::Creature;
+use crate::narrate::{Block, Line, describe_effects, span};
+use crate::pack::{Defs, OPTIONS, Pack, RuleFile};
+use crate::refusal::{Refusal, refuse};
+use crate::rules::{Figures, Table};
+use crate::word::{Id, capital, counted, listed};
+
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+pub struct Difference {
+    /// Such as `Broken Leg: quick fix`.
+    pub rule: String,
+    /// Empty for "none".
+    pub before: String,
+    pub after: String,
+}
+
+/// A change of rules that has been worked out, and not yet made.
+#[derive(Clone, Debug)]
+pub struct Adoption {
+    pub differences: Vec<Difference>,
+    /// A creature's name, and what it means for them.
+    pub affected: Vec<(String, String)>,
+    table: Table,
+}
+
+impl Adoption {
+    pub fn new(table: &Table, rules: &RuleFile) -> Self {
+        let mut after = table.clone();
+        after.adopt(rules);
+        let mut found = Differences::default();
+        found.packs(&RuleFile::of(&table.pack, &table.options).pack, &rules.pack);
+        for option in OPTIONS {
+            found.compare(format!("Option {}", option.name), [table, &after].map(|it| (option.get)(&it.options)));
+        }
+        let effect = |it: &Creature| (it.name.to_string(), consequences(table.figures_of(it), after.figures(it.id)));
+        let affected = table.living().map(effect).filter(|(_, text)| !text.is_empty()).collect();
+        Self { differences: found.0, affected, table: after }
+    }
+
+    /// Adopts the rules, and gives the lines for the log.
+    pub fn carry_out(table: &mut Table, rules: &RuleFile) -> Result<Vec<Line>, Refusal> {
+        let adoption = Self::new(table, rules);
+        if adoption.differences.is_empty() {
+            refuse!("The campaign has these rules already, so nothing was changed.");
+        }
+        let count = counted(adoption.differences.len() as i64, "change");
+        let mut lines = vec![Line::new("rules", format!("The rules are now {}: {count}.", rules.pack.name)).shared()];
+        lines.extend(adoption.differences.iter().map(|Difference { rule, before, after }| {
+            Line::new("rules", format!("{rule}: {}", or_none(after))).because(format!("was: {}", or_none(before)))
+        }));
+        lines.extend(adoption.affected.iter().map(|(name, text)| Line::new("rules", format!("{name}: {text}"))));
+        *table = adoption.table;
+        Ok(lines)
+    }
+
+    pub fn blocks(&self) -> Vec<Block> {
+        if self.differences.is_empty() {
+            return vec![Block::Text("No differences: the campaign has these rules already.".into())];
+        }
+        let row = |it: &Difference| vec![it.rule.clone(), or_none(&it.before).into(), or_none(&it.after).into()];
+        let affected = match self.affected[..] {
+            [] => Block::Text("Nobody, as things stand.".into()),
+            _ => Block::Pairs(self.affected.clone()),
+        };
+        let table = Block::table(&["Rule", "Now", "Would be"], self.differences.iter().map(row));
+        vec![Block::Heading("What changes".into()), table, Block::Heading("Who is affected".into()), affected]
+    }
+}
+
+fn or_none(text: &str) -> &str {
+    if text.is_empty() { "none" } else { text }
+}
+
+/// What can be said of one definition, by aspect. The first is its name.
+type Facts = Vec<(&'static str, String)>;
+
+#[derive(Default)]
+struct Differences(Vec<Difference>);
+
+impl Differences {
+    fn compare(&mut self, rule: impl Into<String>, [before, after]: [String; 2]) {
+        if before != after {
+            self.0.push(Difference { rule: rule.into(), before, after });
+        }
+    }
+
+    fn packs(&mut self, old: &Pack, new: &Pack) {
+        let packs = [old, new];
+        self.compare("Name", packs.map(|pack| pack.name.clone()));
+        self.compare("Description", packs.map(|pack| pack.about.clone()));
+        self.compare("Physical table", packs.map(table));
+        self.compare("A fall gives", packs.map(|pack| pack.injury_name(pack.fall_injury)));
+        self.compare("A missing part gives", packs.map(|pack| pack.injury_name(pack.missing_part_injury)));
+        let [was, is] = packs.map(|pack| serde_json::json!(pack.recovery));
+        for key in was.as_object().into_iter().flat_map(|times| times.keys()) {
+            let times = [&was, &is].map(|times| span(times[key].as_u64().unwrap_or(0) * 60));
+            self.compare(capital(&key.replace('-', " ")), times);
+        }
+        self.definitions(
+            "injury",
+            packs,
+            |pack| &pack.injuries,
+            |pack, _, def| {
+                let yes = |flag: bool| if flag { "yes" } else { "" }.to_owned();
+                vec![
+                    ("name", def.name.clone()),
+                    ("effects", entries::injury_effects(pack, def, None)),
+                    ("limb", entries::limb(def)),
+                    ("repeats", entries::repeat(pack, def)),
+                    ("quick fix", entries::quick_fix(def)),
+                    ("ends", entries::ends(def)),
+                    ("death saves", format!("{:+}", def.death_saves)),
+                    ("needs", def.needs.map(Id::spoken).unwrap_or_default()),
+                    ("ignored with spare limbs", yes(def.spared)),
+                    ("region", def.region.to_string()),
+                ]
+            },
+        );
+        self.definitions(
+            "condition",
+            packs,
+            |pack| &pack.conditions,
+            |pack, _, def| {
+                let preset = if def.preset { "replace its effects" } else { "" };
+                let effects = entries::condition_effects(pack, def, None);
+                vec![("name", def.name.clone()), ("effects", effects), ("typed modifiers", preset.into())]
+            },
+        );
+        self.definitions(
+            "feat",
+            packs,
+            |pack| &pack.feats,
+            |pack, _, def| {
+                vec![("name", def.name.clone()), ("effects", sentences([describe_effects(pack, &def.effects)]))]
+            },
+        );
+        self.definitions(
+            "damage type",
+            packs,
+            |pack| &pack.damage_types,
+            |pack, id, def| {
+                let injury = def.injury.map_or("the physical table".into(), |id| pack.injury_name(id));
+                vec![("name", capital(&id.spoken())), ("injury", injury)]
+            },
+        );
+    }
+
+    fn definitions<T: PartialEq>(
+        &mut self,
+        noun: &str,
+        packs: [&Pack; 2],
+        section: impl Fn(&Pack) -> &Defs<T>,
+        facts: impl Fn(&Pack, Id, &T) -> Facts,
+    ) {
+        let [old, new] = packs.map(&section);
+        for &id in old.keys().chain(new.keys()).unique().filter(|id| old.get(*id) != new.get(*id)) {
+            match packs.map(|pack| section(pack).get(&id).map(|def| facts(pack, id, def))) {
+                [Some(was), Some(is)] => {
+                    let (name, count) = (format!("{} ({noun})", was[0].1), self.0.len());
+                    for ((aspect, before), (_, after)) in was.into_iter().zip(is) {
+                        self.compare(format!("{name}, {aspect}"), [before, after]);
+                    }
+                    if self.0.len() == count {
+                        self.compare(format!("{name}, details"), ["as they were".into(), "changed".into()]);
+                    }
+                }
+                [Some(was), None] => {
+                    self.compare(format!("{} ({noun})", was[0].1), ["in use".into(), "removed".into()])
+                }
+                [_, is] => {
+                    let is = is.unwrap_or_default();
+                    let told = is.iter().skip(1).filter(|(_, text)| !text.is_empty());
+                    let told = sentences(told.map(|(aspect, text)| format!("{aspect}: {text}")));
+                    let name = is.first().map_or("", |(_, name)| name);
+                    self.compare(
+                        format!("{name} (new {noun})"),
+                        [String::new(), if told.is_empty() { "No effect.".into() } else { told }],
+                    );
+                }
+            }
+        }
+        let shared =
+            |defs: &Defs<T>| defs.keys().filter(|id| old.contains_key(*id) && new.contains_key(*id)).join(", ");
+        self.compare(format!("Order of each {noun}"), [old, new].map(shared));
+    }
+}
+
+fn table(pack: &Pack) -> String {
+    let rows = entries::faces(pack).map(|(id, faces)| format!("{faces} {}", pack.injury_name(id))).join(", ");
+    format!("d{}: {rows}", pack.table_faces())
+}
+
+/// What it has whose rule changes or goes, and each of its figures that moves.
+fn consequences(old: Figures, new: Figures) -> String {
+    let (mut changed, mut kept) = (Vec::new(), Vec::new());
+    macro_rules! sort {
+        ($section:ident, $ids:expr) => {
+            for id in $ids.unique() {
+                match (old.pack.$section.get(&id), new.pack.$section.get(&id)) {
+                    (was, Some(is)) if was == Some(is) => {}
+                    (_, Some(is)) => if is.retired { &mut kept } else { &mut changed }.push(is.name.clone()),
+                    (_, None) => {}
+                }
+            }
+        };
+    }
+    sort!(injuries, old.creature.all_injuries().map(|injury| injury.id));
+    sort!(conditions, old.conditions().into_iter());
+    sort!(feats, old.sheet().feats.iter().copied());
+    let figures = |it: Figures| {
+        [
+            ("threshold", it.threshold()),
+            ("AC", it.ac()),
+            ("speed", it.walk_speed()),
+            ("fly speed", it.fly_speed()),
+            ("hit point maximum", it.max_hp().unwrap_or(0)),
+            ("death save modifier", if it.creature.in_party() { it.death_modifier() } else { 0 }),
+        ]
+    };
+    let moved = figures(old).into_iter().zip(figures(new)).filter(|(was, is)| was != is);
+    let moved = moved.map(|((name, was), (_, is))| format!("{name} goes from {was} to {is}"));
+    let told = [(changed, "the new rule applies to its", ""), (kept, "keeps", ", which the new rules do not have")];
+    let told = told.into_iter().filter(|(names, ..)| !names.is_empty());
+    sentences(
+        told.map(|(names, start, end)| format!("{start} {}{end}", listed(names.iter().unique(), "and"))).chain(moved),
+    )
+}

@@ -1,0 +1,72 @@
+//! Changing the rules in the middle of a campaign. What has happened stays, and nobody loses what they have.
+
+use std::sync::Arc;
+
+use super::Table;
+use crate::creature::{Creature, Injury, Timer};
+use crate::pack::{Effect, Pack, RuleFile};
+use crate::word::Id;
+
+impl Creature {
+    /// Those of armor that it has taken off included.
+    pub fn all_injuries(&self) -> impl Iterator<Item = &Injury> {
+        self.injuries.iter().chain(self.stowed.iter().flat_map(|stowed| &stowed.injuries))
+    }
+}
+
+impl Table {
+    /// Plays by this file from now on.
+    pub fn adopt(&mut self, rules: &RuleFile) {
+        let mut pack = (*rules.pack).clone();
+        self.retire_into(&mut pack);
+        let old = std::mem::replace(&mut self.pack, Arc::new(pack));
+        self.options = rules.options_over(self.options);
+        for place in 0..self.creatures.len() {
+            let max = self.figures_of(&self.creatures[place]).max_hp();
+            let creature = &mut self.creatures[place];
+            creature.hp = creature.hp.min(max.map_or(0, |max| max.max(1)));
+            for injury in creature.injuries.iter_mut().filter(|injury| !injury.on_armor()) {
+                let [was, is] = [&old, &self.pack].map(|pack| pack.injuries.get(&injury.id).and_then(|def| def.turns));
+                if was != is {
+                    injury.timer = is.map(|turns| retimed(injury.timer, was, turns));
+                }
+            }
+        }
+    }
+
+    /// Keeps each definition that the new pack lacks for as long as someone has it.
+    fn retire_into(&self, pack: &mut Pack) {
+        let (old, mut conditions) = (&self.pack, Vec::new());
+        for creature in &self.creatures {
+            conditions.extend(creature.conditions.iter().map(|condition| condition.id));
+            for (id, def) in creature.all_injuries().filter_map(|injury| old.injuries.get_key_value(&injury.id)) {
+                if !pack.injuries.contains_key(id) {
+                    conditions.extend(def.condition.into_iter().chain(def.all_effects().filter_map(given)));
+                    pack.injuries.entry(*id).or_insert(def.clone()).retired = true;
+                }
+            }
+            for (id, def) in creature.sheet.feats.iter().filter_map(|id| old.feats.get_key_value(id)) {
+                if !pack.feats.contains_key(id) {
+                    conditions.extend(def.effects.iter().filter_map(given));
+                    pack.feats.entry(*id).or_insert(def.clone()).retired = true;
+                }
+            }
+        }
+        while let Some(id) = conditions.pop() {
+            if let Some(def) = old.conditions.get(&id).filter(|_| !pack.conditions.contains_key(&id)) {
+                conditions.extend(def.all_effects().filter_map(given));
+                pack.conditions.entry(id).or_insert(def.clone()).retired = true;
+            }
+        }
+    }
+}
+
+fn given(effect: &Effect) -> Option<Id> {
+    if let Effect::Condition(id) = effect { Some(*id) } else { None }
+}
+
+/// The turns that it has served count towards the new duration, but it lasts one more at least.
+fn retimed(timer: Option<Timer>, was: Option<u32>, turns: u32) -> Timer {
+    let Some((timer, was)) = timer.zip(was) else { return Timer::new(turns) };
+    Timer { turns: turns.saturating_sub(was.saturating_sub(timer.turns)).max(1), ..timer }
+}
