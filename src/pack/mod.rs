@@ -2,6 +2,7 @@
 
 mod check;
 mod definition;
+mod edit;
 mod effect;
 mod fault;
 mod file;

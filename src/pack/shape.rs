@@ -67,6 +67,11 @@ impl Shape {
         if let Self::Map(_, inner) = self { Some(inner) } else { self.field(key).map(|field| &field.shape) }
     }
 
+    /// What a list holds.
+    pub fn item(&self) -> Option<&Self> {
+        if let Self::List(item) = self { Some(item) } else { None }
+    }
+
     pub fn is_effect(&self) -> bool {
         self.field("reminder").is_some()
     }

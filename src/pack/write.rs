@@ -71,7 +71,11 @@ fn patch(shape: &Shape, old: &Value, new: &Value) -> Value {
     }
 }
 
-fn written<'a>(head: Value, pack: Value, options: impl Iterator<Item = &'a (&'static str, String)>) -> String {
+pub(super) fn written<'a>(
+    head: Value,
+    pack: Value,
+    options: impl Iterator<Item = &'a (&'static str, String)>,
+) -> String {
     let mut text = String::from("# A Woundbook rule pack. `woundbook rules check FILE` finds any mistake in it.\n");
     text.push_str(&lines(entries(&head).chain(entries(&pack).filter(|(_, value)| !value.is_object()))));
     let options: Map<_, _> = options.map(|(name, value)| ((*name).to_owned(), json!(value))).collect();

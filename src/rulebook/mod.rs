@@ -65,6 +65,8 @@ pub struct Row {
     pub cells: Vec<String>,
     /// The cell that has its name.
     pub named: usize,
+    /// It is kept only for those who have it, and cannot be edited.
+    pub retired: bool,
 }
 
 impl Rulebook {

@@ -107,7 +107,7 @@ impl Writer<'_> {
             let effects = sentences([entries::limb(def), effects, entries::repeat(self.pack, def), gone]);
             let cells = [def.name.clone(), effects, entries::quick_fix(def), entries::ends(def)];
             let cells = lead.map(|_| first).into_iter().chain(cells).collect();
-            Some(Row { section: "injuries", id, cells, named: lead.iter().count() })
+            Some(Row { section: "injuries", id, cells, named: lead.iter().count(), retired: def.retired })
         };
         let head = lead.into_iter().chain(["Injury", "Effect", "Quick fix", "Otherwise ends"]).collect_vec();
         table(&head, rows.into_iter().filter_map(row))
@@ -121,8 +121,8 @@ impl Writer<'_> {
         let (pack, die) = (self.pack, format!("d{}", self.pack.table_faces()));
         let types = listed(self.damage_types(None).into_iter().chain(["untyped".into()]), "or");
         let text = format!(
-            "For {types} damage, roll a {die}. A fall gives {} without a roll, while the creature has a leg without \
-             it, unless it lands some other way.",
+            "For {types} damage, roll a {die}. A fall skips the table and gives {}, unless every leg has that \
+             already or the creature lands some other way.",
             pack.injury_name(pack.fall_injury)
         );
         [vec![Part::Text(text)], self.injuries(Some(&die), entries::faces(pack))].concat()
@@ -255,7 +255,7 @@ impl Writer<'_> {
     fn feats(&self) -> Vec<Part> {
         let row = |(&id, def): (&Id, &FeatDef)| {
             let cells = vec![def.name.clone(), sentences([describe_effects(self.pack, &def.effects)])];
-            Row { section: "feats", id, cells, named: 0 }
+            Row { section: "feats", id, cells, named: 0, retired: def.retired }
         };
         table(&["Feat", "Effect"], self.pack.feats.iter().map(row))
     }
@@ -265,7 +265,7 @@ impl Writer<'_> {
         let built_in = Pack::built_in();
         let row = |(&id, def): (&Id, &ConditionDef)| {
             let effects = entries::condition_effects(self.pack, def, Some(self.options.edition));
-            Row { section: "conditions", id, cells: vec![def.name.clone(), effects], named: 0 }
+            Row { section: "conditions", id, cells: vec![def.name.clone(), effects], named: 0, retired: def.retired }
         };
         let own = self.pack.conditions.iter().filter(|(id, def)| built_in.conditions.get(*id) != Some(def));
         table(&["Condition", "Effect"], own.map(row))

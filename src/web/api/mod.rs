@@ -7,6 +7,7 @@ mod preview;
 mod questions;
 mod reading;
 mod route;
+mod rules;
 
 pub use route::{Audience, Route};
 
@@ -47,6 +48,15 @@ pub fn routes() -> Vec<Route> {
         Route::delete("/api/monsters", "Remove one of your own monsters", files::remove)
             .takes::<files::Monster>()
             .gives::<Nothing>(),
+        Route::post("/api/rules", "Adopt a rule pack, or see what it would change", rules::adopt)
+            .takes::<rules::Proposal>()
+            .gives::<rules::Compared>()
+            .up_to(4 * crate::limits::PACK),
+        Route::get("/api/rules/{file}", "Download pack.toml, changes.toml, rulebook.md or schema.json", rules::file)
+            .sends("*/*"),
+        Route::post("/api/rule-form", "Draw the editor's form for one rule", rules::form)
+            .takes::<rules::Place>()
+            .gives::<rules::Form>(),
         Route::get("/api/openapi.json", "Read this description", route::openapi).sends("application/json"),
         Route::get("/events", "Follow the live regions of `page`", site::events).sends("text/event-stream"),
     ]

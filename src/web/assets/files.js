@@ -17,7 +17,7 @@ const TYPING_MS = 350;
  * @param {(Node | string)[]} children
  * @returns {HTMLElementTagNameMap[T]}
  */
-function make(tag, properties, ...children) {
+export function make(tag, properties, ...children) {
   const element = document.createElement(tag);
   Object.assign(element, properties);
   element.append(...children);
@@ -29,7 +29,7 @@ function make(tag, properties, ...children) {
  * @param {string} title
  * @param {Node} content
  */
-function open(title, content) {
+export function open(title, content) {
   document.getElementById("transfer")?.remove();
   const close = make("button", { className: "close", type: "button", ariaLabel: "Close" }, "×");
   const dialog = make("dialog", { id: "transfer", className: "broad", ariaLabel: title }, make("h2", {}, title), content, close);
@@ -44,7 +44,7 @@ function open(title, content) {
  * @param {File} file
  * @returns {Promise<Upload>}
  */
-function encode(file) {
+export function encode(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve({ name: file.name, base64: String(reader.result).split("base64,")[1] ?? "" });

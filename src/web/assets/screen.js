@@ -6,6 +6,7 @@ import * as controls from "./controls.js";
 import * as files from "./files.js";
 import * as keys from "./keys.js";
 import * as live from "./live.js";
+import * as rules from "./rules.js";
 import * as strike from "./strike.js";
 
 live.start();
@@ -16,4 +17,5 @@ if (document.body.classList.contains("screen")) {
   strike.start();
   keys.start();
   files.start();
+  rules.start();
 }

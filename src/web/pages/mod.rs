@@ -45,6 +45,8 @@ pub mod layout;
 mod log;
 mod odds;
 pub mod parts;
+mod rule_form;
+mod rules;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -53,6 +55,7 @@ use std::collections::BTreeMap;
 
 use maud::Markup;
 pub use parts::blocks;
+pub use rule_form::rule_form;
 
 use crate::bestiary::Bestiary;
 use crate::creature::Creature;
@@ -109,6 +112,7 @@ pub struct Page {
 pub static PAGES: &[Page] = &[
     Page { path: "/", title: "Table", whole: table::whole, live: table::live },
     Page { path: "/odds", title: "Odds", whole: odds::whole, live: odds::live },
+    Page { path: "/rules", title: "Rules", whole: rules::whole, live: rules::live },
     Page { path: "/files", title: "Import & export", whole: files::whole, live: files::live },
 ];
 
@@ -139,6 +143,7 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/css", "files.css"),
     asset!("text/css", "forms.css"),
     asset!("text/css", "odds.css"),
+    asset!("text/css", "rules.css"),
     asset!("text/css", "print.css"),
     asset!("text/javascript", "screen.js"),
     asset!("text/javascript", "api.js"),
@@ -151,6 +156,7 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/javascript", "morph.js"),
     asset!("text/javascript", "notice.js"),
     asset!("text/javascript", "preview.js"),
+    asset!("text/javascript", "rules.js"),
     asset!("text/javascript", "strike.js"),
     asset!("text/javascript", "template.js"),
     asset!("image/svg+xml", "icon.svg"),

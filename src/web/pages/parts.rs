@@ -104,6 +104,7 @@ pub fn death_saves(creature: &Creature) -> Markup {
 /// What happened and why. For the game master alone.
 pub fn log_line(line: &Line) -> Markup {
     html! {
-        p.line.(line.tone.to_string()) { span { (line.text) } @if !line.why.is_empty() { " " small { (line.why) } } }
+        p.line.(line.tone.to_string()) { span { (line.text) } @if !line.why.is_empty() { " " small { (line.why) } }
+        @if let Some(id) = line.injury { " " small { a href={ "/rules#" (id) } aria-label={ "Rule: " (id.spoken()) } { "Rule" } } } }
     }
 }

@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import { LAPTOP, PHONE, PROGRAM, assertAccessible, open } from "./harness.js";
+
+const lines = ["add Ada level=5 con=14 hp=60", "add Bo level=5 hp=60", "injure Ada scarlet-rot"];
+
+async function adopt(table) {
+  await table.page.getByRole("button", { name: "Adopt" }).click();
+  await table.page.locator("dialog[open]").waitFor({ state: "detached" });
+  await table.caughtUp();
+}
+
+test("Scarlet Rot gets its bite in a few clicks, and the fight, the simulator and the handout follow", async (t) => {
+  const table = await open(t, { lines, path: "/rules" });
+  const { page } = table;
+  await page.getByRole("button", { name: "Edit Scarlet Rot" }).click();
+  await page.getByLabel("Add an effect: Effects").selectOption("Damage");
+  await page.keyboard.type("1d6 necrotic");
+  await page.getByText("The new rule applies to its Scarlet Rot.").waitFor();
+  await assertAccessible(page);
+  await adopt(table);
+  assert.match(await page.locator("#scarlet-rot").innerText(), /1d6 necrotic damage at the end of each turn/);
+
+  const pdf = (await page.pdf({ format: "A4", margin: { top: "1cm", bottom: "1cm", left: "1cm", right: "1cm" } })).toString("latin1");
+  assert.equal(pdf.match(/\/Type \/Page\b/g).length, 2);
+  assert.match(await page.evaluate(async () => (await fetch("/api/rules/rulebook.md")).text()), /1d6 necrotic/);
+
+  await table.run("fight Ada=20 Bo=10", "next @ damage=4");
+  assert.equal((await table.creature("Ada")).hp, 56);
+  await table.run("end", "action all club +5 1 bludgeoning");
+  assert.match(simulated(table, "add ogre\nfight Ada=20"), /Ada takes \d from Scarlet Rot/);
+});
+
+test("every form gives back the pack that it was drawn from", async (t) => {
+  const table = await open(t, { path: "/rules" });
+  const { page } = table;
+  const places = ["", "table", "recovery", "injuries.broken-leg", "injuries.torn-muscle", "injuries.shocked", "injuries.melted"];
+  for (const at of [...places, "injuries.impacted", "conditions.exhaustion", "conditions.bless", "feats.shield-master", "damage-types.fire"]) {
+    await page.locator(`[data-rule="${at}"]`).first().dispatchEvent("click");
+    await page.getByRole("button", { name: "Adopt" }).click();
+    assert.match(await page.locator("dialog .refusal").innerText(), /has these rules already/, at);
+    await page.keyboard.press("Escape");
+  }
+});
+
+test("a new injury gets a row, and a file's mistake is shown at its line", async (t) => {
+  const table = await open(t, { lines, path: "/rules" });
+  const { page } = table;
+  await page.getByRole("button", { name: "New injury" }).click();
+  await page.getByLabel("Name", { exact: true }).fill("<b>Ogre's</b> Kiss");
+  await page.getByLabel("Add an effect: Effects").selectOption("AC");
+  await page.keyboard.type("-3");
+  await adopt(table);
+  await page.getByRole("rowheader", { name: "<b>Ogre's</b> Kiss" }).waitFor();
+  await table.run("hit Bo 20 slashing crit @ injury=9");
+  assert.equal((await table.creature("Bo")).ac, 7);
+
+  const buffer = Buffer.from('extends = "critical-injuries"\r\ntable.singd = 1');
+  await page.getByLabel("Use a pack’s file").setInputFiles({ name: "ours.toml", mimeType: "text/plain", buffer });
+  await page.getByText('Line 2: There is no injury "singd". Did you mean singed?').waitFor();
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Grim" }).click();
+  await page.getByText("Keeps Scarlet Rot").waitFor();
+  await adopt(table);
+  await page.locator("#lost-eye").waitFor();
+  await page.getByRole("group", { name: "Massive multiple" }).getByRole("button", { name: "3", exact: true }).click();
+  await page.getByText("reaches 3 times the threshold").waitFor();
+});
+
+test("the page is accessible on a laptop and a phone", async (t) => {
+  for (const options of [{ ...LAPTOP, colorScheme: "light" }, { ...PHONE, colorScheme: "dark" }]) {
+    await assertAccessible((await open(t, { path: "/rules", ...options })).page);
+  }
+});
+
+/** The log of one simulated run, from the campaign as it stands. */
+function simulated(table, input) {
+  const args = ["simulate", "--campaign", `${table.home}/campaign.woundbook`, "--seed", "1", "--replay", "1", "-"];
+  return execFileSync(PROGRAM, args, { input, env: { ...process.env, WOUNDBOOK_HOME: table.home }, encoding: "utf8" });
+}
