@@ -90,8 +90,13 @@ fn document(text: &str) -> Result<DeTable<'_>, Fault> {
     }
     DeTable::parse(text).map(toml::Spanned::into_inner).map_err(|error| {
         let line = error.span().and_then(|span| text.get(..span.start)).map_or(0, |it| it.matches('\n').count());
-        let curly = text.lines().nth(line).is_some_and(|line| line.contains(['“', '”', '‘', '’']));
-        let cure = if curly { " Use straight quotes (\"), not curly ones." } else { "" };
+        // What pasting from a web page or a word processor leaves behind.
+        let cure = match text.lines().nth(line).unwrap_or_default() {
+            line if line.contains(['“', '”', '‘', '’']) => " Use straight quotes (\"), not curly ones.",
+            line if line.contains('\u{a0}') => " The line has a no-break space. Type an ordinary one.",
+            line if line.starts_with("```") => " Take out the lines of backticks.",
+            _ => "",
+        };
         Fault { span: error.span(), ..Fault::new("", format!("This is not TOML: {}.{cure}", plain(error.message()))) }
     })
 }

@@ -224,7 +224,7 @@ fn consequences(old: Figures, new: Figures) -> String {
     };
     let moved = figures(old).into_iter().zip(figures(new)).filter(|(was, is)| was != is);
     let moved = moved.map(|((name, was), (_, is))| format!("{name} goes from {was} to {is}"));
-    let told = [(changed, "the new rule applies to its", ""), (kept, "keeps", ", which the new rules do not have")];
+    let told = [(changed, "has", ", for which the rules change"), (kept, "keeps", ", which the new rules do not have")];
     let told = told.into_iter().filter(|(names, ..)| !names.is_empty());
     sentences(
         told.map(|(names, start, end)| format!("{start} {}{end}", listed(names.iter().unique(), "and"))).chain(moved),

@@ -17,7 +17,7 @@ test("Scarlet Rot gets its bite in a few clicks, and the fight, the simulator an
   await page.getByRole("button", { name: "Edit Scarlet Rot" }).click();
   await page.getByLabel("Add an effect: Effects").selectOption("Damage");
   await page.keyboard.type("1d6 necrotic");
-  await page.getByText("The new rule applies to its Scarlet Rot.").waitFor();
+  await page.getByText("Has Scarlet Rot, for which the rules change.").waitFor();
   await assertAccessible(page);
   await adopt(table);
   assert.match(await page.locator("#scarlet-rot").innerText(), /1d6 necrotic damage at the end of each turn/);
