@@ -45,11 +45,11 @@ enum Command {
     Import(import::Import),
     Export(export::Export),
     Monsters(monsters::Monsters),
+    Simulate(simulate::Simulate),
     Backup(backup::Backup),
     Restore(backup::Restore),
     Completions(shell::Completions),
     Man(shell::Man),
-    Simulate(simulate::Simulate),
 }
 
 impl Command {

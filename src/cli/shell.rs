@@ -37,3 +37,35 @@ impl Man {
         Ok(Printer::stdout().text(&format!("The man pages are in {}", self.folder.display()))?)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    /// A line for each argument of the command and of its subcommands.
+    fn arguments(command: &clap::Command, name: &str) -> Vec<String> {
+        let line = |arg: &clap::Arg| {
+            let names = arg.get_short().map(|it| format!("-{it}")).into_iter().chain(arg.get_long().map(|it| format!("--{it}")));
+            let value = arg.get_action().takes_values().then(|| match &arg.get_possible_values()[..] {
+                [] => arg.get_value_names().into_iter().flatten().join(" "),
+                values => values.iter().map(|value| value.get_name()).join("|"),
+            });
+            let default = arg.get_default_values().iter().map(|it| format!("(default {})", it.display()));
+            let required = arg.is_required_set().then(|| "(required)".to_owned());
+            format!("{name} {}\n", names.chain(value).chain(default).chain(required).join(" "))
+        };
+        let subcommands = command.get_subcommands().sorted_by_key(|it| it.get_name());
+        let inner = subcommands.flat_map(|it| arguments(it, &format!("{name} {}", it.get_name())));
+        [format!("{name}\n")].into_iter().chain(command.get_arguments().map(line)).chain(inner).collect()
+    }
+
+    #[test]
+    fn every_subcommand_keeps_its_flags() {
+        Program::command().debug_assert();
+        let heading = "# The subcommands and their flags. Lines may be added; taking one away breaks a promise.\n";
+        let lines = arguments(&Program::command(), "woundbook").concat();
+        crate::generated::keep_current("tests/promised/flags.txt", &format!("{heading}{lines}"));
+    }
+}

@@ -163,6 +163,7 @@ impl Sitting {
 
     /// Notes what has been seen, and shows the die that is wanted next, if one is.
     fn ask_on(&mut self, out: &mut Printer) -> Exit {
+        self.campaign.warning.take().iter().try_for_each(|warning| out.error(warning))?;
         self.seen = Seen::of(&self.campaign)?;
         self.asking.retain(|it| self.seen.waiting.iter().any(|pending| pending.id == it.pending.id));
         let Some(asking) = self.asking.last_mut() else { return Ok(()) };

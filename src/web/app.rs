@@ -132,6 +132,9 @@ impl App {
         let (mut desk, latest) = (self.desk.clone().lock_owned().await, self.latest.clone());
         aside(move || {
             let result = work(&mut desk);
+            if let Some(warning) = desk.campaign.warning.take() {
+                let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{warning}\n").as_bytes());
+            }
             let stale = !latest.borrow().shows(&desk.campaign);
             // What is saved is reported as saved. If it cannot be read back now, the next look tries again.
             if stale && let Ok(snapshot) = Snapshot::of(&mut desk.campaign) {

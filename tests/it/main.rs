@@ -9,5 +9,6 @@ mod manual;
 mod nothing_lost;
 mod play;
 mod rules;
+mod promises;
 mod run;
 mod scenarios;

@@ -4,7 +4,7 @@
 //! - `$ cat FILE` makes that file from what follows, or checks it if an earlier command wrote it.
 //! - After `play` or `demo`, what follows each prompt is typed, and a block with no `$` goes on with the sitting.
 //!
-//! `SNAPSHOTS=overwrite cargo test manual` rewrites the output that differs.
+//! `WOUNDBOOK_BLESS=1 cargo test manual` rewrites the output that differs.
 
 use std::io::{Read, Write};
 use std::ops::Range;
@@ -104,7 +104,7 @@ fn check(path: &Path) -> (usize, Vec<String>) {
             }
         }
     }
-    if !mended.is_empty() && std::env::var("SNAPSHOTS").is_ok_and(|action| action == "overwrite") {
+    if !mended.is_empty() && std::env::var_os("WOUNDBOOK_BLESS").is_some() {
         for (piece, actual) in mended.into_iter().rev() {
             page.splice(piece, actual.lines().map(String::from));
         }
