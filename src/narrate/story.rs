@@ -233,7 +233,7 @@ impl<'a> Story<'a> {
     }
 
     fn seated(&mut self, creature: &Creature, initiative: i32) {
-        let seat = format!("{} {initiative}.", creature.name);
+        let seat = format!("{} ({initiative}).", creature.name);
         match self.lines.last_mut().filter(|last| last.kind == "initiative") {
             Some(last) => {
                 last.text.pop();

@@ -309,10 +309,15 @@ impl ConditionDef {
     }
 
     pub fn effects_at(&self, edition: Edition, level: u8) -> impl Iterator<Item = &Effect> {
+        self.lists_at(edition, level).flatten()
+    }
+
+    #[inline]
+    pub fn lists_at(&self, edition: Edition, level: u8) -> impl Iterator<Item = &[Effect]> {
         let further = match edition {
             Edition::Y2014 => &self.in_2014,
             Edition::Y2024 => &self.in_2024,
         };
-        self.effects.iter().chain(further).chain(self.levels(edition).iter().take(level.into()).flatten())
+        [&self.effects, further].into_iter().chain(self.levels(edition).iter().take(level.into())).map(Vec::as_slice)
     }
 }

@@ -104,10 +104,12 @@ impl Play<'_> {
         self.gain(who, prone)
     }
 
+    #[inline]
     fn is_concentrating(&self, who: CreatureId) -> bool {
         self.table[who].conditions.iter().any(|condition| condition.id == BASE.concentrating)
     }
 
+    #[inline]
     pub(super) fn keep_concentration(&mut self, who: CreatureId, taken: i32) -> Played {
         if !self.is_concentrating(who) || self.figures(who).is_incapacitated() {
             return Ok(());
@@ -121,6 +123,7 @@ impl Play<'_> {
     }
 
     /// Draws what follows from a creature's state: lost concentration, a lower maximum, and falling.
+    #[inline]
     pub fn settle(&mut self, who: CreatureId) -> Played {
         self.settle_on_the_spot(who);
         if self.table[who].height > 0 && !self.figures(who).stays_aloft() {
@@ -134,6 +137,7 @@ impl Play<'_> {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn settle_on_the_spot(&mut self, who: CreatureId) {
         if self.is_concentrating(who) && self.figures(who).is_incapacitated() {
             self.lose(who, BASE.concentrating, Ending::Save);

@@ -217,6 +217,7 @@ impl Figures<'_> {
     }
 
     /// The right hand, or the left if the right is broken or missing, or neither.
+    #[inline]
     pub fn usual_hand(self) -> Hands {
         match () {
             () if self.can_use(Limb::arm(Side::Right)) => Hands::Right,
@@ -226,6 +227,7 @@ impl Figures<'_> {
     }
 
     /// The hands that were named, which must be usable, or else the usual one.
+    #[inline]
     pub fn hands(self, named: Option<Hands>) -> Result<Hands, Refusal> {
         let Some(hands) = named else { return Ok(self.usual_hand()) };
         if let Some(arm) = hands.arms().iter().find(|&&arm| !self.can_use(arm)) {
@@ -237,6 +239,7 @@ impl Figures<'_> {
 
 impl Play<'_> {
     /// As [`Figures::hands`], with a note when it has arms and can use neither.
+    #[inline]
     pub fn hands(&mut self, who: CreatureId, named: Option<Hands>) -> Played<Hands> {
         let hands = self.figures(who).hands(named)?;
         if hands == Hands::None && named.is_none() && self.table[who].sheet.body.arms > 0 {
@@ -246,12 +249,14 @@ impl Play<'_> {
     }
 
     /// Works out a roll's modifiers and tells each of them.
+    #[inline]
     pub(super) fn explained(&mut self, who: CreatureId, test: &Test) -> Modifiers {
         let events = &mut *self.events;
         let tell = |source, change| events.push(super::Event { who, what: What::Because(source, change) });
         self.table.figures(who).modifiers_why(test, tell)
     }
 
+    #[inline]
     pub(super) fn throw(&mut self, ask: &Ask, modifiers: &Modifiers) -> Played<Roll> {
         let mut bonus = modifiers.bonus;
         if !modifiers.dice.is_empty() {

@@ -96,6 +96,7 @@ impl Play<'_> {
     }
 
     /// No die is rolled for the dead.
+    #[inline]
     pub(super) fn is_dead_already(&mut self, who: CreatureId) -> bool {
         let dead = !self.table[who].is_alive();
         if dead {
@@ -104,6 +105,7 @@ impl Play<'_> {
         dead
     }
 
+    #[inline]
     pub(super) fn roll_damage(&mut self, ask: &Ask, damage: &Damage, crit: bool) -> Played<Portions> {
         let mut portions = Portions::new();
         for part in &damage.parts {
@@ -141,6 +143,7 @@ impl Play<'_> {
         Ok(())
     }
 
+    #[inline]
     fn after_defences(&mut self, who: CreatureId, portions: &[Portion], manner: &Manner) -> Played<Taken> {
         let (mut taken, mut reduce) = (Taken::default(), manner.reduce);
         for (place, &Portion { kind, .. }) in portions.iter().enumerate() {
@@ -159,6 +162,7 @@ impl Play<'_> {
         Ok(taken)
     }
 
+    #[inline]
     fn one_type(
         &mut self,
         who: CreatureId,
@@ -181,6 +185,7 @@ impl Play<'_> {
         Ok(defence.lets_through(by_share, extra, manner, reduce, tell))
     }
 
+    #[inline]
     fn lose_hit_points(&mut self, who: CreatureId, taken: &Taken, manner: &Manner) -> Played {
         let figures = self.figures(who);
         let (drops, outright) = (figures.is_dropped_by(taken.total), figures.is_killed_outright_by(taken.total));

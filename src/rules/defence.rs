@@ -58,6 +58,7 @@ impl Defence {
 }
 
 impl Figures<'_> {
+    #[inline]
     pub fn defence(self, kind: Option<Id>, manner: &Manner) -> Defence {
         let mut defence = Defence::default();
         if manner.origin == Origin::Pain {

@@ -51,6 +51,7 @@ impl Figures<'_> {
 }
 
 impl Play<'_> {
+    #[inline]
     pub(super) fn must_live(&self, who: CreatureId) -> Played {
         let creature = &self.table[who];
         if !creature.is_alive() {

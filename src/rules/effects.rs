@@ -59,17 +59,29 @@ impl<'a> Figures<'a> {
     /// Shows each effect to `visit`. A condition counts once, however many things give it.
     #[inline]
     pub fn each_effect(self, mut visit: impl FnMut(Cause, &'a Effect)) {
-        if !self.is_unaffected() {
-            self.walk(&mut visit);
+        if self.is_unaffected() {
+            return;
         }
+        // A feat alone is the next most usual case, and needs no list of conditions.
+        if let ([id], true) = (&self.creature.sheet.feats[..], self.is_unhurt())
+            && let Some([effect]) = self.pack.feats.get(id).map(|def| &def.effects[..])
+            && !matches!(effect, Effect::Condition(_))
+        {
+            return visit(Cause::of(Source::Feat(*id)), effect);
+        }
+        self.walk(&mut visit);
+    }
+
+    #[inline]
+    fn is_unhurt(self) -> bool {
+        let creature = self.creature;
+        creature.injuries.is_empty() && creature.conditions.is_empty() && !creature.is_down()
     }
 
     /// Most creatures, most of the time.
     #[inline]
     pub fn is_unaffected(self) -> bool {
-        let creature = self.creature;
-        let unhurt = creature.injuries.is_empty() && creature.conditions.is_empty() && !creature.is_down();
-        unhurt && creature.sheet.feats.is_empty()
+        self.is_unhurt() && self.creature.sheet.feats.is_empty()
     }
 
     /// Returns the conditions that it met.
@@ -103,7 +115,9 @@ impl<'a> Figures<'a> {
         while let Some(&id) = conditions.get(place) {
             let own = creature.conditions.iter().rfind(|condition| condition.id == id);
             let cause = Cause::of(Source::Condition(id));
-            self.condition_effects(id, own).for_each(|effect| show(&mut conditions, cause, effect));
+            for list in self.condition_lists(id, own) {
+                list.iter().for_each(|effect| show(&mut conditions, cause, effect));
+            }
             place += 1;
         }
         conditions
@@ -111,9 +125,19 @@ impl<'a> Figures<'a> {
 
     /// What one condition does, given the creature's own entry for it if it has one.
     pub fn condition_effects(self, id: Id, own: Option<&'a Condition>) -> impl Iterator<Item = &'a Effect> {
+        self.condition_lists(id, own).into_iter().flatten()
+    }
+
+    /// Plain slices, because a chain of iterators here cost a tenth of a simulated fight.
+    #[inline]
+    fn condition_lists(self, id: Id, own: Option<&'a Condition>) -> SmallVec<[&'a [Effect]; 4]> {
         let (typed, level) = own.map_or((&[][..], 0), |own| (&own.effects[..], own.level));
-        let def = self.pack.conditions.get(&id).filter(|def| !def.preset || typed.is_empty());
-        def.into_iter().flat_map(move |def| def.effects_at(self.options.edition, level)).chain(typed)
+        let mut lists = SmallVec::new();
+        if let Some(def) = self.pack.conditions.get(&id).filter(|def| !def.preset || typed.is_empty()) {
+            def.lists_at(self.options.edition, level).for_each(|list| lists.push(list));
+        }
+        lists.push(typed);
+        lists
     }
 
     /// Every condition that it has, those that follow from injuries and from other conditions included.

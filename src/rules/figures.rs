@@ -26,6 +26,7 @@ impl<'a> Figures<'a> {
         &self.creature.sheet
     }
 
+    #[inline]
     pub fn threshold(self) -> i32 {
         self.threshold_why(unexplained)
     }
@@ -58,6 +59,7 @@ impl<'a> Figures<'a> {
         (total + level).clamp(0, crate::limits::AMOUNT)
     }
 
+    #[inline]
     pub fn ac(self) -> i32 {
         self.ac_why(unexplained)
     }
@@ -79,12 +81,15 @@ impl<'a> Figures<'a> {
     }
 
     /// What keeps it from using the shield that it has.
+    #[inline]
     pub fn shield_lost_to(self) -> Option<Source> {
         let arm = Limb::arm(self.sheet().shield?);
         if self.sheet().body.missing.contains(&arm) { Some(Source::Base("missing arm")) } else { self.disabled_by(arm) }
     }
 
+    #[inline]
     fn disabled_by(self, limb: Limb) -> Option<Source> {
+        self.creature.injuries.iter().find(|injury| injury.limb == Some(limb))?;
         let mut found = None;
         self.each_effect(|cause, effect| {
             if *effect == Effect::LimbUseless && cause.limb == Some(limb) {
@@ -94,11 +99,13 @@ impl<'a> Figures<'a> {
         found
     }
 
+    #[inline]
     pub fn can_use(self, limb: Limb) -> bool {
         self.sheet().body.has(limb) && self.disabled_by(limb).is_none()
     }
 
     /// Absent when the table keeps its hit points elsewhere.
+    #[inline]
     pub fn max_hp(self) -> Option<i32> {
         self.max_hp_why(unexplained)
     }
@@ -181,6 +188,7 @@ impl<'a> Figures<'a> {
         speed
     }
 
+    #[inline]
     pub fn is_incapacitated(self) -> bool {
         self.creature.status != crate::creature::Status::Up || self.any(|effect| *effect == Effect::Incapacitated)
     }

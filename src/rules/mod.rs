@@ -73,6 +73,7 @@ impl<'a> Play<'a> {
         Self { table, pack, dice, events, depth: 0, recurred: 0, begun: SmallVec::new() }
     }
 
+    #[inline]
     pub fn tell(&mut self, who: CreatureId, what: What) {
         self.events.push(Event { who, what });
     }
@@ -81,6 +82,7 @@ impl<'a> Play<'a> {
         self.tell(who, What::Note(note));
     }
 
+    #[inline]
     fn figures(&self, who: CreatureId) -> Figures<'_> {
         self.table.figures(who)
     }

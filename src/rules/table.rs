@@ -127,10 +127,12 @@ impl Table {
     }
 
     /// Absent once it has been removed.
+    #[inline]
     pub fn get(&self, who: CreatureId) -> Option<&Creature> {
         self.place(who).map(|place| &self.creatures[place])
     }
 
+    #[inline]
     pub fn is_alive(&self, who: CreatureId) -> bool {
         self.get(who).is_some_and(Creature::is_alive)
     }
@@ -139,11 +141,13 @@ impl Table {
         self.creatures.iter().filter(|creature| creature.is_alive())
     }
 
+    #[inline]
     pub fn figures(&self, who: CreatureId) -> Figures<'_> {
         self.figures_of(&self[who])
     }
 
     /// The figures of any creature under this table's rules, whether or not it is at the table.
+    #[inline]
     pub fn figures_of<'a>(&'a self, creature: &'a Creature) -> Figures<'a> {
         Figures { pack: &self.pack, options: &self.options, creature }
     }
@@ -182,12 +186,14 @@ const PRESENT: &str = "ids come from the table's own creatures";
 impl Index<CreatureId> for Table {
     type Output = Creature;
 
+    #[inline]
     fn index(&self, who: CreatureId) -> &Creature {
         self.get(who).expect(PRESENT)
     }
 }
 
 impl IndexMut<CreatureId> for Table {
+    #[inline]
     fn index_mut(&mut self, who: CreatureId) -> &mut Creature {
         let place = self.place(who).expect(PRESENT);
         &mut self.creatures[place]

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Cause, Ending, Manner, Note, Origin, Play, Source, Target, What};
-use crate::creature::{Status, Turn, Until};
+use crate::creature::{Condition, Status, Turn, Until};
 use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::limits;
 use crate::pack::{Effect, Moment, StandingCheck};
@@ -22,15 +22,22 @@ impl Play<'_> {
             Status::Dying if fighting => self.note(who, Note::DeathSaveDue),
             _ => {}
         }
-        if self.figures(who).is_unaffected() && self.table[who].height == 0 {
-            return Ok(());
+        let eventful = self.has_turn_effects(who);
+        if eventful {
+            self.recurring(who, Moment::TurnStart)?;
         }
-        self.recurring(who, Moment::TurnStart)?;
-        if fighting && self.table[who].is_alive() {
+        if fighting && self.table[who].is_alive() && (eventful || self.table[who].height > 0) {
             self.settle(who)?;
             self.stumble(who)?;
         }
         Ok(())
+    }
+
+    /// One look that spares most turns several.
+    #[inline]
+    fn has_turn_effects(&self, who: CreatureId) -> bool {
+        use Effect::*;
+        self.figures(who).any(|it| matches!(it, Damage { .. } | SaveEnds { .. } | Stand { .. } | Wanders(_) | LongMoveHalts(_)))
     }
 
     /// The check to stay standing, then wandering.
@@ -53,12 +60,14 @@ impl Play<'_> {
             self.tick_conditions(who, Moment::TurnEnd);
             return Ok(());
         }
-        let turn = self.table[who].turn;
+        let (turn, eventful) = (self.table[who].turn, self.has_turn_effects(who));
         let halted_next =
-            self.figures(who).any(|effect| matches!(*effect, Effect::LongMoveHalts(feet) if turn.moved > feet));
+            eventful && self.figures(who).any(|effect| matches!(*effect, Effect::LongMoveHalts(feet) if turn.moved > feet));
         self.table[who].turn = Turn { halted_next, legendary_spent: turn.legendary_spent, ..Turn::default() };
-        if !self.figures(who).is_unaffected() {
+        if eventful {
             self.recurring(who, Moment::TurnEnd)?;
+        }
+        if !self.table[who].injuries.is_empty() {
             self.table[who]
                 .injuries
                 .iter_mut()
@@ -90,12 +99,11 @@ impl Play<'_> {
     }
 
     fn tick_conditions(&mut self, whose: CreatureId, moment: Moment) {
-        for place in 0..self.table.creatures.len() {
-            let holder = &self.table.creatures[place];
-            if holder.conditions.is_empty() {
-                continue;
-            }
-            self.end_conditions(holder.id, |condition| match (&mut condition.until, moment) {
+        let waits = |it: &Condition| matches!(it.until, Until::TurnStart(who) | Until::TurnEnd(who, _) if who == whose);
+        let mut place = 0;
+        while let Some(further) = self.table.creatures[place..].iter().position(|it| it.conditions.iter().any(waits)) {
+            place += further + 1;
+            self.end_conditions(self.table.creatures[place - 1].id, |condition| match (&mut condition.until, moment) {
                 (Until::TurnStart(anchor), Moment::TurnStart) => *anchor == whose,
                 (Until::TurnEnd(anchor, timer), Moment::TurnStart) => {
                     timer.running |= *anchor == whose;
