@@ -44,6 +44,7 @@ mod pack;
 mod refusal;
 mod rulebook;
 mod rules;
+mod sheet;
 mod simulate;
 #[cfg(feature = "app")]
 mod store;

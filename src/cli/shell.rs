@@ -47,7 +47,11 @@ mod tests {
     /// A line for each argument of the command and of its subcommands.
     fn arguments(command: &clap::Command, name: &str) -> Vec<String> {
         let line = |arg: &clap::Arg| {
-            let names = arg.get_short().map(|it| format!("-{it}")).into_iter().chain(arg.get_long().map(|it| format!("--{it}")));
+            let names = arg
+                .get_short()
+                .map(|it| format!("-{it}"))
+                .into_iter()
+                .chain(arg.get_long().map(|it| format!("--{it}")));
             let value = arg.get_action().takes_values().then(|| match &arg.get_possible_values()[..] {
                 [] => arg.get_value_names().into_iter().flatten().join(" "),
                 values => values.iter().map(|value| value.get_name()).join("|"),

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Edition, Effect};
-use crate::creature::{Limb, LimbKind};
 use crate::limits::{BONUS, MINUTES, NAME, SIDES, TURNS};
+use crate::sheet::{Limb, LimbKind};
 use crate::word::{Id, capital, is_default, words};
 
 /// Definitions in the order written.

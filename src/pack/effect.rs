@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::RollKind;
-use crate::creature::{Ability, Size};
 use crate::dice::{Amount, Damage, Edge};
 use crate::limits::{BONUS, TURNS};
+use crate::sheet::{Ability, Size};
 use crate::word::{Id, is_default, words};
 
 words! {

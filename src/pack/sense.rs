@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::{BASE, Effect, Fault, InjuryDef, Pack};
-use crate::creature::LimbKind;
 use crate::limits;
+use crate::sheet::LimbKind;
 use crate::word::fold;
 
 pub(super) fn faults(pack: &Pack) -> Vec<Fault> {

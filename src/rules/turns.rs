@@ -37,7 +37,8 @@ impl Play<'_> {
     #[inline]
     fn has_turn_effects(&self, who: CreatureId) -> bool {
         use Effect::*;
-        self.figures(who).any(|it| matches!(it, Damage { .. } | SaveEnds { .. } | Stand { .. } | Wanders(_) | LongMoveHalts(_)))
+        self.figures(who)
+            .any(|it| matches!(it, Damage { .. } | SaveEnds { .. } | Stand { .. } | Wanders(_) | LongMoveHalts(_)))
     }
 
     /// The check to stay standing, then wandering.
@@ -61,8 +62,8 @@ impl Play<'_> {
             return Ok(());
         }
         let (turn, eventful) = (self.table[who].turn, self.has_turn_effects(who));
-        let halted_next =
-            eventful && self.figures(who).any(|effect| matches!(*effect, Effect::LongMoveHalts(feet) if turn.moved > feet));
+        let halted_next = eventful
+            && self.figures(who).any(|effect| matches!(*effect, Effect::LongMoveHalts(feet) if turn.moved > feet));
         self.table[who].turn = Turn { halted_next, legendary_spent: turn.legendary_spent, ..Turn::default() };
         if eventful {
             self.recurring(who, Moment::TurnEnd)?;

@@ -70,7 +70,14 @@ fn a_campaign_of_format_1_is_played_on() {
     for news in ["Redone: hit Bran 3", "Broken Ribs"] {
         assert!(text(&told.stdout).split_once("> redo").unwrap().1.contains(news), "{}", text(&told.stdout));
     }
-    let own = text(&feed(home.path(), &["monsters"], "").stdout).lines().nth(1).unwrap().split("  ").next().unwrap().to_owned();
+    let own = text(&feed(home.path(), &["monsters"], "").stdout)
+        .lines()
+        .nth(1)
+        .unwrap()
+        .split("  ")
+        .next()
+        .unwrap()
+        .to_owned();
     let script = format!("add \"{own}\"\ndeploy Barrow\n{}end\nrest long", "next\n".repeat(30));
     assert!(replies(home.path(), &FILE, &script).iter().all(|it| it["ok"] == true));
 }
@@ -108,7 +115,11 @@ fn the_json_keeps_its_fields() {
     let party = "Name,Level,Con,HP\nAda,5,14,60\nBo,none,1,1\n";
     fields(&json(home.path(), &["import", "--json", "--dry-run", "-"], party), "import ", &mut found);
     let fight = "add Ada level=5 con=14 hp=30\naction Ada axe +7 1d12+4 slashing\nadd ogre\nfight";
-    fields(&json(home.path(), &["simulate", "--json", "--runs", "300", "--seed", "1", "-"], fight), "simulate ", &mut found);
+    fields(
+        &json(home.path(), &["simulate", "--json", "--runs", "300", "--seed", "1", "-"], fight),
+        "simulate ",
+        &mut found,
+    );
     let heading = "# The JSON that programs may rely on. Lines may be added; taking one away breaks a promise.\n";
     let promised = snapbox::Data::read_from(&fixture("../promised/json.txt"), None).raw();
     let blessed = std::env::var_os("WOUNDBOOK_BLESS").is_some();

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Armor, Limb, Sheet, Side};
 use crate::dice::CreatureId;
 use crate::pack::Effect;
+pub use crate::sheet::*;
 use crate::word::{Id, is_default, words};
 
 words! {
@@ -273,11 +273,11 @@ impl Creature {
     }
 
     /// Hit Dice that are left, the largest first.
-    pub fn hit_dice_left(&self) -> Vec<super::HitDice> {
+    pub fn hit_dice_left(&self) -> Vec<HitDice> {
         let mut left = BTreeMap::<u32, u32>::new();
         self.sheet.hit_dice.iter().for_each(|dice| *left.entry(dice.sides).or_default() += dice.count);
         let spent = |sides| self.hit_dice_spent.get(&sides).copied().unwrap_or(0);
-        let dice = |(sides, count): (u32, u32)| super::HitDice { count: count.saturating_sub(spent(sides)), sides };
+        let dice = |(sides, count): (u32, u32)| HitDice { count: count.saturating_sub(spent(sides)), sides };
         left.into_iter().rev().map(dice).collect()
     }
 }

@@ -1,0 +1,15 @@
+//! Sheets: what a creature is, before anything has happened to it.
+
+mod ability;
+mod action;
+mod block;
+mod body;
+mod check;
+mod rank;
+
+pub use ability::{Abilities, Ability, Skill};
+pub use action::{Action, ActionSave, Lapse, Reach, Strike, Timing, Weapon};
+pub use block::{Armor, Defences, Feature, HitDice, Pronoun, Sheet, Size, Speeds, SpellList};
+pub use body::{Body, Hands, Limb, LimbKind, Side};
+pub use check::clean_name;
+pub use rank::{Challenge, Rank};
