@@ -2,7 +2,10 @@
 
 use std::io::Write;
 
+use anstyle::{AnsiColor, Style};
 use clap::Args;
+use qrcode::render::unicode::Dense1x2;
+use qrcode::{EcLevel, QrCode};
 
 use super::{CampaignFile, Exit};
 use crate::web::{Server, Settings};
@@ -33,16 +36,55 @@ impl Serve {
         let server =
             Server::bind(self.campaign.open()?, Settings { port: self.port, token: self.token, lan: self.lan })?;
         let address = server.address();
-        let greeting = format!(
-            "Woundbook is at {address}\nThe campaign is saved as you play, in {}\nPress Ctrl-C to stop.",
+        let mut greeting = format!(
+            "Woundbook is at {address}
+"
+        );
+        if self.lan {
+            greeting += &for_phones(&server.invitations());
+        }
+        greeting += &format!(
+            "Everything is saved as you play, in {}
+Press Ctrl-C to stop.",
             plain(&file.display().to_string())
         );
         Ok(server.run(|| {
             // The table goes on even if nobody reads this.
-            let _ = writeln!(std::io::stdout(), "{greeting}");
+            let _ = writeln!(anstream::stdout(), "{greeting}");
             if !self.no_open {
                 std::thread::spawn(move || webbrowser::open(&address));
             }
         })?)
+    }
+}
+
+/// The links, and a QR code of the last, which is the shared view.
+fn for_phones(invitations: &[(String, String)]) -> String {
+    let Some((_, shared)) = invitations.last() else {
+        return "This computer is on no network, so no phone can connect. Join one, and start again.\n".into();
+    };
+    let code = QrCode::with_error_correction_level(shared, EcLevel::L);
+    let code = code.map(|code| code.render::<Dense1x2>().build()).unwrap_or_default();
+    // Dark on light whatever the terminal's own colours, since not every camera reads the reverse.
+    let ink = Style::new().fg_color(Some(AnsiColor::Black.into())).bg_color(Some(AnsiColor::BrightWhite.into()));
+    let links = invitations.iter().map(|(name, address)| format!("  {address}  {name}\n"));
+    let rows = code.lines().map(|row| format!("  {ink}{row}{ink:#}\n"));
+    let (links, rows) = (links.collect::<String>(), rows.collect::<String>());
+    format!(
+        "\nFor phones on your network:\n{links}\n{rows}\n\
+         That code opens the shared view. Each player's own code is on the Players page.\n"
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn phones_get_their_links_and_a_code_or_the_reason_why_not() {
+        let links = [("Ada", "http://192.168.1.20:7420/p/a"), ("Shared view", "http://192.168.1.20:7420/p/s")];
+        let text = for_phones(&links.map(|(name, address)| (name.into(), address.into())));
+        assert!(text.contains("/p/a  Ada") && text.contains("█▀▀▀▀▀█"), "{text}");
+        assert!(for_phones(&[]).contains("no network"));
     }
 }

@@ -50,7 +50,8 @@ pub(super) fn lasting(table: &Table, until: Until) -> String {
     }
 }
 
-pub(super) fn leveled(pack: &Pack, id: Id, level: u8) -> String {
+/// `Exhaustion 2`, with no word of how long it lasts.
+pub fn leveled(pack: &Pack, id: Id, level: u8) -> String {
     if level > 0 { format!("{} {level}", pack.condition_name(id)) } else { pack.condition_name(id) }
 }
 

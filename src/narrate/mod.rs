@@ -19,7 +19,7 @@ mod time;
 pub use chance::percent;
 pub use effects::{describe_effect, describe_effects};
 pub use figure::{Figure, Summary, source_name, spoken_modifiers};
-pub use injury::{InjuryCard, condition_label, injury_label, injury_title, state_labels, suffering};
+pub use injury::{InjuryCard, condition_label, injury_label, injury_title, leveled, state_labels, suffering};
 pub use line::{Line, Tone};
 pub use odds::{odds_notes, odds_report, odds_setting, odds_title, trigger_name};
 pub use prompt::Prompt;

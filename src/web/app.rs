@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 use tokio::sync::{Mutex, watch};
 
 use super::pages::{LOG_ENTRIES, View};
+use super::players::{Links, Reach, Sight};
 use crate::bestiary::Bestiary;
 use crate::limits;
 use crate::refusal::Refusal;
@@ -37,11 +38,19 @@ pub struct Snapshot {
     pub revision: i64,
     pub bestiary: Bestiary,
     pub file: Option<PathBuf>,
+    pub links: Links,
+    pub reach: Reach,
+    /// Made once, however many phones watch.
+    sight: OnceLock<Sight>,
 }
 
 impl Snapshot {
-    fn of(campaign: &mut Campaign) -> Result<Self, Refusal> {
+    fn of(campaign: &mut Campaign, reach: Reach) -> Result<Self, Refusal> {
         Ok(Self {
+            // First, since it may write to the campaign.
+            links: Links::of(campaign)?,
+            reach,
+            sight: OnceLock::new(),
             table: campaign.table().clone(),
             log: campaign.log(LOG_ENTRIES)?,
             pending: campaign.pending()?,
@@ -61,6 +70,10 @@ impl Snapshot {
             && monsters(&self.bestiary) == monsters(&campaign.bestiary)
     }
 
+    pub fn sight(&self) -> &Sight {
+        self.sight.get_or_init(|| Sight::new(&self.name, &self.table, &self.log))
+    }
+
     pub fn view<'a>(&'a self, path: &'a str, query: &'a BTreeMap<String, String>) -> View<'a> {
         View {
             table: &self.table,
@@ -70,6 +83,8 @@ impl Snapshot {
             campaign: &self.name,
             revision: self.revision,
             bestiary: &self.bestiary,
+            links: &self.links,
+            reach: &self.reach,
             path,
             query,
         }
@@ -85,8 +100,8 @@ pub async fn aside<T: Send + 'static>(
 }
 
 impl App {
-    pub fn new(mut campaign: Campaign) -> Result<Self, Refusal> {
-        let latest = watch::Sender::new(Arc::new(Snapshot::of(&mut campaign)?));
+    pub fn new(mut campaign: Campaign, reach: Reach) -> Result<Self, Refusal> {
+        let latest = watch::Sender::new(Arc::new(Snapshot::of(&mut campaign, reach)?));
         let started_with = campaign.path().map(Arc::from);
         Ok(Self { desk: Arc::new(Mutex::new(Desk { campaign, answered: VecDeque::new() })), latest, started_with })
     }
@@ -135,9 +150,11 @@ impl App {
             if let Some(warning) = desk.campaign.warning.take() {
                 let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{warning}\n").as_bytes());
             }
-            let stale = !latest.borrow().shows(&desk.campaign);
+            let shown = latest.borrow().clone();
             // What is saved is reported as saved. If it cannot be read back now, the next look tries again.
-            if stale && let Ok(snapshot) = Snapshot::of(&mut desk.campaign) {
+            if !shown.shows(&desk.campaign)
+                && let Ok(snapshot) = Snapshot::of(&mut desk.campaign, shown.reach.clone())
+            {
                 latest.send_replace(Arc::new(snapshot));
             }
             result

@@ -13,6 +13,7 @@ use tokio::task::JoinSet;
 
 use super::app::App;
 use super::guard::{Door, encoded};
+use super::players::Reach;
 use super::{live, site, token};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
@@ -60,12 +61,23 @@ impl Server {
         let listener = bind(&settings)?;
         let port = listener.local_addr().map_err(unable)?.port();
         let door = Arc::new(Door { token: token::choose(settings.token)?, port, lan: settings.lan });
-        Ok(Self { listener, door, app: App::new(campaign)? })
+        Ok(Self { listener, door, app: App::new(campaign, Reach::new(port, settings.lan))? })
     }
 
     /// The game master's address, with the token.
     pub fn address(&self) -> String {
-        format!("http://127.0.0.1:{}/?token={}", self.door.port, encoded(&self.door.token))
+        format!("{}/?token={}", self.app.latest().reach.own_origin(), encoded(&self.door.token))
+    }
+
+    /// Each character's name and their page, then the shared view, as other devices reach them.
+    pub fn invitations(&self) -> Vec<(String, String)> {
+        let now = self.app.latest();
+        let Some(origin) = now.reach.origins().into_iter().next() else { return Vec::new() };
+        let known = now.links.characters(&now.table).filter(|(character, _)| !character.hidden);
+        let own = known.map(|(character, path)| (character.name.to_string(), path));
+        own.chain([("Shared view".into(), now.links.shared())])
+            .map(|(name, path)| (name, origin.clone() + &path))
+            .collect()
     }
 
     /// Serves until the process is told to stop, and then closes the campaign. `ready` is called once it can be told.

@@ -9,6 +9,7 @@ mod guard;
 mod listen;
 mod live;
 mod pages;
+mod players;
 mod site;
 mod token;
 mod wire;

@@ -40,7 +40,6 @@ pub fn router(app: App, door: Arc<Door>) -> Router {
     };
     let misused = async || rejected(StatusCode::METHOD_NOT_ALLOWED, "This route takes another method.");
     guarded
-        .route("/favicon.ico", get(StatusCode::NO_CONTENT))
         .route_layer(from_fn_with_state(door.clone(), guard::game_master))
         .layer(DefaultBodyLimit::max(limits::BODY))
         .merge(open.layer(DefaultBodyLimit::max(limits::PLAYER_BODY)))
@@ -90,7 +89,9 @@ pub fn turned_away(visit: bool, status: StatusCode, message: &str) -> Response {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { "Woundbook" }
+                link rel="icon" href="/assets/icon.svg";
                 link rel="stylesheet" href="/assets/base.css";
+                link rel="stylesheet" href="/assets/camp.css";
             }
             body { main.turned-away { h1 { "Woundbook" } p { (message) } } }
         }

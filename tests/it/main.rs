@@ -1,15 +1,19 @@
 //! Tests that drive the built program. They share one binary, so that it is linked once.
 
+mod api;
 mod backups;
 mod bad_files;
 mod bestiary;
 mod common;
 mod floors;
+mod guards;
+mod http;
 mod import;
 mod manual;
 mod nothing_lost;
 mod play;
 mod promises;
+mod players;
 mod rules;
 mod run;
 mod scenarios;

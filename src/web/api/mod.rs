@@ -9,13 +9,14 @@ mod reading;
 mod route;
 mod rules;
 
+pub use questions::number as question_number;
 pub use route::{Audience, Route};
 
 use super::site;
 use super::wire::Nothing;
 
 pub fn routes() -> Vec<Route> {
-    vec![
+    let mut routes = vec![
         Route::post("/api/commands", "Carry out a command, or several", commands::run)
             .takes::<commands::Order>()
             .gives::<commands::Outcome>(),
@@ -59,5 +60,7 @@ pub fn routes() -> Vec<Route> {
             .gives::<rules::Form>(),
         Route::get("/api/openapi.json", "Read this description", route::openapi).sends("application/json"),
         Route::get("/events", "Follow the live regions of `page`", site::events).sends("text/event-stream"),
-    ]
+    ];
+    routes.extend(super::players::routes());
+    routes
 }

@@ -117,7 +117,16 @@ function input(event) {
   show([[field.name, value]], Boolean(field.closest("#dialog")));
 }
 
+/** @param {KeyboardEvent} event */
+function enter(event) {
+  const id = event.key === "Enter" && event.target instanceof HTMLElement && event.target.dataset.enter;
+  if (!id || event.isComposing) return;
+  event.preventDefault();
+  document.getElementById(id)?.click();
+}
+
 export function start() {
+  document.addEventListener("keydown", enter);
   document.addEventListener("submit", submit);
   document.addEventListener("click", click);
   document.addEventListener("input", input);

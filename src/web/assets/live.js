@@ -3,6 +3,8 @@
 import { morph } from "./morph.js";
 
 const RETRY_MS = 1000;
+/** The server says every 15 seconds that it is there. A phone that changed networks hears nothing, and no error. */
+const SILENCE_MS = 35000;
 
 /** @type {EventSource | undefined} */
 let stream;
@@ -60,7 +62,14 @@ export function connect() {
     if (key !== "page") url.searchParams.set(key, value);
   }
   stream = new EventSource(url);
+  const heard = () => {
+    clearTimeout(retry);
+    retry = setTimeout(connect, SILENCE_MS);
+  };
+  heard();
+  stream.addEventListener("alive", heard);
   stream.addEventListener("live", (event) => {
+    heard();
     apply(event.data);
     settle(false);
   });
@@ -68,6 +77,7 @@ export function connect() {
     // The browser's own retry is slow, and gives up for good after an answer that is not a stream.
     stream?.close();
     settle(true);
+    clearTimeout(retry);
     retry = setTimeout(connect, RETRY_MS);
   });
 }

@@ -27,6 +27,7 @@
 //! | `data-stays` | part of a dialog | the dialog stays open after a command from here |
 //! | `data-reloads` | button or form | loads the page anew once it has succeeded |
 //! | `data-print` | button | prints the page |
+//! | `data-enter="ID"` | field | Enter in it presses that button, and not the form's first |
 //! | `data-key="n"` | button or field | that key presses or focuses it |
 //!
 //! A template has one command a line, such as `fix "Ada" broken-leg by={helper} {healer}`. `{helper}` is the field
@@ -35,12 +36,15 @@
 //! Braces inside double quotes are text. A refusal is shown in the form, and a question as a card.
 
 pub mod arrivals;
+mod bestiary;
 pub mod body;
+mod camp;
 pub mod cards;
 mod chances;
 pub mod controls;
 mod files;
 mod forms;
+mod invitations;
 pub mod layout;
 mod log;
 mod odds;
@@ -57,6 +61,7 @@ use maud::Markup;
 pub use parts::blocks;
 pub use rule_form::rule_form;
 
+use super::players::{Links, Reach};
 use crate::bestiary::Bestiary;
 use crate::creature::Creature;
 use crate::dice::CreatureId;
@@ -80,6 +85,9 @@ pub struct View<'a> {
     pub campaign: &'a str,
     pub revision: i64,
     pub bestiary: &'a Bestiary,
+    /// The players' links, and where their phones find the server.
+    pub links: &'a Links,
+    pub reach: &'a Reach,
     /// The page's own path, such as `/camp`.
     pub path: &'a str,
     /// The address's query, decoded.
@@ -111,6 +119,9 @@ pub struct Page {
 /// In the order of the navigation.
 pub static PAGES: &[Page] = &[
     Page { path: "/", title: "Table", whole: table::whole, live: table::live },
+    Page { path: "/camp", title: "Camp", whole: camp::whole, live: camp::live },
+    Page { path: "/bestiary", title: "Bestiary", whole: bestiary::whole, live: bestiary::live },
+    Page { path: "/players", title: "Players", whole: invitations::whole, live: invitations::live },
     Page { path: "/odds", title: "Odds", whole: odds::whole, live: odds::live },
     Page { path: "/rules", title: "Rules", whole: rules::whole, live: rules::live },
     Page { path: "/files", title: "Import & export", whole: files::whole, live: files::live },
@@ -142,6 +153,8 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/css", "table.css"),
     asset!("text/css", "files.css"),
     asset!("text/css", "forms.css"),
+    asset!("text/css", "camp.css"),
+    asset!("text/css", "player.css"),
     asset!("text/css", "odds.css"),
     asset!("text/css", "rules.css"),
     asset!("text/css", "print.css"),

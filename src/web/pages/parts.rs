@@ -29,10 +29,13 @@ pub fn bar(part: i32, whole: i32, tone: &str) -> Markup {
 
 /// `31 / 38 +5` over its bar.
 pub fn hit_points(figures: Figures) -> Markup {
-    let Creature { hp, temp_hp, .. } = *figures.creature;
+    hit_points_bar(figures.creature.hp, figures.max_hp(), figures.creature.temp_hp)
+}
+
+pub fn hit_points_bar(hp: i32, max: Option<i32>, temp_hp: i32) -> Markup {
     html! {
         span.hp {
-            @if let Some(max) = figures.max_hp() {
+            @if let Some(max) = max {
                 b { (hp) } span.dim { " / " (max) }
                 @if temp_hp > 0 { span.temp title="Temporary hit points" { " +" (temp_hp) } }
                 (bar(hp, max, if hp * 2 > max { "good" } else if hp * 4 > max { "warn" } else { "bad" }))

@@ -1,0 +1,163 @@
+//! The Bestiary page: find a monster, read it, and bring it to the table now or prepare it for later.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use maud::{Markup, html};
+
+use super::controls::{Field, button, choices, flag, named, or_else, select};
+use super::parts::blocks;
+use super::{View, layout};
+use crate::bestiary::Query;
+use crate::creature::Creature;
+use crate::sheet::{Challenge, Sheet};
+use crate::narrate::{heading, stat_block};
+use crate::rules::{Event, Table};
+use crate::web::guard::encoded;
+use crate::word::{capital, counted, fold, slug};
+
+/// Monsters on one page of the list.
+const PAGE: usize = 100;
+const KINDS: &str = "aberration beast celestial construct dragon elemental fey fiend giant humanoid monstrosity ooze \
+    plant undead";
+
+pub fn whole(view: &View) -> Markup {
+    layout::page(view, content(view))
+}
+
+pub fn live(view: &View) -> Markup {
+    html! { (layout::live(view)) (content(view)) }
+}
+
+fn search(view: &View) -> Vec<Arc<Sheet>> {
+    let [least, most] = ["least", "most"].map(|key| view.param(key).parse::<Challenge>().ok());
+    let top = || most.or_else(|| crate::limits::SCORE.to_string().parse().ok());
+    let cr = least.or(most).and_then(|_| Some(least.unwrap_or_default()..=top()?));
+    let query = Query { text: view.param("q").into(), kind: view.param("type").into(), cr };
+    view.bestiary.search(&query, view.table.options.edition)
+}
+
+fn threshold(table: &Table, sheet: &Arc<Sheet>) -> i32 {
+    table.figures_of(&Creature::new(Event::TABLE, "", sheet.clone())).threshold()
+}
+
+fn content(view: &View) -> Markup {
+    let found = search(view);
+    let called = |name: &str| found.iter().find(|sheet| fold(&sheet.name) == fold(name));
+    let chosen = called(view.param("monster")).or_else(|| called(view.param("q"))).or(found.first());
+    html! {
+        div #bestiary {
+            section #monsters aria-labelledby="monsters-title" {
+                h2 #monsters-title .unseen { "Monsters" }
+                (filters(view))
+                (list(view, &found, chosen))
+            }
+            div #reading tabindex="0" {
+                (encounters(view.table))
+                @if let Some(sheet) = chosen { (monster(view.table, sheet)) }
+            }
+        }
+    }
+}
+
+fn filters(view: &View) -> Markup {
+    let kinds = or_else("Any", choices(KINDS.split_whitespace().map(|kind| (kind, capital(kind)))));
+    let ratings = ["0", "1/8", "1/4", "1/2"].map(String::from).into_iter().chain((1..=30).map(|cr| cr.to_string()));
+    let ratings = or_else("Any", choices(ratings.map(|cr| (cr.clone(), cr))));
+    html! {
+        form.row role="search" data-query {
+            label.field {
+                span { "Search" }
+                input type="search" name="q" value=(view.param("q")) placeholder="Name or type" data-key="f" autocomplete="off";
+            }
+            (select("Type", "type", &kinds, view.param("type")))
+            (select("CR from", "least", &ratings, view.param("least")))
+            (select("CR to", "most", &ratings, view.param("most")))
+        }
+    }
+}
+
+fn list(view: &View, found: &[Arc<Sheet>], chosen: Option<&Arc<Sheet>>) -> Markup {
+    // A new search may have fewer pages than the last.
+    let from = view.param("from").parse().ok().filter(|&from| from < found.len()).unwrap_or(0);
+    let until = found.len().min(from + PAGE);
+    html! {
+        div #matches { @if !found.is_empty() { table {
+            thead { tr { @for title in ["Name", "CR", "HP", "AC", "Thr."] { th scope="col" { (title) } } } }
+            tbody { @for sheet in &found[from..until] {
+                tr id={ "monster-" (slug(&sheet.name)) } aria-current=[chosen.filter(|it| it.name == sheet.name).map(|_| "true")] {
+                    th scope="row" {
+                        button type="button" data-show={ "monster=" (encoded(&sheet.name)) } { (sheet.name) }
+                    }
+                    td { (sheet.rank.to_string().trim_start_matches("CR ")) }
+                    td { (sheet.max_hp.unwrap_or(0)) }
+                    td { (sheet.armor_class()) }
+                    td { (threshold(view.table, sheet)) }
+                }
+            } }
+        } } }
+        div.row.small {
+            span.dim role="status" {
+                @if found.is_empty() { "No monster matches. Try fewer words, or a wider range." }
+                @else if found.len() > PAGE { (from + 1) " to " (until) " of " (found.len()) }
+                @else { (counted(found.len() as i64, "monster")) }
+            }
+            @if found.len() > PAGE {
+                button.end type="button" data-show={ "from=" (from.saturating_sub(PAGE)) } disabled[from == 0] { "Previous" }
+                button type="button" data-show={ "from=" (until) } disabled[until == found.len()] { "Next" }
+            }
+        }
+    }
+}
+
+fn monster(table: &Table, sheet: &Arc<Sheet>) -> Markup {
+    let words = format!("{} x{{count}} {{hidden}} {{ally}}", named(&sheet.name));
+    let latest = table.encounters.last().map_or("", |encounter| &encounter.name);
+    html! {
+        article #monster .stack aria-labelledby="monster-title" {
+            header { h2 #monster-title { (sheet.name) } p.dim { (heading(sheet)) } }
+            form.card data-command={ "add " (words) } data-empty="Give the encounter a name." {
+                div.row {
+                    (Field::number("How many", "count").example(1)) (flag("Hidden", "hidden")) (flag("Ally", "ally"))
+                    button.primary { "Add to the table" }
+                }
+                div.row {
+                    label.field {
+                        span { "Or keep for an encounter called" }
+                        input name="encounter" list="encounter-names" value=(latest) placeholder="Ambush" autocomplete="off"
+                            data-enter="prepare";
+                    }
+                    datalist #encounter-names { @for encounter in table.encounters.iter() { option value=(encounter.name) {} } }
+                    button #prepare data-command={ "prepare {encounter:quoted!} " (words) } { "Prepare" }
+                }
+            }
+            // Its first block is the heading.
+            (blocks(stat_block(sheet, threshold(table, sheet)).get(1..).unwrap_or_default()))
+        }
+    }
+}
+
+fn encounters(table: &Table) -> Markup {
+    html! { @if !table.encounters.is_empty() {
+        section #encounters aria-labelledby="encounters-title" {
+            h2 #encounters-title { "Prepared encounters" }
+            ul.rows { @for encounter in table.encounters.iter() {
+                @let name = named(&encounter.name);
+                @let whose = html! { span.unseen { " " (encounter.name) } };
+                li.small id={ "encounter-" (slug(&encounter.name)) } {
+                    div { b { (encounter.name) } }
+                    div.row {
+                        (button(html! { "Bring in" (whose) }, &format!("deploy {name}")))
+                        (button(html! { "Bring in hidden" (whose) }, &format!("deploy {name} hidden")))
+                        button.quiet type="button" data-command={ "forget " (name) } { "Delete" (whose) }
+                    }
+                    div.row.across { @for (line, place) in encounter.lines.iter().zip(1..) {
+                        @let words = capital(&line.split('"').join(""));
+                        button.line-of type="button" data-command={ "forget " (name) " line=" (place) }
+                            aria-label={ (words) ": take out of " (encounter.name) } { (words) " " span.dim { "×" } }
+                    } }
+                }
+            } }
+        }
+    } }
+}

@@ -1,0 +1,83 @@
+//! Quick fixes and repairs, each with the helper who is likeliest to manage it.
+
+use itertools::Itertools;
+use maud::{Markup, html};
+
+use super::{helper_list, helpers, minutes, party, ranked};
+use crate::creature::{Creature, Injury};
+use crate::narrate::injury_title;
+use crate::odds;
+use crate::pack::{FixResult, InjuryDef};
+use crate::rules::{Table, Test, TestKind, Tool};
+use crate::web::pages::chances;
+use crate::web::pages::controls::{named, named_injury};
+
+pub fn card(table: &Table) -> Markup {
+    let rows = party(table).flat_map(|patient| {
+        let stowed = patient.stowed.iter().flat_map(|stowed| &stowed.injuries);
+        let open = patient.injuries.iter().chain(stowed).filter(|injury| !injury.is_fixed());
+        open.unique_by(|injury| (injury.id, injury.limb)).filter_map(move |injury| row(table, patient, injury))
+    });
+    let rows = rows.collect_vec();
+    html! {
+        section #fixes .card aria-labelledby="fixes-title" {
+            h2 #fixes-title { "Quick fixes" }
+            @if rows.is_empty() {
+                p.dim { "Nobody needs one." }
+            } @else {
+                p.dim { "A try takes " (minutes(table.pack.recovery.fix_takes)) ". The likeliest helper is chosen." }
+                ul.rows { @for row in rows { (row) } }
+            }
+        }
+    }
+}
+
+fn row(table: &Table, patient: &Creature, injury: &Injury) -> Option<Markup> {
+    let def = table.pack.injuries.get(&injury.id)?;
+    let title = format!("{}: {}", patient.name, injury_title(&table.pack, injury));
+    let id = format!("fix-{}-{}", patient.id.0, injury.number);
+    let (result, form) = match injury.on_armor() {
+        true => repair(table, patient, def, &title, &id)?,
+        false => {
+            let fix = def.quick_fix?;
+            let offer = |it| Some((it, fix.dc, chances::quick_fix(table, it, fix.dc)?));
+            let offers = ranked(helpers(table).filter_map(offer));
+            let result = match fix.result {
+                FixResult::Removes => "Success removes it.".into(),
+                FixResult::Suspends => format!("Success suspends it for {}.", minutes(table.pack.recovery.fix_lasts)),
+            };
+            let form = html! {
+                @if offers.is_empty() { span.dim { "Nobody is able to help." } } @else {
+                    form.row data-command={ "fix " (named_injury(patient, injury)) " by={by:quoted}" } {
+                        (helper_list(&format!("Helper for {title}"), &id, &offers))
+                        button { "Fix" span.unseen { " " (title) } }
+                    }
+                }
+            };
+            (result, form)
+        }
+    };
+    Some(html! { li.small id=(id) { div { b { (title) } br; small { (result) } } (form) } })
+}
+
+fn repair(table: &Table, owner: &Creature, def: &InjuryDef, title: &str, id: &str) -> Option<(String, Markup)> {
+    let dc = def.repair?;
+    let offer = |smith| {
+        let figures = table.figures_of(smith);
+        let test = Test { hands: figures.usual_hand(), ..Test::new(TestKind::Tool(Tool::Smith)) };
+        Some((smith, dc, odds::meets(figures, &test, dc)?))
+    };
+    let smiths = ranked(helpers(table).filter(|it| it.sheet.smith.is_some()).filter_map(offer));
+    let line = format!("repair {}", named(&owner.name));
+    let form = html! {
+        form.row data-command={ (line) " by={by:quoted}" } {
+            @if !smiths.is_empty() {
+                (helper_list(&format!("Smith for {title}"), id, &smiths)) button { "Repair" span.unseen { " " (title) } }
+            }
+            @if let Some(caster) = helpers(table).next() {
+                button type="button" data-command={ (line) " by=" (named(&caster.name)) " mending" } { "Mending" }
+            }
+        }
+    };
+    Some((format!("A repair takes {}.", minutes(table.pack.recovery.repair_takes)), form))
+}

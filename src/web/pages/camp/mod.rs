@@ -1,0 +1,76 @@
+//! The Camp page: the clock, quick fixes, and rests.
+
+mod clock;
+mod fixes;
+mod rests;
+mod surgery;
+
+use maud::{Markup, html};
+
+use super::controls::{Choices, button, choices};
+use super::parts::percent;
+use super::{View, layout};
+use crate::creature::Creature;
+use crate::rules::Table;
+
+pub fn whole(view: &View) -> Markup {
+    layout::page(view, content(view.table))
+}
+
+pub fn live(view: &View) -> Markup {
+    html! { (layout::live(view)) (content(view.table)) }
+}
+
+fn content(table: &Table) -> Markup {
+    let fighting = table.scene.fight.is_some();
+    html! {
+        div #camp .page {
+            @if fighting {
+                div #camp-fight .card.advice { div.row {
+                    span { b { "A fight is on. " } "Fixes and rests take too long until it is over." }
+                    span.end { (button("End the fight", "end")) }
+                } }
+            }
+            fieldset #camp-parts disabled[fighting] {
+                (clock::card(table))
+                @if party(table).next().is_some() {
+                    (fixes::card(table)) (rests::short(table)) (rests::long(table))
+                } @else {
+                    section.card aria-label="The party" {
+                        h2 { "Nobody is in camp" }
+                        p.dim { "Fixes, rests and surgery appear here once there is a party." }
+                        div.row { button type="button" data-open="form=party" { "Add characters" } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn party(table: &Table) -> impl Iterator<Item = &Creature> {
+    table.living().filter(|creature| creature.in_party())
+}
+
+/// Those of the party who can lend a hand.
+fn helpers(table: &Table) -> impl Iterator<Item = &Creature> {
+    party(table).filter(|creature| !table.figures_of(creature).is_incapacitated())
+}
+
+/// Each helper with a DC and their chance to meet it, the likeliest first.
+fn ranked<'a>(offers: impl Iterator<Item = (&'a Creature, i32, f64)>) -> Choices {
+    let mut offers: Vec<_> = offers.collect();
+    offers.sort_by(|one, other| other.2.total_cmp(&one.2));
+    choices(offers.iter().map(|&(it, dc, chance)| (&it.name, format!("{}: DC {dc}, {}", it.name, percent(chance)))))
+}
+
+/// The choice of a helper. Its id changes with the ranking, so that the best is chosen anew.
+fn helper_list(label: &str, id: &str, ranked: &Choices) -> Markup {
+    let best = ranked.first().map(|(name, _)| crate::word::slug(name)).unwrap_or_default();
+    html! { select name="by" id={ (id) "-" (best) } aria-label=(label) {
+        @for (name, offer) in ranked { option value=(name) { (offer) } }
+    } }
+}
+
+fn minutes(minutes: u32) -> String {
+    crate::narrate::span(u64::from(minutes) * 60)
+}

@@ -1,0 +1,132 @@
+//! The Players page: a link and a QR code for each phone, and one for a television.
+
+use maud::{Markup, PreEscaped, html};
+use qrcode::render::svg;
+use qrcode::{EcLevel, QrCode};
+
+use super::{View, layout};
+use crate::creature::Creature;
+use crate::rules::Table;
+
+pub fn whole(view: &View) -> Markup {
+    layout::page(view, content(view))
+}
+
+pub fn live(view: &View) -> Markup {
+    html! { (layout::live(view)) (content(view)) }
+}
+
+fn content(view: &View) -> Markup {
+    let origins = view.reach.origins();
+    let chosen = origins.iter().find(|origin| *origin == view.param("at")).or(origins.first());
+    let card = |title: &str, about: &str, path: &str| invitation(view, title, about, path, chosen);
+    let characters: Vec<_> = view.links.characters(view.table).collect();
+    html! {
+        div #invitations .page {
+            header.stack {
+                h2 { "The players’ phones" }
+                p.dim {
+                    "Each link shows one character, with their injuries in plain words, and asks that player for "
+                    "their own dice. Phones are optional: you can answer any question here."
+                }
+            }
+            @if !view.reach.lan {
+                p.card.advice { span {
+                    b { "Only this computer can open these links now. " }
+                    "To let phones on your network in, stop Woundbook and start it with " code { "woundbook --lan" }
+                    ". A QR code for each player then appears here."
+                } }
+            } @else if chosen.is_none() {
+                p.card.advice { "This computer is on no network. Join the players’ Wi-Fi, and start Woundbook again." }
+            } @else if origins.len() > 1 {
+                div.row.small role="group" aria-label="Network" {
+                    span.dim { "If a phone cannot connect, try another of this computer’s addresses:" }
+                    @for origin in &origins {
+                        button.primary[Some(origin) == chosen] type="button" data-show={ "at=" (origin) }
+                            aria-pressed=(Some(origin) == chosen) { (origin.trim_start_matches("http://")) }
+                    }
+                }
+            }
+            div.invitations {
+                @for (character, path) in &characters {
+                    (card(&character.name, if character.hidden { "Hidden from the other players" } else { "" }, path))
+                }
+                (card("Shared view", "For a television or a screen share", &view.links.shared()))
+            }
+            @if characters.is_empty() {
+                div.row { button type="button" data-open="form=party" { "Add characters" } span.dim { "Each gets a link." } }
+            }
+            section.stack aria-labelledby="secrets-title" {
+                h2 #secrets-title { "What they see" }
+                p.dim {
+                    "Monsters show their name, injuries, conditions and health in words, and never a number. "
+                    "A hidden creature leaves no trace: while it acts, the turn before it seems to go on."
+                }
+                @if let Some((shown, hidden)) = telling_number(view.table) {
+                    p.card.advice {
+                        "The number in “" (shown.name) "” may make them wonder about " (hidden.name) ", who is hidden. "
+                        "Rename it on its sheet, or hide the highest numbers."
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn invitation(view: &View, title: &str, about: &str, path: &str, origin: Option<&String>) -> Markup {
+    let address = origin.cloned().unwrap_or_else(|| view.reach.own_origin()) + path;
+    html! {
+        article.card.invitation {
+            div { h3 { (title) } @if !about.is_empty() { small { (about) } } }
+            @if origin.is_some() { div.qr role="img" aria-label={ "QR code for " (title) } { (qr(&address)) } }
+            code { (address) }
+            div.row.small {
+                a.button href=(path) target="_blank" { "Open" span.unseen { " " (title) } }
+                button.quiet type="button" data-post="/api/players" data-body=(serde_json::json!({ "renew": path }))
+                    title="The old link stops working" { "Replace link" span.unseen { " of " (title) } }
+            }
+        }
+    }
+}
+
+fn qr(address: &str) -> Markup {
+    let code = QrCode::with_error_correction_level(address, EcLevel::L);
+    let image = code.map(|code| code.render::<svg::Color>().build()).unwrap_or_default();
+    // What comes before the element is an XML declaration.
+    PreEscaped(image.find("<svg").map(|start| image[start..].to_owned()).unwrap_or_default())
+}
+
+/// A visible "Goblin 2" with a hidden "Goblin 1".
+fn telling_number(table: &Table) -> Option<(&Creature, &Creature)> {
+    fn numbered(creature: &Creature) -> Option<(&str, u32)> {
+        creature.name.rsplit_once(' ').and_then(|(kind, number)| Some((kind, number.parse().ok()?)))
+    }
+    table.living().filter(|creature| creature.hidden).find_map(|hidden| {
+        let (kind, number) = numbered(hidden)?;
+        let later = |it: &&Creature| !it.hidden && numbered(it).is_some_and(|it| it.0 == kind && it.1 > number);
+        Some((table.creatures.iter().find(later)?, hidden))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Campaign;
+    use crate::web::app::App;
+    use crate::web::players::Reach;
+
+    fn page(reach: Reach) -> String {
+        let mut campaign = Campaign::in_memory().unwrap();
+        campaign.play_demo().unwrap();
+        whole(&App::new(campaign, reach).unwrap().latest().view("/players", &Default::default())).into_string()
+    }
+
+    #[test]
+    fn each_link_gets_a_code_only_when_phones_can_connect() {
+        let open = page(Reach { port: 7420, lan: true, addresses: vec![[192, 168, 1, 20].into()] });
+        assert_eq!((open.matches("QR code for").count(), open.matches("http://192.168.1.20:7420/p/").count()), (5, 5));
+        assert!(!open.contains("<?xml"));
+        let closed = page(Reach::new(7420, false));
+        assert!(!closed.contains("class=\"qr\"") && closed.contains("woundbook --lan"));
+    }
+}

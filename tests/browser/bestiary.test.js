@@ -1,0 +1,35 @@
+// The Bestiary page and its prepared encounters.
+
+import assert from "node:assert/strict";
+import test from "node:test";
+import { open, settled } from "./harness.js";
+
+test("a monster is found, read, prepared and dropped into a fight", async (t) => {
+  const table = await open(t, { lines: ["add Ada level=5 hp=40"], path: "/bestiary" });
+  const { page } = table;
+  await page.getByLabel("Type").selectOption("undead");
+  await page.getByLabel("CR from").selectOption("3");
+  await page.getByLabel("CR to").selectOption("3");
+  await settled(page);
+  assert.deepEqual(await page.locator("#matches tbody th").allTextContents(), ["Mummy", "Wight"]);
+  await page.getByRole("button", { name: "Wight" }).click();
+  await page.locator("#monster").getByText("Life Drain").first().waitFor();
+
+  // Enter in the encounter's name prepares, and does not add.
+  await page.getByLabel("How many").fill("2");
+  await page.getByLabel("encounter called").fill("Old barrow");
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "Wight x2: take out of Old barrow" }).waitFor();
+  await page.getByRole("button", { name: "Mummy" }).click();
+  await settled(page);
+  await page.getByRole("button", { name: "Prepare" }).click();
+  await page.getByRole("button", { name: "Mummy: take out of Old barrow" }).click();
+
+  await table.run("fight");
+  await page.getByRole("button", { name: "Bring in hidden Old barrow" }).click();
+  await page.getByRole("button", { name: "Add to the table" }).click();
+  await table.caughtUp();
+  const { creatures } = await table.api("/api/state");
+  const present = creatures.map(({ name, hidden }) => name + (hidden ? " hidden" : "")).sort();
+  assert.deepEqual(present, ["Ada", "Mummy", "Wight 1 hidden", "Wight 2 hidden"]);
+});

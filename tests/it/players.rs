@@ -1,0 +1,142 @@
+//! What a player's link shows, what it hides, and what it may do.
+
+use serde_json::{Value, json};
+use tempfile::{TempDir, tempdir};
+
+use crate::http::Server;
+
+const PARTY: &str = "add Ada level=5 con=14 hp=60 ac=16\nadd Bo level=5 hp=40";
+
+fn table(script: &str) -> (Server, TempDir) {
+    let home = tempdir().unwrap();
+    let server = Server::start(home.path(), &[]);
+    server.play(script);
+    (server, home)
+}
+
+/// Ada's, Bo's, and the shared view's.
+fn links(server: &Server) -> [String; 3] {
+    let links = server.get("/api/players").json();
+    [&links["players"][0]["path"], &links["players"][1]["path"], &links["shared"]].map(|it| it.as_str().unwrap().into())
+}
+
+/// Every byte that the three links give, but for their keys.
+fn all_they_see(server: &Server) -> String {
+    let seen = links(server).map(|link| {
+        let [page, state] = ["", "/state"].map(|more| server.send(&format!("GET {link}{more}"), &[], "").body);
+        [page, state, server.follow(&format!("{link}/events"), &[]).next().unwrap()].join("\n").replace(&link, "")
+    });
+    seen.join("\n")
+}
+
+fn state(server: &Server, link: &str) -> Value {
+    server.send(&format!("GET {link}/state"), &[], "").json()
+}
+
+#[test]
+fn a_fight_with_a_hidden_creature_looks_exactly_like_one_without() {
+    for place in [30, 15, 1] {
+        let (plain, _one) = table(&format!("{PARTY}\nadd ogre"));
+        let (haunted, _other) = table(&format!("add Lurker cr=3 hp=77\nhide Lurker\n{PARTY}\nadd ogre"));
+        plain.play("fight Ada=20 Ogre=10 Bo=5");
+        haunted.play(&format!("fight Ada=20 Ogre=10 Bo=5 Lurker={place}"));
+        for line in
+            ["injure Ada broken-ribs", "next", "hit Ogre 9", "next", "next", "hit Bo 3", "next", "next", "next", "end"]
+        {
+            if haunted.get("/api/state").json()["fight"]["turn"] == "Lurker" {
+                haunted.play("hit Lurker 5 fire\ncondition Lurker +prone");
+                assert_eq!(all_they_see(&haunted), all_they_see(&plain), "on its turn, at {place}");
+                haunted.play("next");
+            }
+            plain.play(line);
+            haunted.play(line);
+            if haunted.get("/api/state").json()["fight"]["turn"] != "Lurker" {
+                assert_eq!(all_they_see(&haunted), all_they_see(&plain), "after {line}, at {place}");
+            } else {
+                // Its turn shows as the turn before it, so the plain table is taken back to that.
+                plain.play("undo");
+                assert_eq!(all_they_see(&haunted), all_they_see(&plain), "into its turn, at {place}");
+                plain.play("redo");
+                haunted.play("next");
+            }
+        }
+    }
+}
+
+#[test]
+fn what_a_hidden_creature_does_to_a_character_does_not_name_it() {
+    let (server, _home) = table(&format!("{PARTY}\nadd Lurker cr=3 hp=77\naction Lurker claw +40 3 slashing"));
+    server.play("fight Lurker=20 Ada=10 Bo=5\nattack Lurker Bo @ attack=10");
+    assert!(all_they_see(&server).contains("Lurker's claw hits Bo"));
+    server.play("hide Lurker\nattack Lurker Ada @ attack=10\ncondition Ada +frightened until=end:Lurker");
+    server.ask("save Lurker,Ada dex 27 8 fire");
+    let seen = all_they_see(&server);
+    assert!(seen.contains("Frightened") && seen.contains("Ada takes 3") && seen.contains("Dexterity sav"), "{seen}");
+    assert!(!seen.contains("Lurker") && !seen.contains("claw") && !seen.contains("DC 27"), "{seen}");
+}
+
+#[test]
+fn monsters_that_differ_only_in_their_numbers_look_the_same() {
+    let seen = |numbers, hit, total| {
+        let (server, _home) = table(&format!("{PARTY}\nadd Brute {numbers}\nfight Ada=20 Brute={total} Bo=1"));
+        server.play(&format!(
+            "hit Brute {hit} slashing\nheal Brute {}\ntemp Brute {hit}\nnext\ninjure Brute broken-ribs",
+            hit / 9
+        ));
+        all_they_see(&server)
+    };
+    let first = seen("cr=9 hp=100 ac=12 con=20 speed=30", 18, 10);
+    assert!(first.contains(r#""health":"hurt""#));
+    assert_eq!(first, seen("cr=14 hp=130 ac=19 con=16 speed=50", 27, 12));
+}
+
+#[test]
+fn a_hidden_creature_sends_no_event_at_all() {
+    let (server, _home) = table(&format!("{PARTY}\nadd Lurker cr=3 hp=77 hidden"));
+    let mut events = server.follow(&format!("{}/events", links(&server)[0]), &[]);
+    assert!(!events.next().unwrap().contains("\nid:"));
+    server.play("hit Lurker 5\nhit Lurker 6\nhit Ada 7");
+    assert!(events.next().unwrap().contains("Ada takes 7"));
+}
+
+#[test]
+fn a_player_answers_their_own_dice_once_and_no_others() {
+    let (server, _home) = table(PARTY);
+    let ([ada, bo, shared], id) = (links(&server), server.ask("roll Ada athletics"));
+    assert_eq!(state(&server, &ada)["character"]["questions"][0]["id"], id);
+    assert_eq!(state(&server, &bo)["character"]["questions"], json!([]));
+    let answer = |link: &str, body: &str| server.send(&format!("POST {link}/questions/{id}"), &[], body).json();
+    for (link, body) in
+        [(&bo, r#"{"answer":"3"}"#), (&shared, "{}"), (&ada, r#"{"rest":true}"#), (&ada, r#"{"answer":"0"}"#)]
+    {
+        assert_eq!(answer(link, body)["ok"], false, "{body}");
+    }
+    assert_eq!(server.send(&format!("DELETE {ada}/questions/{id}"), &[], "").status, 405);
+    assert_eq!(answer(&ada, r#"{"answer":"17"}"#), json!({ "ok": true }));
+    assert_eq!(server.post(&format!("/api/questions/{id}"), json!({ "answer": "2" }))["ok"], false);
+    assert_eq!(server.get("/api/log?count=1").json()["entries"][0]["dice"][0]["value"], 17);
+}
+
+#[test]
+fn a_link_lasts_until_it_is_replaced() {
+    let (server, home) = table(PARTY);
+    let before = links(&server);
+    drop(server);
+    let server = Server::start(home.path(), &[]);
+    server.play("set Ada name=Adela");
+    assert_eq!(state(&server, &before[0])["character"]["name"], "Adela");
+    let mut open = server.follow(&format!("{}/events", before[0]), &[]);
+    open.next();
+    server.post("/api/players", json!({ "renew": before[0] }));
+    assert!(open.next().unwrap().contains("Ask your game master"));
+    assert_eq!(server.send(&format!("GET {}", before[0]), &[], "").status, 404);
+    assert_eq!(links(&server)[1..], before[1..]);
+}
+
+#[test]
+fn whoever_is_added_after_an_undo_does_not_inherit_a_link() {
+    let (server, _home) = table(PARTY);
+    let bo = &links(&server)[1];
+    server.play("undo\nadd Spy level=9 hidden");
+    assert_eq!(state(&server, bo)["ok"], false);
+}
