@@ -26,6 +26,8 @@ fn draw(campaign: &Campaign, page: &Page, query: &[(&str, &str)]) -> String {
         campaign: "Test",
         revision: 0,
         bestiary: &campaign.bestiary,
+        links: &Default::default(),
+        reach: &Default::default(),
         path: page.path,
         query: &query,
     };
