@@ -36,16 +36,12 @@ impl Serve {
         let server =
             Server::bind(self.campaign.open()?, Settings { port: self.port, token: self.token, lan: self.lan })?;
         let address = server.address();
-        let mut greeting = format!(
-            "Woundbook is at {address}
-"
-        );
+        let mut greeting = format!("Woundbook is at {address}\n");
         if self.lan {
             greeting += &for_phones(&server.invitations());
         }
         greeting += &format!(
-            "Everything is saved as you play, in {}
-Press Ctrl-C to stop.",
+            "Everything is saved as you play, in {}\nPress Ctrl-C to stop.",
             plain(&file.display().to_string())
         );
         Ok(server.run(|| {

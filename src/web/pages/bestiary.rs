@@ -10,9 +10,9 @@ use super::parts::blocks;
 use super::{View, layout};
 use crate::bestiary::Query;
 use crate::creature::Creature;
-use crate::sheet::{Challenge, Sheet};
 use crate::narrate::{heading, stat_block};
 use crate::rules::{Event, Table};
+use crate::sheet::{Challenge, Sheet};
 use crate::web::guard::encoded;
 use crate::word::{capital, counted, fold, slug};
 

@@ -35,7 +35,7 @@ fn phone(sight: &Sight, own: &Own, key: &str) -> Markup {
     html! {
         header #who {
             h1 { (own.name) }
-            p #turn .yours[own.turns_until == Some(0)] role="status" { @match (&sight.turn, own.turns_until) {
+            p #whose .yours[own.turns_until == Some(0)] role="status" { @match (&sight.turn, own.turns_until) {
                 (None, _) => (sight.time),
                 (_, Some(0)) => "Your turn",
                 (Some(name), Some(1)) => { (name) "’s turn · " b { "you are next" } },
@@ -77,7 +77,7 @@ fn television(sight: &Sight) -> Markup {
     html! {
         header #who {
             h1 { (sight.campaign) }
-            p #turn role="status" { (sight.time) @if let Some(name) = &sight.turn { " · " b { (name) "’s turn" } } }
+            p #whose role="status" { (sight.time) @if let Some(name) = &sight.turn { " · " b { (name) "’s turn" } } }
         }
         @if sight.turn.is_some() {
             section #turns aria-labelledby="turns-title" tabindex="0" { h2 #turns-title .unseen { "Turn order" } (order(sight)) }
