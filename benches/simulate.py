@@ -1,0 +1,99 @@
+#!/usr/bin/env python3
+"""Times the simulator beside dnd-combat-simulator, and says whether its targets hold.
+
+Usage: python3 benches/simulate.py [PATH-TO-WOUNDBOOK]
+
+With no path it builds the release. It needs Node.js, npm and two idle cores.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PEER = "dnd-combat-simulator"
+PEER_VERSION = "0.3.15"
+RUNS = 400_000
+PEER_FIGHTS = 60_000
+REPEATS = 5
+SPEED_TARGET = 4.0
+THREAD_TARGET = 1.8
+
+
+@dataclass
+class Timing:
+    """One whole process, start-up included."""
+
+    cpu: float
+    wall: float
+    output: bytes
+
+
+def timed(command: list[str]) -> Timing:
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as child:
+        assert child.stdout is not None
+        output = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        sys.exit(f"{' '.join(command)} failed:\n{output.decode()}")
+    return Timing(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, output)
+
+
+def built() -> str:
+    subprocess.run(["cargo", "build", "--release", "--locked"], cwd=HERE, check=True)
+    return str(Path(os.environ.get("CARGO_TARGET_DIR", HERE.parent / "target")) / "release" / "woundbook")
+
+
+def verdict(name: str, ratios: list[float], target: float) -> bool:
+    ratio = statistics.median(ratios)
+    holds = ratio >= target
+    spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+    print(f"{name}: {ratio:.2f} times ({spread}); target {target}: {'holds' if holds else 'MISSED'}")
+    return holds
+
+
+def main() -> int:
+    program = sys.argv[1] if len(sys.argv) > 1 else built()
+
+    def ours(threads: int, *more: str) -> Timing:
+        flags = ["--json", "--no-baseline", "--seed", "1", "--runs", str(RUNS), "--threads", str(threads)]
+        return timed([program, "simulate", *flags, *more, str(HERE / "ogres.txt")])
+
+    peer, one, two, focused = [], [], [], []
+    with tempfile.TemporaryDirectory() as folder:
+        install = ["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder, f"{PEER}@{PEER_VERSION}"]
+        subprocess.run(install, check=True)
+        library = str(Path(folder) / "node_modules" / PEER)
+        # In turns, so that a busy moment falls on both.
+        for _ in range(REPEATS):
+            peer.append(json.loads(timed(["node", str(HERE / "simulate_peer.cjs"), library, str(PEER_FIGHTS)]).output))
+            one.append(ours(1))
+            two.append(ours(2))
+            focused.append(ours(1, "--monster-targeting", "focus"))
+
+    print(f"{PEER} {PEER_VERSION}: {statistics.median(it['rate'] for it in peer):,.0f} fights per CPU-second")
+    holds = []
+    for name, timings in [("usual tactics", one), ("the peer's targeting", focused)]:
+        rates = [json.loads(it.output)["fights"] / it.cpu for it in timings]
+        print(f"woundbook, {name}: {statistics.median(rates):,.0f} fights per CPU-second")
+        ratios = [rate / theirs["rate"] for rate, theirs in zip(rates, peer, strict=True)]
+        holds.append(verdict("  beside the peer", ratios, SPEED_TARGET))
+    sooner = [alone.wall / paired.wall for alone, paired in zip(one, two, strict=True)]
+    holds.append(verdict("two threads beside one", sooner, THREAD_TARGET))
+    print(f"  two threads kept {statistics.median(it.cpu / it.wall for it in two):.2f} cores busy")
+    same = len({it.output for it in one + two}) == 1
+    print(f"the same bytes on one thread and two: {'yes' if same else 'NO'}")
+    won = json.loads(focused[0].output)["encounters"][0]["won"]
+    print(f"the party wins {won:.1%} here, and {peer[0]['won']:.1%} with the peer's rules")
+    return 0 if same and all(holds) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
