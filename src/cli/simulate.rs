@@ -15,6 +15,7 @@ use super::{Exit, Failure};
 use crate::limits;
 use crate::narrate::Block;
 use crate::refusal::{Refusal, refuse};
+use crate::rules::Table;
 use crate::simulate::{Aid, Changes, Chart, Fault, Healing, Progress, Report, Setup, Simulation, Tactics};
 use crate::simulate::{Targeting, Twin};
 use crate::store::Campaign;
@@ -58,12 +59,18 @@ pub struct Simulate {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Rules")]
 struct Comparison {
+    /// Play by this rule pack: a file, or the name of one that comes with Woundbook
+    #[arg(long, value_name = "PACK")]
+    rules: Option<PathBuf>,
     /// Leave out the comparison with standard fifth edition
-    #[arg(long, conflicts_with = "against")]
+    #[arg(long, conflicts_with_all = ["against", "against_rules"])]
     no_baseline: bool,
     /// Compare with these options instead, such as massive-multiple=3
     #[arg(long, value_name = "OPTION=VALUE", value_delimiter = ',')]
     against: Vec<String>,
+    /// Compare with this rule pack instead
+    #[arg(long, value_name = "PACK")]
+    against_rules: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
@@ -133,17 +140,20 @@ impl Simulate {
         Ok(text)
     }
 
-    fn setup(&self) -> Result<Setup, Refusal> {
+    fn setup(&self) -> Result<Setup, Failure> {
         let campaign = super::with_own_monsters(match &self.campaign {
             None => Campaign::in_memory()?,
             Some(path) if !path.exists() => refuse!("There is no campaign {}.", plain(&path.display().to_string())),
             Some(path) => Campaign::open(path)?,
         });
-        let (table, bestiary) = (campaign.table().clone(), campaign.bestiary.clone());
+        let (mut table, bestiary) = (campaign.table().clone(), campaign.bestiary.clone());
         let TacticFlags { party_targeting, monster_targeting, finish_off, healing, aid, moves, round_limit } =
             self.tactics;
         let tactics = Tactics { party_targeting, monster_targeting, finish_off, healing, aid, moves, round_limit };
-        let (twin, seed) = (self.comparison.twin()?, self.seed.unwrap_or_else(Setup::new_seed));
+        let (twin, seed) = (self.comparison.twin(&table)?, self.seed.unwrap_or_else(Setup::new_seed));
+        if let Some(pack) = &self.comparison.rules {
+            table.adopt(&super::rules::read(pack)?);
+        }
         Ok(Setup { table, bestiary, tactics, twin, runs: self.runs, seed })
     }
 
@@ -172,12 +182,16 @@ impl Simulate {
 }
 
 impl Comparison {
-    fn twin(&self) -> Result<Twin, Refusal> {
+    /// `table` is as it was before `--rules`, so that one pack's options do not reach the other's runs.
+    fn twin(&self, table: &Table) -> Result<Twin, Failure> {
         let mut changes = Changes::default();
+        if let Some(pack) = &self.against_rules {
+            changes.pack = Some((super::rules::read(pack)?, table.options));
+        }
         self.against.iter().try_for_each(|setting| changes.set(setting))?;
         Ok(match () {
             () if self.no_baseline => Twin::None,
-            () if self.against.is_empty() => Twin::Standard,
+            () if self.against.is_empty() && changes.pack.is_none() => Twin::Standard,
             () => Twin::Other(changes),
         })
     }

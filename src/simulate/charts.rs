@@ -47,6 +47,13 @@ fn estimate(estimate: Estimate, scale: f64) -> String {
     format!("{} ±{:.2}", signed(estimate.mean * scale), (estimate.high - estimate.mean) * scale)
 }
 
+impl Estimate {
+    /// A difference of two chances, such as `+1.20 ±0.35`.
+    pub fn in_points(self) -> String {
+        estimate(self, 100.0)
+    }
+}
+
 fn chart(title: &str, note: &str, head: &[&str], rows: impl IntoIterator<Item = Row>) -> Chart {
     let head = head.iter().map(|&title| title.into()).collect();
     Chart { title: title.into(), note: note.into(), head, rows: rows.into_iter().collect() }

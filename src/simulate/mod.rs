@@ -16,8 +16,6 @@ mod script;
 mod stage;
 mod tactics;
 mod tally;
-#[cfg(all(test, feature = "app"))]
-mod tests;
 #[cfg(feature = "app")]
 mod threads;
 mod turn;

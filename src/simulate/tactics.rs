@@ -1,6 +1,7 @@
 //! The choices that players and a game master would make.
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::word::words;
 
@@ -30,7 +31,8 @@ words! {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct Tactics {
     pub party_targeting: Targeting,
     pub monster_targeting: Targeting,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::pack::{DeathSaveBonus, OPTIONS, OptionInfo, Pack, SaveTrigger};
+use crate::pack::{DeathSaveBonus, OPTIONS, OptionInfo, Options, Pack, RuleFile, SaveTrigger};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
 use crate::word::{choose, listed, plain};
@@ -19,7 +19,8 @@ pub enum Twin {
 /// What another set of rules has in place of the campaign's.
 #[derive(Clone, Default)]
 pub struct Changes {
-    pub pack: Option<Arc<Pack>>,
+    /// Another pack, and the options that hold wherever it sets none.
+    pub pack: Option<(RuleFile, Options)>,
     options: Vec<(&'static OptionInfo, String)>,
 }
 
@@ -40,7 +41,7 @@ impl Changes {
     }
 
     fn describe(&self) -> String {
-        let pack = self.pack.iter().map(|pack| format!("the pack \"{}\"", plain(&pack.name)));
+        let pack = self.pack.iter().map(|(rules, _)| format!("the pack \"{}\"", plain(&rules.pack.name)));
         listed(pack.chain(self.options.iter().map(|(option, value)| format!("{} {value}", option.name))), "and")
     }
 }
@@ -78,8 +79,11 @@ impl Rules<'_> {
     /// A table under these rules that shares no reference count with another thread's.
     pub fn table(self, start: &Table) -> Table {
         let mut table = start.clone();
-        let pack = if let Self::Other(Changes { pack: Some(pack), .. }) = self { pack } else { &start.pack };
-        table.pack = Arc::new(Pack::clone(pack));
+        if let Self::Other(Changes { pack: Some((rules, options)), .. }) = self {
+            table.options = *options;
+            table.adopt(rules);
+        }
+        table.pack = Arc::new(Pack::clone(&table.pack));
         (table.encounters, table.numbering) =
             (Arc::new((*start.encounters).clone()), Arc::new((*start.numbering).clone()));
         for creature in &mut table.creatures {

@@ -30,6 +30,13 @@ test("Scarlet Rot gets its bite in a few clicks, and the fight, the simulator an
   assert.equal((await table.creature("Ada")).hp, 56);
   await table.run("end", "action all club +5 1 bludgeoning");
   assert.match(simulated(table, "add ogre\nfight Ada=20"), /Ada takes \d from Scarlet Rot/);
+
+  await table.run("add rat hp=20");
+  await table.visit("/simulate");
+  await page.getByLabel("Runs").fill("20");
+  await page.getByRole("button", { name: "Simulate" }).click();
+  await page.getByRole("button", { name: "Read this run" }).click();
+  await page.locator("#replayed").getByText(/Ada takes \d from Scarlet Rot/).first().waitFor();
 });
 
 test("every form gives back the pack that it was drawn from", async (t) => {

@@ -17,3 +17,4 @@ mod promises;
 mod rules;
 mod run;
 mod scenarios;
+mod simulate;

@@ -8,6 +8,7 @@ mod questions;
 mod reading;
 mod route;
 mod rules;
+mod simulate;
 
 pub use questions::number as question_number;
 pub use route::{Audience, Route};
@@ -58,6 +59,12 @@ pub fn routes() -> Vec<Route> {
         Route::post("/api/rule-form", "Draw the editor's form for one rule", rules::form)
             .takes::<rules::Place>()
             .gives::<rules::Form>(),
+        Route::post("/api/simulation", "Simulate: lines of progress, then a report. Hang up to cancel", simulate::play)
+            .takes::<simulate::Trial>()
+            .sends("application/x-ndjson"),
+        Route::post("/api/simulation/replay", "Read one simulated run as a log", simulate::replay)
+            .takes::<simulate::Rerun>()
+            .gives::<simulate::Replayed>(),
         Route::get("/api/openapi.json", "Read this description", route::openapi).sends("application/json"),
         Route::get("/events", "Follow the live regions of `page`", site::events).sends("text/event-stream"),
     ];

@@ -7,6 +7,7 @@ import * as files from "./files.js";
 import * as keys from "./keys.js";
 import * as live from "./live.js";
 import * as rules from "./rules.js";
+import * as simulate from "./simulate.js";
 import * as strike from "./strike.js";
 
 live.start();
@@ -18,4 +19,5 @@ if (document.body.classList.contains("screen")) {
   keys.start();
   files.start();
   rules.start();
+  simulate.start();
 }

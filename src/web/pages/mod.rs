@@ -51,6 +51,7 @@ mod odds;
 pub mod parts;
 mod rule_form;
 mod rules;
+pub mod simulate;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -123,6 +124,7 @@ pub static PAGES: &[Page] = &[
     Page { path: "/bestiary", title: "Bestiary", whole: bestiary::whole, live: bestiary::live },
     Page { path: "/players", title: "Players", whole: invitations::whole, live: invitations::live },
     Page { path: "/odds", title: "Odds", whole: odds::whole, live: odds::live },
+    Page { path: "/simulate", title: "Simulate", whole: simulate::whole, live: simulate::live },
     Page { path: "/rules", title: "Rules", whole: rules::whole, live: rules::live },
     Page { path: "/files", title: "Import & export", whole: files::whole, live: files::live },
 ];
@@ -157,6 +159,7 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/css", "player.css"),
     asset!("text/css", "odds.css"),
     asset!("text/css", "rules.css"),
+    asset!("text/css", "simulate.css"),
     asset!("text/css", "print.css"),
     asset!("text/javascript", "screen.js"),
     asset!("text/javascript", "api.js"),
@@ -170,6 +173,7 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/javascript", "notice.js"),
     asset!("text/javascript", "preview.js"),
     asset!("text/javascript", "rules.js"),
+    asset!("text/javascript", "simulate.js"),
     asset!("text/javascript", "strike.js"),
     asset!("text/javascript", "template.js"),
     asset!("image/svg+xml", "icon.svg"),
