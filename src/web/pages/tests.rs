@@ -1,10 +1,11 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use regex::Regex;
 
 use super::body::body_diagram;
 use super::{ASSETS, LOG_ENTRIES, PAGES, Page, View, forms};
+use crate::command::COMMANDS;
 use crate::dice::DiceMode;
 use crate::store::Campaign;
 
@@ -32,6 +33,29 @@ fn draw(campaign: &Campaign, page: &Page, query: &[(&str, &str)]) -> String {
         query: &query,
     };
     (page.whole)(&view).into_string()
+}
+
+#[test]
+fn every_command_has_a_button_or_a_form() {
+    let moments = [
+        after(&["down Tam", "injure Bran melted", "add young red dragon", "attack young Ogre fire-breath @ save=2"]),
+        after(&["hit Bran 3", "next", "undo"]),
+        after(&["end", "rest short"]),
+    ];
+    let (sent, mut offered) = (Regex::new(r#"data-command="([a-z]+)"#).unwrap(), BTreeSet::new());
+    for campaign in &moments {
+        let pages = PAGES.iter().map(|page| draw(campaign, page, &[]));
+        let dialogs = forms::names().cartesian_product(["1", "2", "3", "7", "9"]).map(|(form, who)| {
+            draw(campaign, &PAGES[0], &[("form", form), ("on", who), ("who", who), ("injury", "1")])
+        });
+        for html in pages.chain(dialogs) {
+            offered.extend(sent.captures_iter(&html).map(|found| found[1].to_owned()));
+        }
+    }
+    // A command that only looks may have a page instead.
+    offered.extend(PAGES.iter().map(|page| page.title.to_lowercase()));
+    let missing = COMMANDS.iter().map(|spec| spec.name).filter(|name| !offered.contains(*name)).collect_vec();
+    assert_eq!(missing, [""; 0]);
 }
 
 #[test]
