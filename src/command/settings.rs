@@ -29,10 +29,9 @@ pub fn options(table: &Table, args: &mut Args, _: &Bestiary) -> Result<Reply, Re
 
 pub fn option(order: &mut Order) -> Played {
     let option = named(&mut order.args)?;
-    let values = (option.values)();
-    let (value, _) =
-        (order.args.item("a value")?.choose("value", values.iter().map(|it| (it, it)))?, order.args.finish()?);
-    (option.set)(&mut order.play.table.options, value);
+    let value = order.args.item("a value")?.choose("value", option.spellings())?;
+    order.args.finish()?;
+    (option.set)(&mut order.play.table.options, &value);
     order.say(Line::new("option", format!("{} is now {value}.", option.name)).because(option.about).shared());
     Ok(())
 }

@@ -26,6 +26,6 @@ pub use prompt::Prompt;
 pub use report::Block;
 pub use roster::{health_in_words, hit_points, roster};
 pub use sheet::creature_report;
-pub use statblock::{describe_action, describe_body, describe_defences, describe_multiattack, heading, stat_block};
+pub use statblock::{describe_action, describe_body, describe_defences, heading, stat_block};
 pub use story::narrate;
 pub use time::{date, span, time_of_day};

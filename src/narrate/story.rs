@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::injury::{lasting, leveled};
 use super::{Line, Summary, Tone, date, span, spoken_modifiers, suffering};
-use crate::creature::{Creature, Side};
+use crate::creature::{Creature, Side, Status};
 use crate::dice::{CreatureId, Label};
 use crate::pack::{BASE, Pack};
 use crate::rules::{Change, Event, Landing, Note, Roll, Source, Table, TestKind, What};
@@ -143,7 +143,9 @@ impl<'a> Story<'a> {
             What::Falls { feet } => self.seen(creature, "fall", Tone::Bad, format!("{name} falls {feet} feet.")),
             What::Seated { initiative } => self.seated(creature, initiative),
             What::TurnBegan => {
-                let suffering = suffering(self.after, creature);
+                // The line comes before its death save, so it must not tell how that went.
+                let dying = self.before.get(creature.id).filter(|was| was.status == Status::Dying);
+                let suffering = suffering(self.after, dying.unwrap_or(creature));
                 let rest = if suffering.is_empty() { suffering } else { format!(" {suffering}.") };
                 let line = Line::about(creature, "turn", format!("{name}'s turn.{rest}")).toned(Tone::Turn);
                 self.lines.push(Line { public: (!creature.hidden).then(|| format!("{name}'s turn.")), ..line });

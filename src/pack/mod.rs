@@ -18,10 +18,7 @@ mod write;
 
 use std::sync::{Arc, LazyLock};
 
-pub use definition::{
-    ConditionDef, DamageTypeDef, Defs, Escalation, FeatDef, FixResult, InjuryDef, Pack, QuickFix, Recovery, Region,
-    Surgery,
-};
+pub use definition::{ConditionDef, Defs, Escalation, FeatDef, FixResult, InjuryDef, Pack, Region, Surgery};
 pub use effect::{Effect, Gear, Moment, Travel};
 pub use fault::{Fault, Faults};
 pub use file::RuleFile;

@@ -101,6 +101,16 @@ pub struct OptionInfo {
     pub set: fn(&mut Options, &str),
 }
 
+impl OptionInfo {
+    /// Each word that may be typed, with the value that it stands for. A switch is also `on` or `off`.
+    pub fn spellings(&self) -> Vec<(String, String)> {
+        let values = (self.values)();
+        let switch = [("on", "yes"), ("off", "no")].into_iter().filter(|_| values == ["yes", "no"]);
+        let others = switch.map(|(word, value)| (word.into(), value.into()));
+        values.iter().map(|value| (value.clone(), value.clone())).chain(others).collect()
+    }
+}
+
 macro_rules! options {
     ($($field:ident $name:literal: $kind:ty = $default:expr, $about:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -20,7 +20,7 @@ fn the_built_in_pack_passes_its_own_checks_and_survives_being_stored() {
 #[test]
 fn one_dc_changes_and_the_rest_stays() {
     let mut wanted = Pack::built_in().injuries[&Id::new("broken-leg")].clone();
-    wanted.quick_fix = Some(QuickFix { dc: 12, result: FixResult::Suspends });
+    wanted.quick_fix = Some(super::definition::QuickFix { dc: 12, result: FixResult::Suspends });
     assert_eq!(injury("[injuries.broken-leg]\nquick-fix.dc = 12", "broken-leg"), wanted);
     assert_eq!(injury("[Injuries.\"Broken Leg\"]\r\nQuick_Fix = { DC = 12 }\r\n", "broken-leg"), wanted);
 }

@@ -32,11 +32,10 @@ impl Changes {
         };
         let option = choose(name, OPTIONS.iter().map(|option| (option.name, option)))
             .map_err(|miss| Refusal::new(miss.explain(name, "option")))?;
-        let values = (option.values)();
-        let Ok(chosen) = choose(value, values.iter().map(|it| (it, it))) else {
-            refuse!("{} cannot be \"{}\". Choose {}.", option.name, plain(value), listed(&values, "or"));
+        let Ok(chosen) = choose(value, option.spellings()) else {
+            refuse!("{} cannot be \"{}\". Choose {}.", option.name, plain(value), listed((option.values)(), "or"));
         };
-        self.options.push((option, chosen.clone()));
+        self.options.push((option, chosen));
         Ok(())
     }
 

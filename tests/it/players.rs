@@ -67,12 +67,12 @@ fn a_fight_with_a_hidden_creature_looks_exactly_like_one_without() {
 fn what_a_hidden_creature_does_to_a_character_does_not_name_it() {
     let (server, _home) = table(&format!("{PARTY}\nadd Lurker cr=3 hp=77\naction Lurker claw +40 3 slashing"));
     server.play("fight Lurker=20 Ada=10 Bo=5\nattack Lurker Bo @ attack=10");
-    assert!(all_they_see(&server).contains("Lurker's claw hits Bo"));
+    assert!(all_they_see(&server).contains("Lurker's Claw hits Bo"));
     server.play("hide Lurker\nattack Lurker Ada @ attack=10\ncondition Ada +frightened until=end:Lurker");
     server.ask("save Lurker,Ada dex 27 8 fire");
     let seen = all_they_see(&server);
     assert!(seen.contains("Frightened") && seen.contains("Ada takes 3") && seen.contains("Dexterity sav"), "{seen}");
-    assert!(!seen.contains("Lurker") && !seen.contains("claw") && !seen.contains("DC 27"), "{seen}");
+    assert!(!seen.contains("Lurker") && !seen.contains("Claw") && !seen.contains("DC 27"), "{seen}");
 }
 
 #[test]

@@ -152,7 +152,8 @@ fn two_packs_are_compared_as_each_plays_alone() {
     let both = report("--runs 300 --rules grim --against-rules gentle", &ogres());
     assert_eq!((&both["rules"], &both["characters"]), (&grim["rules"], &grim["characters"]));
     assert_eq!(both["baseline"]["characters"], gentle["characters"]);
-    assert!(number(&both["difference"]["party"]["injured"]["low"]) > 0.0);
+    let gap = number(&grim["party"]["injured"]) - number(&gentle["party"]["injured"]);
+    assert!((number(&both["difference"]["party"]["injured"]["mean"]) - gap).abs() < 1e-12);
 
     let same = report("--runs 300 --rules grim --against-rules grim", &ogres());
     assert_eq!(same["baseline"]["party"], same["party"]);
