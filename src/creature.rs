@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::dice::CreatureId;
-use crate::pack::Effect;
+use crate::pack::{Effect, Topic};
 pub use crate::sheet::*;
 use crate::word::{Id, is_default, words};
 
@@ -78,6 +78,13 @@ pub enum Until {
     Clock(u64),
 }
 
+impl Until {
+    /// The creature whose turn it waits for.
+    pub fn anchor(self) -> Option<CreatureId> {
+        if let Self::TurnStart(who) | Self::TurnEnd(who, _) = self { Some(who) } else { None }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Condition {
     /// A condition of the pack, or free text.
@@ -124,6 +131,46 @@ pub struct Turn {
     pub halted: bool,
     pub halted_next: bool,
     pub legendary_spent: u8,
+}
+
+/// What is known of a creature's figures without deriving them; see `rules::glance`. By default, nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Glance {
+    /// A bit for each topic that no effect on it bears on.
+    pub idle: u16,
+    pub kept: Option<Kept>,
+    pub calm: Calm,
+}
+
+/// What it is known that nothing waits for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Calm {
+    pub turns: bool,
+    pub clock: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Kept {
+    pub ac: i32,
+    pub threshold: i32,
+    pub max_hp: Option<i32>,
+    /// Whether it can use the left, and the right.
+    pub arms: [bool; 2],
+    pub defenceless: bool,
+}
+
+impl Glance {
+    #[inline(always)]
+    pub fn is_idle(&self, topic: Topic) -> bool {
+        self.idle & topic.bit() != 0
+    }
+}
+
+/// It is no part of the creature's state.
+impl PartialEq for Glance {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -189,6 +236,8 @@ pub struct Creature {
     /// When its last long rest ended.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rested_at: Option<u64>,
+    #[serde(skip)]
+    pub glance: Glance,
 }
 
 impl Creature {
@@ -221,7 +270,24 @@ impl Creature {
             uses_spent: Vec::new(),
             resistance_spent: 0,
             rested_at: None,
+            glance: Glance::default(),
         }
+    }
+
+    /// Becomes a copy of `other`, in the room that it has.
+    pub fn restore(&mut self, other: &Self) {
+        macro_rules! copy {
+            ($($shared:ident)*; $($listed:ident)*; $($field:ident)*) => {
+                // A field that is left out does not compile.
+                let Self { $($shared,)* $($listed,)* $($field,)* } = other;
+                $(share(&mut self.$shared, $shared);)*
+                $(if !(self.$listed.is_empty() && $listed.is_empty()) { self.$listed.clone_from($listed) })*
+                $(self.$field.clone_from($field);)*
+            };
+        }
+        copy!(name sheet; injuries conditions holding hit_dice_spent uses_spent;
+            id ally hidden group hp temp_hp drained status successes failures stable_since wakes_at injuries_taken
+            marked height stowed turn healer_spent resistance_spent rested_at glance);
     }
 
     /// A character or an ally: it rests with the party and makes death saves.
@@ -279,5 +345,12 @@ impl Creature {
         let spent = |sides| self.hit_dice_spent.get(&sides).copied().unwrap_or(0);
         let dice = |(sides, count): (u32, u32)| HitDice { count: count.saturating_sub(spent(sides)), sides };
         left.into_iter().rev().map(dice).collect()
+    }
+}
+
+/// Leaves the count of references alone when it can.
+pub fn share<T: ?Sized>(own: &mut Arc<T>, other: &Arc<T>) {
+    if !Arc::ptr_eq(own, other) {
+        *own = other.clone();
     }
 }

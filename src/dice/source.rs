@@ -120,9 +120,12 @@ pub trait Dice {
     fn sum(&mut self, ask: &Ask, amount: &Amount) -> Played<i32> {
         let mut total = amount.flat;
         for pool in &amount.pools {
+            let mut shown = 0_u64;
             for _ in 0..pool.count.unsigned_abs() {
-                total = total.saturating_add(self.face(ask, pool.sides)? as i32 * pool.count.signum());
+                shown += u64::from(self.face(ask, pool.sides)?);
             }
+            let shown = i32::try_from(shown).unwrap_or(i32::MAX);
+            total = total.saturating_add(if pool.count < 0 { -shown } else { shown });
         }
         Ok(total)
     }

@@ -6,7 +6,7 @@ use super::{Block, describe_action, percent};
 use crate::creature::{Action, Creature, Status, Until};
 use crate::dice::Amount;
 use crate::odds::{About, Effort, Odds, Question, Strikes, Threat};
-use crate::pack::Effect;
+use crate::pack::{Effect, Topic};
 use crate::rules::{Figures, Table, Trigger};
 use crate::word::listed;
 
@@ -144,7 +144,7 @@ pub fn odds_notes(table: &Table, question: &Question, odds: &Odds) -> Vec<String
     if let About::Death { .. } = question.about {
         let timed = it.injuries.iter().any(|injury| injury.timer.is_some() || injury.is_fixed())
             || it.conditions.iter().any(|condition| condition.until != Until::Ended);
-        let ongoing = figures.any(|effect| matches!(effect, Effect::Damage { .. }));
+        let ongoing = figures.any(Topic::Turns, |effect| matches!(effect, Effect::Damage { .. }));
         notes.extend(match it.status {
             Status::Up if !it.in_party() => {
                 Some(format!("{name} is a monster, and dies at 0 hit points with no save."))

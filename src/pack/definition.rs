@@ -241,13 +241,17 @@ impl InjuryDef {
 
     /// Its effects on this limb, apart from those of its `condition`.
     pub fn effects_on(&self, limb: Option<Limb>) -> impl Iterator<Item = &Effect> {
-        let further: &[Effect] = match limb.map(|limb| limb.kind) {
+        self.effects.iter().chain(self.further_on(limb))
+    }
+
+    #[inline]
+    pub fn further_on(&self, limb: Option<Limb>) -> &[Effect] {
+        match limb.map(|limb| limb.kind) {
             Some(LimbKind::Leg) => &self.on_leg,
             Some(LimbKind::Arm) => &self.on_arm,
             Some(LimbKind::Wing) => &self.on_wing,
             None => &[],
-        };
-        self.effects.iter().chain(further)
+        }
     }
 }
 
@@ -309,15 +313,24 @@ impl ConditionDef {
     }
 
     pub fn effects_at(&self, edition: Edition, level: u8) -> impl Iterator<Item = &Effect> {
-        self.lists_at(edition, level).flatten()
+        let mut lists = smallvec::SmallVec::<[&[Effect]; 4]>::new();
+        self.each_list(edition, level, |list| lists.push(list));
+        lists.into_iter().flatten()
     }
 
-    #[inline]
-    pub fn lists_at(&self, edition: Edition, level: u8) -> impl Iterator<Item = &[Effect]> {
+    /// The lists of effects that hold at this level.
+    #[inline(always)]
+    pub fn each_list<'a>(&'a self, edition: Edition, level: u8, mut visit: impl FnMut(&'a [Effect])) {
         let further = match edition {
             Edition::Y2014 => &self.in_2014,
             Edition::Y2024 => &self.in_2024,
         };
-        [&self.effects, further].into_iter().chain(self.levels(edition).iter().take(level.into())).map(Vec::as_slice)
+        visit(&self.effects);
+        if !further.is_empty() {
+            visit(further);
+        }
+        if level > 0 {
+            self.levels(edition).iter().take(level.into()).for_each(|list| visit(list));
+        }
     }
 }

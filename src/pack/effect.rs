@@ -165,7 +165,65 @@ pub enum Effect {
     Reminder(String),
 }
 
+/// The kind of question that an effect bears on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Rolls,
+    /// Those of `Rolls` that bear on death saves, which few do.
+    DeathSaves,
+    Speed,
+    Ac,
+    MaxHp,
+    Threshold,
+    /// What happens at the start or end of each turn.
+    Turns,
+    Pain,
+    Limbs,
+    Acting,
+    /// Attack rolls against it.
+    Exposure,
+    /// How it takes damage.
+    Defence,
+    Other,
+}
+
+impl Topic {
+    pub const fn bit(self) -> u16 {
+        1 << self as u16
+    }
+}
+
 impl Effect {
+    #[inline]
+    pub fn topic(&self) -> Topic {
+        use Effect::*;
+        match self {
+            Modifier { .. } | Advantage(_) | Disadvantage(_) | Fails(_) => Topic::Rolls,
+            Speed { .. } | HalfSpeed | NoSpeed | Grounded { .. } | LongMoveHalts(_) => Topic::Speed,
+            Ac(_) => Topic::Ac,
+            MaxHp(_) | HalfMaxHp => Topic::MaxHp,
+            Threshold { .. } => Topic::Threshold,
+            Damage { .. } | SaveEnds { .. } | Stand { .. } | Wanders(_) => Topic::Turns,
+            Pain { .. } => Topic::Pain,
+            LimbUseless => Topic::Limbs,
+            Incapacitated | NoReactions => Topic::Acting,
+            Attacked { .. } | MeleeHitsCrit => Topic::Exposure,
+            ExtraDie(_) | ResistsAll | Immune(_) => Topic::Defence,
+            Healing { .. } | Condition(_) | Falls | FixAsAction | Reminder(_) => Topic::Other,
+            BriefCondition { .. } | Prone | DropsItems | Push { .. } | Dies => Topic::Other,
+        }
+    }
+
+    /// The rolls that it changes.
+    pub fn rolls(&self) -> &[RollKind] {
+        use Effect::*;
+        if let Modifier { rolls, .. } | Advantage(rolls) | Disadvantage(rolls) | Fails(rolls) = self {
+            rolls
+        } else {
+            &[]
+        }
+    }
+
     /// Whether it happens once, at the start, and does nothing after.
     pub fn is_one_off(&self) -> bool {
         use Effect::*;

@@ -19,7 +19,7 @@ mod write;
 use std::sync::{Arc, LazyLock};
 
 pub use definition::{ConditionDef, Defs, Escalation, FeatDef, FixResult, InjuryDef, Pack, Region, Surgery};
-pub use effect::{Effect, Gear, Moment, Travel};
+pub use effect::{Effect, Gear, Moment, Topic, Travel};
 pub use fault::{Fault, Faults};
 pub use file::RuleFile;
 pub use options::*;

@@ -1,10 +1,11 @@
 //! Using an action from a sheet: an attack with all that rides on it, a save action, or healing.
 
-use super::{Change, Event, Figures, Manner, Modifiers, Note, Origin, Play, Roll, Source, Target, Test, TestKind};
-use super::{What, Why};
+use super::d20::because;
+use super::{Change, Figures, Manner, Modifiers, Note, Origin, Play, Roll, Source, Target, Test, TestKind};
+use super::{What, Why, unexplained};
 use crate::creature::{Action, Hands, Reach, Timing, Weapon};
 use crate::dice::{Ask, CreatureId, Edge, Label, Played};
-use crate::pack::Effect;
+use crate::pack::{Effect, Topic};
 use crate::refusal::refuse;
 
 /// What the game master says about one use of an action.
@@ -86,7 +87,7 @@ impl Figures<'_> {
     /// Adds what this target's state does to an attacker's modifiers.
     pub fn attacked_with(self, mut modifiers: Modifiers, in_melee: bool, mut why: impl Why) -> AttackRoll {
         let mut crits = false;
-        self.each_effect(|cause, effect| match *effect {
+        self.each_effect(Topic::Exposure, |cause, effect| match *effect {
             Effect::Attacked { melee, ranged } => {
                 let (Source::Injury(id) | Source::Condition(id) | Source::Feat(id)) = cause.source else { return };
                 match if in_melee { melee } else { ranged } {
@@ -102,17 +103,40 @@ impl Figures<'_> {
     }
 }
 
+/// An action, and its place in the sheet.
+type Used<'a> = (usize, &'a Action);
+
 impl Play<'_> {
     /// Uses `action`, which stands at `place` in the sheet of `who`, once on each target.
+    #[inline(always)]
     pub fn act(&mut self, who: CreatureId, place: usize, action: &Action, targets: &[Target], aim: &Aim) -> Played {
-        self.must_live(who)?;
-        if self.figures(who).is_incapacitated() {
-            self.note(who, Note::CannotAct);
+        let unhindered = self.terse && self.figures(who).is_unhindered();
+        if !unhindered {
+            self.must_live(who)?;
+            if self.figures(who).is_incapacitated() {
+                self.note(who, Note::CannotAct);
+            }
         }
-        self.spend_use(who, place, action);
-        if let Some(to_hit) = action.to_hit {
-            return targets.iter().try_for_each(|target| self.attack(who, place, action, to_hit, target, aim));
+        if action.timing == Timing::Legendary || action.uses.is_some() || action.recharge.is_some() {
+            self.spend_use(who, place, action);
         }
+        let Some(to_hit) = action.to_hit else { return self.cast(who, place, action, targets, aim) };
+        for target in targets {
+            let foe = self.figures(target.who);
+            if unhindered && targets.len() == 1 && foe.is_idle(Topic::Exposure) && foe.creature.is_alive() {
+                // No effect bears on the roll, and nobody asks for its parts.
+                let modifiers = self.figures(who).before_effects(&aim.test(to_hit, Hands::Both), &mut unexplained);
+                let attack = AttackRoll { modifiers, ac: foe.ac(), crits: false };
+                self.swing(who, (place, action), attack, target, aim)?;
+            } else {
+                self.attack(who, (place, action), to_hit, target, aim)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An action with no attack roll.
+    fn cast(&mut self, who: CreatureId, place: usize, action: &Action, targets: &[Target], aim: &Aim) -> Played {
         self.tell(who, What::Used { action: place });
         if let Some(healing) = &action.healing {
             let amount = self.dice.sum(&Ask::new(Label::Healing, who), healing)?;
@@ -121,7 +145,10 @@ impl Play<'_> {
         match &action.save {
             Some(save) if action.damage.is_empty() => self.area(Some(who), targets, save, &aim.manner(action, false)),
             _ if action.damage.is_empty() => Ok(()),
-            _ => targets.iter().try_for_each(|target| self.land(who, action, target, &aim.manner(action, aim.crit))),
+            _ => targets.iter().try_for_each(|target| match self.is_dead_already(target.who) {
+                true => Ok(()),
+                false => self.land(who, action, target, &aim.manner(action, aim.crit)),
+            }),
         }
     }
 
@@ -140,23 +167,22 @@ impl Play<'_> {
         }
     }
 
-    fn attack(
-        &mut self,
-        who: CreatureId,
-        place: usize,
-        action: &Action,
-        to_hit: i32,
-        target: &Target,
-        aim: &Aim,
-    ) -> Played {
+    #[inline(never)]
+    fn attack(&mut self, who: CreatureId, used: Used, to_hit: i32, target: &Target, aim: &Aim) -> Played {
+        let (_, action) = used;
         if self.is_dead_already(target.who) {
             return Ok(());
         }
         let hands = self.hands(who, aim.hands.or(action.hands))?;
         let modifiers = self.explained(who, &aim.test(to_hit, hands));
-        let events = &mut *self.events;
-        let tell = |source, change| events.push(Event { who, what: What::Because(source, change) });
-        let mut attack = self.table.figures(target.who).attacked_with(modifiers, aim.is_melee(action), tell);
+        let (foe, tell) = (self.table.figures(target.who), because(self.events, who));
+        let attack = foe.attacked_with(modifiers, aim.is_melee(action), tell);
+        self.swing(who, used, attack, target, aim)
+    }
+
+    #[inline(always)]
+    fn swing(&mut self, who: CreatureId, used: Used, mut attack: AttackRoll, target: &Target, aim: &Aim) -> Played {
+        let (place, action) = used;
         attack.crits |= aim.crit;
         let ask = Ask { dc: Some(attack.ac), test: TestKind::Attack.name(), ..Ask::new(Label::Attack, who) };
         let roll = self.throw(&ask, &attack.modifiers)?;
@@ -169,10 +195,18 @@ impl Play<'_> {
     }
 
     /// A hit and the save attached to it are one source.
+    #[inline(always)]
     fn land(&mut self, who: CreatureId, action: &Action, target: &Target, manner: &Manner) -> Played {
-        if self.is_dead_already(target.who) {
-            return Ok(());
-        }
+        let ([part], None, [], false) =
+            (&action.damage.parts[..], &action.save, &action.conditions[..], action.lowers_max)
+        else {
+            return self.land_with_riders(who, action, target, manner);
+        };
+        let portion = self.roll_part(&Ask::new(Label::Damage, who), part, manner.crit)?;
+        self.suffer(target.who, &[portion], manner).map(drop)
+    }
+
+    fn land_with_riders(&mut self, who: CreatureId, action: &Action, target: &Target, manner: &Manner) -> Played {
         let (ask, mut manner, mut failed) = (Ask::new(Label::Damage, who), *manner, None);
         let mut portions = self.roll_damage(&ask, &action.damage, manner.crit)?;
         if let Some(save) = &action.save {
@@ -186,8 +220,10 @@ impl Play<'_> {
             failed = (!saved.passed).then_some(save);
         }
         let taken = if portions.is_empty() { 0 } else { self.suffer(target.who, &portions, &manner)? };
-        let until = self.lasting(Some(who), target.who, action.lapse, action.seconds);
-        self.afflict(target.who, &action.conditions, until, action.lowers_max.then_some(taken))?;
+        if action.lowers_max || !action.conditions.is_empty() {
+            let until = self.lasting(Some(who), target.who, action.lapse, action.seconds);
+            self.afflict(target.who, &action.conditions, until, action.lowers_max.then_some(taken))?;
+        }
         failed.map_or(Ok(()), |save| self.fail_save(Some(who), target.who, save, taken))
     }
 

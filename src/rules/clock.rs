@@ -4,7 +4,7 @@ use super::{Event, Play, ROUND, What};
 use crate::creature::{Creature, Status, Until};
 use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::limits;
-use crate::pack::Effect;
+use crate::pack::{Effect, Topic};
 use crate::refusal::refuse;
 
 const HOUR: u64 = 3_600;
@@ -16,7 +16,7 @@ impl Creature {
     }
 
     /// The next time at which something of its own wears off or comes due.
-    fn next_deadline(&self) -> Option<u64> {
+    pub(super) fn next_deadline(&self) -> Option<u64> {
         let fixes = self.injuries.iter().filter_map(|injury| injury.fixed_until);
         let conditions =
             self.conditions.iter().filter_map(|it| if let Until::Clock(at) = it.until { Some(at) } else { None });
@@ -71,7 +71,7 @@ impl Play<'_> {
         let has_business = |creature: &&Creature| {
             (creature.status == Status::Dying && creature.tracks_hp())
                 || creature.injuries.iter().any(|injury| injury.timer.is_some())
-                || self.table.figures_of(creature).any(recurs)
+                || self.table.figures_of(creature).any(Topic::Turns, recurs)
         };
         busy.extend(self.table.living().filter(has_business).map(|creature| creature.id));
         busy.sort_unstable();
@@ -81,16 +81,19 @@ impl Play<'_> {
 
     pub(super) fn move_clock(&mut self, to: u64) -> Played {
         self.table.scene.clock = to;
-        for place in 0..self.table.creatures.len() {
-            let creature = &self.table.creatures[place];
-            if creature.next_deadline().is_some_and(|deadline| deadline <= to) {
-                self.come_due(creature.id, to)?;
-            }
+        if self.is_calm().clock {
+            return Ok(());
+        }
+        let (mut place, due) = (0, |it: &Creature| it.next_deadline().is_some_and(|at| at <= to));
+        while let Some(further) = self.table.creatures[place..].iter().position(due) {
+            place += further + 1;
+            self.come_due(self.table.creatures[place - 1].id, to)?;
         }
         Ok(())
     }
 
     fn come_due(&mut self, who: CreatureId, now: u64) -> Played {
+        self.change(who);
         for injury in &mut self.table[who].injuries {
             if let Some(at) = injury.fixed_until.take_if(|until| *until <= now) {
                 self.events.push(Event { who, what: What::FixWoreOff { injury: *injury, at } });

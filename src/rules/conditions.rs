@@ -1,10 +1,12 @@
 //! Gaining and ending conditions, concentration, and what follows from a creature's new state.
 
+use itertools::Itertools;
+
 use super::{Ending, Play, Test, TestKind, What};
 use crate::creature::{Condition, Until};
 use crate::dice::{CreatureId, Label, Played};
 use crate::limits;
-use crate::pack::{BASE, Edition, Effect};
+use crate::pack::{BASE, Edition, Effect, Topic};
 use crate::refusal::refuse;
 use crate::word::Id;
 
@@ -33,8 +35,7 @@ impl Play<'_> {
 
     pub(super) fn gain(&mut self, who: CreatureId, mut condition: Condition) -> Played {
         let (id, edition) = (condition.id, self.table.options.edition);
-        let creature = &mut self.table[who];
-        if creature.sheet.defences.conditions.contains(&id) {
+        if self.table[who].sheet.defences.conditions.contains(&id) {
             self.tell(who, What::Resisted { id });
             return Ok(());
         }
@@ -42,6 +43,7 @@ impl Play<'_> {
         let levels = def.map_or(0, |def| def.levels(edition).len()).min(u8::MAX.into()) as u8;
         // Entries that end in different ways each keep their own end.
         let replaced = |old: &Condition| old.id == id && (levels > 0 || ends_alike(old.until, condition.until));
+        let creature = self.change(who);
         let old = creature.conditions.iter().position(replaced).map(|place| creature.conditions.remove(place));
         if condition.level == 0 {
             condition.level = old.map_or(0, |old| old.level).saturating_add(1);
@@ -59,7 +61,7 @@ impl Play<'_> {
         self.end_injuries(who, how, |injury| {
             pack.injuries.get(&injury.id).is_some_and(|def| def.condition == Some(id))
         });
-        let conditions = &mut self.table[who].conditions;
+        let conditions = &mut self.change(who).conditions;
         match conditions.iter_mut().find(|condition| condition.id == id) {
             Some(condition) if condition.level > 1 => {
                 condition.level -= 1;
@@ -79,7 +81,7 @@ impl Play<'_> {
                 place += 1;
                 continue;
             }
-            let conditions = &mut self.table[who].conditions;
+            let conditions = &mut self.change(who).conditions;
             let id = conditions.remove(place).id;
             if conditions.iter().all(|other| other.id != id) {
                 self.tell(who, What::Lost { id });
@@ -104,9 +106,10 @@ impl Play<'_> {
         self.gain(who, prone)
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_concentrating(&self, who: CreatureId) -> bool {
-        self.table[who].conditions.iter().any(|condition| condition.id == BASE.concentrating)
+        let conditions = &self.table[who].conditions;
+        !conditions.is_empty() && conditions.iter().map(|it| it.id).contains(&BASE.concentrating)
     }
 
     #[inline]
@@ -139,6 +142,9 @@ impl Play<'_> {
 
     #[inline]
     pub(super) fn settle_on_the_spot(&mut self, who: CreatureId) {
+        if self.terse && self.table[who].glance.kept.is_none() {
+            self.table.glance_at(who);
+        }
         if self.is_concentrating(who) && self.figures(who).is_incapacitated() {
             self.lose(who, BASE.concentrating, Ending::Save);
         }
@@ -160,6 +166,6 @@ fn ends_alike(old: Until, new: Until) -> bool {
 
 impl super::Figures<'_> {
     pub fn stays_aloft(self) -> bool {
-        self.sheet().speed.hover || (self.fly_speed() > 0 && !self.any(|effect| *effect == Effect::Falls))
+        self.sheet().speed.hover || (self.fly_speed() > 0 && !self.any(Topic::Other, |effect| *effect == Effect::Falls))
     }
 }

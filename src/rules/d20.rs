@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::{Change, Figures, Note, Play, Source, What, Why};
+use super::glance::apart;
+use super::{Change, Event, Figures, Note, Play, Source, What, Why};
 use crate::creature::{Ability, Hands, Limb, Side, Skill};
 use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played, Pool};
-use crate::pack::{DeathSaveBonus, Effect, RollKind};
+use crate::pack::{DeathSaveBonus, Effect, RollKind, Topic};
 use crate::refusal::{Refusal, refuse};
 use crate::word::Id;
 
@@ -47,6 +48,7 @@ impl TestKind {
         }
     }
 
+    #[inline]
     pub fn name(self) -> &'static str {
         match self {
             Self::Attack => "attack",
@@ -80,6 +82,7 @@ impl Test {
         Self { kind, hands: Hands::None, bonus: 0, hearing: false, sight: false, advantage: false, disadvantage: false }
     }
 
+    #[inline]
     fn is(&self, kind: RollKind) -> bool {
         match kind {
             RollKind::D20 => true,
@@ -89,15 +92,16 @@ impl Test {
             RollKind::DeathSave => self.kind == TestKind::Death,
             RollKind::Concentration => self.kind == TestKind::Concentration,
             RollKind::Initiative => self.kind == TestKind::Initiative,
-            RollKind::Hearing => self.hearing && self.is(RollKind::Check),
+            RollKind::Hearing => self.hearing && self.kind.check_of().is_some(),
             RollKind::PerceptionByHearing => self.hearing && self.kind == TestKind::Skill(Skill::Perception),
-            RollKind::Sight => self.sight && self.is(RollKind::Check),
+            RollKind::Sight => self.sight && self.kind.check_of().is_some(),
             RollKind::AbilitySave(ability) => self.kind.save_of() == Some(ability),
             RollKind::AbilityCheck(ability) => self.kind.check_of() == Some(ability),
             RollKind::Skill(skill) => self.kind == TestKind::Skill(skill),
         }
     }
 
+    #[inline]
     pub fn is_any(&self, kinds: &[RollKind]) -> bool {
         kinds.iter().any(|&kind| self.is(kind))
     }
@@ -119,7 +123,7 @@ impl Modifiers {
         Edge::of(self.advantage, self.disadvantage)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn take(&mut self, source: Source, change: Change, why: &mut impl Why) {
         match change {
             Change::Base(amount) | Change::Add(amount) => self.bonus += amount,
@@ -149,13 +153,29 @@ impl Roll {
 }
 
 impl Figures<'_> {
+    #[inline(always)]
     pub fn modifiers(self, test: &Test) -> Modifiers {
         self.modifiers_why(test, super::unexplained)
     }
 
+    #[inline(always)]
     pub fn modifiers_why(self, test: &Test, mut why: impl Why) -> Modifiers {
+        let mut all = self.before_effects(test, &mut why);
+        let idle = match test.kind {
+            TestKind::Death => self.is_idle(Topic::DeathSaves) && self.creature.injuries.is_empty(),
+            _ => self.is_idle(Topic::Rolls),
+        };
+        if !idle {
+            self.add_effects(&mut all, test, why);
+        }
+        all
+    }
+
+    /// What the sheet gives, and what the game master calls for.
+    #[inline(always)]
+    pub(super) fn before_effects(self, test: &Test, why: &mut impl Why) -> Modifiers {
         let mut all = Modifiers::default();
-        let mut take = |source, change| all.take(source, change, &mut why);
+        let mut take = |source, change| all.take(source, change, why);
         match test.kind {
             TestKind::Attack => take(Source::Base("attack"), Change::Base(test.bonus)),
             kind => {
@@ -171,7 +191,13 @@ impl Figures<'_> {
                 take(Source::Base("called"), change);
             }
         }
-        self.each_effect(|cause, effect| match effect {
+        all
+    }
+
+    #[inline(never)]
+    fn add_effects(self, all: &mut Modifiers, test: &Test, mut why: impl Why) {
+        let mut take = |source, change| all.take(source, change, &mut why);
+        self.each_effect(Topic::Rolls, |cause, effect| match effect {
             Effect::Modifier { rolls, amount, with_limb } if test.is_any(rolls) => {
                 if !with_limb || cause.limb.is_some_and(|limb| test.hands.arms().contains(&limb)) {
                     amount.pools.iter().for_each(|&pool| take(cause.source, Change::Dice(pool)));
@@ -188,9 +214,9 @@ impl Figures<'_> {
         if test.kind == TestKind::Death {
             self.each_death_penalty(|id, penalty| take(Source::Injury(id), Change::Add(penalty)));
         }
-        all
     }
 
+    #[inline]
     fn sheet_bonus(self, kind: TestKind) -> (&'static str, i32) {
         let sheet = self.sheet();
         let bonus = match kind {
@@ -201,10 +227,10 @@ impl Figures<'_> {
             TestKind::Tool(Tool::Smith) => sheet.smith.unwrap_or(0),
             TestKind::Initiative => sheet.initiative_bonus(),
             TestKind::Save(ability) => sheet.save(ability),
-            TestKind::Concentration => return self.sheet_bonus(TestKind::Save(Ability::Con)),
+            TestKind::Concentration => return (Ability::Con.save_name(), sheet.save(Ability::Con)),
             TestKind::Death => match self.options.death_save_bonus {
-                DeathSaveBonus::Save => return self.sheet_bonus(TestKind::Save(Ability::Con)),
-                DeathSaveBonus::Modifier => return self.sheet_bonus(TestKind::Check(Ability::Con)),
+                DeathSaveBonus::Save => return (Ability::Con.save_name(), sheet.save(Ability::Con)),
+                DeathSaveBonus::Modifier => return (Ability::Con.name(), sheet.abilities.modifier(Ability::Con)),
                 DeathSaveBonus::None => 0,
             },
         };
@@ -216,30 +242,51 @@ impl Figures<'_> {
         if self.modifiers(&second).bonus > self.modifiers(&first).bonus { second } else { first }
     }
 
+    /// Whether it can use its left arm, and its right.
+    #[inline(always)]
+    pub(super) fn good_arms(self) -> [bool; 2] {
+        self.recall(|kept| kept.arms, |it| [it.can_use(Limb::arm(Side::Left)), it.can_use(Limb::arm(Side::Right))])
+    }
+
     /// The right hand, or the left if the right is broken or missing, or neither.
-    #[inline]
+    #[inline(always)]
     pub fn usual_hand(self) -> Hands {
-        match () {
-            () if self.can_use(Limb::arm(Side::Right)) => Hands::Right,
-            () if self.can_use(Limb::arm(Side::Left)) => Hands::Left,
-            () => Hands::None,
+        match self.good_arms() {
+            [_, true] => Hands::Right,
+            [true, false] => Hands::Left,
+            [false, false] => Hands::None,
+        }
+    }
+
+    /// An arm that these hands need, and that it cannot use.
+    #[inline(always)]
+    pub fn arm_wanting(self, hands: Hands) -> Option<Side> {
+        match (hands, self.good_arms()) {
+            (_, [true, true]) => None,
+            (Hands::Left | Hands::Both, [false, _]) => Some(Side::Left),
+            (Hands::Right | Hands::Both, [_, false]) => Some(Side::Right),
+            _ => None,
         }
     }
 
     /// The hands that were named, which must be usable, or else the usual one.
-    #[inline]
+    #[inline(always)]
     pub fn hands(self, named: Option<Hands>) -> Result<Hands, Refusal> {
         let Some(hands) = named else { return Ok(self.usual_hand()) };
-        if let Some(arm) = hands.arms().iter().find(|&&arm| !self.can_use(arm)) {
-            refuse!("{} cannot use the {}. Name another hand, or hands=none.", self.creature.name, arm.spoken());
-        }
-        Ok(hands)
+        let Some(side) = self.arm_wanting(hands) else { return Ok(hands) };
+        let name = &self.creature.name;
+        apart(move || refuse!("{name} cannot use the {side} arm. Name another hand, or hands=none."))
     }
+}
+
+/// Tells each part of the roll that `who` is about to make.
+pub(super) fn because(events: &mut Vec<Event>, who: CreatureId) -> impl Why {
+    move |source, change| events.push(Event { who, what: What::Because(source, change) })
 }
 
 impl Play<'_> {
     /// As [`Figures::hands`], with a note when it has arms and can use neither.
-    #[inline]
+    #[inline(always)]
     pub fn hands(&mut self, who: CreatureId, named: Option<Hands>) -> Played<Hands> {
         let hands = self.figures(who).hands(named)?;
         if hands == Hands::None && named.is_none() && self.table[who].sheet.body.arms > 0 {
@@ -249,31 +296,36 @@ impl Play<'_> {
     }
 
     /// Works out a roll's modifiers and tells each of them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn explained(&mut self, who: CreatureId, test: &Test) -> Modifiers {
-        let events = &mut *self.events;
-        let tell = |source, change| events.push(super::Event { who, what: What::Because(source, change) });
-        self.table.figures(who).modifiers_why(test, tell)
+        let figures = self.table.figures(who);
+        if self.terse { figures.modifiers(test) } else { figures.modifiers_why(test, because(self.events, who)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn throw(&mut self, ask: &Ask, modifiers: &Modifiers) -> Played<Roll> {
         let mut bonus = modifiers.bonus;
         if !modifiers.dice.is_empty() {
             // Before the d20, so that an announced total can include them.
-            let dice = Amount { pools: modifiers.dice.clone(), flat: 0 };
-            bonus += self.dice.sum(&Ask::new(Label::Bonus, ask.who), &dice)?;
+            bonus += self.bonus_dice(ask.who, modifiers.dice.clone())?;
         }
         let edge = modifiers.edge();
         let natural = self.dice.d20(ask, edge, bonus)?;
         Ok(Roll { natural, total: natural as i32 + bonus, edge, fails: modifiers.fails })
     }
 
+    #[inline(never)]
+    fn bonus_dice(&mut self, who: CreatureId, pools: SmallVec<[Pool; 2]>) -> Played<i32> {
+        self.dice.sum(&Ask::new(Label::Bonus, who), &Amount { pools, flat: 0 })
+    }
+
     /// Makes and tells one roll.
+    #[inline(always)]
     pub fn roll(&mut self, who: CreatureId, label: Label, test: &Test, dc: Option<i32>) -> Played<Roll> {
         self.roll_about(who, label, test, dc, None)
     }
 
+    #[inline(always)]
     pub(super) fn roll_about(
         &mut self,
         who: CreatureId,

@@ -1,10 +1,10 @@
 //! One source of damage, in order: dice, defences, hit points, triggers, concentration and falling.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Figures, Note, Play, Share, Source, What};
 use crate::creature::Weapon;
-use crate::dice::{Ask, CreatureId, Damage, Label, Played, Roller};
+use crate::dice::{Ask, CreatureId, Damage, DamagePart, Label, Played, Roller};
 use crate::limits;
 use crate::word::Id;
 
@@ -96,7 +96,7 @@ impl Play<'_> {
     }
 
     /// No die is rolled for the dead.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_dead_already(&mut self, who: CreatureId) -> bool {
         let dead = !self.table[who].is_alive();
         if dead {
@@ -105,21 +105,44 @@ impl Play<'_> {
         dead
     }
 
-    #[inline]
     pub(super) fn roll_damage(&mut self, ask: &Ask, damage: &Damage, crit: bool) -> Played<Portions> {
         let mut portions = Portions::new();
         for part in &damage.parts {
-            let ask = ask.about(part.kind);
-            let amount =
-                if crit { self.dice.sum(&ask, &part.amount.doubled())? } else { self.dice.sum(&ask, &part.amount)? };
-            let die = part.amount.largest_die();
-            portions.push(Portion { kind: part.kind, amount: amount.max(0), die, share: Share::Full });
+            portions.push(self.roll_part(ask, part, crit)?);
         }
         Ok(portions)
     }
 
+    #[inline(always)]
+    pub(super) fn roll_part(&mut self, ask: &Ask, part: &DamagePart, crit: bool) -> Played<Portion> {
+        let ask = ask.about(part.kind);
+        let amount =
+            if crit { self.dice.sum(&ask, &part.amount.doubled())? } else { self.dice.sum(&ask, &part.amount)? };
+        Ok(Portion { kind: part.kind, amount: amount.max(0), die: part.amount.largest_die(), share: Share::Full })
+    }
+
     /// Resolves one source in full, and returns the damage taken that can lower the hit point maximum.
+    #[inline(always)]
     pub(super) fn suffer(&mut self, who: CreatureId, portions: &[Portion], manner: &Manner) -> Played<i32> {
+        let figures = self.figures(who);
+        let &[Portion { kind, amount: amount @ 1..=limits::AMOUNT, share: Share::Full, .. }] = portions else {
+            return self.suffer_in_steps(who, portions, manner);
+        };
+        if manner.reduce != 0 || manner.halve || !figures.is_defenceless() {
+            return self.suffer_in_steps(who, portions, manner);
+        }
+        // Most blows are of one type, and are taken as they were rolled.
+        let draining = if manner.can_drain(kind) { amount } else { 0 };
+        if self.terse && figures.is_only_scratched_by(amount, manner) {
+            self.table[who].lose(amount);
+        } else {
+            self.take(who, &Taken { total: amount, draining, kinds: smallvec![kind] }, manner)?;
+        }
+        Ok(draining)
+    }
+
+    #[inline(never)]
+    fn suffer_in_steps(&mut self, who: CreatureId, portions: &[Portion], manner: &Manner) -> Played<i32> {
         let taken = self.after_defences(who, portions, manner)?;
         self.take(who, &taken, manner)?;
         Ok(taken.draining)
@@ -137,7 +160,7 @@ impl Play<'_> {
             self.judge(who, taken, manner, threshold)?;
             self.keep_concentration(who, taken.total)?;
         }
-        if taken.total > 0 {
+        if taken.total > 0 && (self.table[who].is_alive() || self.table[who].height > 0) {
             self.settle(who)?;
         }
         Ok(())
@@ -209,6 +232,14 @@ impl Play<'_> {
 }
 
 impl Figures<'_> {
+    /// Whether [`Play::take`] would find nothing to do but take off hit points.
+    #[inline(always)]
+    fn is_only_scratched_by(self, taken: i32, manner: &Manner) -> bool {
+        let (creature, fall) = (self.creature, matches!(manner.origin, Origin::Fall { .. }));
+        (taken < creature.hp && creature.conditions.is_empty() && creature.height == 0 && !fall)
+            && self.options.trigger(taken, manner, self.threshold()).is_none()
+    }
+
     /// Whether this much damage taken brings it to 0 hit points.
     pub fn is_dropped_by(self, taken: i32) -> bool {
         let creature = self.creature;

@@ -2,7 +2,7 @@
 
 use super::{Adjustment, Figures, Manner, Origin, Share};
 use crate::dice::Amount;
-use crate::pack::Effect;
+use crate::pack::{Effect, Topic};
 use crate::word::Id;
 
 /// How one creature takes one type of damage from one source.
@@ -58,12 +58,17 @@ impl Defence {
 }
 
 impl Figures<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn defence(self, kind: Option<Id>, manner: &Manner) -> Defence {
-        let mut defence = Defence::default();
-        if manner.origin == Origin::Pain {
-            return defence;
+        if self.is_defenceless() || manner.origin == Origin::Pain {
+            return Defence::default();
         }
+        self.defence_against(kind, manner)
+    }
+
+    #[inline(never)]
+    fn defence_against(self, kind: Option<Id>, manner: &Manner) -> Defence {
+        let mut defence = Defence::default();
         if let Some(kind) = kind {
             let (lists, weapon) = (&self.sheet().defences, manner.weapon);
             let gets_past = weapon.magical
@@ -75,7 +80,7 @@ impl Figures<'_> {
             defence.resists = lists.resist.contains(&kind) || (mundane && lists.resist_nonmagical.contains(&kind));
             defence.vulnerable = lists.vulnerable.contains(&kind);
         }
-        self.each_effect(|_, effect| match *effect {
+        self.each_effect(Topic::Defence, |_, effect| match *effect {
             Effect::ResistsAll => defence.resists = true,
             Effect::Immune(id) if Some(id) == kind => defence.immune = true,
             Effect::ExtraDie(id) if Some(id) == kind => defence.extra_dice += 1,

@@ -3,7 +3,7 @@
 use super::{Figures, Play, Roll, Test, TestKind, What};
 use crate::creature::{Skill, Status};
 use crate::dice::{CreatureId, Label, Played};
-use crate::pack::BASE;
+use crate::pack::{BASE, Topic};
 use crate::refusal::refuse;
 use crate::word::Id;
 
@@ -51,13 +51,14 @@ impl Figures<'_> {
 }
 
 impl Play<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn must_live(&self, who: CreatureId) -> Played {
-        let creature = &self.table[who];
-        if !creature.is_alive() {
-            refuse!("{} is dead. Use revive, or undo if that was a mistake.", creature.name);
+        #[cold]
+        fn dead(name: &str) -> Played {
+            refuse!("{name} is dead. Use revive, or undo if that was a mistake.")
         }
-        Ok(())
+        let creature = &self.table[who];
+        if creature.is_alive() { Ok(()) } else { dead(&creature.name) }
     }
 
     /// A monster dies. A character or an ally falls unconscious and is dying.
@@ -72,7 +73,8 @@ impl Play<'_> {
     }
 
     pub fn die(&mut self, who: CreatureId, outright: bool) {
-        let creature = &mut self.table[who];
+        // Of all that a glance keeps, death changes only what being unconscious did.
+        let creature = if self.table[who].is_down() { self.change(who) } else { &mut self.table[who] };
         (creature.status, creature.hp, creature.temp_hp) = (Status::Dead, 0, 0);
         (creature.stable_since, creature.wakes_at) = (None, None);
         self.tell(who, What::Died { outright });
@@ -82,7 +84,7 @@ impl Play<'_> {
     /// Any change of status starts the death saves afresh.
     pub(super) fn set_status(&mut self, who: CreatureId, status: Status, hp: i32) {
         let clock = self.table.scene.clock;
-        let creature = &mut self.table[who];
+        let creature = self.change(who);
         (creature.status, creature.successes, creature.failures) = (status, 0, 0);
         creature.hp = if creature.tracks_hp() { hp } else { 0 };
         (creature.stable_since, creature.wakes_at) = ((status == Status::Stable).then_some(clock), None);
@@ -172,11 +174,11 @@ impl Play<'_> {
 
     pub(super) fn return_to_life(&mut self, who: CreatureId, hp: i32) -> Played {
         // What killed it must not kill it again at once.
-        if self.figures(who).any(|effect| *effect == crate::pack::Effect::Dies) {
+        if self.figures(who).any(Topic::Other, |effect| *effect == crate::pack::Effect::Dies) {
             self.lose(who, BASE.exhaustion, super::Ending::ByHand);
         }
         if self.figures(who).max_hp() == Some(0) {
-            self.table[who].drained = 0;
+            self.change(who).drained = 0;
         }
         let max = self.figures(who).max_hp().unwrap_or(hp);
         self.set_status(who, Status::Up, hp.min(max));

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::Figures;
+use super::{Figures, Test, TestKind};
 use crate::creature::{Condition, Injury, Limb};
 use crate::dice::Pool;
-use crate::pack::{BASE, Effect, InjuryDef};
+use crate::pack::{BASE, Effect, InjuryDef, Topic};
 use crate::word::Id;
 
 /// Where a part of a figure comes from.
@@ -49,6 +49,13 @@ impl Cause {
 
 type Ids = SmallVec<[Id; 8]>;
 
+#[inline(always)]
+fn meet(met: &mut Ids, id: Id) {
+    if met.iter().all(|&known| known != id) {
+        met.push(id);
+    }
+}
+
 impl<'a> Figures<'a> {
     /// Injuries that no quick fix suspends, with their definitions.
     pub fn active_injuries(self) -> impl Iterator<Item = (&'a Injury, &'a InjuryDef)> {
@@ -56,113 +63,99 @@ impl<'a> Figures<'a> {
         active.filter_map(|injury| Some((injury, self.pack.injuries.get(&injury.id)?)))
     }
 
-    /// Shows each effect to `visit`. A condition counts once, however many things give it.
-    #[inline]
-    pub fn each_effect(self, mut visit: impl FnMut(Cause, &'a Effect)) {
-        if self.is_unaffected() {
-            return;
+    /// Shows each effect on this topic to `visit`. A condition counts once, however many things give it.
+    #[inline(always)]
+    pub fn each_effect(self, topic: Topic, mut visit: impl FnMut(Cause, &'a Effect)) {
+        if !self.is_idle(topic) && !self.is_unaffected() {
+            self.walk(topic.bit(), &mut visit);
         }
-        // A feat alone is the next most usual case, and needs no list of conditions.
-        if let ([id], true) = (&self.creature.sheet.feats[..], self.is_unhurt())
-            && let Some([effect]) = self.pack.feats.get(id).map(|def| &def.effects[..])
-            && !matches!(effect, Effect::Condition(_))
-        {
-            return visit(Cause::of(Source::Feat(*id)), effect);
-        }
-        self.walk(&mut visit);
     }
 
-    #[inline]
-    fn is_unhurt(self) -> bool {
-        let creature = self.creature;
-        creature.injuries.is_empty() && creature.conditions.is_empty() && !creature.is_down()
+    #[inline(always)]
+    fn is_unaffected(self) -> bool {
+        let it = self.creature;
+        it.injuries.is_empty() && it.conditions.is_empty() && !it.is_down() && it.sheet.feats.is_empty()
     }
 
-    /// Most creatures, most of the time.
-    #[inline]
-    pub fn is_unaffected(self) -> bool {
-        self.is_unhurt() && self.creature.sheet.feats.is_empty()
+    /// A bit for each topic that some effect bears on.
+    pub(super) fn topics(self) -> u16 {
+        let mut topics = 0;
+        self.walk(u16::MAX, &mut |_, effect| {
+            topics |= effect.topic().bit();
+            if Test::new(TestKind::Death).is_any(effect.rolls()) {
+                topics |= Topic::DeathSaves.bit();
+            }
+        });
+        topics
     }
 
     /// Returns the conditions that it met.
-    fn walk(self, visit: &mut dyn FnMut(Cause, &'a Effect)) -> Ids {
-        let creature = self.creature;
-        let mut conditions = Ids::new();
-        let meet = |conditions: &mut Ids, id: Id| {
-            if !conditions.contains(&id) {
-                conditions.push(id);
+    fn walk(self, topics: u16, visit: &mut dyn FnMut(Cause, &'a Effect)) -> Ids {
+        let (creature, mut met) = (self.creature, Ids::new());
+        let mut show = |met: &mut Ids, cause: Cause, effects: &'a [Effect]| {
+            for effect in effects {
+                match effect {
+                    Effect::Condition(id) if creature.sheet.defences.conditions.contains(id) => {}
+                    Effect::Condition(id) => meet(met, *id),
+                    _ if topics & effect.topic().bit() != 0 => visit(cause, effect),
+                    _ => {}
+                }
             }
-        };
-        let mut show = |conditions: &mut Ids, cause: Cause, effect: &'a Effect| match effect {
-            Effect::Condition(id) if creature.sheet.defences.conditions.contains(id) => {}
-            Effect::Condition(id) => meet(conditions, *id),
-            _ => visit(cause, effect),
         };
         if creature.is_down() {
-            meet(&mut conditions, BASE.unconscious);
+            met.push(BASE.unconscious);
         }
-        creature.conditions.iter().for_each(|condition| meet(&mut conditions, condition.id));
+        creature.conditions.iter().for_each(|condition| meet(&mut met, condition.id));
         for (injury, def) in self.active_injuries() {
             let cause = Cause { source: Source::Injury(injury.id), number: injury.number, limb: injury.limb };
-            def.condition.into_iter().for_each(|id| meet(&mut conditions, id));
-            def.effects_on(injury.limb).for_each(|effect| show(&mut conditions, cause, effect));
+            def.condition.into_iter().for_each(|id| meet(&mut met, id));
+            show(&mut met, cause, &def.effects);
+            show(&mut met, cause, def.further_on(injury.limb));
         }
-        for &id in &creature.sheet.feats {
-            let effects = self.pack.feats.get(&id).into_iter().flat_map(|def| &def.effects);
-            effects.for_each(|effect| show(&mut conditions, Cause::of(Source::Feat(id)), effect));
+        for id in &creature.sheet.feats {
+            show(&mut met, Cause::of(Source::Feat(*id)), self.pack.feats.get(id).map_or(&[], |def| &def.effects));
         }
         let mut place = 0;
-        while let Some(&id) = conditions.get(place) {
+        while let Some(&id) = met.get(place) {
             let own = creature.conditions.iter().rfind(|condition| condition.id == id);
-            let cause = Cause::of(Source::Condition(id));
-            for list in self.condition_lists(id, own) {
-                list.iter().for_each(|effect| show(&mut conditions, cause, effect));
-            }
+            self.each_list(id, own, |list| show(&mut met, Cause::of(Source::Condition(id)), list));
             place += 1;
         }
-        conditions
+        met
     }
 
     /// What one condition does, given the creature's own entry for it if it has one.
     pub fn condition_effects(self, id: Id, own: Option<&'a Condition>) -> impl Iterator<Item = &'a Effect> {
-        self.condition_lists(id, own).into_iter().flatten()
+        let mut lists = Vec::new();
+        self.each_list(id, own, |list| lists.push(list));
+        lists.into_iter().flatten()
     }
 
     /// Plain slices, because a chain of iterators here cost a tenth of a simulated fight.
-    #[inline]
-    fn condition_lists(self, id: Id, own: Option<&'a Condition>) -> SmallVec<[&'a [Effect]; 4]> {
+    #[inline(always)]
+    fn each_list(self, id: Id, own: Option<&'a Condition>, mut visit: impl FnMut(&'a [Effect])) {
         let (typed, level) = own.map_or((&[][..], 0), |own| (&own.effects[..], own.level));
-        let mut lists = SmallVec::new();
         if let Some(def) = self.pack.conditions.get(&id).filter(|def| !def.preset || typed.is_empty()) {
-            def.lists_at(self.options.edition, level).for_each(|list| lists.push(list));
+            def.each_list(self.options.edition, level, &mut visit);
         }
-        lists.push(typed);
-        lists
+        if !typed.is_empty() {
+            visit(typed);
+        }
     }
 
     /// Every condition that it has, those that follow from injuries and from other conditions included.
     pub fn conditions(self) -> Ids {
-        self.walk(&mut |_, _| {})
+        self.walk(0, &mut |_, _| {})
     }
 
     pub fn has(self, condition: Id) -> bool {
         self.conditions().contains(&condition)
     }
 
-    /// The first source with an effect that is `wanted`.
-    #[inline]
-    pub fn source_of(self, wanted: impl Fn(&Effect) -> bool) -> Option<Source> {
-        let mut found = None;
-        self.each_effect(|cause, effect| {
-            if found.is_none() && wanted(effect) {
-                found = Some(cause.source);
-            }
-        });
+    #[inline(always)]
+    pub fn any(self, topic: Topic, wanted: impl Fn(&Effect) -> bool) -> bool {
+        let mut found = false;
+        self.each_effect(topic, |_, effect| found |= wanted(effect));
         found
-    }
-
-    #[inline]
-    pub fn any(self, wanted: impl Fn(&Effect) -> bool) -> bool {
-        self.source_of(wanted).is_some()
     }
 }

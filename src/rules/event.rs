@@ -201,6 +201,17 @@ pub enum What {
     Note(Note),
 }
 
+impl What {
+    /// Whether it is a step of an ordinary turn, which leaves every status, injury and condition as it was.
+    #[inline(always)]
+    pub fn is_routine(&self) -> bool {
+        use What::*;
+        matches!(self, Because(..) | Rolled { .. } | Used { .. } | Attacked { .. } | Adjusted { .. } | Damaged { .. })
+            || matches!(self, Judged { .. } | Moved { .. } | DeathSaved { .. } | Note(_))
+            || matches!(self, FightBegan | Seated { .. } | RoundBegan { .. } | TurnBegan | FightEnded { .. })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Adjustment {
     Immune,

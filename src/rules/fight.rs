@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::{Ending, Event, Fight, Note, Play, ROUND, Seat, Test, TestKind, What};
-use crate::creature::{Condition, Timer, Turn, Until};
-use crate::dice::{CreatureId, Label, Played};
+use crate::creature::{Condition, Glance, Timer, Turn, Until};
+use crate::dice::{CreatureId, Label, Played, Stop};
 use crate::pack::{BASE, Edition};
 use crate::refusal::{Refusal, refuse};
 
@@ -32,8 +32,13 @@ impl Fight {
 }
 
 impl Play<'_> {
-    fn fight(&mut self) -> Result<&mut Fight, Refusal> {
-        self.table.scene.fight.as_mut().ok_or_else(|| Refusal::new("There is no fight. Start one with: fight"))
+    #[inline(always)]
+    fn fight(&mut self) -> Played<&mut Fight> {
+        #[cold]
+        fn none() -> Stop {
+            Refusal::new("There is no fight. Start one with: fight").into()
+        }
+        self.table.scene.fight.as_mut().ok_or_else(none)
     }
 
     pub(super) fn must_be_at_peace(&self, what: &str) -> Played {
@@ -124,24 +129,28 @@ impl Play<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     pub fn next_turn(&mut self) -> Played {
         let current = self.fight()?.current;
         self.end_turn(current)?;
         self.begin_next_turn()
     }
 
+    #[inline(always)]
     fn begin_next_turn(&mut self) -> Played {
+        let mut from = 0;
         loop {
-            let fight = self.fight()?;
-            let Some(seat) = fight.seats.iter_mut().find(|seat| !seat.acted && !seat.late) else {
+            let seats = &mut self.fight()?.seats[from..];
+            let Some(place) = seats.iter().position(|seat| [seat.acted, seat.late] == [false; 2]) else {
                 if self.table.order().all(|(_, creature)| !creature.is_alive()) {
                     return self.close_fight();
                 }
                 self.begin_round()?;
+                from = 0;
                 continue;
             };
-            seat.acted = true;
-            let who = seat.who;
+            (seats[place].acted, from) = (true, from + place + 1);
+            let who = seats[place].who;
             if self.table.is_alive(who) {
                 self.fight()?.current = who;
                 self.tell(who, What::TurnBegan);
@@ -151,14 +160,17 @@ impl Play<'_> {
         }
     }
 
+    #[inline(never)]
     fn begin_round(&mut self) -> Played {
         let mut seats = std::mem::take(&mut self.fight()?.seats);
-        for anchor in self.anchors() {
-            if seats.iter().all(|seat| seat.who != anchor) {
-                self.pass_over(anchor);
-            }
+        if !self.is_calm().turns {
+            let unseated = self.anchors().into_iter().filter(|&anchor| seats.iter().all(|seat| seat.who != anchor));
+            unseated.for_each(|anchor| self.pass_over(anchor));
         }
-        seats.retain(|seat| self.table.get(seat.who).is_some());
+        // Ids are handed out in order, so the counts differ only once someone has been removed.
+        if self.table.scene.added as usize != self.table.creatures.len() {
+            seats.retain(|seat| self.table.place(seat.who).is_some());
+        }
         seats.iter_mut().for_each(|seat| (seat.acted, seat.late) = (false, false));
         let fight = self.fight()?;
         (fight.seats, fight.round) = (seats, fight.round.saturating_add(1));
@@ -179,7 +191,9 @@ impl Play<'_> {
         self.table.scene.fight = None;
         for creature in &mut self.table.creatures {
             creature.turn = Turn::default();
-            creature.conditions.retain(|condition| condition.id != BASE.surprised);
+            if creature.conditions.extract_if(.., |condition| condition.id == BASE.surprised).count() > 0 {
+                creature.glance = Glance::default();
+            }
             for (spent, action) in creature.uses_spent.iter_mut().zip(&creature.sheet.actions) {
                 *spent = if action.recharge.is_some() { 0 } else { *spent };
             }

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{Cause, Change, Source};
-use crate::creature::{Ability, Armor, Creature, Limb, Rank, Sheet};
-use crate::pack::{Effect, Gear, MonsterLevel, Options, Pack, Travel};
+use crate::creature::{Ability, Armor, Creature, Limb, Rank, Sheet, Status};
+use crate::pack::{Effect, Gear, MonsterLevel, Options, Pack, Topic, Travel};
 
 /// One creature as it is now, under one table's rules.
 #[derive(Clone, Copy)]
@@ -26,9 +26,9 @@ impl<'a> Figures<'a> {
         &self.creature.sheet
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn threshold(self) -> i32 {
-        self.threshold_why(unexplained)
+        self.recall(|kept| kept.threshold, |it| it.threshold_why(unexplained))
     }
 
     pub fn threshold_why(self, mut why: impl Why) -> i32 {
@@ -43,7 +43,7 @@ impl<'a> Figures<'a> {
         let mut total = sheet.abilities[Ability::Con];
         why(Source::Base("Constitution"), Change::Base(total));
         why(Source::Base(name), Change::Base(level));
-        self.each_effect(|cause, effect| {
+        self.each_effect(Topic::Threshold, |cause, effect| {
             if let &Effect::Threshold { amount, with } = effect {
                 let applies = match with {
                     None => true,
@@ -59,9 +59,9 @@ impl<'a> Figures<'a> {
         (total + level).clamp(0, crate::limits::AMOUNT)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn ac(self) -> i32 {
-        self.ac_why(unexplained)
+        self.recall(|kept| kept.ac, |it| it.ac_why(unexplained))
     }
 
     pub fn ac_why(self, mut why: impl Why) -> i32 {
@@ -71,7 +71,7 @@ impl<'a> Figures<'a> {
             ac -= Sheet::SHIELD;
             why(source, Change::Add(-Sheet::SHIELD));
         }
-        self.each_effect(|cause, effect| {
+        self.each_effect(Topic::Ac, |cause, effect| {
             if let &Effect::Ac(change) = effect {
                 ac += change;
                 why(cause.source, Change::Add(change));
@@ -91,7 +91,7 @@ impl<'a> Figures<'a> {
     fn disabled_by(self, limb: Limb) -> Option<Source> {
         self.creature.injuries.iter().find(|injury| injury.limb == Some(limb))?;
         let mut found = None;
-        self.each_effect(|cause, effect| {
+        self.each_effect(Topic::Limbs, |cause, effect| {
             if *effect == Effect::LimbUseless && cause.limb == Some(limb) {
                 found = Some(cause.source);
             }
@@ -105,9 +105,9 @@ impl<'a> Figures<'a> {
     }
 
     /// Absent when the table keeps its hit points elsewhere.
-    #[inline]
+    #[inline(always)]
     pub fn max_hp(self) -> Option<i32> {
-        self.max_hp_why(unexplained)
+        self.recall(|kept| kept.max_hp, |it| it.max_hp_why(unexplained))
     }
 
     pub fn max_hp_why(self, mut why: impl Why) -> Option<i32> {
@@ -117,7 +117,7 @@ impl<'a> Figures<'a> {
             max -= self.creature.drained;
             why(Source::Base("drained"), Change::Add(-self.creature.drained));
         }
-        self.each_effect(|cause, effect| match *effect {
+        self.each_effect(Topic::MaxHp, |cause, effect| match *effect {
             Effect::MaxHp(change) => {
                 max = max.saturating_add(change);
                 why(cause.source, Change::Add(change));
@@ -156,7 +156,7 @@ impl<'a> Figures<'a> {
         let mut steps = SmallVec::<[(i32, i32, Source); 4]>::new();
         let mut halves = SmallVec::<[Source; 2]>::new();
         let mut stopped = (!self.creature.is_alive()).then_some(Source::Base("dead"));
-        self.each_effect(|Cause { source, .. }, effect| match *effect {
+        self.each_effect(Topic::Speed, |Cause { source, .. }, effect| match *effect {
             Effect::Speed { feet, minimum, of } if of == travel || of == Travel::All => {
                 steps.push((minimum, feet, source));
             }
@@ -188,20 +188,20 @@ impl<'a> Figures<'a> {
         speed
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_incapacitated(self) -> bool {
-        self.creature.status != crate::creature::Status::Up || self.any(|effect| *effect == Effect::Incapacitated)
+        self.creature.status != Status::Up || self.any(Topic::Acting, |effect| *effect == Effect::Incapacitated)
     }
 
     pub fn can_react(self) -> bool {
-        !self.is_incapacitated() && !self.any(|effect| *effect == Effect::NoReactions)
+        !self.is_incapacitated() && !self.any(Topic::Acting, |effect| *effect == Effect::NoReactions)
     }
 
     pub fn moving_hurts(self) -> bool {
-        self.any(|effect| matches!(effect, Effect::Pain { .. }))
+        self.any(Topic::Pain, |effect| matches!(effect, Effect::Pain { .. }))
     }
 
     pub fn is_healer(self) -> bool {
-        self.any(|effect| *effect == Effect::FixAsAction)
+        self.any(Topic::Other, |effect| *effect == Effect::FixAsAction)
     }
 }

@@ -4,7 +4,7 @@ use super::{Ending, Note, Play, What};
 use crate::creature::{Ability, Status};
 use crate::dice::{Amount, Ask, CreatureId, Label, Played};
 use crate::limits;
-use crate::pack::Effect;
+use crate::pack::{Effect, Topic};
 use crate::refusal::refuse;
 use crate::word::counted;
 
@@ -19,7 +19,7 @@ impl Play<'_> {
     pub fn heal(&mut self, who: CreatureId, offered: i32, magical: bool) -> Played {
         self.must_live(who)?;
         let (figures, mut amount) = (self.figures(who), i64::from(offered.max(0)));
-        figures.each_effect(|_, effect| {
+        figures.each_effect(Topic::Other, |_, effect| {
             if let Effect::Healing { percent } = *effect {
                 amount = (amount * i64::from(percent) / 100).min(limits::AMOUNT.into());
             }

@@ -73,7 +73,7 @@ impl Play<'_> {
         {
             return Ok(());
         }
-        let creature = &mut self.table[who];
+        let creature = self.change(who);
         let on_armor = def.repair.is_some() && creature.sheet.armor != Armor::None && !creature.sheet.magic_armor;
         let mut injury = Injury {
             number: creature.injuries_taken.saturating_add(1),
@@ -136,7 +136,8 @@ impl Play<'_> {
         }
         self.depth += 1;
         for effect in effects {
-            if self.table[who].is_alive() {
+            let follows = effect.is_one_off() || matches!(effect, Effect::Condition(_) | Effect::LimbUseless);
+            if follows && self.table[who].is_alive() {
                 self.happen_once(who, limb, effect)?;
             }
         }
@@ -212,6 +213,7 @@ impl Play<'_> {
             !ends
         });
         if self.table[who].injuries.len() < before {
+            self.change(who);
             self.cap_hit_points(who);
         }
         if self.table[who].injuries.len() < before && !self.table.scene.plans.is_empty() {

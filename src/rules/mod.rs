@@ -16,6 +16,7 @@ mod event;
 mod fight;
 mod figures;
 mod gear;
+mod glance;
 mod healing;
 mod injuring;
 mod movement;
@@ -46,6 +47,7 @@ pub use trigger::{Trigger, Verdict};
 
 use smallvec::SmallVec;
 
+use crate::creature::Calm;
 use crate::dice::{CreatureId, Dice};
 use crate::pack::Pack;
 use crate::word::Id;
@@ -60,6 +62,10 @@ pub struct Play<'a> {
     pub pack: &'a Pack,
     pub dice: &'a mut dyn Dice,
     pub events: &'a mut Vec<Event>,
+    /// Nobody will read the events that change nothing, so they are left out.
+    pub terse: bool,
+    /// From a glance at the whole table, until something changes.
+    pub calm: Calm,
     /// How many effects have followed from one another.
     depth: u8,
     /// The work done on effects that come every turn.
@@ -69,20 +75,33 @@ pub struct Play<'a> {
 }
 
 impl<'a> Play<'a> {
+    #[inline]
     pub fn new(table: &'a mut Table, pack: &'a Pack, dice: &'a mut dyn Dice, events: &'a mut Vec<Event>) -> Self {
-        Self { table, pack, dice, events, depth: 0, recurred: 0, begun: SmallVec::new() }
+        Self {
+            table,
+            pack,
+            dice,
+            events,
+            terse: false,
+            calm: Calm::default(),
+            depth: 0,
+            recurred: 0,
+            begun: SmallVec::new(),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn tell(&mut self, who: CreatureId, what: What) {
-        self.events.push(Event { who, what });
+        if !(self.terse && what.is_routine()) {
+            self.events.push(Event { who, what });
+        }
     }
 
     fn note(&mut self, who: CreatureId, note: Note) {
         self.tell(who, What::Note(note));
     }
 
-    #[inline]
+    #[inline(always)]
     fn figures(&self, who: CreatureId) -> Figures<'_> {
         self.table.figures(who)
     }

@@ -4,7 +4,7 @@ use super::{Manner, Note, Origin, Play, Portion, Share, What};
 use crate::creature::Turn;
 use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played};
 use crate::limits;
-use crate::pack::{BASE, Effect, MovementDamage};
+use crate::pack::{BASE, Effect, MovementDamage, Topic};
 use crate::refusal::refuse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,7 @@ impl Play<'_> {
             return Ok(());
         }
         let (distance, mut pain) = (if per_move { feet } else { turn.moved }, None::<Amount>);
-        self.figures(who).each_effect(|_, effect| match effect {
+        self.figures(who).each_effect(Topic::Pain, |_, effect| match effect {
             Effect::Pain { amount, past } if (spent..distance).contains(past) => {
                 pain.get_or_insert_default().add(amount)
             }

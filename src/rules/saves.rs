@@ -150,7 +150,7 @@ impl Play<'_> {
         if let Some(taken) = drain.filter(|&taken| taken > 0)
             && self.table[who].is_alive()
         {
-            let drained = &mut self.table[who].drained;
+            let drained = &mut self.change(who).drained;
             *drained = (*drained + taken).min(limits::AMOUNT);
             self.tell(who, What::Drained { by: taken });
         }

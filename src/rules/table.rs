@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Figures;
-use crate::creature::{Creature, Hands};
+use crate::creature::{Creature, Hands, share};
 use crate::dice::{Ask, CreatureId, Roller};
 use crate::pack::{Options, Pack};
 use crate::word::is_default;
@@ -109,30 +109,54 @@ impl Table {
         let Self { pack, options, own_dice, scene, creatures, encounters, numbering } = other;
         (self.options, self.own_dice) = (*options, *own_dice);
         self.scene.clone_from(scene);
-        self.creatures.clone_from(creatures);
+        self.creatures.truncate(creatures.len());
+        let (known, new) = creatures.split_at(self.creatures.len());
+        self.creatures.iter_mut().zip(known).for_each(|(own, other)| own.restore(other));
+        self.creatures.extend_from_slice(new);
         share(&mut self.pack, pack);
         share(&mut self.encounters, encounters);
         share(&mut self.numbering, numbering);
     }
 
     /// Its place among the creatures.
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, who: CreatureId) -> Option<usize> {
-        // Until someone is removed, an id is its place.
-        let guess = (who.0 as usize).wrapping_sub(1);
-        match self.creatures.get(guess) {
-            Some(creature) if creature.id == who => Some(guess),
-            _ => self.creatures.binary_search_by_key(&who, |creature| creature.id).ok(),
-        }
+        if self.is_in_place(who) { Some(usual_place(who)) } else { self.search(who) }
+    }
+
+    #[inline(always)]
+    fn is_in_place(&self, who: CreatureId) -> bool {
+        self.creatures.get(usual_place(who)).is_some_and(|creature| creature.id == who)
+    }
+
+    #[cold]
+    fn search(&self, who: CreatureId) -> Option<usize> {
+        self.creatures.binary_search_by_key(&who, |creature| creature.id).ok()
+    }
+
+    #[cold]
+    fn find(&self, who: CreatureId) -> &Creature {
+        &self.creatures[self.search(who).expect(PRESENT)]
+    }
+
+    #[cold]
+    fn find_mut(&mut self, who: CreatureId) -> &mut Creature {
+        let place = self.search(who).expect(PRESENT);
+        &mut self.creatures[place]
     }
 
     /// Absent once it has been removed.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, who: CreatureId) -> Option<&Creature> {
-        self.place(who).map(|place| &self.creatures[place])
+        if self.is_in_place(who) { Some(&self[who]) } else { self.creatures.get(self.search(who)?) }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn get_mut(&mut self, who: CreatureId) -> Option<&mut Creature> {
+        if self.is_in_place(who) { Some(&mut self[who]) } else { self.search(who).map(|at| &mut self.creatures[at]) }
+    }
+
+    #[inline(always)]
     pub fn is_alive(&self, who: CreatureId) -> bool {
         self.get(who).is_some_and(Creature::is_alive)
     }
@@ -141,7 +165,7 @@ impl Table {
         self.creatures.iter().filter(|creature| creature.is_alive())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn figures(&self, who: CreatureId) -> Figures<'_> {
         self.figures_of(&self[who])
     }
@@ -174,28 +198,26 @@ impl Table {
     }
 }
 
-/// Leaves the count of references alone when it can.
-fn share<T>(own: &mut Arc<T>, other: &Arc<T>) {
-    if !Arc::ptr_eq(own, other) {
-        *own = other.clone();
-    }
-}
-
 const PRESENT: &str = "ids come from the table's own creatures";
+
+/// Until someone is removed, an id is its place.
+#[inline(always)]
+fn usual_place(who: CreatureId) -> usize {
+    who.0.wrapping_sub(1) as usize
+}
 
 impl Index<CreatureId> for Table {
     type Output = Creature;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, who: CreatureId) -> &Creature {
-        self.get(who).expect(PRESENT)
+        if self.is_in_place(who) { &self.creatures[usual_place(who)] } else { self.find(who) }
     }
 }
 
 impl IndexMut<CreatureId> for Table {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, who: CreatureId) -> &mut Creature {
-        let place = self.place(who).expect(PRESENT);
-        &mut self.creatures[place]
+        if self.is_in_place(who) { &mut self.creatures[usual_place(who)] } else { self.find_mut(who) }
     }
 }

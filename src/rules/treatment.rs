@@ -138,6 +138,7 @@ impl Play<'_> {
     /// Of two fixes, the later end holds.
     pub(super) fn suspend(&mut self, who: CreatureId, lasts: u32, chosen: impl Fn(&Injury) -> bool) {
         let until = self.table.scene.clock + minutes(lasts);
+        self.change(who);
         for injury in self.table[who].injuries.iter_mut().filter(|injury| chosen(injury)) {
             injury.fixed_until = injury.fixed_until.max(Some(until));
             self.events.push(super::Event { who, what: What::Fixed { injury: *injury } });

@@ -34,7 +34,8 @@ impl Options {
         }
     }
 
-    fn trigger(&self, taken: i32, manner: &Manner, threshold: i32) -> Option<Trigger> {
+    #[inline(always)]
+    pub(super) fn trigger(&self, taken: i32, manner: &Manner, threshold: i32) -> Option<Trigger> {
         let reaches = taken >= threshold;
         match manner.origin {
             _ if taken == 0 => None,

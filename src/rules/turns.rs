@@ -3,17 +3,30 @@
 use smallvec::SmallVec;
 
 use super::{Cause, Ending, Manner, Note, Origin, Play, Source, Target, What};
-use crate::creature::{Condition, Status, Turn, Until};
+use crate::creature::{Condition, Status, Timer, Turn, Until};
 use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::limits;
-use crate::pack::{Effect, Moment, StandingCheck};
+use crate::pack::{Effect, Moment, StandingCheck, Topic};
 use crate::refusal::refuse;
 
 impl Play<'_> {
+    #[inline(always)]
     pub(super) fn start_turn(&mut self, who: CreatureId) -> Played {
+        let unanchored = self.is_calm().turns;
         let creature = &mut self.table[who];
         creature.turn = Turn { halted: creature.turn.halted_next, ..Turn::default() };
-        creature.injuries.iter_mut().filter_map(|injury| injury.timer.as_mut()).for_each(|timer| timer.running = true);
+        let untroubled = creature.injuries.is_empty() && creature.status != Status::Dying && creature.height == 0;
+        if untroubled && unanchored && creature.glance.is_idle(Topic::Turns) {
+            Ok(())
+        } else {
+            self.troubled_start(who)
+        }
+    }
+
+    #[inline(never)]
+    fn troubled_start(&mut self, who: CreatureId) -> Played {
+        let timers = self.table[who].injuries.iter_mut().filter_map(|injury| injury.timer.as_mut());
+        timers.for_each(|timer| timer.running = true);
         self.tick_conditions(who, Moment::TurnStart);
         let (creature, fighting) = (&self.table[who], self.table.scene.fight.is_some());
         match creature.status {
@@ -34,17 +47,15 @@ impl Play<'_> {
     }
 
     /// One look that spares most turns several.
-    #[inline]
+    #[inline(always)]
     fn has_turn_effects(&self, who: CreatureId) -> bool {
-        use Effect::*;
-        self.figures(who)
-            .any(|it| matches!(it, Damage { .. } | SaveEnds { .. } | Stand { .. } | Wanders(_) | LongMoveHalts(_)))
+        self.figures(who).any(Topic::Turns, |_| true)
     }
 
     /// The check to stay standing, then wandering.
     fn stumble(&mut self, who: CreatureId) -> Played {
         let (mut stand, mut wander) = (None, None);
-        self.figures(who).each_effect(|_, effect| match *effect {
+        self.figures(who).each_effect(Topic::Turns, |_, effect| match *effect {
             Effect::Stand { dc } => stand = stand.max(Some(dc)),
             Effect::Wanders(feet) => wander = wander.max(Some(feet)),
             _ => {}
@@ -56,34 +67,38 @@ impl Play<'_> {
         wander.map_or(Ok(()), |feet| self.wander(who, feet))
     }
 
+    #[inline(always)]
     pub(super) fn end_turn(&mut self, who: CreatureId) -> Played {
-        if !self.table.is_alive(who) {
-            self.tick_conditions(who, Moment::TurnEnd);
-            return Ok(());
-        }
-        let (turn, eventful) = (self.table[who].turn, self.has_turn_effects(who));
-        let halted_next = eventful
-            && self.figures(who).any(|effect| matches!(*effect, Effect::LongMoveHalts(feet) if turn.moved > feet));
-        self.table[who].turn = Turn { halted_next, legendary_spent: turn.legendary_spent, ..Turn::default() };
-        if eventful {
-            self.recurring(who, Moment::TurnEnd)?;
-        }
-        if !self.table[who].injuries.is_empty() {
-            self.table[who]
-                .injuries
-                .iter_mut()
-                .filter_map(|injury| injury.timer.as_mut())
-                .for_each(|timer| _ = timer.end_turn());
-            self.end_injuries(who, Ending::Timer, |injury| injury.timer.is_some_and(|timer| timer.turns == 0));
-        }
-        if halted_next {
-            self.tell(who, What::Halted);
+        if let Some(creature) = self.table.get_mut(who).filter(|creature| creature.is_alive()) {
+            let Turn { moved, legendary_spent, .. } = creature.turn;
+            creature.turn = Turn { legendary_spent, ..Turn::default() };
+            if moved > 0 || !creature.injuries.is_empty() || !creature.glance.is_idle(Topic::Turns) {
+                self.troubled_end(who, moved)?;
+            }
         }
         self.tick_conditions(who, Moment::TurnEnd);
         Ok(())
     }
 
+    #[inline(never)]
+    fn troubled_end(&mut self, who: CreatureId, moved: i32) -> Played {
+        let halts = |effect: &Effect| matches!(*effect, Effect::LongMoveHalts(feet) if moved > feet);
+        self.table[who].turn.halted_next = moved > 0 && self.figures(who).any(Topic::Speed, halts);
+        if self.has_turn_effects(who) {
+            self.recurring(who, Moment::TurnEnd)?;
+        }
+        let timers = self.table[who].injuries.iter_mut().filter_map(|injury| injury.timer.as_mut());
+        if timers.map(Timer::end_turn).fold(false, |any, last| any | last) {
+            self.end_injuries(who, Ending::Timer, |injury| injury.timer.is_some_and(|timer| timer.turns == 0));
+        }
+        if self.table[who].turn.halted_next {
+            self.tell(who, What::Halted);
+        }
+        Ok(())
+    }
+
     /// The place of a dead or removed creature still ends what lasts until its turn.
+    #[inline(always)]
     pub(super) fn pass_over(&mut self, who: CreatureId) {
         self.tick_conditions(who, Moment::TurnStart);
         self.tick_conditions(who, Moment::TurnEnd);
@@ -92,15 +107,22 @@ impl Play<'_> {
     /// Every creature whose turn some condition waits for.
     pub(super) fn anchors(&self) -> Vec<CreatureId> {
         let conditions = self.table.creatures.iter().flat_map(|creature| &creature.conditions);
-        let anchor = |until| if let Until::TurnStart(who) | Until::TurnEnd(who, _) = until { Some(who) } else { None };
-        let mut anchors: Vec<_> = conditions.filter_map(|condition| anchor(condition.until)).collect();
+        let mut anchors: Vec<_> = conditions.filter_map(|condition| condition.until.anchor()).collect();
         anchors.sort_unstable();
         anchors.dedup();
         anchors
     }
 
+    #[inline(always)]
     fn tick_conditions(&mut self, whose: CreatureId, moment: Moment) {
-        let waits = |it: &Condition| matches!(it.until, Until::TurnStart(who) | Until::TurnEnd(who, _) if who == whose);
+        if !self.is_calm().turns {
+            self.end_what_waits_for(whose, moment);
+        }
+    }
+
+    #[inline(never)]
+    fn end_what_waits_for(&mut self, whose: CreatureId, moment: Moment) {
+        let waits = |it: &Condition| it.until.anchor() == Some(whose);
         let mut place = 0;
         while let Some(further) = self.table.creatures[place..].iter().position(|it| it.conditions.iter().any(waits)) {
             place += further + 1;
@@ -126,7 +148,7 @@ impl Play<'_> {
     /// Damage that is dealt each turn, then saves that can end its cause.
     fn recurring(&mut self, who: CreatureId, moment: Moment) -> Played {
         let mut due = SmallVec::<[(Cause, Effect); 1]>::new();
-        self.figures(who).each_effect(|cause, effect| match effect {
+        self.figures(who).each_effect(Topic::Turns, |cause, effect| match effect {
             Effect::Damage { when, .. } | Effect::SaveEnds { when, .. } if *when == moment => {
                 due.push((cause, effect.clone()));
             }

@@ -25,15 +25,16 @@ pub struct Paired {
 
 /// One step of SplitMix64.
 pub fn mix(value: u64) -> u64 {
-    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    scramble(value.wrapping_add(GOLDEN))
+}
+
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+
+#[inline(always)]
+fn scramble(value: u64) -> u64 {
     let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     value ^ (value >> 31)
-}
-
-/// From 1 to `sides`.
-pub fn face_of(draw: u64, sides: u32) -> u32 {
-    ((u128::from(draw) * u128::from(sides)) >> 64) as u32 + 1
 }
 
 /// Where the dice of one line in one run start from.
@@ -61,42 +62,57 @@ impl Paired {
         self.drawn.as_flattened_mut().fill(0);
     }
 
-    #[inline]
-    fn draw(&mut self, who: CreatureId, stream: usize) -> u64 {
+    #[inline(always)]
+    fn draw(&mut self, who: CreatureId, stream: usize) -> Lots {
         let drawn = &mut self.drawn[who.0 as usize % COUNTS][stream];
         *drawn = drawn.wrapping_add(1);
         let place = u64::from(who.0) << 40 | (stream as u64) << 32 | u64::from(*drawn);
-        mix(self.key ^ place.wrapping_mul(0x9e37_79b9_7f4a_7c15))
+        Lots(scramble(self.key.wrapping_add(place.wrapping_mul(GOLDEN))))
     }
 
-    pub fn whim(&mut self, who: CreatureId, whim: Whim) -> u64 {
+    #[inline(always)]
+    pub fn whim(&mut self, who: CreatureId, whim: Whim) -> Lots {
         self.draw(who, Label::VARIANTS.len() + whim as usize)
+    }
+
+    /// Lets a whim go by unseen, so that the next one falls alike under rules that looked at it.
+    #[inline(always)]
+    pub fn pass(&mut self, who: CreatureId, whim: Whim) {
+        self.whim(who, whim);
     }
 }
 
 /// One request is one draw, however many dice it holds, so a crit or advantage shifts nothing after it.
 impl Dice for Paired {
     fn face(&mut self, ask: &Ask, sides: u32) -> Played<u32> {
-        Ok(face_of(self.draw(ask.who, ask.label as usize), sides))
+        self.draw(ask.who, ask.label as usize).face(ask, sides)
     }
 
     fn sum(&mut self, ask: &Ask, amount: &Amount) -> Played<i32> {
-        Successive(self.draw(ask.who, ask.label as usize)).sum(ask, amount)
+        self.draw(ask.who, ask.label as usize).sum(ask, amount)
     }
 
     fn d20(&mut self, ask: &Ask, edge: Edge, bonus: i32) -> Played<u32> {
-        Successive(self.draw(ask.who, ask.label as usize)).d20(ask, edge, bonus)
+        self.draw(ask.who, ask.label as usize).d20(ask, edge, bonus)
     }
 }
 
-/// The dice of one request.
-struct Successive(u64);
+/// The dice of one request: the top bits of a 64-bit congruential generator, from a well-mixed start.
+pub struct Lots(pub u64);
 
-impl Dice for Successive {
-    #[inline]
+impl Lots {
+    /// From 0 to one less than `count`.
+    #[inline(always)]
+    pub fn below(&mut self, count: usize) -> usize {
+        let lot = (u128::from(self.0) * count as u128) >> 64;
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        lot as usize
+    }
+}
+
+impl Dice for Lots {
+    #[inline(always)]
     fn face(&mut self, _: &Ask, sides: u32) -> Played<u32> {
-        let face = face_of(self.0, sides);
-        self.0 = mix(self.0);
-        Ok(face)
+        Ok(self.below(sides as usize) as u32 + 1)
     }
 }

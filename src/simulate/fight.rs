@@ -45,12 +45,16 @@ pub struct Hold {
 pub struct Fighter {
     pub side: usize,
     pub has_acted: bool,
+    /// It can be attacked.
+    pub exposed: bool,
 }
 
 /// What a fight keeps in mind. Creatures are named by their place at the table, and the room is reused.
 #[derive(Default)]
 pub struct Field {
     pub fighters: Vec<Fighter>,
+    /// Everyone of each side.
+    pub sides: [Vec<usize>; 2],
     /// Those of each side who can be attacked.
     pub exposed: [Vec<usize>; 2],
     /// The party's living members at 0 hit points.
@@ -100,12 +104,17 @@ pub const NOBODY_STANDING: &str = "None of the party is standing, so this fight 
 impl Bout<'_> {
     /// Plays a fight that has just begun, and what follows it.
     pub fn fight(&mut self) -> Played<Fought> {
-        let Field { fighters, holds, picked, .. } = &mut *self.field;
-        let sides = self.stage.table.creatures.iter().map(|it| if it.in_party() { PARTY } else { MONSTERS });
+        let Field { fighters, sides, exposed, fallen, holds, picked, .. } = &mut *self.field;
         fighters.clear();
-        fighters.extend(sides.map(|side| Fighter { side, has_acted: false }));
+        sides.iter_mut().chain(&mut *exposed).chain([fallen, &mut self.stage.reranked]).for_each(Vec::clear);
+        for (place, creature) in self.stage.table.creatures.iter().enumerate() {
+            let (side, up) = (if creature.in_party() { PARTY } else { MONSTERS }, creature.status == Status::Up);
+            fighters.push(Fighter { side, has_acted: false, exposed: up });
+            sides[side].push(place);
+            (if up { &mut exposed[side] } else { &mut self.stage.reranked }).push(place);
+        }
         holds.clear();
-        (*picked, self.stage.ranks_changed) = ([0; 2], true);
+        *picked = [0; 2];
         let has_legend = self.repertoires.iter().any(|it| !it.legendary.is_empty());
         let mut rounds = 1;
         let ending = loop {
@@ -146,24 +155,26 @@ impl Bout<'_> {
     /// Looks again at who is standing, if that may have changed.
     #[inline]
     pub fn survey(&mut self) {
-        if std::mem::take(&mut self.stage.ranks_changed) {
+        if !self.stage.reranked.is_empty() {
             self.count_heads();
         }
     }
 
     fn count_heads(&mut self) {
-        let Field { fighters, exposed, fallen, .. } = &mut *self.field;
-        exposed.iter_mut().chain([&mut *fallen]).for_each(Vec::clear);
-        for (place, (creature, fighter)) in self.stage.table.creatures.iter().zip(&*fighters).enumerate() {
-            if creature.is_down() && fighter.side == PARTY {
-                fallen.push(place);
-            }
-            if creature.status == Status::Up || (creature.is_down() && self.tactics.finish_off) {
-                exposed[fighter.side].push(place);
-            }
+        let (Field { fighters, exposed, fallen, .. }, finish_off) = (&mut *self.field, self.tactics.finish_off);
+        let list = |list: &mut Vec<usize>, place: usize, belongs: bool| match list.iter().position(|&it| it == place) {
+            Some(at) if !belongs => _ = list.remove(at),
+            None if belongs => list.insert(list.partition_point(|&it| it < place), place),
+            _ => {}
+        };
+        for place in self.stage.reranked.drain(..) {
+            let (creature, fighter) = (&self.stage.table.creatures[place], &mut fighters[place]);
+            fighter.exposed = creature.status == Status::Up || (creature.is_down() && finish_off);
+            list(&mut exposed[fighter.side], place, fighter.exposed);
+            list(fallen, place, creature.is_down() && fighter.side == PARTY);
         }
         // With no monster left to finish them, a party that is all down has not won.
-        if exposed[MONSTERS].is_empty() && exposed[PARTY].len() <= fallen.len() && self.tactics.finish_off {
+        if exposed[MONSTERS].is_empty() && exposed[PARTY].len() <= fallen.len() && finish_off {
             exposed[PARTY].clear();
         }
     }

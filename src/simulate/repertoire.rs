@@ -28,8 +28,10 @@ pub struct Repertoire {
     pub legendary: Vec<Routine>,
     /// Places of the actions that heal: bonus actions first, then the strongest.
     pub healing: Vec<usize>,
-    /// It has a resistance or an immunity.
+    /// It has a resistance, legendary or not, or an immunity.
     guarded: bool,
+    /// Unhurt, it has the hands for all its actions.
+    able: bool,
 }
 
 /// The moment at which a routine is chosen.
@@ -67,7 +69,7 @@ pub fn can_use(own: Figures, place: usize, action: &Action) -> bool {
 
 fn has_hands(own: Figures, action: &Action) -> bool {
     let wielded = action.hands.is_none() && action.to_hit.is_some() && own.sheet().body.arms > 0;
-    own.hands(action.hands).is_ok_and(|hands| !wielded || hands != Hands::None)
+    action.hands.is_none_or(|hands| own.arm_wanting(hands).is_none()) && !(wielded && own.usual_hand() == Hands::None)
 }
 
 impl Repertoire {
@@ -99,9 +101,12 @@ impl Repertoire {
             bonus: timed(Timing::Bonus),
             legendary: if sheet.legendary_actions > 0 { timed(Timing::Legendary) } else { Vec::new() },
             healing,
+            able: sheet.body.missing.is_empty()
+                && (sheet.body.arms >= 2 || actions.iter().all(|it| it.hands.is_none())),
             guarded: [&lists.immune, &lists.resist, &lists.immune_nonmagical, &lists.resist_nonmagical]
                 .iter()
-                .any(|list| !list.is_empty()),
+                .any(|list| !list.is_empty())
+                || sheet.legendary_resistance > 0,
         }
     }
 
@@ -123,16 +128,14 @@ impl Repertoire {
         self.healing.contains(&place) || strikes.any(|&(used, _)| used == place)
     }
 
+    /// Whether this routine is usable, and worth all that it can be.
+    #[inline(always)]
+    pub fn can_count_on(&self, routine: &Routine, own: &Creature, foe: &Self) -> bool {
+        routine.steady && self.able && own.injuries.is_empty() && !foe.guarded
+    }
+
     /// The routine that should deal the most damage, among those that can be used at all.
-    #[inline]
     pub fn best<'r>(&self, routines: &'r [Routine], choice: &Choice) -> Option<&'r Routine> {
-        let first = routines.first()?;
-        if first.steady && choice.own.creature.injuries.is_empty() && !choice.foe_repertoire.guarded {
-            let (place, _) = first.strikes[0];
-            if can_use(choice.own, place, &self.sheet.actions[place]) {
-                return Some(first);
-            }
-        }
         let mut best = None::<(&Routine, f64)>;
         for routine in routines {
             if best.is_some_and(|(_, worth)| worth >= routine.most) {

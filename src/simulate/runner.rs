@@ -93,6 +93,7 @@ impl<'a> Runner<'a> {
             }
             first += 1;
         }
+        runner.stage.glance();
         runner.start = (runner.stage.table.clone(), runner.stage.mishaps.clone(), first);
         Ok(runner)
     }
@@ -151,6 +152,7 @@ impl<'a> Runner<'a> {
 
     fn try_line(&mut self, place: usize, key: Key) -> (Applied, Result<Vec<(usize, Line)>, Refusal>) {
         let (step, mut random) = (&self.simulation.script.steps[place], key.random());
+        self.stage.table.look_away();
         self.spare.restore(&self.stage.table);
         let Stage { table, events, .. } = &mut self.stage;
         let (said, leftover) = match () {
@@ -202,6 +204,7 @@ impl<'a> Runner<'a> {
         }
         muster(&stage.table, repertoires)?;
         stage.dice.restart(key);
+        stage.glance();
         let begin = |opening: &Opening, stage: &mut Stage| match command.gives_dice() {
             true => command.begin(opening, &mut stage.table, &mut stage.events, &mut key.random()),
             false => opening.begin(&mut stage.play()),

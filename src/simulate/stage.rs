@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::dice::Paired;
+use crate::creature::Calm;
 use crate::dice::CreatureId;
 use crate::narrate::{Line, narrate};
 use crate::pack::Pack;
@@ -29,36 +30,63 @@ pub struct Stage {
     pub dice: Paired,
     pub events: Vec<Event>,
     pub mishaps: Vec<(CreatureId, Mishap)>,
-    /// Someone has fallen, risen, died or become stable since this was last cleared.
-    pub ranks_changed: bool,
+    /// The places of those who have fallen, risen or died since this was last cleared.
+    pub reranked: Vec<usize>,
     pub log: Option<Log>,
+    terse: bool,
+    /// As it was when stock was last taken.
+    calm: Calm,
 }
 
 impl Stage {
     pub fn new(table: Table, logged: bool) -> Self {
         let log = logged.then(|| Log { lines: Vec::new(), before: table.clone() });
         let (pack, dice) = (table.pack.clone(), Paired::new());
-        Self { table, pack, dice, events: Vec::new(), mishaps: Vec::new(), ranks_changed: true, log }
+        Self {
+            table,
+            pack,
+            dice,
+            events: Vec::new(),
+            mishaps: Vec::new(),
+            reranked: Vec::new(),
+            log,
+            terse: !logged,
+            calm: Calm::default(),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self) -> Play<'_> {
-        Play::new(&mut self.table, &self.pack, &mut self.dice, &mut self.events)
+        // Whatever starts a timer leaves an event.
+        if !self.events.is_empty() {
+            self.calm = Calm::default();
+        }
+        let mut play = Play::new(&mut self.table, &self.pack, &mut self.dice, &mut self.events);
+        (play.terse, play.calm) = (self.terse, self.calm);
+        play
     }
 
-    /// Reads and drops the events so far. Any injury among them is put down to `cause`.
-    #[inline]
+    /// A replay derives every figure afresh, so comparing it with a counted run tests the glances.
+    pub fn glance(&mut self) {
+        if self.terse {
+            self.calm = self.table.glance();
+        }
+    }
+
+    /// In a fight, reads and drops the events so far. Any injury among them is put down to `cause`.
+    #[inline(always)]
     pub fn take_stock(&mut self, cause: &Arc<str>) {
-        self.take_stock_saying(cause, Vec::new);
+        if !self.events.is_empty() {
+            self.take_stock_saying(cause, Vec::new);
+            self.glance();
+        }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn take_stock_saying(&mut self, cause: &Arc<str>, said: impl FnOnce() -> Vec<(usize, Line)>) {
         for place in 0..self.events.len() {
-            use What::{Died, Dropped, FailedByDamage, Injured, Stabilized, Woke};
-            if let Injured { .. } | Dropped | Died { .. } | Woke { .. } | Stabilized | FailedByDamage { .. } =
-                self.events[place].what
-            {
+            use What::{Died, Dropped, Injured, Woke};
+            if let Injured { .. } | Dropped | Died { .. } | Woke { .. } = self.events[place].what {
                 self.note(self.events[place], cause);
             }
         }
@@ -69,7 +97,7 @@ impl Stage {
     }
 
     fn note(&mut self, Event { who, what }: Event, cause: &Arc<str>) {
-        self.ranks_changed = true;
+        self.reranked.extend(self.table.place(who));
         let mishap = match what {
             What::Injured { injury, trigger: Some(trigger), .. } => {
                 Mishap::Injury { id: injury.id, trigger, cause: cause.clone() }

@@ -1,13 +1,18 @@
 //! What a creature does with its turn. Every result comes from the rules; only the choices are made here.
 
-use super::dice::{Whim, face_of, mix};
+use super::dice::{Whim, mix};
 use super::fight::{Bout, Field, Hold, MONSTERS, PARTY};
 use super::repertoire::{Choice, Routine, can_use, is_harmless, reach};
 use super::tactics::{Healing, Tactics, Targeting};
-use crate::creature::{Action, Status, Timing, Until};
+use crate::creature::{Action, Creature, Status, Timing, Until};
 use crate::dice::{CreatureId, Label, Played};
 use crate::pack::BASE;
 use crate::rules::{Aim, Figures, Mover, Target, What};
+
+/// It uses Legendary Resistance while it has any.
+fn target(it: &Creature) -> Target {
+    Target { passes: it.resistance_spent < it.sheet.legendary_resistance, ..Target::new(it.id) }
+}
 
 impl Bout<'_> {
     #[inline]
@@ -21,24 +26,18 @@ impl Bout<'_> {
         !figures.is_incapacitated() && figures.creature.conditions.iter().all(|it| it.id != BASE.surprised)
     }
 
+    #[inline(always)]
     pub fn take_turn(&mut self, who: CreatureId) -> Played {
         let Some(place) = self.stage.table.place(who) else { return Ok(()) };
-        // Drawn in every turn, so that it falls alike whether or not the rules have hurt the creature.
-        let moves = face_of(self.stage.dice.whim(who, Whim::Move), 100) <= self.tactics.moves.into();
         let creature = &self.stage.table.creatures[place];
-        if creature.status != Status::Up {
-            return Ok(());
-        }
-        let troubled = !creature.injuries.is_empty() || !creature.conditions.is_empty();
-        if !creature.uses_spent.is_empty() && creature.awaiting_recharge().next().is_some() {
-            self.stage.play().recharge(who)?;
-        }
-        if troubled {
-            if self.can_act(place) {
-                self.get_about(who, moves)?;
+        let (up, spent) = (creature.status == Status::Up, !creature.uses_spent.is_empty());
+        if up && (spent || !creature.injuries.is_empty() || !creature.conditions.is_empty()) {
+            if !self.get_ready(who, place)? {
+                return Ok(());
             }
-            self.stage.take_stock(self.lingering);
-            if !self.can_act(place) {
+        } else {
+            self.stage.dice.pass(who, Whim::Move);
+            if !up {
                 return Ok(());
             }
         }
@@ -52,6 +51,20 @@ impl Bout<'_> {
         }
         self.field.fighters[place].has_acted = true;
         Ok(())
+    }
+
+    /// Recharges and moves, and says whether it can still act.
+    #[inline(never)]
+    fn get_ready(&mut self, who: CreatureId, place: usize) -> Played<bool> {
+        let moves = self.stage.dice.whim(who, Whim::Move).below(100) < self.tactics.moves.into();
+        if self.stage.table[who].awaiting_recharge().next().is_some() {
+            self.stage.play().recharge(who)?;
+        }
+        if self.can_act(place) {
+            self.get_about(who, moves)?;
+        }
+        self.stage.take_stock(self.lingering);
+        Ok(self.can_act(place))
     }
 
     /// Stands up and moves, as far as its speed allows.
@@ -103,8 +116,22 @@ impl Bout<'_> {
         actions.find(|&(used, action)| can_use(self.figures(place), used, action))
     }
 
+    #[inline(always)]
     fn attack(&mut self, place: usize, routines: &[Routine]) -> Played {
-        let Some(mut foe) = self.pick_foe(place) else { return Ok(()) };
+        let Some(foe) = self.pick_foe(place) else { return Ok(()) };
+        let repertoire = &self.repertoires[place];
+        match routines.first() {
+            Some(usual)
+                if repertoire.can_count_on(usual, &self.stage.table.creatures[place], &self.repertoires[foe]) =>
+            {
+                self.go_through::<true>(place, usual, foe)
+            }
+            _ => self.attack_with_thought(place, routines, foe),
+        }
+    }
+
+    #[inline(never)]
+    fn attack_with_thought(&mut self, place: usize, routines: &[Routine], foe: usize) -> Played {
         let (repertoire, fighter) = (&self.repertoires[place], self.field.fighters[place]);
         let choice = Choice {
             own: self.figures(place),
@@ -113,74 +140,92 @@ impl Bout<'_> {
             foes: self.field.exposed[1 - fighter.side].len(),
             opening: !fighter.has_acted,
         };
-        let Some(routine) = repertoire.best(routines, &choice) else { return Ok(()) };
+        repertoire.best(routines, &choice).map_or(Ok(()), |routine| self.go_through::<false>(place, routine, foe))
+    }
+
+    /// `SURE` when each strike is known to be usable, and to be at one foe with no Legendary Resistance.
+    #[inline(always)]
+    fn go_through<const SURE: bool>(&mut self, place: usize, routine: &Routine, mut foe: usize) -> Played {
+        let repertoire = &self.repertoires[place];
         for &(used, times) in &routine.strikes {
             let action = &repertoire.sheet.actions[used];
             for _ in 0..times {
-                if (fighter.has_acted && is_harmless(action)) || !can_use(self.figures(place), used, action) {
+                let stale = || self.field.fighters[place].has_acted && is_harmless(action);
+                if !SURE && (stale() || !can_use(self.figures(place), used, action)) {
                     break;
                 }
-                if self.stage.ranks_changed {
+                if !self.stage.reranked.is_empty() {
                     self.survey();
-                    if !self.field.exposed[1 - fighter.side].contains(&foe) {
+                    if !self.field.fighters[foe].exposed {
                         let Some(next) = self.pick_foe(place) else { return Ok(()) };
                         foe = next;
                     }
                 }
-                self.choose_around(place, foe, reach(action));
-                self.use_on_chosen(place, used, action)?;
+                if SURE {
+                    self.use_on(place, used, action, &[Target::new(self.stage.table.creatures[foe].id)])?;
+                } else {
+                    self.choose_around(place, foe, reach(action));
+                    self.use_on_chosen(place, used, action)?;
+                }
             }
         }
         Ok(())
     }
 
+    #[inline(always)]
     fn pick_foe(&mut self, place: usize) -> Option<usize> {
         self.survey();
-        let (side, creatures) = (self.field.fighters[place].side, &self.stage.table.creatures);
-        let foes = &self.field.exposed[1 - side];
-        match if side == PARTY { self.tactics.party_targeting } else { self.tactics.monster_targeting } {
+        let Field { fighters, sides, exposed, picked, .. } = &mut *self.field;
+        let (side, creatures) = (fighters[place].side, &self.stage.table.creatures);
+        let (foes, targeting) = match side {
+            PARTY => (&exposed[MONSTERS], self.tactics.party_targeting),
+            _ => (&exposed[PARTY], self.tactics.monster_targeting),
+        };
+        match targeting {
+            _ if foes.is_empty() => None,
             Targeting::Focus => foes.iter().copied().min_by_key(|&foe| creatures[foe].hp),
             Targeting::Spread => {
-                self.field.picked[side] += 1;
-                foes.get((self.field.picked[side] - 1).checked_rem(foes.len())?).copied()
+                picked[side] += 1;
+                Some(foes[(picked[side] - 1) % foes.len()])
             }
-            // Each foe draws a lot, so the choice holds under other rules unless that foe has fallen.
+            // Drawn among them all, so the choice holds under other rules unless that foe has fallen.
             Targeting::Random => {
-                let draw = self.stage.dice.whim(creatures[place].id, Whim::Target);
-                foes.iter().copied().max_by_key(|&foe| mix(draw ^ foe as u64))
+                let (mut lots, all) = (self.stage.dice.whim(creatures[place].id, Whim::Target), &sides[1 - side]);
+                std::iter::repeat_with(|| all[lots.below(all.len())]).find(|&foe| fighters[foe].exposed)
             }
         }
     }
 
     /// The foe, and as many others as the action catches, by lot.
-    #[inline]
     fn choose_around(&mut self, place: usize, foe: usize, count: usize) {
         let Field { chosen, exposed, fighters, .. } = &mut *self.field;
         chosen.clear();
         if count == 1 {
             return chosen.push(foe);
         }
-        let draw = self.stage.dice.whim(self.stage.table.creatures[place].id, Whim::Target);
+        let draw = self.stage.dice.whim(self.stage.table.creatures[place].id, Whim::Target).0;
         chosen.extend(&exposed[1 - fighters[place].side]);
         chosen.sort_by_key(|&other| (other != foe, mix(draw ^ other as u64)));
         chosen.truncate(count);
     }
 
-    #[inline]
     fn use_on_chosen(&mut self, place: usize, used: usize, action: &Action) -> Played {
-        let (creatures, Field { chosen, targets, .. }) = (&self.stage.table.creatures, &mut *self.field);
-        let target = |&place: &usize| {
-            let it = &creatures[place];
-            Target { passes: it.resistance_spent < it.sheet.legendary_resistance, ..Target::new(it.id) }
-        };
+        let mut targets = std::mem::take(&mut self.field.targets);
         targets.clear();
-        targets.extend(chosen.iter().map(target));
-        let who = creatures[place].id;
+        targets.extend(self.field.chosen.iter().map(|&place| target(&self.stage.table.creatures[place])));
+        let played = self.use_on(place, used, action, &targets);
+        self.field.targets = targets;
+        played
+    }
+
+    #[inline(always)]
+    fn use_on(&mut self, place: usize, used: usize, action: &Action, targets: &[Target]) -> Played {
+        let who = self.stage.table.creatures[place].id;
         self.stage.play().act(who, used, action, targets, &Aim::default())?;
-        if !action.conditions.is_empty() || action.save.is_some() {
+        if !self.stage.events.is_empty() {
             self.remember_holds(action);
+            self.stage.take_stock(&self.repertoires[place].causes[used]);
         }
-        self.stage.take_stock(&self.repertoires[place].causes[used]);
         Ok(())
     }
 

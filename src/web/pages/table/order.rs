@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use crate::creature::Creature;
 use crate::narrate::Summary;
-use crate::pack::Effect;
+use crate::pack::{Effect, Topic};
 use crate::rules::{Figures, Table};
 use crate::web::pages::controls::named;
 use crate::web::pages::parts::{chip, figure, hit_points, state_chips};
@@ -76,7 +76,7 @@ fn legendary(table: &Table, creature: &Creature) -> Markup {
 /// Moves it just far enough for all that hurts it to do so.
 fn moved(figures: Figures) -> Markup {
     let mut painless = None;
-    figures.each_effect(|_, effect| {
+    figures.each_effect(Topic::Pain, |_, effect| {
         if let &Effect::Pain { past, .. } = effect {
             painless = painless.max(Some(past));
         }
