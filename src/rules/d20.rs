@@ -197,13 +197,14 @@ impl Figures<'_> {
     #[inline(never)]
     fn add_effects(self, all: &mut Modifiers, test: &Test, mut why: impl Why) {
         let mut take = |source, change| all.take(source, change, &mut why);
+        let in_use = |limb: Option<_>| limb.is_some_and(|limb| test.hands.arms().contains(&limb));
         self.each_effect(Topic::Rolls, |cause, effect| match effect {
-            Effect::Modifier { rolls, amount, with_limb } if test.is_any(rolls) => {
-                if !with_limb || cause.limb.is_some_and(|limb| test.hands.arms().contains(&limb)) {
-                    amount.pools.iter().for_each(|&pool| take(cause.source, Change::Dice(pool)));
-                    if amount.flat != 0 {
-                        take(cause.source, Change::Add(amount.flat));
-                    }
+            Effect::Modifier { rolls, amount, with_limb }
+                if test.is_any(rolls) && (!with_limb || in_use(cause.limb)) =>
+            {
+                amount.pools.iter().for_each(|&pool| take(cause.source, Change::Dice(pool)));
+                if amount.flat != 0 {
+                    take(cause.source, Change::Add(amount.flat));
                 }
             }
             Effect::Advantage(rolls) if test.is_any(rolls) => take(cause.source, Change::Advantage),

@@ -16,6 +16,8 @@ mod script;
 mod stage;
 mod tactics;
 mod tally;
+#[cfg(test)]
+mod tests;
 #[cfg(feature = "app")]
 mod threads;
 mod turn;

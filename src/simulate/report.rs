@@ -249,7 +249,10 @@ impl Simulation {
         let fights = self.script.steps.iter().zip(&tally.fights).filter(|(step, _)| step.is("fight"));
         let encounters = fights.map(|(step, fight)| {
             let foes = self.cast.foes.iter().filter(|(line, _)| *line == step.number).flat_map(|(_, names)| names);
-            let numbered = |(count, name)| if count > 1 { format!("{name} x{count}") } else { format!("{name}") };
+            let numbered = |(count, name): (usize, &String)| match count {
+                1 => name.clone(),
+                _ => format!("{name} x{count}"),
+            };
             let fought = fight.endings.iter().sum();
             let [won, lost, unfinished] = fight.endings.map(|count| share(count, fought));
             let [rounds, injuries_carried, dead] =

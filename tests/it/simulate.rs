@@ -161,8 +161,10 @@ fn two_packs_are_compared_as_each_plays_alone() {
 
 #[test]
 fn two_sets_of_options_are_compared_as_each_plays_alone() {
-    let both = report("--runs 300 --against crit-trigger=off", &ogres());
-    let alone = report("--runs 300 --no-baseline", &format!("option crit-trigger off\n{}", ogres()));
+    // A fight's dice follow its place in the script, so both scripts have the line.
+    let script = |switch: &str| format!("option crit-trigger {switch}\n{}", ogres());
+    let both = report("--runs 300 --against crit-trigger=off", &script("on"));
+    let alone = report("--runs 300 --no-baseline", &script("off"));
     assert!(number(&both["difference"]["party"]["injured"]["low"]) > 0.0);
-    assert_eq!(both["baseline"]["party"]["injured"], alone["party"]["injured"]);
+    assert_eq!(both["baseline"]["party"], alone["party"]);
 }
