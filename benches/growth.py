@@ -56,7 +56,7 @@ def bare_commit(path: Path, count: int) -> float:
 def compare(title: str, base: Measure, grown: Measure, most: float, turns: int) -> bool:
     pairs = [(base(), grown()) for _ in range(turns)]
     small, large = (statistics.median(side) * 1000 for side in zip(*pairs, strict=True))
-    holds = large / small <= most
+    holds: bool = large / small <= most
     verdict = "holds" if holds else "FAILS"
     print(f"  {title:<34}{small:8.3f} ms{large:9.3f} ms{large / small:7.2f}x  at most {most:g}x: {verdict}", flush=True)
     return holds

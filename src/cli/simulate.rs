@@ -230,7 +230,7 @@ fn print(out: &mut Printer, report: &Report) -> std::io::Result<()> {
 }
 
 /// A table with many figures has no room for bars.
-fn drawn(Chart { title, note, mut head, rows }: Chart) -> Vec<Block> {
+fn drawn(Chart { title, note, mut head, rows, .. }: Chart) -> Vec<Block> {
     let barred = head.len() <= 4;
     head.extend(barred.then(String::new));
     let rows = rows.into_iter().map(|mut row| {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::report::{Count, Difference, Estimate, Report};
-use crate::word::counted;
+use crate::word::{Id, counted};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chart {
@@ -12,6 +12,8 @@ pub struct Chart {
     pub note: String,
     pub head: Vec<String>,
     pub rows: Vec<Row>,
+    /// Each row's, if the rows are kinds of injury.
+    pub injuries: Vec<Id>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +58,7 @@ impl Estimate {
 
 fn chart(title: &str, note: &str, head: &[&str], rows: impl IntoIterator<Item = Row>) -> Chart {
     let head = head.iter().map(|&title| title.into()).collect();
-    Chart { title: title.into(), note: note.into(), head, rows: rows.into_iter().collect() }
+    Chart { title: title.into(), note: note.into(), head, rows: rows.into_iter().collect(), injuries: Vec::new() }
 }
 
 /// A chance or a mean under both sets of rules.
@@ -248,5 +250,6 @@ fn scaled(values: Vec<(String, f64)>, show: impl Fn(f64) -> String) -> Vec<Row> 
 fn counts(title: &str, what: &str, counts: &[Count]) -> Chart {
     let values = counts.iter().map(|count| (count.name.clone(), count.per_run * 100.0)).collect();
     let show = |value| if value < 0.01 { "<0.01".into() } else { format!("{value:.2}") };
-    chart(title, "", &[what, "In 100 runs"], scaled(values, show))
+    let injuries = counts.iter().filter_map(|count| count.injury).collect();
+    Chart { injuries, ..chart(title, "", &[what, "In 100 runs"], scaled(values, show)) }
 }

@@ -119,6 +119,9 @@ pub struct Injuries {
 pub struct Count {
     pub name: String,
     pub per_run: f64,
+    /// When it counts one kind of injury.
+    #[serde(skip)]
+    pub injury: Option<Id>,
 }
 
 /// How the script leaves the party.
@@ -176,9 +179,9 @@ impl Tally {
     }
 
     /// The commonest first.
-    fn counts(&self, counts: impl Iterator<Item = (String, u64)>) -> Vec<Count> {
+    fn counts(&self, counts: impl Iterator<Item = (String, u64, Option<Id>)>) -> Vec<Count> {
         let sorted = counts.sorted_by(|one, other| other.1.cmp(&one.1).then_with(|| one.0.cmp(&other.0)));
-        sorted.map(|(name, count)| Count { name, per_run: share(count, self.runs) }).collect()
+        sorted.map(|(name, count, injury)| Count { name, per_run: share(count, self.runs), injury }).collect()
     }
 }
 
@@ -186,7 +189,7 @@ impl Simulation {
     pub fn report(&self, tally: &Tally) -> Report {
         let mean = |rules: usize| move |measure: usize| share(tally.sums[rules][measure], tally.runs);
         let twinned = !matches!(self.twin, Twin::None);
-        let named = |(id, count): (&Id, &u64)| (self.table.pack.injury_name(*id), *count);
+        let named = |(id, count): (&Id, &u64)| (self.table.pack.injury_name(*id), *count, Some(*id));
         let fights = tally.rounds.iter().sum();
         let left = |((_, name), &[injured, hp]): (&(_, String), &[u64; 2])| Left {
             name: name.clone(),
@@ -220,8 +223,8 @@ impl Simulation {
             injuries: Injuries {
                 per_run: share(tally.by_kind.values().sum(), tally.runs),
                 by_kind: tally.counts(tally.by_kind.iter().map(named)),
-                by_trigger: tally.counts(tally.by_trigger.iter().map(|(it, &count)| (capital(it.into()), count))),
-                by_action: tally.counts(tally.by_cause.iter().map(|(cause, &count)| (cause.to_string(), count))),
+                by_trigger: tally.counts(tally.by_trigger.iter().map(|(it, &count)| (capital(it.into()), count, None))),
+                by_action: tally.counts(tally.by_cause.iter().map(|(cause, &count)| (cause.to_string(), count, None))),
                 to_monsters: share(tally.to_monsters, tally.runs),
             },
             carried: Carried {

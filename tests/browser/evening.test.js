@@ -34,7 +34,7 @@ async function answer(page, typed) {
   await page.locator(".question").getByRole("button", { name: "Enter" }).click();
 }
 
-const sees = (page, text) => page.getByText(text).first().waitFor();
+const sees = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
 
 test("an evening with one game master, two phones and a television", async (t) => {
   const table = await open(t, { lines: [...PARTY, "add ogre", "add Lurker cr=3 hp=7319 hidden"] });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { open } from "./harness.js";
 
-// Mira (2) has fixed ribs and a broken leg, Bran (1) wears heavy armor, and Goblin 2 (8) is dead.
+// Mira (2) has fixed ribs and a broken leg, Bran (1) wears heavy armor, and Goblin 1 (7) is dead.
 // Each case: the dialog, what is put in each labelled field, the button, and the line that must be sent.
 const CASES = [
   ["damage&on=1", { Damage: "5", Type: "slashing", "And also": "2", "Of type": "fire", Silvered: true }, "Deal the damage", 'hit "Bran" 5 slashing +2 fire silvered'],
@@ -33,12 +33,12 @@ const CASES = [
   ["action&on=3", { Healing: true, Name: "Potion", Heals: "2d4+2", Takes: "bonus" }, "Save the action", 'action "Tam" "Potion" heal 2d4+2 bonus'],
   ["use&on=4&routine=1", { "Hill Giant’s d20": "19" }, "Use Sacred flame", 'attack "Oda" "Hill Giant" "Sacred flame" @ save:"Hill Giant"=n19'],
   ["use&on=4&routine=2", { Tam: true }, "Use Cure wounds", 'attack "Oda" "Tam" "Cure wounds"'],
-  ["more&on=7", {}, "Reveal to the players", 'reveal "Goblin 1"'],
-  ["more&on=7", {}, "Hide from the players", 'hide "Goblin 1"'],
-  ["more&on=7", {}, "Kill", 'kill "Goblin 1"'],
-  ["more&on=7", {}, "Remove from the table", 'remove "Goblin 1"'],
+  ["more&on=8", {}, "Reveal to the players", 'reveal "Goblin 2"'],
+  ["more&on=8", {}, "Hide from the players", 'hide "Goblin 2"'],
+  ["more&on=8", {}, "Kill", 'kill "Goblin 2"'],
+  ["more&on=8", {}, "Remove from the table", 'remove "Goblin 2"'],
   ["more&on=3", {}, "Drop to 0", 'down "Tam"'],
-  ["revive&on=8", { "Hit points": "3" }, "Revive", 'revive "Goblin 2" hp=3'],
+  ["revive&on=7", { "Hit points": "3" }, "Revive", 'revive "Goblin 1" hp=3'],
   ["add", { Name: "Bog hag", Challenge: "3", "Hit points": "50" }, "Add your monster", 'add "Bog hag" cr=3 hp=50 size=medium'],
   ["add", {}, "Barrow", 'deploy "Barrow"'],
   ["time", { "Set the clock, with no time passing": "9:30", Day: "3" }, "Set", "clock 9:30 day=3"],

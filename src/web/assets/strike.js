@@ -72,7 +72,7 @@ function select(row) {
 /** @param {MouseEvent} event */
 function click({ target }) {
   const row = target instanceof Element && target.closest("#order tbody tr");
-  if (!row) return;
+  if (!row || target.closest("a")) return;
   if (!target.closest("button")) return select(row);
   const name = target.closest(".name button");
   if (!name) return;

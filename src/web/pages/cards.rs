@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::parts::{bar, log_line};
+use super::parts::{bar, log_line, rule_link};
 use crate::creature::{Creature, Injury};
 use crate::dice::Shape;
 use crate::narrate::InjuryCard;
@@ -15,7 +15,7 @@ pub fn injury_card(table: &Table, creature: &Creature, injury: &Injury, linked: 
     html! {
         article.card.injury.fixed[injury.is_fixed()] id={ "injury-" (creature.id.0) "-" (injury.number) } {
             h3 {
-                @if linked { a href={ "/rules#" (injury.id) } { (card.title) } } @else { (card.title) }
+                @if linked { (rule_link(injury.id, &card.title)) } @else { (card.title) }
                 @if !card.state.is_empty() { span.dim { " · " (card.state) } }
             }
             @if !card.effects.is_empty() {

@@ -7,6 +7,7 @@ use crate::creature::{Creature, Injury, Status};
 pub use crate::narrate::percent;
 use crate::narrate::{Block, Figure, Line, condition_label, injury_label};
 use crate::rules::{Figures, Table};
+use crate::word::Id;
 
 /// What a looking command shows.
 pub fn blocks(blocks: &[Block]) -> Markup {
@@ -66,13 +67,18 @@ pub fn chip(tone: &str, text: &str) -> Markup {
     html! { span.chip.(tone) { (text) } " " }
 }
 
+/// An injury's name as a link to its entry in the rulebook, which is the game master's page.
+pub fn rule_link(id: Id, text: &str) -> Markup {
+    html! { a.rule href={ "/rules#" (id) } { (text) } }
+}
+
 /// A chip for each injury, with stacks counted.
-pub fn injury_chips(table: &Table, creature: &Creature) -> Markup {
-    let labelled = |injury: &Injury| (if injury.is_fixed() { "good" } else { "bad" }, injury_label(table, injury));
+fn injury_chips(table: &Table, creature: &Creature) -> Markup {
+    let labelled = |injury: &Injury| (injury.id, injury.is_fixed(), injury_label(table, injury));
     let all = creature.injuries.iter().map(labelled).collect_vec();
     let counts = all.iter().counts();
-    html! { @for entry @ (tone, label) in all.iter().unique() {
-        @if counts[entry] > 1 { (chip(tone, &format!("{label} ×{}", counts[entry]))) } @else { (chip(tone, label)) }
+    html! { @for entry @ (id, fixed, label) in all.iter().unique() {
+        span.chip.good[*fixed].bad[!fixed] { (rule_link(*id, label)) @if counts[entry] > 1 { " ×" (counts[entry]) } } " "
     } }
 }
 

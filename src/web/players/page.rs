@@ -44,7 +44,8 @@ fn phone(sight: &Sight, own: &Own, key: &str) -> Markup {
             } }
             @if creature.tracks_hp() { (hit_points(rules.figures_of(creature))) }
         }
-        section #questions .stack aria-label="Your dice" aria-live="polite" {
+        h2 #questions-title .unseen { "Your dice" }
+        section #questions .stack aria-labelledby="questions-title" aria-live="polite" {
             @for question in &own.questions {
                 (question_card(&question.card, &format!("/p/{key}/questions/{}", question.card.id), true))
             }

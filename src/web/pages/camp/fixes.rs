@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{helper_list, helpers, minutes, party, ranked};
+use super::{case, helper_list, helpers, minutes, party, ranked};
 use crate::creature::{Creature, Injury};
 use crate::narrate::injury_title;
 use crate::odds;
@@ -57,7 +57,7 @@ fn row(table: &Table, patient: &Creature, injury: &Injury) -> Option<Markup> {
             (result, form)
         }
     };
-    Some(html! { li.small id=(id) { div { b { (title) } br; small { (result) } } (form) } })
+    Some(html! { li.small id=(id) { div { (case(table, patient, injury)) br; small { (result) } } (form) } })
 }
 
 fn repair(table: &Table, owner: &Creature, def: &InjuryDef, title: &str, id: &str) -> Option<(String, Markup)> {

@@ -8,9 +8,10 @@ mod surgery;
 use maud::{Markup, html};
 
 use super::controls::{Choices, button, choices};
-use super::parts::percent;
+use super::parts::{percent, rule_link};
 use super::{View, layout};
-use crate::creature::Creature;
+use crate::creature::{Creature, Injury};
+use crate::narrate::injury_title;
 use crate::rules::Table;
 
 pub fn whole(view: &View) -> Markup {
@@ -73,4 +74,9 @@ fn helper_list(label: &str, id: &str, ranked: &Choices) -> Markup {
 
 fn minutes(minutes: u32) -> String {
     crate::narrate::span(u64::from(minutes) * 60)
+}
+
+/// `Mira: Broken Leg (right)`.
+fn case(table: &Table, patient: &Creature, injury: &Injury) -> Markup {
+    html! { b { (patient.name) ": " (rule_link(injury.id, &injury_title(&table.pack, injury))) } }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{helper_list, helpers, party, ranked};
+use super::{case, helper_list, helpers, party, ranked};
 use crate::creature::{Creature, Injury};
 use crate::narrate::injury_title;
 use crate::odds;
@@ -31,7 +31,7 @@ fn row(table: &Table, patient: &Creature, injury: &Injury, surgery: Surgery) -> 
     let surgeons = ranked(helpers(table).filter(|it| it.id != patient.id).filter_map(offer));
     html! {
         li.small id=(id) {
-            div { b { (title) } }
+            div { (case(table, patient, injury)) }
             @if let Some(plan) = planned {
                 div.row {
                     (chip("good", &outlook(table, plan, surgery)))

@@ -62,7 +62,7 @@ fn injuries(table: &Table, odds: &Odds) -> Markup {
             h2 #odds-which { "Which injury" }
             p.dim { "From " (triggers.format(", ").to_string()) "." }
             table.shares { tbody { @for (&id, &chance) in &odds.by_injury { tr {
-                th scope="row" { a href={ "/rules#" (id) } { (table.pack.injury_name(id)) } }
+                th scope="row" { (parts::rule_link(id, &table.pack.injury_name(id))) }
                 td { (parts::bar((chance / most * 100.0).round() as i32, 100, "bad")) }
                 td.number { (percent(chance)) }
             } } } }

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use crate::narrate::{Block, Line};
 use crate::simulate::{Chart, Report};
 use crate::web::pages::controls::{self, Field};
-use crate::web::pages::parts::{blocks, log_line};
+use crate::web::pages::parts::{blocks, log_line, rule_link};
 
 pub fn report(report: &Report) -> Markup {
     let (broad, narrow): (Vec<_>, Vec<_>) =
@@ -76,9 +76,11 @@ fn chart(chart: &Chart, report: &Report) -> Markup {
                         small.key { "These rules" } " " small.key.twin { (report.baseline_name().unwrap_or_default()) }
                     } } }
                 } }
-                tbody { @for row in &chart.rows { tr {
+                tbody { @for (number, row) in chart.rows.iter().enumerate() { tr {
                     @for (place, cell) in row.cells.iter().enumerate() {
-                        @if place == 0 { th scope="row" { (cell) } } @else { td.number { (cell) } }
+                        @if place > 0 { td.number { (cell) } }
+                        @else if let Some(&id) = chart.injuries.get(number) { th scope="row" { (rule_link(id, cell)) } }
+                        @else { th scope="row" { (cell) } }
                     }
                     @if barred { td.bars { @for (place, &share) in row.bars.iter().enumerate() {
                         svg.bar.twin[place > 0] aria-hidden="true" { rect width=(percent(share)) height="100%" {} }
