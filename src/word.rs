@@ -7,6 +7,7 @@ use internment::Intern;
 use itertools::Itertools;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 /// A word that a pack defines, such as `broken-ribs`. Stored as text, compared as a pointer.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -142,8 +143,11 @@ pub fn slug(text: &str) -> String {
 
 /// The form in which words are compared: no case and no gaps, so `goblin1` is `Goblin 1`.
 pub fn fold(text: &str) -> String {
-    // Phones type a curly apostrophe.
-    text.chars().filter(|&c| !is_gap(c)).map(|c| if c == '’' { '\'' } else { c }).flat_map(char::to_lowercase).collect()
+    if text.is_ascii() {
+        return text.chars().filter(|&c| !is_gap(c)).map(|c| c.to_ascii_lowercase()).collect();
+    }
+    // Phones type a curly apostrophe, and macOS may keep an accent apart from its letter.
+    text.nfc().filter(|&c| !is_gap(c)).map(|c| if c == '’' { '\'' } else { c }).flat_map(char::to_lowercase).collect()
 }
 
 fn is_gap(c: char) -> bool {

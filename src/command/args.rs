@@ -40,8 +40,10 @@ impl<'a> Args<'a> {
         let Some(first) = words.first().cloned() else { return Ok(None) };
         let item = first.key.as_ref().unwrap_or(&first.items[0]);
         let spec = choose(&item.text, COMMANDS.iter().map(|spec| (spec.name, spec)));
-        let spec =
-            spec.map_err(|miss| item.refusal(miss.explain(&item.text, "command") + " For the list, type: help"))?;
+        let spec = spec.map_err(|miss| match &fold(&item.text)[..] {
+            length @ ("short" | "long") => item.refusal(format!("The command comes first: rest {length}")),
+            _ => item.refusal(miss.explain(&item.text, "command") + " For the list, type: help"),
+        })?;
         let args = Self::of(spec, line, words);
         if first.bare().is_none() {
             return Err(args.misuse("A command's name stands alone.").at(first.span));
@@ -114,19 +116,23 @@ impl<'a> Args<'a> {
             return;
         };
         let spellings: Vec<_> = spellings.into_iter().map(|spelling| fold(spelling.as_ref())).collect();
-        let starts = |text: &str| spellings.iter().filter(|spelling| spelling.starts_with(text)).count();
-        let (first, mut best) = (fold(&phrase.text), None);
+        let means_one = |text: &str| {
+            let text = fold(text);
+            spellings.contains(&text) || spellings.iter().filter(|spelling| spelling.starts_with(&text)).count() == 1
+        };
+        let is_number = |word: &Word| word.items[0].text.starts_with(|c: char| c.is_ascii_digit());
+        let mut best = None;
         for (taken, word) in self.words.iter().enumerate().take(LONGEST).skip(1) {
             let next = &word.items[0];
             // In `hit Goblin 2 fire` the 2 is damage, as long as Goblin alone means someone.
-            let numbered = next.text.starts_with(|c: char| c.is_ascii_digit());
-            if next.quoted || (numbered && taken == 1 && (starts(&first) == 1 || spellings.contains(&first))) {
+            let last_number =
+                is_number(word) && word.bare().is_some() && !self.words.get(taken + 1).is_some_and(is_number);
+            let amount = last_number && self.spec.takes_amount() && means_one(&phrase.text);
+            if next.quoted || next.is_signed() || amount {
                 break;
             }
             phrase = phrase.joined(next);
-            if spellings.contains(&fold(&phrase.text))
-                && (!numbered || taken == 1 || starts(&first) > 1 && best.is_none())
-            {
+            if spellings.contains(&fold(&phrase.text)) {
                 best = Some((taken, phrase.clone()));
             }
             if word.items.len() > 1 {
@@ -155,6 +161,13 @@ impl<'a> Args<'a> {
         self.item(&format!("the {what}"))?.id(what, ids)
     }
 
+    /// `30`, `30ft` or `30 feet`.
+    pub fn feet(&mut self, what: &str) -> Result<i32, Refusal> {
+        let feet = self.item(&format!("{} in feet", what.to_lowercase()))?.feet(what)?;
+        self.item_if(|unit| ["ft", "ft.", "feet", "foot"].contains(&&fold(&unit.text)[..]));
+        Ok(feet)
+    }
+
     pub fn ability(&mut self) -> Result<Ability, Refusal> {
         let names = Ability::VARIANTS.iter().map(|&ability| (ability.name().to_lowercase(), ability));
         self.item("an ability, such as dex")?.choose("ability", names)
@@ -168,14 +181,19 @@ impl<'a> Args<'a> {
             let Some(word) = self.words.pop_front_if(|word| Some(&fold(&word.items[0].text)[..]) != stop) else {
                 break;
             };
-            let mut item = word.single()?.clone();
+            let comma =
+                || Refusal::new("Join the parts with +, not a comma: 12 slashing + 5 fire").at(word.span.clone());
+            let mut item = word.bare().ok_or_else(comma)?.clone();
+            if item.text.eq_ignore_ascii_case("for") && terms.is_none() {
+                continue;
+            }
             if item.text.chars().all(|c| c.is_alphabetic() || "-_ ".contains(c)) && item.text != "-" {
                 let choices = kinds
                     .iter()
                     .map(|&kind| (kind, Some(kind)))
                     .chain(self.spec.flags.iter().map(|&flag| (flag, None)));
                 let what = if kinds.is_empty() { "flag" } else { "damage type or flag" };
-                match item.choose(what, choices)? {
+                match item.shortened().choose(what, choices)? {
                     Some(kind) => item.text = kind.into(),
                     None => {
                         self.passed.push(word);
@@ -209,6 +227,12 @@ impl<'a> Args<'a> {
         Ok(amount)
     }
 
+    /// Takes out `key=value`, for a value that may also stand alone.
+    pub fn keyed(&mut self, key: &str) -> Option<Word> {
+        let place = self.keyed.iter().position(|word| word.key.as_ref().is_some_and(|it| fold(&it.text) == key))?;
+        Some(self.keyed.remove(place))
+    }
+
     /// The `NAME=value` words whose key is none of this command's own.
     pub fn named_values(&mut self) -> Vec<(Item, Word)> {
         let own = |word: &Word| {
@@ -221,7 +245,7 @@ impl<'a> Args<'a> {
     pub fn finish(&mut self) -> Result<Extras, Refusal> {
         let (mut extras, keys) = (Extras::default(), self.spec.all_keys());
         for item in self.passed.iter().chain(&self.words).flat_map(|word| &word.items) {
-            extras.flags.push(self.keyword(item, "flag", self.spec.flags)?);
+            extras.flags.push(self.keyword(&item.shortened(), "flag", self.spec.flags)?);
         }
         for word in &self.keyed {
             let key = self.keyword(word.key.as_ref().unwrap_or(&word.items[0]), "key", &keys)?;

@@ -45,6 +45,12 @@ impl Spec {
         [self.keys, (self.more_keys)()].concat()
     }
 
+    /// A number may come straight after its creature's name.
+    pub(super) fn takes_amount(&self) -> bool {
+        let after = self.usage.split_whitespace().nth(1).unwrap_or_default();
+        ["DAMAGE", "AMOUNT", "FEET", "TOTAL", "N]"].iter().any(|word| after.trim_start_matches('[').starts_with(word))
+    }
+
     /// It acts on whatever the last command was.
     pub fn is_about_history(&self) -> bool {
         matches!(self.run, Run::History(_)) && self.name != "log"

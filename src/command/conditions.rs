@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::args::Extras;
 use super::tokens::Item;
+use super::values::SIGNS;
 use super::{Order, names};
 use crate::creature::{Armor, Condition, Hands, Timer, Until, clean_name};
 use crate::dice::{Amount, CreatureId, Played};
@@ -12,7 +13,7 @@ use crate::narrate::Line;
 use crate::pack::{Effect, Moment, RollKind, Travel};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
-use crate::word::{Id, Miss, choose, fold};
+use crate::word::{Id, Miss, choose, fold, plain, quoted};
 
 /// The keys with which a condition carries a modifier.
 pub fn modifier_keys() -> &'static [&'static str] {
@@ -23,24 +24,12 @@ pub fn modifier_keys() -> &'static [&'static str] {
 }
 
 pub fn condition(order: &mut Order) -> Played {
-    let (targets, mut changes) = (order.args.creatures(order.play.table)?, Vec::new());
-    while order.args.peek().is_some() {
-        let items = order.args.word("a condition")?.items;
-        // In `-prone,poisoned` the sign holds for both.
-        let ends = |item: &Item, before| item.text.starts_with(['-', '−']) || (before && !item.text.starts_with('+'));
-        changes.extend(items.into_iter().scan(false, |ending, item| {
-            *ending = ends(&item, *ending);
-            Some((*ending, Item { text: item.text.trim_start_matches(['+', '-', '−']).into(), ..item }))
-        }));
-    }
-    if changes.is_empty() {
-        return Err(order.args.missing("a condition, with + to add it or - to end it").into());
-    }
+    let (targets, changes) = (order.args.creatures(order.play.table)?, changes(order)?);
     let extras = order.args.finish()?;
     let effects = modifiers(&extras)?;
-    for (who, (ends, item)) in itertools::iproduct!(targets, &changes) {
-        let id = named(order.play.table, who, item, !ends, !effects.is_empty())?;
-        if *ends {
+    for (who, change) in itertools::iproduct!(targets, &changes) {
+        let id = named(order.play.table, who, change, !effects.is_empty())?;
+        if change.ends {
             end(order, who, id)?;
             continue;
         }
@@ -49,6 +38,37 @@ pub fn condition(order: &mut Order) -> Played {
         order.play.add_condition(who, Condition { id, until, level, effects: effects.clone() })?;
     }
     Ok(())
+}
+
+struct Change {
+    item: Item,
+    ends: bool,
+    /// It has no sign and is one word of several, like the `off` in `prone off`, so it cannot be a new condition.
+    stray: bool,
+}
+
+fn changes(order: &mut Order) -> Result<Vec<Change>, Refusal> {
+    let known = order.play.pack.conditions.keys().map(|id| id.as_str());
+    let spellings: Vec<_> = known.flat_map(|id| [id.to_owned(), format!("+{id}"), format!("−{id}")]).collect();
+    let mut changes = Vec::new();
+    while order.args.peek().is_some() {
+        let mut sign =
+            order.args.item_if(|item| item.text.trim_matches(SIGNS).is_empty() && !item.quoted).map(|it| it.text);
+        order.args.glue(&spellings);
+        let items = order.args.word("a condition")?.items;
+        let alone = changes.is_empty() && order.args.peek().is_none();
+        for item in items {
+            // In `-prone,poisoned` the sign holds for both.
+            sign = item.is_signed().then(|| item.text.clone()).or(sign);
+            let ends = sign.as_ref().is_some_and(|sign| !sign.starts_with('+'));
+            let item = Item { text: item.text.trim_start_matches(SIGNS).into(), ..item };
+            changes.push(Change { stray: sign.is_none() && !alone && !item.quoted, item, ends });
+        }
+    }
+    if changes.is_empty() {
+        return Err(order.args.missing("a condition, with + to add it or - to end it"));
+    }
+    Ok(changes)
 }
 
 fn end(order: &mut Order, who: CreatureId, id: Id) -> Played {
@@ -62,7 +82,8 @@ fn end(order: &mut Order, who: CreatureId, id: Id) -> Played {
 }
 
 /// A known condition, or free text. A near miss is free text only in quotes or with a modifier.
-fn named(table: &Table, who: CreatureId, item: &Item, may_be_new: bool, has_modifier: bool) -> Result<Id, Refusal> {
+fn named(table: &Table, who: CreatureId, change: &Change, has_modifier: bool) -> Result<Id, Refusal> {
+    let (item, may_be_new) = (&change.item, !change.ends);
     let own =
         table[who].conditions.iter().map(|condition| condition.id).filter(|id| !table.pack.conditions.contains_key(id));
     let known = table.pack.conditions.keys().copied().chain(itertools::Itertools::unique(own));
@@ -70,6 +91,17 @@ fn named(table: &Table, who: CreatureId, item: &Item, may_be_new: bool, has_modi
     match choose(&item.text, known.map(|id| (id.as_str(), id))) {
         Ok(id) if !(meant && item.quoted) || fold(id.as_str()) == fold(&item.text) => return Ok(id),
         Err(miss) if !may_be_new => return Err(item.refusal(miss.explain(&item.text, "condition"))),
+        Err(Miss::Unknown(_)) if change.stray => {
+            return Err(item.refusal(format!(
+                "\"{}\" is no condition. Write +name to add one and -name to end it, level= or for= for how much and \
+                 how long, and quotes around a name of several words.",
+                plain(&item.text)
+            )));
+        }
+        Err(_) if !meant && table.pack.injuries.contains_key(&Id::new(&item.text)) => {
+            let (name, injury) = (quoted(&table[who].name), Id::new(&item.text));
+            return Err(item.refusal(format!("That is an injury. To give it, type: injure {name} {injury}")));
+        }
         Err(miss) if !meant && miss != Miss::Unknown(Vec::new()) => {
             return Err(item.refusal(miss.explain(&item.text, "condition") + " For one of your own, put it in quotes."));
         }

@@ -170,9 +170,10 @@ pub fn roll(order: &mut Order) -> Played {
     let (rollers, kinds) = (order.args.creatures(order.play.table)?, test_kinds());
     order.args.glue(kinds.iter().map(|(word, _)| word));
     let kind = order.args.item("what to roll, such as attack or athletics")?.choose("roll", kinds)?;
-    let extras = order.args.finish()?;
+    let (signed, extras) = (order.args.item_if(Item::is_signed), order.args.finish()?);
     let [hearing, sight, advantage, disadvantage] = ["hearing", "sight", "adv", "dis"].map(|flag| extras.has(flag));
-    let bonus = extras.get("bonus", |item| item.bonus("The bonus"))?.unwrap_or(0);
+    let bonus = extras.get("bonus", |item| item.bonus("The bonus"))?.unwrap_or(0)
+        + signed.map_or(Ok(0), |item| item.bonus("The bonus"))?;
     let test = Test { bonus, hearing, sight, advantage, disadvantage, ..Test::new(kind) };
     for who in rollers {
         let roll =
@@ -184,7 +185,7 @@ pub fn roll(order: &mut Order) -> Played {
 
 pub fn travel(order: &mut Order) -> Played {
     let who = order.args.creature(order.play.table)?;
-    let (feet, extras) = (order.args.item("the distance in feet")?.feet("The distance")?, order.args.finish()?);
+    let (feet, extras) = (order.args.feet("The distance")?, order.args.finish()?);
     let mover = match () {
         () if extras.has("pushed") || extras.has("teleported") => Mover::Carried,
         () if extras.has("anyway") => Mover::Anyway,

@@ -39,7 +39,7 @@ pub fn hit(order: &mut Order) -> Played {
 pub fn action_save(args: &mut Args, pack: &Pack) -> Result<ActionSave, Refusal> {
     let ability = args.ability()?;
     args.item_if(|item| item.text.eq_ignore_ascii_case("dc"));
-    let dc = args.item("the DC")?.number("The DC", 0..=limits::BONUS)?;
+    let dc = args.keyed("dc").map_or_else(|| args.word("the DC"), Ok)?.single()?.number("The DC", 0..=limits::BONUS)?;
     Ok(ActionSave { damage: args.damage(pack, None)?, ..ActionSave::new(ability, dc) })
 }
 
@@ -91,7 +91,7 @@ pub fn any_landing(extras: &Extras) -> Result<bool, Refusal> {
 
 pub fn fall(order: &mut Order) -> Played {
     let fallers = order.args.creatures(order.play.table)?;
-    let (feet, extras) = (order.args.item("the height in feet")?.feet("The height")?, order.args.finish()?);
+    let (feet, extras) = (order.args.feet("The height")?, order.args.finish()?);
     let (total, any_landing) = (extras.get("damage", |item| item.amount("The damage"))?, any_landing(&extras)?);
     fallers.into_iter().try_for_each(|who| order.play.fall(who, feet, total, any_landing))
 }
@@ -101,7 +101,8 @@ pub fn injure(order: &mut Order) -> Played {
     let current = pack.injuries.iter().filter(|(_, def)| !def.retired).map(|(id, _)| id);
     let (id, extras) = (order.args.id("injury", current)?, order.args.finish()?);
     let damage = extras.get("damage", |item| item.number("The damage", 1..=limits::AMOUNT))?;
-    order.play.injure(who, id, extras.get("limb", keys::limb)?, damage)
+    let limb = extras.get("limb", |item| keys::injured_limb(item, &order.play.table[who], pack, id))?;
+    order.play.injure(who, id, limb, damage)
 }
 
 pub fn down(order: &mut Order) -> Played {

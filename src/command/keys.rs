@@ -6,7 +6,7 @@ use itertools::Itertools;
 use strum::VariantArray;
 
 use super::tokens::{Item, Word};
-use crate::creature::{Ability, HitDice, Limb, LimbKind, Rank, Sheet, Skill};
+use crate::creature::{Ability, Creature, HitDice, Limb, LimbKind, Rank, Sheet, Skill};
 use crate::dice::Amount;
 use crate::limits;
 use crate::pack::Pack;
@@ -30,6 +30,10 @@ pub fn all() -> &'static [&'static str] {
 /// A value, or `none`.
 fn optional<T>(item: &Item, read: impl FnOnce(&Item) -> Result<T, Refusal>) -> Result<Option<T>, Refusal> {
     if item.is_none() { Ok(None) } else { read(item).map(Some) }
+}
+
+pub fn maximum(key: &str, item: &Item) -> Result<Option<i32>, Refusal> {
+    optional(item, |item| item.number(key, 1..=limits::AMOUNT))
 }
 
 /// Applies one key, and ignores those that belong to the creature rather than its sheet.
@@ -63,7 +67,7 @@ fn apply_single(sheet: &mut Sheet, key: &str, item: &Item) -> Result<(), Refusal
     match key {
         "level" => sheet.rank = Rank::Level(item.small(key, 0, limits::SCORE as u8)?),
         "cr" => sheet.rank = Rank::Cr(item.parse()?),
-        "max-hp" => sheet.max_hp = optional(item, |item| item.number(key, 1..=limits::AMOUNT))?,
+        "max-hp" => sheet.max_hp = maximum(key, item)?,
         "ac" => sheet.ac = Some(item.number(key, 0..=limits::BONUS)?),
         "speed" => sheet.speed.walk = item.feet(key)?,
         "fly" => sheet.speed.fly = item.feet(key)?,
@@ -111,7 +115,7 @@ fn feat(item: &Item, pack: &Pack) -> Result<Id, Refusal> {
 }
 
 /// A limb in full, or a prefix of one of the first pairs.
-pub fn limb(item: &Item) -> Result<Limb, Refusal> {
+fn limb(item: &Item) -> Result<Limb, Refusal> {
     item.parse().or_else(|refusal| {
         let limbs = LimbKind::VARIANTS.iter().cartesian_product(0..2).map(|(&kind, index)| Limb { kind, index });
         choose(&item.text, limbs.map(|limb| (limb.to_string(), limb))).map_err(|miss| match miss {
@@ -119,6 +123,13 @@ pub fn limb(item: &Item) -> Result<Limb, Refusal> {
             miss => item.refusal(miss.explain(&item.text, "limb")),
         })
     })
+}
+
+/// For a broken leg, `left` is enough.
+pub fn injured_limb(item: &Item, creature: &Creature, pack: &Pack, injury: Id) -> Result<Limb, Refusal> {
+    let kinds = pack.injuries.get(&injury).map_or(&[][..], |def| &def.limbs);
+    let possible = creature.sheet.body.limbs(kinds).map(|limb| (limb.to_string(), limb));
+    choose(&item.text, possible).or_else(|_| limb(item))
 }
 
 fn hit_dice(item: &Item) -> Result<Vec<HitDice>, Refusal> {

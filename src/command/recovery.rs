@@ -48,7 +48,8 @@ fn patient(order: &mut Order) -> Result<(CreatureId, Wanted, Extras), Refusal> {
         (None, &[only]) => only,
         (None, _) => refuse!("{} has {has}. Name the injury, as in: {}", patient.name, order.args.spec.example),
     };
-    Ok((who, Wanted { id, limb: extras.get("limb", keys::limb)? }, extras))
+    let limb = extras.get("limb", |item| keys::injured_limb(item, patient, pack, id))?;
+    Ok((who, Wanted { id, limb }, extras))
 }
 
 pub fn cure(order: &mut Order) -> Played {

@@ -64,7 +64,8 @@ fn sheet_for(order: &Order, name: &Item, extras: &Extras) -> Result<(Arc<Sheet>,
         }
     };
     if let Some(hp) = extras.word("hp") {
-        keys::apply(&mut sheet, "max-hp", extras.word("max-hp").unwrap_or(hp), order.play.pack)?;
+        let (key, word) = extras.word("max-hp").map_or(("hp", hp), |max| ("max-hp", max));
+        sheet.max_hp = keys::maximum(key, word.single()?)?;
     }
     sheet.name = extras.get("name", |item| Ok(item.text.clone()))?.unwrap_or(sheet.name);
     Ok((Arc::new(with_keys(order, sheet, extras)?), known))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use winnow::ascii::multispace0;
-use winnow::combinator::{alt, delimited, opt, repeat};
+use winnow::combinator::{alt, delimited, not, opt, peek, repeat};
 use winnow::prelude::*;
 use winnow::stream::{LocatingSlice, Location};
 use winnow::token::{take_till, take_while};
@@ -86,10 +86,12 @@ fn word(input: &mut Input) -> winnow::Result<Word> {
         word.key = word.items.pop();
         word.items.push(value);
     }
-    while let Some((_, _, _, more)) = opt((gap, ',', gap, item)).parse_next(input)? {
+    while let Some((_, _, _, more, ())) = opt((gap, ',', gap, item, not((gap, '=')))).parse_next(input)? {
         word.items.push(more);
     }
     word.span.end = input.current_token_start();
+    // In `Ada=15, Bo=9` the comma parts two words.
+    opt((gap, ',', peek((gap, item, gap, '=')))).parse_next(input)?;
     Ok(word)
 }
 

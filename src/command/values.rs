@@ -16,10 +16,15 @@ use crate::refusal::Refusal;
 use crate::rules::Table;
 use crate::word::{Id, Miss, choose, listed, plain, variants};
 
+pub const SIGNS: [char; 3] = ['+', '-', '−'];
+
 impl Item {
     pub fn number(&self, what: &str, range: RangeInclusive<i32>) -> Result<i32, Refusal> {
         let (text, (least, most)) = (plain(&self.text).replace('−', "-"), (range.start(), range.end()));
         match text.parse::<i32>() {
+            Ok(_) if *least >= 0 && text.starts_with('+') => {
+                Err(self.refusal(format!("{what} is the whole value, not a change or a bonus. Give it with no +.")))
+            }
             Ok(number) if range.contains(&number) => Ok(number),
             Ok(..0) if *least >= 0 => Err(self.refusal(format!("{what} cannot be negative. Give {least} to {most}."))),
             _ => Err(self.refusal(format!("{what} must be a whole number from {least} to {most}, not \"{text}\"."))),
@@ -53,6 +58,21 @@ impl Item {
 
     pub fn parse<T: FromStr<Err = Refusal>>(&self) -> Result<T, Refusal> {
         self.text.parse().map_err(|refusal: Refusal| refusal.at(self.span.clone()))
+    }
+
+    pub fn is_signed(&self) -> bool {
+        self.text.starts_with(SIGNS)
+    }
+
+    /// The flag that a longer word stands for.
+    pub fn shortened(&self) -> Self {
+        let flag = match &self.text.to_lowercase()[..] {
+            "critical" => "crit",
+            "advantage" => "adv",
+            "disadvantage" | "disadv" => "dis",
+            _ => &self.text,
+        };
+        Self { text: flag.to_owned(), ..self.clone() }
     }
 
     pub fn is_none(&self) -> bool {

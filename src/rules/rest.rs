@@ -31,6 +31,7 @@ impl Play<'_> {
             }
             if began_down && (long || self.table.options.edition == Edition::Y2024) {
                 self.tell(who, What::RestLost { surgery: false });
+                continue;
             } else if failed.contains(&who) {
                 self.tell(who, What::RestLost { surgery: true });
                 if self.table.options.failed_surgery_fix {

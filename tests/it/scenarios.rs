@@ -38,6 +38,8 @@ fn figure(reply: &Value, key: &str) -> String {
         "saves" => format!("{}/{}", saves["successes"], saves["failures"]),
         "injuries" if creature[key][0].is_null() => "none".into(),
         "injuries" => creature[key].as_array().unwrap().iter().map(injury).join(","),
+        "conditions" if creature[key][0].is_null() => "none".into(),
+        "conditions" => creature[key].as_array().unwrap().iter().map(text).join(","),
         "mark" => yes(&creature["huge_mark"]),
         "react" => yes(&creature["can_react"]),
         "clock" => text(&reply[key]),
