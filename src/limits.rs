@@ -76,8 +76,10 @@ pub const COPIED: usize = 64 << 20;
 pub const COPY_DEPTH: usize = 16;
 /// Bytes in one file to import.
 pub const IMPORT: usize = 50 << 20;
-/// Values in one JSON file, each of which takes far more memory than its text.
-pub const JSON_VALUES: usize = 5_000_000;
+/// Values in one JSON file, which take far more memory than their text. A list counts as two, and an object as four.
+pub const JSON_VALUES: usize = 3_000_000;
+/// Lines in one pasted text or party sheet.
+pub const IMPORT_LINES: usize = 1_000_000;
 /// Creatures in one import, and monsters in the user's own bestiary.
 pub const MONSTERS: usize = 20_000;
 /// Items, features, modifiers or effects of one imported character.

@@ -64,7 +64,7 @@ impl Found {
             self.sheet.feats.iter().partition(|feat| pack.feats.contains_key(*feat));
         self.sheet.feats = known;
         if self.sheet.max_hp.is_none() && self.notes.iter().all(|note| note.figure != Figure::HitPoints) {
-            self.note(Figure::HitPoints, "None are given. A creature without them is judged by its damage alone.");
+            self.note(Figure::HitPoints, "None are given. A new creature without them is judged by its damage alone.");
         }
         for feat in unknown {
             let slip = |near: &&String| strsim::osa_distance(near, feat.as_str()) <= 1 + near.len() / 10;
@@ -153,7 +153,9 @@ impl Batch {
             let sheet = &found.sheet;
             let arrival = if !found.needs.is_empty() {
                 let lacks = listed(found.needs.iter().map(|need| need.label(sheet)), "or");
-                Err(Refusal::new(format!("It has no {lacks}, which its threshold needs.")))
+                let why = found.notes.iter().find(|note| note.text.starts_with(Ability::Con.name()));
+                let why = why.map(|note| format!(" {}", note.text)).unwrap_or_default();
+                Err(Refusal::new(format!("It has no {lacks}, which its threshold needs.{why}")))
             } else if sheet.is_character() {
                 let seated = seating::seat(&mut preview.table, found, random, &mut preview.lines);
                 seated.map(|(who, fate)| (preview.table[who].clone(), fate))

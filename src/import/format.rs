@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::loose::Loose;
-use super::{Found, Reading, beyond, foundry, initiative, party, pasted, srd, tools};
+use super::pasted::Pasted;
+use super::{Found, Reading, beyond, foundry, initiative, party, srd, tools};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::store::Archive;
@@ -58,8 +59,10 @@ fn text(text: &str, reading: &mut Reading) -> Result<(), Refusal> {
         .and_then(|found| found.get(1))
     {
         let text = text[start.start()..].trim_end().trim_end_matches('`');
-        if text.bytes().filter(|byte| b",[{".contains(byte)).count() > limits::JSON_VALUES {
-            refuse!("It has more than {} values, the most that are read at once. Split it.", limits::JSON_VALUES);
+        let weight =
+            |byte| [(b',', 1), (b'[', 2), (b'{', 4)].iter().find(|(mark, _)| *mark == byte).map_or(0, |it| it.1);
+        if text.bytes().map(weight).sum::<usize>() > limits::JSON_VALUES {
+            refuse!("It has more values than are read at once (about {}). Split it.", limits::JSON_VALUES);
         }
         // Foundry's older packs hold one actor a line.
         let values = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<Value>, _>>();
@@ -69,18 +72,23 @@ fn text(text: &str, reading: &mut Reading) -> Result<(), Refusal> {
         })?;
         return json(&<[Value; 1]>::try_from(values).map_or_else(Value::Array, |[one]| one), reading);
     }
-    // A stat block's table of abilities has headings too, but none for names.
-    match party::separator(text) {
-        Some((separator, true)) => party::read_text(text, separator, reading),
-        _ if pasted::recognises(text) => {
-            pasted::read(text, reading);
-            // Prose about the game has a stat block's words, and none of its figures.
-            let wordy = |found: &Found| found.needs.len() == 2 && found.sheet.max_hp.is_none();
-            if reading.skipped.is_empty() && reading.found.iter().all(wordy) { Err(unknown(UNKNOWN)) } else { Ok(()) }
-        }
-        Some((separator, false)) => party::read_text(text, separator, reading),
-        None => Err(unknown(UNKNOWN)),
+    if text.bytes().filter(|byte| b"\n\r".contains(byte)).count() - text.matches("\r\n").count() > limits::IMPORT_LINES
+    {
+        refuse!("It has more than {} lines, the most that are read at once. Split it.", limits::IMPORT_LINES);
     }
+    // A stat block's table of abilities has headings too, but none for names.
+    let table = party::separator(text);
+    if let Some(pasted) = table.is_none_or(|(_, named)| !named).then(|| Pasted::find(text)).flatten() {
+        pasted.read(reading)?;
+        // Prose about the game has a stat block's words, and none of its figures.
+        let wordy = |found: &Found| found.needs.len() == 2 && found.sheet.max_hp.is_none();
+        return if reading.skipped.is_empty() && reading.found.iter().all(wordy) {
+            Err(unknown(UNKNOWN))
+        } else {
+            Ok(())
+        };
+    }
+    party::read_text(text, table.ok_or_else(|| unknown(UNKNOWN))?.0, reading)
 }
 
 fn json(json: &Value, reading: &mut Reading) -> Result<(), Refusal> {

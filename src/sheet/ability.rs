@@ -55,8 +55,12 @@ pub struct Abilities(pub [i32; 6]);
 
 impl Abilities {
     pub fn modifier(&self, ability: Ability) -> i32 {
-        self[ability].div_euclid(2) - 5
+        modifier(self[ability])
     }
+}
+
+pub fn modifier(score: i32) -> i32 {
+    score.div_euclid(2) - 5
 }
 
 impl Default for Abilities {

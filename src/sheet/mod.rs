@@ -7,7 +7,7 @@ mod body;
 mod check;
 mod rank;
 
-pub use ability::{Abilities, Ability, Skill};
+pub use ability::{Abilities, Ability, Skill, modifier};
 pub use action::{Action, ActionSave, Lapse, Reach, Strike, Timing, Weapon};
 pub use block::{Armor, Defences, Feature, HitDice, Pronoun, Sheet, Size, Speeds, SpellList};
 pub use body::{Body, Hands, Limb, LimbKind, Side};

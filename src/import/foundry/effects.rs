@@ -1,5 +1,7 @@
 //! Which active effects are in force, as a list of changes in the order that they apply.
 
+use std::collections::{HashMap, HashSet};
+
 use serde_json::Value;
 
 use super::actor::system;
@@ -76,28 +78,41 @@ fn in_use(item: &Value) -> bool {
     !(worn && (system(item)["equipped"] == false || unattuned(item)))
 }
 
-fn comes_from(effect: &Value, item: &Value) -> bool {
-    let id = item["_id"].text();
-    !id.is_empty() && effect["origin"].text().split('.').any(|part| part == id)
+/// The ids in the path to what gave the effect.
+fn origins(effect: &Value) -> impl Iterator<Item = &str> {
+    effect["origin"].text().split('.').filter(|id| !id.is_empty())
+}
+
+/// What a copy of an effect shares with it.
+fn likeness(effect: &Value) -> (&str, String) {
+    (name(effect), listed(effect).to_string())
+}
+
+fn transferred(item: &Value) -> impl Iterator<Item = &Value> {
+    item["effects"].each().filter(|effect| effect["transfer"] != false && effect["type"] != "enchantment")
 }
 
 pub fn in_force(actor: &Value) -> Vec<Change<'_>> {
     let (own, items) = (actor["effects"].each(), actor["items"].each());
-    let twins = |a: &Value, b: &Value| name(a) == name(b) && listed(a) == listed(b);
-    let transfers = |effect: &&Value| effect["transfer"] != false && effect["type"] != "enchantment";
+    let (mut by_id, mut by_effect) = (HashMap::new(), HashMap::new());
+    for item in items.clone() {
+        by_id.entry(item["_id"].text()).or_insert(item);
+        transferred(item).for_each(|effect| _ = by_effect.entry(likeness(effect)).or_insert(item));
+    }
 
     // Older versions copy an item's effect to the actor, and the copy is the one that is switched on or off.
-    let mut effects = Vec::new();
-    for effect in own.clone() {
-        let carried = |item: &&Value| item["effects"].each().filter(transfers).any(|other| twins(effect, other));
-        let source = items.clone().find(|item| comes_from(effect, item)).or_else(|| items.clone().find(carried));
-        effects.extend(source.is_none_or(in_use).then_some(effect));
+    let (mut effects, mut copies, mut copied_from) = (Vec::new(), HashSet::new(), HashSet::new());
+    for effect in own {
+        let source = origins(effect).find_map(|id| by_id.get(id)).or_else(|| by_effect.get(&likeness(effect)));
+        effects.extend(source.is_none_or(|item| in_use(item)).then_some(effect));
+        copies.insert(likeness(effect));
+        copied_from.extend(origins(effect).map(|id| (id, name(effect))));
     }
     for item in items.filter(|item| in_use(item) && item["type"] != "spell") {
         let copied = |effect: &Value| {
-            own.clone().any(|copy| twins(copy, effect) || (comes_from(copy, item) && name(copy) == name(effect)))
+            copies.contains(&likeness(effect)) || copied_from.contains(&(item["_id"].text(), name(effect)))
         };
-        effects.extend(item["effects"].each().filter(transfers).filter(|effect| !copied(effect)));
+        effects.extend(transferred(item).filter(|effect| !copied(effect)));
     }
     let mut all: Vec<_> =
         effects.into_iter().filter(|effect| !effect["disabled"].is_true()).flat_map(changes).collect();

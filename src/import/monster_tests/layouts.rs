@@ -235,3 +235,59 @@ fn a_wrapped_label_or_list_does_not_start_an_entry() {
 fn ordinary_text_is_no_stat_block() {
     assert_eq!(read("The door has AC 15.\nHit Points 18 are left.\nLarge rats come.").count(), 0);
 }
+
+#[test]
+fn slips_of_typing_and_of_pdfs_change_no_figure() {
+    let slips = [
+        ("Speed 30 ft., swim 20 ft.", "Speed 30ft., Swim 20ft."),
+        ("Speed 30 ft., swim 20 ft.", "Speed 9 m, swim 6 m"),
+        ("Senses darkvision 60 ft., passive Perception 10", "Senses Darkvision 60ft."),
+        ("Languages Sylvan", "Languages Common, Sylvan."),
+        ("Stealth +3", "Stealth +3."),
+        ("Saving Throws", "Saving Throw"),
+        ("Damage Immunities poison", "Damage Immunities Poison."),
+        ("Damage Immunities poison", "Immune to poison"),
+        ("Class 15", "Class 1 5"),
+        ("Points 45", "Points 4 5"),
+        ("14 (+2)", "1 4 (+2)"),
+        ("Warden\n", "Warden\nBook of Bogs, p. 12\n"),
+        ("Warden\n", "Warden\nBoB\np12\n"),
+        ("Multiattack. ", "Multiattack\n"),
+        ("Pole. ", "Pole\n"),
+    ];
+    for (clean, slip) in slips {
+        assert!(PLAIN.contains(clean), "{clean}");
+        assert_eq!(one(&PLAIN.replacen(clean, slip, 1)), one(PLAIN), "{slip}");
+    }
+}
+
+#[test]
+fn each_defence_keeps_its_own_label() {
+    let lines = "Damage Resistance cold\nVulnerable radiant\nResistance fi re\nImmunity";
+    let defences = one(&PLAIN.replace("Damage Immunities", lines)).sheet.defences;
+    let words = [defences.resist, defences.vulnerable, defences.immune].map(|list| crate::word::listed(list, "and"));
+    assert_eq!(words, ["cold and fire", "radiant", "poison"]);
+}
+
+#[test]
+fn a_name_may_start_with_a_label() {
+    let names = ["Speed Demon", "Treasure Golem", "Source Guardian", "Gear Keeper"];
+    let book = names.map(|name| PLAIN.replace("Bog Warden", name)).concat();
+    assert_eq!(read(&book).found.iter().map(|found| &found.sheet.name).collect::<Vec<_>>(), names);
+}
+
+#[test]
+fn a_score_that_its_modifier_belies_is_noted() {
+    assert!(is_noted(&one(&PLAIN.replace("14 (+2)", "4 (+2)")), Figure::Abilities, "Constitution is read as 4"));
+}
+
+#[test]
+fn figures_may_come_last_in_the_order_of_the_alphabet() {
+    let text = "Bog Warden|Actions|Pole: Melee Weapon Attack: +5 to hit, reach 10 ft., one target. Hit: 10 (2d6 + 3) \
+                bludgeoning damage.|Attributes|AC|15 (Hide Armor)|Alignment|Neutral Evil|CHA|9|CON|14|Challenge Rating|2|\
+                DEX|12|HP|45 (6d10+12)|INT|8|Passive Perception|10|STR|17|Size|Large|Speed|30 ft., swim 20 ft.|Type|fey|WIS|11";
+    let (sheet, plain) = (one(&text.replace('|', "\n")).sheet, one(PLAIN).sheet);
+    let figures = |it: &Sheet| (it.name.clone(), it.rank, it.size, it.abilities, it.ac, it.max_hp, it.speed);
+    assert_eq!(figures(&sheet), figures(&plain));
+    assert_eq!(sheet.actions[0].to_hit, Some(5));
+}

@@ -1,7 +1,6 @@
 //! A cell as people fill it in: `14 (+2)`, `30 ft.`, `31/38`, `Fighter 3 / Rogue 2`.
 
 use super::columns::bare;
-use crate::import::character::feet;
 use crate::import::prose::{pattern, tidy};
 
 /// Why a cell could not be read, to follow "which is".
@@ -24,6 +23,10 @@ pub fn whole(cell: &str) -> Result<i64, Cause> {
 /// None if the cell has only a modifier.
 pub fn score(cell: &str) -> Result<Option<i64>, Cause> {
     let cell = tidy(cell);
+    // `3 (16)`: a spreadsheet drops the plus.
+    if let Some(found) = pattern!(r"^(\d) ?\((\d\d)\)$").captures(&cell) {
+        return whole(&found[2]).map(Some);
+    }
     let modifier = pattern!(r"[(\[] ?[+-] ?\d+ ?[)\]]|\( ?0 ?\)|/? ?[+-] ?\d+");
     let rest = modifier.replace(&cell, "");
     let rest = rest.trim_matches([' ', '/']).trim_start_matches(['(', '[']);
@@ -32,31 +35,38 @@ pub fn score(cell: &str) -> Result<Option<i64>, Cause> {
 
 /// The levels of several classes add up.
 pub fn level(cell: &str) -> Result<i64, Cause> {
-    let classes =
-        || cell.split(['/', ',', '+', '&', ';']).map(|class| whole(pattern!(r"^[^\d-]*").replace(class, "").as_ref()));
-    let named = cell.contains(char::is_alphabetic) && !is_date(cell);
-    match whole(cell) {
-        _ if is_date(cell) => Err(DATE),
-        Ok(level) if !named || !cell.contains(['/', ',', '+', '&', ';']) || cell.contains('(') => Ok(level),
-        _ if named || cell.contains('+') => classes().take(20).sum(),
-        other => other,
+    if is_date(cell) {
+        return Err(DATE);
+    } else if !cell.contains(|c: char| c.is_alphabetic() || c == '+') {
+        return whole(cell);
+    }
+    let cell = tidy(cell).to_lowercase();
+    let cell = pattern!(r"\b(?:2014|2024|5e|5\.5e?|\d[\d,]* ?xp|level|lvl?)\b").replace_all(&cell, "");
+    let outside = pattern!(r"\([^()]*\p{L}[^()]*\)").replace_all(&cell, "");
+    let classes = if outside.contains(char::is_numeric) { &*outside } else { &*cell }.trim_matches([' ', '.', ':']);
+    let levels = pattern!(r"\d+(?:[.,-]\d+)?").find_iter(classes).take(20).map(|level| whole(level.as_str()));
+    match levels.collect::<Result<Vec<_>, _>>()?[..] {
+        [] => Err("not a level"),
+        // `5: Fighter 3, Rogue 2` starts with its total.
+        [total, ref each @ ..]
+            if pattern!(r"^\d.*\p{L}.*\d$").is_match(classes) && each.iter().sum::<i64>() == total =>
+        {
+            Ok(total)
+        }
+        ref each => Ok(each.iter().sum()),
     }
 }
 
 /// The present hit points if they are given, and the maximum.
 pub fn hit_points(cell: &str) -> Result<(Option<i64>, i64), Cause> {
+    if let Some(found) = pattern!(r"(?i)^(\d+) ?[(,] ?(?:max\w*[.:]? ?|of )(\d+)\)?$").captures(cell) {
+        return Ok((Some(whole(&found[1])?), whole(&found[2])?));
+    }
     let before_remark = cell.split('(').next().unwrap_or_default();
     match before_remark.split_once('/').or_else(|| before_remark.split_once(" of ")) {
         Some((now, max)) => Ok((Some(whole(now)?), whole(max)?)),
         None => Ok((None, whole(cell)?)),
     }
-}
-
-/// A distance in metres, as feet.
-pub fn metres(cell: &str, in_heading: bool) -> Option<i64> {
-    let found = pattern!(r"^(\d{1,4}(?:[.,]\d+)?) ?(m|met(?:er|re)s?)?\.?$").captures(cell)?;
-    let distance = found[1].replace(',', ".").parse().ok()?;
-    (in_heading || found.get(2).is_some()).then(|| feet(distance, true))
 }
 
 pub fn yes(cell: &str) -> Result<bool, Cause> {
@@ -83,7 +93,7 @@ mod tests {
 
     #[test]
     fn a_score_is_told_from_its_modifier() {
-        for cell in ["14", "14 (+2)", "+2 (14)", "14/+2", "14 +2", "14.0", "14,00", "14 (2)", "14*"] {
+        for cell in ["14", "14 (+2)", "+2 (14)", "14/+2", "14 +2", "14.0", "14,00", "14 (2)", "14*", "2 (14)"] {
             assert_eq!(score(cell), Ok(Some(14)), "{cell}");
         }
         assert_eq!(score("8 (−1)"), Ok(Some(8)));
@@ -92,9 +102,14 @@ mod tests {
 
     #[test]
     fn levels_add_up() {
-        for cell in ["5", "5th", "Level 5", "Fighter 3 / Rogue 2", "3+2", "5 (Fighter 3/Rogue 2)", "Wizard 5", "5,0"] {
+        let cells = "5|5th|Level 5|Lv.5|L5|Fighter 3 / Rogue 2|3+2|5 (Fighter 3/Rogue 2)|Wizard 5|5,0|Fighter 3 Rogue 2|\
+                     Fighter 3 (Champion) / Rogue 2 (Thief)|Fighter (3) / Rogue (2)|Fighter 3\nRogue 2|3 Fighter 2 Rogue|\
+                     Fighter 3 - Rogue 2|Paladin 5, Oath of Devotion|Ranger 2024 5|Level 5: Fighter 3, Rogue 2|\
+                     Fighter/Rogue 3/2|Level 5, 6,500 XP|Fighter-5";
+        for cell in cells.split('|') {
             assert_eq!(level(cell), Ok(5), "{cell}");
         }
+        assert!(level("Level 4.5").is_err() && level("Wizard").is_err());
     }
 
     #[test]

@@ -44,7 +44,7 @@ pub fn bare(text: &str) -> String {
 impl Column {
     /// `HP (max)` is read whole, and `Speed (ft.)` without its brackets.
     pub fn of(heading: &str) -> Option<Self> {
-        if heading.len() > crate::limits::NAME {
+        if heading.len() > crate::limits::NAME || bare(heading).contains("passive") {
             return None;
         }
         let (outside, inside) = heading.split_once(['(', '[']).unwrap_or((heading, ""));

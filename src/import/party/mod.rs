@@ -58,6 +58,32 @@ impl Grid {
         headers.filter(|header| header.strength() >= 2).min_by_key(|header| std::cmp::Reverse(header.strength()))
     }
 
+    /// A new row of headings starts another table.
+    fn tables(mut self) -> Vec<Self> {
+        let heads = |(&row, cells): (&usize, &Cells)| {
+            let worded = cells.len() > 1 && !cells.values().any(|cell| cell.starts_with(char::is_numeric));
+            worded
+                .then(|| Header::new(row, cells))
+                .is_some_and(|it| it.has_names() && it.strength() * 2 > cells.len().max(2))
+        };
+        let (mut starts, mut filled) = (Vec::new(), None);
+        for (row, cells) in &self.rows {
+            if heads((row, cells)) {
+                // A title above the headings goes with them.
+                starts.extend(filled.flatten().map(|last: usize| last + 1));
+                filled = Some(None);
+            } else if cells.len() > 1 {
+                filled = filled.map(|_| Some(*row));
+            }
+        }
+        let turned = self.turned;
+        let mut tables =
+            starts.iter().rev().map(|start| Self { rows: self.rows.split_off(start), turned }).collect_vec();
+        tables.push(self);
+        tables.reverse();
+        tables
+    }
+
     fn strength(&self) -> usize {
         self.header().map_or(0, |header| header.strength())
     }
@@ -100,6 +126,8 @@ fn check_cells(count: usize) -> Result<(), Refusal> {
 fn split(text: &str, separator: u8, most_rows: usize) -> Result<Grid, Refusal> {
     // `Ada, 5, "Tough, Healer"`: a quote counts only at the start of its cell.
     let padded = super::prose::pattern!(r#"([,;|]) +""#).replace_all(text, "$1\"");
+    // Before a row is read, since one row can be the whole file.
+    check_cells(text.bytes().filter(|&byte| byte == separator).count())?;
     let mut reader = csv::ReaderBuilder::new();
     let mut reader = reader.delimiter(separator).has_headers(false).flexible(true).from_reader(padded.as_bytes());
     let (mut grid, mut count, mut row) = (Grid::default(), 0, 0);
@@ -140,23 +168,40 @@ fn upright(grid: Grid) -> Grid {
 }
 
 pub fn read_text(text: &str, separator: u8, reading: &mut Reading) -> Result<(), Refusal> {
-    read_grid(&upright(split(text, separator, usize::MAX)?), reading)
+    read_grid(upright(split(text, separator, usize::MAX)?), reading)
 }
 
 /// Reads each sheet that has the party's figures, or else the one that comes nearest.
 pub fn read_workbook(bytes: &[u8], reading: &mut Reading) -> Result<(), Refusal> {
     let grids = workbook::grids(bytes)?.into_iter().map(upright).collect_vec();
     let con = Column::Score(crate::creature::Ability::Con);
-    let whole =
-        grids.iter().filter(|grid| grid.header().is_some_and(|header| header.has(con) && header.strength() > 2));
-    let mut whole = whole.peekable();
-    if whole.peek().is_some() {
-        return whole.try_for_each(|grid| read_grid(grid, reading));
+    let is_whole = |grid: &Grid| grid.header().is_some_and(|header| header.has(con) && header.strength() > 2);
+    if grids.iter().any(is_whole) {
+        return grids.into_iter().filter(is_whole).try_for_each(|grid| read_grid(grid, reading));
     }
-    read_grid(grids.iter().rev().max_by_key(|grid| grid.strength()).unwrap_or(&Grid::default()), reading)
+    read_grid(grids.into_iter().rev().max_by_key(Grid::strength).unwrap_or_default(), reading)
 }
 
-fn read_grid(grid: &Grid, reading: &mut Reading) -> Result<(), Refusal> {
+/// Of several tables, one with no rank or Constitution is about something else, such as loot.
+fn read_grid(grid: Grid, reading: &mut Reading) -> Result<(), Refusal> {
+    let columns = [Column::Level, Column::Class, Column::Cr, Column::Score(crate::creature::Ability::Con)];
+    let has_creatures = |table: &Grid| {
+        let filled = |header: &Header| table.rows.range(header.row + 1..).any(|(_, cells)| is_creature(cells, header));
+        table.header().is_some_and(|header| columns.iter().any(|&column| header.has(column)) && filled(&header))
+    };
+    let (wanted, others): (Vec<_>, Vec<_>) = grid.tables().into_iter().partition(has_creatures);
+    if wanted.is_empty() {
+        return others.iter().take(1).try_for_each(|table| read_table(table, reading));
+    }
+    if let Some(header) = others.iter().find_map(Grid::header) {
+        reading
+            .remarks
+            .push(format!("The table at row {} has no level or Constitution, and is not read.", header.row + 1));
+    }
+    wanted.iter().try_for_each(|table| read_table(table, reading))
+}
+
+fn read_table(grid: &Grid, reading: &mut Reading) -> Result<(), Refusal> {
     let Some(mut header) = grid.header() else {
         refuse!("It has no row of headings. A party sheet needs at least Name, Level and Con.");
     };
@@ -164,7 +209,10 @@ fn read_grid(grid: &Grid, reading: &mut Reading) -> Result<(), Refusal> {
     if !header.has_names() {
         // The corner above the names is often left empty.
         let first = rows.first().and_then(|(_, cells)| cells.first_key_value());
-        match first.filter(|(place, name)| !header.cells.contains_key(place) && name.contains(char::is_alphabetic)) {
+        let free = |place: &usize| {
+            !header.cells.contains_key(place) || (grid.turned && header.columns.iter().all(|it| it.0 != *place))
+        };
+        match first.filter(|(place, name)| free(place) && name.contains(char::is_alphabetic)) {
             Some((&place, _)) => header.columns.push((place, Column::Name(0), "Name")),
             None => refuse!("No column of it is headed Name or Character. Give the names one of those headings."),
         }
@@ -174,8 +222,9 @@ fn read_grid(grid: &Grid, reading: &mut Reading) -> Result<(), Refusal> {
     }
     let unread = header.cells.iter().filter(|(place, _)| header.columns.iter().all(|(known, ..)| known != *place));
     let unread = unread.take(20).map(|(_, heading)| plain(heading)).collect_vec();
-    if !unread.is_empty() {
-        reading.remarks.push(format!("Columns that are not read: {}.", listed(unread, "and")));
+    let remark = format!("Columns that are not read: {}.", listed(&unread, "and"));
+    if !unread.is_empty() && reading.remarks.len() < TITLE_ROWS && !reading.remarks.contains(&remark) {
+        reading.remarks.push(remark);
     }
     reading.expect(rows.len());
     let (last, lines) = (header.cells.keys().last().copied().unwrap_or(0), if grid.turned { "column" } else { "row" });

@@ -53,10 +53,14 @@ impl Row<'_> {
         let mut found = Found::default();
         found.sheet.name = self.name().into();
         self.rank(&mut found)?;
-        for &ability in Ability::VARIANTS {
-            let score = self.read(Column::Score(ability), cells::score)?;
+        let scores = Ability::VARIANTS.iter().map(|&ability| self.read(Column::Score(ability), cells::score));
+        let scores = scores.collect::<Result<Vec<_>, _>>()?;
+        // A spreadsheet saves +2 as 2, and no character has only such scores.
+        let modifiers = scores.iter().flatten().flatten().all(|&score| score <= 5) && found.sheet.is_character();
+        for (&ability, score) in Ability::VARIANTS.iter().zip(scores) {
+            let score = score.map(|score| score.filter(|_| !modifiers));
             if score == Some(None) {
-                found.note(Figure::Abilities, format!("{} is given as a modifier, not a score.", ability.name()));
+                found.note(Figure::Abilities, format!("{} looks like a modifier, not a score.", ability.name()));
             }
             match score.flatten() {
                 Some(score) => found.sheet.abilities[ability] = narrow(score),
@@ -145,7 +149,8 @@ impl Row<'_> {
         let speeds = |column| {
             let metric = self.all(column).next().is_some_and(|(heading, _)| heading.to_lowercase().contains("(m"));
             self.read(column, |cell| {
-                let feet = cells::metres(cell, metric).map_or_else(|| cell.into(), |feet| feet.to_string());
+                let unit = if metric && cell.ends_with(char::is_numeric) { " m" } else { "" };
+                let feet = format!("{cell}{unit}");
                 let none = cells::yes(cell) == Ok(false);
                 prose::speeds(if none { "0" } else { &feet }).filter(|_| !cell.starts_with('-')).ok_or("not a speed")
             })

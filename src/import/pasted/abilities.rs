@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use strum::VariantArray;
 
-use crate::creature::Ability;
+use crate::creature::{Ability, modifier};
 use crate::import::prose::{self, pattern};
 use crate::import::{Figure, Found, monster};
 use crate::refusal::{Refusal, refuse};
@@ -36,10 +36,16 @@ struct Cell {
 
 pub fn read(table: &str, found: &mut Found) -> Result<(), Refusal> {
     let token = pattern!("(?<label>", LABEL, ")|(?<heading>", HEADING, r")|(?<bonus>[(+-] ?[+-]? ?\d+)|\d+");
+    // A PDF may split a score, as in `1 6 (+3)`.
+    let table = pattern!(r"\b([123]) (\d)( ?\(([+-]?\d+)\))").replace_all(table, |found: &regex::Captures| {
+        let whole = format!("{}{}", &found[1], &found[2]);
+        let fits = prose::number(&whole).map(modifier) == prose::number(&found[4]);
+        if fits { whole + &found[3] } else { found[0].to_owned() }
+    });
     let mut cells = [const { Cell { score: None, bonuses: Vec::new() } }; 6];
     let (mut waiting, mut last, mut save_row, mut garbled) = (VecDeque::new(), None::<usize>, None::<Vec<i32>>, false);
     let mut in_a_row = false;
-    for token in token.captures_iter(table).take(200) {
+    for token in token.captures_iter(&table).take(200) {
         if let Some(label) = token.name("label") {
             let Ok(ability) = label.as_str().replace(' ', "")[..3].parse::<Ability>() else { continue };
             let place = ability as usize;
@@ -89,14 +95,22 @@ pub fn read(table: &str, found: &mut Found) -> Result<(), Refusal> {
 fn put(cells: &mut [Cell; 6], save_row: Option<Vec<i32>>, found: &mut Found) {
     for (ability, cell) in Ability::VARIANTS.iter().zip(&mut *cells) {
         // The threshold rests on Constitution, so that score is asked for instead.
-        if let (None, Some(&modifier), true) = (cell.score, cell.bonuses.first(), *ability != Ability::Con) {
-            let score = (10 + 2 * modifier.clamp(-5, crate::limits::SCORE)).max(1);
+        if let (None, Some(&bonus), true) = (cell.score, cell.bonuses.first(), *ability != Ability::Con) {
+            let score = (10 + 2 * bonus.clamp(-5, crate::limits::SCORE)).max(1);
             found.note(
                 Figure::Abilities,
                 format!("{} has only a modifier, so a score of {score} is assumed.", ability.name()),
             );
             cell.score = Some(score);
         }
+    }
+    if let Cell { score: Some(score), bonuses } = &cells[Ability::Con as usize]
+        && let Some(beside) = bonuses.first().filter(|&&beside| beside != modifier(*score))
+    {
+        found.note(
+            Figure::Abilities,
+            format!("Constitution is read as {score}, whose modifier is not {beside:+}. Check it."),
+        );
     }
     monster::scores(found, cells.each_ref().map(|cell| cell.score));
     let in_columns = || cells.iter().map(|cell| cell.bonuses.get(1).copied()).collect::<Option<Vec<_>>>();

@@ -87,7 +87,15 @@ pub fn name(line: &Line, next: Option<&Line>) -> Option<String> {
     }
     let open = line.text.rfind('(') > line.text.rfind(')');
     let wrapped = || plain_name(&format!("{} {}", line.text, next.filter(|_| open)?.text)).map(str::to_owned);
-    plain_name(&line.text).map(str::to_owned).or_else(wrapped)
+    let heads = || next.is_some_and(|next| stands_alone(&line.text, &next.text)).then(|| line.text.clone());
+    plain_name(&line.text).map(str::to_owned).or_else(wrapped).or_else(heads)
+}
+
+/// A name on a line of its own with no full stop, as Roll20's sheets give it.
+fn stands_alone(line: &str, next: &str) -> bool {
+    pattern!(r"^(?:Melee|Ranged|The|It|If|Each|When|While|As|\w+ Saving Throw)\b").is_match(next)
+        && !line.contains(['.', ':', ','])
+        && plain_name(&format!("{line}.")) == Some(line)
 }
 
 /// Adds a wrapped line, mending a word that was split.
@@ -122,7 +130,9 @@ pub fn read(lines: &[Line]) -> Vec<Entry> {
             current = Section::Other;
         }
         let sure = |name: &String| {
-            let attack = pattern!(r"^[.:] (?:Melee|Ranged) ").is_match(text.get(name.len()..).unwrap_or_default());
+            let wording = text.get(name.len()..).filter(|rest| !rest.is_empty());
+            let wording = wording.or(lines.get(place + 1).map(|next| &*next.text)).unwrap_or_default();
+            let attack = pattern!(r"^(?:[.:] )?(?:Melee|Ranged) ").is_match(wording);
             ended || apart || in_spells || attack || line.bold.is_some() || name.contains("(Recharge")
         };
         let name = if line.heading > 0 { Some(text.to_owned()) } else { name(line, lines.get(place + 1)).filter(sure) };

@@ -1,5 +1,6 @@
 //! The labelled figures at the top of a block, which a PDF may wrap in the middle.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::markup::Line;
@@ -30,7 +31,7 @@ pub enum Field {
 }
 
 /// Longer labels come before those that start them.
-const LABELS: [(&str, Field); 35] = [
+const LABELS: &[(&str, Field)] = &[
     ("Armor Class", Field::Ac),
     ("Armour Class", Field::Ac),
     ("AC", Field::Ac),
@@ -40,19 +41,26 @@ const LABELS: [(&str, Field); 35] = [
     ("Hit Dice", Field::HitDice),
     ("Speed", Field::Speed),
     ("Saving Throws", Field::Saves),
+    ("Saving Throw", Field::Saves),
     ("Saves", Field::Saves),
     ("Skills", Field::Skills),
     ("Damage Resistances", Field::Resist),
     ("Damage Resistance", Field::Resist),
     ("Resistances", Field::Resist),
+    ("Resistance", Field::Resist),
+    ("Resistant", Field::Resist),
     ("Damage Immunities", Field::Immune),
     ("Damage Immunity", Field::Immune),
     ("Condition Immunities", Field::Immune),
     ("Condition Immunity", Field::Immune),
     ("Immunities", Field::Immune),
+    ("Immunity", Field::Immune),
+    ("Immune", Field::Immune),
     ("Damage Vulnerabilities", Field::Vulnerable),
     ("Damage Vulnerability", Field::Vulnerable),
     ("Vulnerabilities", Field::Vulnerable),
+    ("Vulnerability", Field::Vulnerable),
+    ("Vulnerable", Field::Vulnerable),
     ("Gear", Field::Gear),
     ("Challenge Rating", Field::Challenge),
     ("Challenge", Field::Challenge),
@@ -85,8 +93,17 @@ pub fn field(line: &str) -> Option<(Field, &str)> {
         figure && !value.is_empty() && !value.starts_with(|first: char| first.is_numeric() || "+-—(".contains(first));
     let wrapped =
         (worded || value.is_empty()) && (line.starts_with(char::is_lowercase) || rest.starts_with(['.', ',']));
-    let named = entries::plain_name(line).is_some_and(|name| name.len() > line.len() - rest.len());
-    (!wrapped && !named).then_some((field, value))
+    // A trait has wording after its full stop, and `Speed 30ft.` has none.
+    let names_trait = |name: &str| match name.get(line.len() - rest.len()..) {
+        Some("") | None => rest.starts_with(". The "),
+        Some(more) => line.len() > name.len() + 1 && !pattern!(r"^[^(]*[\d,]").is_match(more),
+    };
+    let value = if matches!(field, Field::Resist | Field::Immune | Field::Vulnerable) {
+        value.strip_prefix("to ").unwrap_or(value)
+    } else {
+        value
+    };
+    (!wrapped && !entries::plain_name(line).is_some_and(names_trait)).then_some((field, value))
 }
 
 /// `AC 17 Initiative +7 (17)` is two fields, and some pastes have them all on one line.
@@ -159,21 +176,29 @@ impl Header {
 
     /// A second "Speed" is a trait of that name.
     fn is_closed(&self, field: Field) -> bool {
-        !matches!(field, Field::Immune | Field::Unused) && self.values.contains_key(&field)
+        !matches!(field, Field::Resist | Field::Immune | Field::Vulnerable | Field::Unused)
+            && self.values.contains_key(&field)
     }
 
     pub fn challenge(&self) -> Option<Challenge> {
-        prose::challenge(self.get(Field::Challenge))
+        prose::challenge(&self.figure(Field::Challenge))
+    }
+
+    /// With a number mended that a PDF has split, as in `1 36 (16d10 + 48)`.
+    fn figure(&self, field: Field) -> Cow<'_, str> {
+        let split =
+            if field == Field::Hp { pattern!(r"^(\d\d?) (\d\d?)( ?\(|$)") } else { pattern!(r"^([123]) (\d)( ?\(|$)") };
+        split.replace(self.get(field), "$1$2$3")
     }
 
     pub fn fill(&self, found: &mut Found) -> Result<(), Refusal> {
         abilities::read(&self.abilities, found)?;
-        let ac = self.get(Field::Ac);
+        let ac = &*self.figure(Field::Ac);
         monster::armor_class(found, prose::number(ac).filter(|_| ac.starts_with(char::is_numeric)));
         if found.sheet.ac.is_some() && (prose::is_formula(ac) || pattern!(r"^\d+\b.*[(, ]\d\d\b").is_match(ac)) {
             monster::formula(found, Figure::Ac, ac);
         }
-        monster::hit_points(found, &format!("{} ({})", self.get(Field::Hp), self.get(Field::HitDice)));
+        monster::hit_points(found, &format!("{} ({})", self.figure(Field::Hp), self.get(Field::HitDice)));
         monster::speed(found, prose::speeds(self.get(Field::Speed)));
         let sheet = &mut found.sheet;
         prose::armor(sheet, ac);

@@ -34,6 +34,9 @@ pub fn lines(text: &str) -> Vec<Line> {
         // A soft hyphen at the end of a line marks a split word as a plain one does.
         let split = if body.trim_end().ends_with('\u{ad}') { "-" } else { "" };
         let text = tidy(&body.replace("::", " ").replace(['|', '\\', '`'], " ")) + split;
+        // A PDF leaves a gap after a ligature, and a scan takes 1 for a letter.
+        let text = pattern!(r"\b(f[il]) ([a-z])").replace_all(&text, "$1$2");
+        let text = pattern!(r"\b[lI](d\d)").replace_all(&text, "1$1");
         if !text.contains(char::is_alphanumeric) {
             apart = true;
             continue;

@@ -8,7 +8,8 @@ mod markup;
 use itertools::Itertools;
 
 use super::prose::{self, pattern};
-use super::{Found, Reading, monster};
+use super::{Figure, Found, Reading, monster};
+use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::word::capital;
 use header::{Field, field};
@@ -17,18 +18,39 @@ use markup::Line;
 /// How many lines may stand between a block's name, its type and its first figures.
 const NEAR: usize = 6;
 
-pub fn recognises(text: &str) -> bool {
-    !starts(&markup::lines(text)).is_empty()
+/// A text that has at least one stat block.
+pub struct Pasted {
+    lines: Vec<Line>,
+    starts: Vec<Start>,
 }
 
-pub fn read(text: &str, reading: &mut Reading) {
-    let lines = markup::lines(text);
-    let starts = starts(&lines);
-    reading.expect(starts.len());
-    let ends = starts.iter().skip(1).map(Start::first).chain([lines.len()]);
-    for (start, end) in starts.iter().zip(ends).take(crate::limits::MONSTERS + 1) {
-        let name = start.name.map(|place| name(&lines[place].text)).unwrap_or_default();
-        reading.add(&name, block(&name, start, &lines[..end]));
+impl Pasted {
+    pub fn find(text: &str) -> Option<Self> {
+        let mut lines = pattern!(r"(?i-u)\b(?:AC|HP|armou?r|hit)").is_match(text).then(|| markup::lines(text))?;
+        let mut starts = starts(&lines);
+        // Roll20's compendium puts the figures last, by the alphabet.
+        let attributes =
+            lines.windows(2).position(|pair| pair[0].text == "Attributes" && pair[1].text.starts_with("AC"));
+        if let Some(place) = attributes.filter(|&place| place > 0 && starts.is_empty()) {
+            lines.remove(place);
+            lines[1..].rotate_left(place - 1);
+            starts.push(Start { name: Some(0), kind: None, figures: 1 });
+        }
+        (!starts.is_empty()).then_some(Self { lines, starts })
+    }
+
+    pub fn read(&self, reading: &mut Reading) -> Result<(), Refusal> {
+        let Self { lines, starts } = self;
+        if starts.len() > limits::MONSTERS {
+            refuse!("It has more than {} stat blocks, the most that are imported at once. Split it.", limits::MONSTERS);
+        }
+        reading.expect(starts.len());
+        let ends = starts.iter().skip(1).map(Start::first).chain([lines.len()]);
+        for (start, end) in starts.iter().zip(ends) {
+            let name = start.name.map(|place| name(&lines[place].text)).unwrap_or_default();
+            reading.add(&name, block(&name, start, &lines[..end]));
+        }
+        Ok(())
     }
 }
 
@@ -68,7 +90,21 @@ fn starts(lines: &[Line]) -> Vec<Start> {
         }
         let top = kind.unwrap_or(at);
         let mut before = (top.saturating_sub(NEAR).max(floor)..top).rev();
-        let name = before.find(|&place| labels[place].is_none() && is_name(&lines[place].text));
+        // 5etools puts the book and the page on a line each.
+        let is_book = |place: usize| {
+            pattern!(r"^p\d+$").is_match(&lines[place + 1].text)
+                && !lines[place].text.contains(char::is_whitespace)
+                && lines[place].text.ends_with(|last: char| !last.is_lowercase())
+        };
+        let name = before.find(|&place| labels[place].is_none() && is_name(&lines[place].text) && !is_book(place));
+        // Speed Demon and Treasure Golem start with a label.
+        let is_title = |place: &usize| {
+            pattern!(r"^[A-Z][\w' -]*$").is_match(&lines[*place].text) && lines[*place].text.split(' ').count() <= 4
+        };
+        let just_above = kind.and_then(|kind| kind.checked_sub(1)).filter(|place| *place >= floor && is_title(place));
+        let just_above =
+            just_above.filter(|&place| lines[place].text.contains(' ') && labels[place] != Some(Field::Kind));
+        let name = name.filter(is_title).or(just_above).or(name);
         starts.push(Start { name, kind, figures: at });
         // Past this block's own AC and hit points, so that neither starts another.
         let place = |field| below.iter().position(|label| *label == Some(field)).unwrap_or(0);
@@ -80,12 +116,15 @@ fn starts(lines: &[Line]) -> Vec<Start> {
 
 fn is_filler(text: &str) -> bool {
     entries::section(text).is_some()
-        || pattern!(r"(?i-u)^(?:source|stat ?block|statistics|stats|page \d|p\. ?\d|system reference)").is_match(text)
+        || pattern!(
+            r"(?i-u)^(?:source|stat ?block|statistics|stats|page \d|p\. ?\d|system reference)|\b(?:pg?\.?|page) ?\d+$"
+        )
+        .is_match(text)
 }
 
 fn is_name(text: &str) -> bool {
     let sentence = text.ends_with(['.', ':', ',']) && text.split(' ').count() > 3;
-    text.contains(char::is_alphabetic) && text.chars().count() <= crate::limits::NAME && !sentence && !is_filler(text)
+    text.contains(char::is_alphabetic) && text.chars().count() <= limits::NAME && !sentence && !is_filler(text)
 }
 
 /// Without a rating written after it, and in ordinary letters where a PDF has small capitals.
@@ -116,5 +155,14 @@ fn block(name: &str, start: &Start, lines: &[Line]) -> Result<Found, Refusal> {
     found.sheet.kind = prose::kind(if header.get(Field::Kind).is_empty() { kind } else { header.get(Field::Kind) });
     header.fill(&mut found)?;
     prose::fill(&mut found, entries::read(rest));
+    let strikes = rest
+        .iter()
+        .any(|line| pattern!(r"\d to hit|Attack Roll:").is_match(&line.text) && !line.text.contains("spell"));
+    if strikes && found.sheet.actions.iter().all(|action| action.to_hit.is_none()) {
+        found.note(
+            Figure::Actions,
+            "No attack could be read. Write each as: Claw. Melee Weapon Attack: +5 to hit, and so on.",
+        );
+    }
     Ok(found)
 }

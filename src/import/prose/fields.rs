@@ -6,6 +6,7 @@ use strum::VariantArray;
 
 use super::{pattern, tidy, wording};
 use crate::creature::{Ability, Armor, Challenge, HitDice, Sheet, Side, Size, Skill, Speeds};
+use crate::import::character::feet;
 use crate::word::fold;
 
 /// The first whole number, with its sign: `+ 5`, `−1`, `1,200`. One too large is the largest there is.
@@ -31,23 +32,28 @@ pub fn kind(text: &str) -> String {
 /// `30 ft., fly 60 ft. (hover)`. A speed in brackets, for another form, counts only if it is the first of its kind.
 pub fn speeds(text: &str) -> Option<Speeds> {
     let text = wording(text);
+    let other_unit = pattern!(r"\b(\d{1,4}(?:[.,]\d)?) ?(?:(m|met(?:er|re)s?)|sq|squares?)\b\.?");
+    let text = other_unit.replace_all(&text, |found: &regex::Captures| {
+        let distance: f64 = found[1].replace(',', ".").parse().unwrap_or_default();
+        format!("{} feet", if found.get(2).is_some() { feet(distance, true) } else { feet(distance * 5.0, false) })
+    });
     let speed = pattern!(
         r"(?:\b(walk|fly|swim|climb|burrow)\w*(?: or \w+)?(?: speed)?:? ?)?(\d+)(?: ?(?:feet|ft|')? ?\(?(fly|swim|climb|burrow)\w*\)?(?:$|,))?"
     );
-    let mut feet = BTreeMap::new();
+    let mut speeds = BTreeMap::new();
     for found in speed.captures_iter(&text) {
         let mode = found.get(1).or(found.get(3)).map_or("walk", |mode| mode.as_str());
-        feet.entry(mode).or_insert(number(&found[2])?);
+        speeds.entry(mode).or_insert(number(&found[2])?);
     }
-    let of = |mode| feet.get(mode).copied().unwrap_or(0);
+    let of = |mode| speeds.get(mode).copied().unwrap_or(0);
     let (walk, fly, swim, climb, burrow) = (of("walk"), of("fly"), of("swim"), of("climb"), of("burrow"));
-    (!feet.is_empty()).then_some(Speeds { walk, fly, swim, climb, burrow, hover: text.contains("hover") })
+    (!speeds.is_empty()).then_some(Speeds { walk, fly, swim, climb, burrow, hover: text.contains("hover") })
 }
 
 /// Puts on the armor and shield named in an AC's remark or a line of gear.
 pub fn armor(sheet: &mut Sheet, text: &str) {
     let text = wording(text);
-    let text = pattern!(r"(?:natural|mage) armou?r|shield of faith|shield spell|(?:thick|tough|natural) hide")
+    let text = pattern!(r"(?:natural|mage) armou?r|shield of faith|shield spell|(?:thick|tough|natural) hide", r"|\b(?:no|without|w/o) (?:an? )?(?:shield|armou?r)(?: or (?:shield|armou?r))?|[(,/;] ?\d+ (?:with|w/) ?(?:an? )?shield")
         .replace_all(&text, "");
     let worn = if pattern!(r"breast ?plate|half[- ]?plate|chain shirt|\bscale\b|\bhide\b|elven chain|medium armo")
         .is_match(&text)

@@ -76,3 +76,10 @@ fn json_that_is_cut_short_says_so() {
 fn a_file_past_the_limit_is_refused_unread() {
     assert!(refusal(vec![b' '; crate::limits::IMPORT + 1]).contains("larger than 50 MB"));
 }
+
+#[test]
+fn a_small_file_that_would_fill_the_memory_is_refused_unread() {
+    assert!(refusal("{\"a\":0}\n".repeat(crate::limits::JSON_VALUES / 4 + 1)).contains("more values"));
+    assert!(refusal("a\n".repeat(crate::limits::IMPORT_LINES + 1)).contains("lines"));
+    assert!(refusal(format!("Name,Level,Con\nAda{}", ",".repeat(crate::limits::CELLS))).contains("cells"));
+}

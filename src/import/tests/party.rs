@@ -111,3 +111,31 @@ fn a_workbook_is_read_whatever_range_it_claims() {
 fn a_workbook_that_unpacks_without_end_is_refused() {
     assert!(refusal(workbook(&" ".repeat(crate::limits::UNPACKED as usize))).contains("unpacks to more than"));
 }
+
+#[test]
+fn each_table_of_a_sheet_is_read_under_its_own_headings() {
+    let sheet = "Name,Level,Con,HP\nAda,5,14,30\n\nName,HP,Level,Con,AC\nBo,28,4,16,11\n\nMonsters\nName,CR,Con\nOgre,2,15\n\
+                 Name,Initiative,HP\nAda,12,3\n";
+    let read = party(sheet)
+        .iter()
+        .map(|it| (it.name.clone(), it.is_character(), it.abilities[Ability::Con]))
+        .collect::<Vec<_>>();
+    assert_eq!(read, [("Ada".into(), true, 14), ("Bo".into(), true, 16), ("Ogre".into(), false, 15)]);
+}
+
+#[test]
+fn a_modifier_that_lost_its_plus_is_asked_about() {
+    assert_eq!(one("Name,Level,Con\nAda,5,2").needs, [Need::Constitution]);
+    assert_eq!(one("Name,Level,Str,Con\nAda,5,17,4").sheet.abilities[Ability::Con], 4);
+}
+
+#[test]
+fn remarks_in_cells_are_read_for_what_they_say() {
+    let ada = one(
+        "Name,Level,Con,HP,AC,Speed,Perception (passive)\nAda,5,14,12 (max 38),15 (no armor or shield),6 squares,15",
+    );
+    assert_eq!((ada.hp, ada.sheet.max_hp, ada.sheet.speed.walk), (Some(12), Some(38), 30));
+    assert_eq!((ada.sheet.armor, ada.sheet.shield, ada.sheet.skills.len()), (Armor::None, None, 0));
+    assert_eq!(one("Name,Level,Con,AC\nAda,5,14,16 (18 with shield)").sheet.shield, None);
+    assert_eq!(party("Stat,Ada,Bo\nLevel,5,4\nCon,14,12\nHP,30,20")[1].name, "Bo");
+}
