@@ -140,6 +140,8 @@ pub struct Glance {
     pub idle: u16,
     pub kept: Option<Kept>,
     pub calm: Calm,
+    /// The first two as they would be if it lay at 0 hit points, with nothing else the matter.
+    pub fallen: Option<(u16, Kept)>,
 }
 
 /// What it is known that nothing waits for.

@@ -6,9 +6,9 @@
 use std::fmt::Debug;
 
 use super::{Figures, Play, Table};
-use crate::creature::{Calm, Creature, Defences, Glance, Kept, Status};
+use crate::creature::{Calm, Condition, Creature, Defences, Glance, Kept, Status, Until};
 use crate::dice::CreatureId;
-use crate::pack::Topic;
+use crate::pack::{BASE, Topic};
 
 /// Keeps what is rare out of the code of an ordinary blow. With a `move` closure, nothing is spilled for it either.
 #[cold]
@@ -41,6 +41,11 @@ impl Figures<'_> {
         idle && self.creature.status == Status::Up && self.good_arms() == [true; 2]
     }
 
+    fn kept(self) -> Kept {
+        let (ac, threshold, max_hp) = (self.ac(), self.threshold(), self.max_hp());
+        Kept { ac, threshold, max_hp, arms: self.good_arms(), defenceless: self.is_defenceless() }
+    }
+
     /// Whether all damage reaches it as it was rolled.
     #[inline(always)]
     pub(super) fn is_defenceless(self) -> bool {
@@ -71,16 +76,24 @@ impl Table {
     }
 
     pub(super) fn glance_at(&mut self, who: CreatureId) {
-        self[who].glance.calm = self[who].calm();
+        let creature = &mut self[who];
+        creature.glance.calm = creature.calm();
+        if let Some((idle, kept)) = creature.glance.fallen.filter(|_| creature.has_only_fallen()) {
+            (creature.glance.idle, creature.glance.kept) = (idle, Some(kept));
+            return;
+        }
         self[who].glance.idle = !self.figures(who).topics();
-        let figures = self.figures(who);
-        self[who].glance.kept = Some(Kept {
-            ac: figures.ac(),
-            threshold: figures.threshold(),
-            max_hp: figures.max_hp(),
-            arms: figures.good_arms(),
-            defenceless: figures.is_defenceless(),
-        });
+        self[who].glance.kept = Some(self.figures(who).kept());
+    }
+
+    /// Takes the glance that each would have at 0 hit points, which most runs would otherwise derive again.
+    pub fn foresee_falls(&mut self) {
+        for place in 0..self.creatures.len() {
+            let (conditions, glance) = (vec![Condition::new(BASE.prone, Until::Ended)], Glance::default());
+            let fallen = Creature { status: Status::Dying, hp: 0, conditions, glance, ..self.creatures[place].clone() };
+            let figures = self.figures_of(&fallen);
+            self.creatures[place].glance.fallen = fallen.has_only_fallen().then(|| (!figures.topics(), figures.kept()));
+        }
     }
 
     /// Before anything but a fight's own rules touches the table.
@@ -90,6 +103,11 @@ impl Table {
 }
 
 impl Creature {
+    fn has_only_fallen(&self) -> bool {
+        let only_prone = matches!(&self.conditions[..], [only] if only.id == BASE.prone && only.effects.is_empty());
+        self.is_down() && only_prone && self.injuries.is_empty() && self.drained == 0
+    }
+
     fn calm(&self) -> Calm {
         let turns = self.conditions.iter().all(|it| it.until.anchor().is_none());
         let untouched = self.injuries.is_empty() && self.conditions.is_empty() && self.status != Status::Stable;
@@ -103,7 +121,7 @@ impl Play<'_> {
     pub(super) fn change(&mut self, who: CreatureId) -> &mut Creature {
         self.calm = Calm::default();
         let creature = &mut self.table[who];
-        creature.glance = Glance::default();
+        creature.glance = Glance { fallen: creature.glance.fallen, ..Glance::default() };
         creature
     }
 

@@ -94,6 +94,7 @@ impl<'a> Runner<'a> {
             first += 1;
         }
         runner.stage.glance();
+        runner.stage.table.foresee_falls();
         runner.start = (runner.stage.table.clone(), runner.stage.mishaps.clone(), first);
         Ok(runner)
     }

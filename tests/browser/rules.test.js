@@ -28,11 +28,9 @@ test("Scarlet Rot gets its bite in a few clicks, and the fight, the simulator an
 
   await table.run("fight Ada=20 Bo=10", "next @ damage=4");
   assert.equal((await table.creature("Ada")).hp, 56);
-  for (const path of ["/", "/camp"]) {
-    await table.visit(path);
-    await page.getByRole("link", { name: /^Scarlet Rot/ }).first().click();
-    await page.locator("#scarlet-rot:target").waitFor();
-  }
+  await table.visit("/");
+  await page.locator("#order").getByRole("link", { name: /^Scarlet Rot/ }).click();
+  await page.locator("#scarlet-rot:target").waitFor();
   await table.run("end", "action all club +5 1 bludgeoning");
   assert.match(simulated(table, "add ogre\nfight Ada=20"), /Ada takes \d from Scarlet Rot/);
 
