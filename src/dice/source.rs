@@ -58,6 +58,8 @@ pub enum Roller {
     Own,
     /// An unnamed foe of that creature, as in `hit Ada 2d6`.
     Foe,
+    /// The same, for damage that several creatures share.
+    Area,
 }
 
 /// A rule's request for dice.

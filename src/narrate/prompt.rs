@@ -41,6 +41,7 @@ impl Prompt {
     pub fn new(table: &Table, question: Question, so_far: Vec<Line>) -> Self {
         let (ask, creature) = (question.ask, table.get(question.ask.who));
         let name = creature.map_or("Someone", |creature| &creature.name);
+        let name = if ask.roller == Roller::Area { "All targets" } else { name };
         let injury = || ask.about.map_or("the injury".into(), |id| table.pack.injury_name(id));
         let kind = ask.about.map(|kind| kind.spoken() + " ").unwrap_or_default();
         let purpose = match ask.label {

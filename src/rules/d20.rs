@@ -276,7 +276,12 @@ impl Figures<'_> {
         let Some(hands) = named else { return Ok(self.usual_hand()) };
         let Some(side) = self.arm_wanting(hands) else { return Ok(hands) };
         let name = &self.creature.name;
-        apart(move || refuse!("{name} cannot use the {side} arm. Name another hand, or hands=none."))
+        apart(move || match hands {
+            Hands::Both => {
+                refuse!("{name} cannot use the {side} arm, and this takes both hands. Do it with one, or not at all.")
+            }
+            _ => refuse!("{name} cannot use the {side} arm. Name the other hand."),
+        })
     }
 }
 

@@ -76,7 +76,8 @@ impl Play<'_> {
             if self.is_dead_already(target.who) {
                 continue;
             }
-            let foe = Ask { roller: Roller::Foe, ..Ask::new(Label::Damage, target.who) };
+            let roller = if targets.len() > 1 { Roller::Area } else { Roller::Foe };
+            let foe = Ask { roller, ..Ask::new(Label::Damage, target.who) };
             let ask = from.map_or(foe, |from| Ask::new(Label::Damage, from));
             let mut portions = match &rolled {
                 Some(portions) => portions.clone(),

@@ -192,7 +192,7 @@ impl Table {
         let about_character = self.get(ask.who).is_some_and(|creature| creature.sheet.is_character());
         let characters_die = match ask.roller {
             Roller::Own => about_character,
-            Roller::Foe => !self.get(ask.who).is_some_and(Creature::in_party),
+            Roller::Foe | Roller::Area => !self.get(ask.who).is_some_and(Creature::in_party),
         };
         if characters_die { self.own_dice.characters } else { self.own_dice.monsters }
     }

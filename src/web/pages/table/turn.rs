@@ -94,7 +94,7 @@ pub fn actions(table: &Table, actor: &Creature, target: Option<&Creature>, wante
                 @if let Some(target) = target {
                     button.action data-command={ (attack(target, name)) " {edge}" } {
                         (label)
-                        @if let Some(chance) = chances::attack(table, actor, routine, target) { small { (chance) } }
+                        @if let Some(chance) = chances::attack(table, actor, routine, target) { small.plain-roll { (chance) } }
                     }
                 } @else {
                     button.action type="button" data-open={ "form=use&on=" (actor.id.0) "&routine=" (number) } {
