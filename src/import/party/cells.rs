@@ -43,7 +43,7 @@ pub fn level(cell: &str) -> Result<i64, Cause> {
     let cell = tidy(cell).to_lowercase();
     let cell = pattern!(r"\b(?:2014|2024|5e|5\.5e?|\d[\d,]* ?xp|level|lvl?)\b").replace_all(&cell, "");
     let outside = pattern!(r"\([^()]*\p{L}[^()]*\)").replace_all(&cell, "");
-    let classes = if outside.contains(char::is_numeric) { &*outside } else { &*cell }.trim_matches([' ', '.', ':']);
+    let classes = if outside.contains(char::is_numeric) { &outside } else { &cell }.trim_matches([' ', '.', ':']);
     let levels = pattern!(r"\d+(?:[.,-]\d+)?").find_iter(classes).take(20).map(|level| whole(level.as_str()));
     match levels.collect::<Result<Vec<_>, _>>()?[..] {
         [] => Err("not a level"),
