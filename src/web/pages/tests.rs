@@ -45,7 +45,7 @@ fn every_command_has_a_button_or_a_form() {
     let (sent, mut offered) = (Regex::new(r#"data-command="([a-z]+)"#).unwrap(), BTreeSet::new());
     for campaign in &moments {
         let pages = PAGES.iter().map(|page| draw(campaign, page, &[]));
-        let dialogs = forms::names().cartesian_product(["1", "2", "3", "7", "9"]).map(|(form, who)| {
+        let dialogs = forms::names().cartesian_product(["1", "2", "3", "8", "9"]).map(|(form, who)| {
             draw(campaign, &PAGES[0], &[("form", form), ("on", who), ("who", who), ("injury", "1")])
         });
         for html in pages.chain(dialogs) {
