@@ -55,6 +55,6 @@ impl Reply {
 
     /// The object that `woundbook run --json` prints.
     pub fn json(&self) -> String {
-        command::Reply::json(Ok(&self.0)).to_string()
+        serde_json::json!(self.0.json()).to_string()
     }
 }

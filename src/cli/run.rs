@@ -82,10 +82,11 @@ impl Run {
                 Err(refusal) => Err(refusal),
             };
             match &result {
-                _ if self.json => {
-                    let mut json = Reply::json(result.as_ref());
-                    json.get_mut("error").into_iter().for_each(|error| error["line"] = number.into());
-                    out.json(&json)?;
+                Ok(reply) if self.json => out.json(&reply.json())?,
+                Err(refusal) if self.json => {
+                    out.json(
+                        &serde_json::json!({ "ok": false, "error": { "message": refusal.message, "line": number } }),
+                    )?;
                 }
                 Ok(reply) => out.reply(reply)?,
                 Err(refusal) => Printer::stderr().refusal(refusal, &line, Some(&place))?,

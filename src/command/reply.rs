@@ -6,7 +6,6 @@ use serde::Serialize;
 use crate::creature::Ability;
 use crate::creature::{Limb, Rank, Size, Status};
 use crate::narrate::{Block, Line};
-use crate::refusal::Refusal;
 use crate::rules::Figures;
 use crate::word::Id;
 
@@ -47,18 +46,15 @@ impl Reply {
         Self { blocks, ..Self::default() }
     }
 
-    /// `{"ok": true, ...}` or `{"ok": false, "error": {"message": ...}}`.
-    pub fn json(result: Result<&Self, &Refusal>) -> serde_json::Value {
+    /// `{"ok": true, ...}`. Not a `Value`, whose tree takes megabytes for a crowd.
+    pub fn json(&self) -> impl Serialize {
         #[derive(Serialize)]
         struct Accepted<'a> {
             ok: bool,
             #[serde(flatten)]
             reply: &'a Reply,
         }
-        match result {
-            Ok(reply) => serde_json::json!(Accepted { ok: true, reply }),
-            Err(refusal) => serde_json::json!({ "ok": false, "error": { "message": refusal.message } }),
-        }
+        Accepted { ok: true, reply: self }
     }
 }
 
