@@ -13,9 +13,11 @@ impl Setup {
 }
 
 impl Simulation {
-    /// Plays until the runs are done or cancelled. With no number given, there is a thread for each core.
+    /// Plays until the runs are done or cancelled. There is a thread for each core, unless fewer are asked for.
     pub fn play(&self, threads: Option<NonZero<usize>>, progress: &Progress) -> Result<Report, Fault> {
-        let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        // More would be no faster, and each reserves memory that a capped process may not have.
+        let cores = thread::available_parallelism().ok();
+        let threads = threads.into_iter().chain(cores).min().map_or(1, NonZero::get);
         let wanted = threads.min(self.runs.div_ceil(self.batch()) as usize);
         thread::scope(|scope| {
             // A thread that the system will not give only leaves more for the others.
