@@ -222,9 +222,15 @@ fn read_table(grid: &Grid, reading: &mut Reading) -> Result<(), Refusal> {
     }
     let unread = header.cells.iter().filter(|(place, _)| header.columns.iter().all(|(known, ..)| known != *place));
     let unread = unread.take(20).map(|(_, heading)| plain(heading)).collect_vec();
-    let remark = format!("Columns that are not read: {}.", listed(&unread, "and"));
-    if !unread.is_empty() && reading.remarks.len() < TITLE_ROWS && !reading.remarks.contains(&remark) {
-        reading.remarks.push(remark);
+    let unread = (!unread.is_empty()).then(|| format!("Columns that are not read: {}.", listed(&unread, "and")));
+    // It may be someone's name.
+    let totals = grid.rows.range(header.row + 1..).filter_map(|(_, cells)| total(cells)).map(|label| {
+        format!("\"{}\" is taken for totals, and is not read. If it is a character, add to its name.", plain(label))
+    });
+    for remark in unread.into_iter().chain(totals) {
+        if reading.remarks.len() < TITLE_ROWS && !reading.remarks.contains(&remark) {
+            reading.remarks.push(remark);
+        }
     }
     reading.expect(rows.len());
     let (last, lines) = (header.cells.keys().last().copied().unwrap_or(0), if grid.turned { "column" } else { "row" });
@@ -265,8 +271,13 @@ fn open_quote(place: &str) -> Refusal {
 fn is_creature(cells: &Cells, header: &Header) -> bool {
     let first = cells.values().next().map_or("", String::as_str);
     let figures = cells.values().any(|cell| cell.contains(char::is_alphanumeric));
-    let total = ["total", "totals", "sum", "average", "avg", "mean", "partyaverage", "partytotal", "grandtotal"];
     let remark = cells.len() == 1 && (first.split_whitespace().count() > 3 || first.contains([':', '#', '*', '=']));
     let again = cells.values().map(|cell| bare(cell)).eq(header.cells.values().map(|cell| bare(cell)));
-    figures && !remark && !again && !total.contains(&bare(first).as_str())
+    figures && !remark && !again && total(cells).is_none()
+}
+
+/// The label of a row of totals.
+fn total(cells: &Cells) -> Option<&String> {
+    let labels = ["total", "totals", "sum", "average", "avg", "mean", "partyaverage", "partytotal", "grandtotal"];
+    cells.values().next().filter(|first| labels.contains(&bare(first).as_str()))
 }

@@ -68,6 +68,14 @@ fn a_sheet_as_people_save_it_gives_the_same_party() {
 }
 
 #[test]
+fn a_row_taken_for_totals_is_named() {
+    let reading = all("Name,Level,Con\nMean,3,12\nMean Jo,3,12\nTotal,6,");
+    assert_eq!(reading.found.iter().map(|found| &found.sheet.name).collect::<Vec<_>>(), ["Mean Jo"]);
+    let starts: Vec<_> = reading.remarks.iter().filter_map(|remark| remark.split(',').next()).collect();
+    assert_eq!(starts, ["\"Mean\" is taken for totals", "\"Total\" is taken for totals"]);
+}
+
+#[test]
 fn hit_points_beside_a_maximum_are_the_present_ones() {
     for sheet in ["Name,Level,Con,HP\nAda,1,10,31/38", "Name,Level,Con,HP,Max HP\nAda,1,10,31,38"] {
         let found = one(sheet);
