@@ -277,6 +277,21 @@ fn a_name_may_start_with_a_label() {
 }
 
 #[test]
+fn of_two_titles_the_name_is_the_one_that_the_block_speaks_of() {
+    let titles = [
+        "Bog Warden\nKeeper of the Marsh",
+        "## Bog Warden\n\n*Keeper of the Marsh*",
+        "Things of the Marsh\nBog Warden",
+        "The Warden and Its Kin\nBog Warden",
+    ];
+    for title in titles {
+        let found = read(&PLAIN.replace("Bog Warden", title).repeat(2)).found;
+        assert_eq!((found[0].sheet.name.as_str(), &found[1..]), ("Bog Warden", &[one(PLAIN)][..]), "{title}");
+    }
+    assert_eq!(one(&PLAIN.replace("Bog Warden", "Warden of the Week\n## Old Meg")).sheet.name, "Old Meg");
+}
+
+#[test]
 fn a_score_that_its_modifier_belies_is_noted() {
     assert!(is_noted(&one(&PLAIN.replace("14 (+2)", "4 (+2)")), Figure::Abilities, "Constitution is read as 4"));
 }

@@ -4,6 +4,7 @@ mod abilities;
 mod entries;
 mod header;
 mod markup;
+mod subtitle;
 
 use itertools::Itertools;
 
@@ -28,6 +29,7 @@ impl Pasted {
     pub fn find(text: &str) -> Option<Self> {
         let mut lines = pattern!(r"(?i-u)\b(?:AC|HP|armou?r|hit)").is_match(text).then(|| markup::lines(text))?;
         let mut starts = starts(&lines);
+        subtitle::pass_over(&mut starts, &lines);
         // Roll20's compendium puts the figures last, by the alphabet.
         let attributes =
             lines.windows(2).position(|pair| pair[0].text == "Attributes" && pair[1].text.starts_with("AC"));
