@@ -15,10 +15,7 @@ impl Setup {
 impl Simulation {
     /// Plays until the runs are done or cancelled. There is a thread for each core, unless fewer are asked for.
     pub fn play(&self, threads: Option<NonZero<usize>>, progress: &Progress) -> Result<Report, Fault> {
-        // More would be no faster, and each reserves memory that a capped process may not have.
-        let cores = thread::available_parallelism().ok();
-        let threads = threads.into_iter().chain(cores).min().map_or(1, NonZero::get);
-        let wanted = threads.min(self.runs.div_ceil(self.batch()) as usize);
+        let wanted = usable(threads).min(self.runs.div_ceil(self.batch()) as usize);
         thread::scope(|scope| {
             // A thread that the system will not give only leaves more for the others.
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, || self.work(progress)).ok();
@@ -29,5 +26,21 @@ impl Simulation {
             let tally = joined.fold(own, |sum, tally| Ok(Tally::merge(sum?, tally?)))?;
             Ok(self.report(&tally))
         })
+    }
+}
+
+/// More than the cores would be no faster, and each reserves memory that a capped process may not have.
+fn usable(asked: Option<NonZero<usize>>) -> usize {
+    asked.into_iter().chain(thread::available_parallelism().ok()).min().map_or(1, NonZero::get)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn there_are_never_more_threads_than_cores() {
+        let cores = thread::available_parallelism().unwrap().get();
+        assert_eq!([None, NonZero::new(1), NonZero::new(cores + 62)].map(usable), [cores, 1, cores]);
     }
 }

@@ -70,20 +70,6 @@ fn one_seed_gives_the_same_bytes_on_any_number_of_threads() {
     assert_ne!(chances(&one), chances(&bytes(8, 1)));
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn threads_past_the_cores_take_no_memory() {
-    let home = tempfile::tempdir().unwrap();
-    std::fs::write(home.path().join("day.txt"), ogres()).unwrap();
-    // In KiB. The C library reserves up to 128 MiB for a thread.
-    let cap = (512 + 128 * std::thread::available_parallelism().unwrap().get()) * 1024;
-    let capped = format!("ulimit -v {cap}; exec \"$0\" simulate --no-baseline --runs 20000 --threads 1024 day.txt");
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", &capped, env!("CARGO_BIN_EXE_woundbook")]).current_dir(&home).env("WOUNDBOOK_HOME", home.path());
-    let output = shell.output().unwrap();
-    assert!(output.status.success(), "{}", text(&output.stderr));
-}
-
 #[test]
 fn simulated_frequencies_agree_with_the_exact_odds() {
     const RUNS: f64 = 10_000.0;
