@@ -8,6 +8,7 @@ use qrcode::render::unicode::Dense1x2;
 use qrcode::{EcLevel, QrCode};
 
 use super::{CampaignFile, Exit};
+use crate::dice::Random;
 use crate::web::{Server, Settings};
 use crate::word::plain;
 
@@ -28,13 +29,19 @@ pub struct Serve {
     /// Do not open the browser
     #[arg(long)]
     no_open: bool,
+    /// Roll the same dice each time
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
 }
 
 impl Serve {
     pub fn run(self) -> Exit {
         let file = self.campaign.path()?;
-        let server =
-            Server::bind(self.campaign.open()?, Settings { port: self.port, token: self.token, lan: self.lan })?;
+        let mut campaign = self.campaign.open()?;
+        if let Some(seed) = self.seed {
+            campaign.random = Random::seeded(seed);
+        }
+        let server = Server::bind(campaign, Settings { port: self.port, token: self.token, lan: self.lan })?;
         let address = server.address();
         let mut greeting = format!("Woundbook is at {address}\n");
         if self.lan {

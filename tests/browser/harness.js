@@ -47,7 +47,7 @@ export class Table {
 
   /** Starts the server, on the same port if it has run before. */
   async start() {
-    const args = ["serve", "--no-open", "--token", TOKEN, "--port", this.url ? new URL(this.url).port : "0"];
+    const args = ["serve", "--no-open", "--seed", "1", "--token", TOKEN, "--port", this.url ? new URL(this.url).port : "0"];
     const env = { ...process.env, WOUNDBOOK_HOME: this.home };
     this.server = spawn(PROGRAM, args, { env, stdio: ["ignore", "pipe", "inherit"] });
     for await (const line of createInterface(this.server.stdout)) {

@@ -6,6 +6,9 @@ use std::process::{Child, ChildStdout, Command, Output, Stdio};
 
 use serde_json::Value;
 
+/// So that no test passes or fails by luck.
+pub const SEEDED: [&str; 2] = ["--seed", "1"];
+
 /// The program, with `home` as its data folder and its working folder.
 pub fn woundbook(home: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_woundbook"));
@@ -27,7 +30,8 @@ pub fn feed(home: &Path, args: &[&str], input: impl AsRef<[u8]> + Send) -> Outpu
 
 /// The JSON reply to each command of a script, refusals included.
 pub fn replies(home: &Path, args: &[&str], script: &str) -> Vec<Value> {
-    let output = feed(home, &[&["run", "--json", "--keep-going"], args, &["-"]].concat(), script);
+    let seed = if args.contains(&"--seed") { &[][..] } else { &SEEDED };
+    let output = feed(home, &[&["run", "--json", "--keep-going"], seed, args, &["-"]].concat(), script);
     String::from_utf8(output.stdout).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
@@ -89,8 +93,9 @@ pub struct Served {
 
 impl Served {
     pub fn start(home: &Path, args: &[&str]) -> Self {
-        let mut talk =
-            Talk::start(woundbook(home).args(["serve", "--no-open", "--port", "0", "--token", "t"]).args(args));
+        let mut talk = Talk::start(
+            woundbook(home).args(["serve", "--no-open", "--port", "0", "--token", "t"]).args(SEEDED).args(args),
+        );
         let greeting = talk.until("127.0.0.1:");
         let port = greeting.rsplit_once("127.0.0.1:").unwrap().1.split('/').next().unwrap().parse().unwrap();
         Self { talk, port }

@@ -32,8 +32,13 @@ impl Response {
 impl Server {
     pub fn start(home: &Path, args: &[&str]) -> Self {
         let mut command = woundbook(home);
-        let mut child =
-            command.args(["serve", "--no-open", "--port", "0"]).args(args).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .args(["serve", "--no-open", "--port", "0"])
+            .args(crate::common::SEEDED)
+            .args(args)
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (port, token) = line.split_once("http://127.0.0.1:").unwrap().1.split_once("/?token=").unwrap();
         Self { child, port: port.parse().unwrap(), token: token.into() }

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use tempfile::tempdir;
 
-use crate::common::{Talk, feed, replies, text, woundbook};
+use crate::common::{SEEDED, Talk, feed, replies, text, woundbook};
 
 const ADA: &str = "add Ada level=5 con=14 hp=60 ac=16\n";
 
 fn play(home: &Path, typed: &str) -> String {
-    let output = feed(home, &["play"], typed);
+    let output = feed(home, &[&["play"][..], &SEEDED].concat(), typed);
     assert!(output.status.success(), "{}", text(&output.stderr));
     text(&output.stdout).to_owned()
 }
@@ -66,7 +66,7 @@ fn a_question_blocks_no_other_command_and_waits_for_the_next_evening() {
 #[test]
 fn news_from_elsewhere_is_told_and_holds_back_an_undo() {
     let home = tempdir().unwrap();
-    let mut talk = Talk::start(woundbook(home.path()).arg("play"));
+    let mut talk = Talk::start(woundbook(home.path()).arg("play").args(SEEDED));
     talk.say(ADA.trim());
     talk.until("Added Ada");
     elsewhere(home.path(), "hit Ada 9");
@@ -81,7 +81,7 @@ fn news_from_elsewhere_is_told_and_holds_back_an_undo() {
 #[test]
 fn an_answer_never_lands_on_a_die_that_was_not_shown() {
     let home = tempdir().unwrap();
-    let mut talk = Talk::start(woundbook(home.path()).arg("play"));
+    let mut talk = Talk::start(woundbook(home.path()).arg("play").args(SEEDED));
     talk.say(&format!("{ADA}hit Ada 22 bludgeoning crit"));
     talk.until("Enter rolls");
     play(home.path(), "answer\n3\n");
@@ -97,7 +97,7 @@ fn the_demo_opens_in_a_fight_and_writes_nothing() {
     let opened = feed(home.path(), &["demo"], "");
     let advice = text(&opened.stdout).lines().last().unwrap().strip_prefix("Try these: ").unwrap();
     for line in advice.split(" | ") {
-        let tried = feed(home.path(), &["demo"], line);
+        let tried = feed(home.path(), &[&["demo"][..], &SEEDED].concat(), line);
         assert!(text(&tried.stdout).contains(&format!("Round 2, Ogre> {line}\n")));
         assert!(!text(&tried.stdout).contains('^'), "{line} is refused");
     }

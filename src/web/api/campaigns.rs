@@ -56,7 +56,8 @@ pub async fn change(State(app): State<App>, Sent(change): Sent<Change>) -> Answe
         if let Some(mut next) = next {
             // A fault in that file was reported at the start, and does not stop the game.
             let _ = next.use_own_monsters(&crate::store::home()?);
-            *campaign = next;
+            // The dice belong to the table, which may have a seed.
+            campaign.random = std::mem::replace(campaign, next).random;
         }
         listed(&app, campaign)
     };
