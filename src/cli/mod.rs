@@ -22,6 +22,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
+use crate::dice::Random;
 use crate::refusal::Refusal;
 use crate::store::{Campaign, default_campaign};
 
@@ -108,6 +109,22 @@ impl CampaignFile {
     fn open_existing(&self) -> Result<Option<Campaign>, Refusal> {
         let path = self.campaign.clone().map_or_else(crate::store::default_campaign_path, Ok)?;
         path.exists().then(|| self.open()).transpose()
+    }
+}
+
+// The `--seed` of a subcommand that rolls at a table. Clap would show a doc comment as help.
+#[derive(Clone, Copy, Debug, Default, Args)]
+struct Seed {
+    /// Roll the same dice each time
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Seed {
+    fn apply(self, campaign: &mut Campaign) {
+        if let Some(seed) = self.seed {
+            campaign.random = Random::seeded(seed);
+        }
     }
 }
 

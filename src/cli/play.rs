@@ -9,8 +9,7 @@ use super::keyboard::{Keyboard, Typed};
 use super::print::{DIM, Printer};
 use super::script::Script;
 use super::sitting::{Flow, Sitting};
-use super::{CampaignFile, Exit};
-use crate::dice::Random;
+use super::{CampaignFile, Exit, Seed};
 use crate::store::Campaign;
 use crate::word::{counted, harmless};
 
@@ -19,17 +18,15 @@ use crate::word::{counted, harmless};
 pub struct Play {
     #[command(flatten)]
     file: CampaignFile,
-    /// Roll the same dice each time
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
 }
 
 /// Try a ready party in the middle of a fight; nothing is saved
 #[derive(Debug, Args)]
 pub struct Demo {
-    /// Roll the same dice each time
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
 }
 
 impl Play {
@@ -58,10 +55,8 @@ impl Demo {
     }
 }
 
-fn sit(mut campaign: Campaign, seed: Option<u64>, greeting: &str, advice: Option<&str>) -> Exit {
-    if let Some(seed) = seed {
-        campaign.random = Random::seeded(seed);
-    }
+fn sit(mut campaign: Campaign, seed: Seed, greeting: &str, advice: Option<&str>) -> Exit {
+    seed.apply(&mut campaign);
     let mut out = Printer::stdout();
     let sitting = Held::new(Sitting::new(campaign)?);
     out.styled(DIM, 0, greeting)?;

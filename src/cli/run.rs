@@ -9,9 +9,9 @@ use super::asking::{Answered, Asking};
 use super::held::Held;
 use super::print::Printer;
 use super::script::Script;
-use super::{Exit, Failure};
+use super::{Exit, Failure, Seed};
 use crate::command::{self, Reply};
-use crate::dice::{DiceMode, Random};
+use crate::dice::DiceMode;
 use crate::refusal::Refusal;
 use crate::store::{Campaign, Pending, Step};
 
@@ -32,9 +32,8 @@ pub struct Run {
     /// What becomes of a die that is not given after @
     #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
     dice: Dice,
-    /// Roll the same dice each time
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
     /// Go on after a refused line, and exit with status 1 at the end
     #[arg(long)]
     keep_going: bool,
@@ -61,9 +60,7 @@ impl Run {
         if let Some(rules) = &rules {
             super::rules::adopt(&mut campaign, rules)?;
         }
-        if let Some(seed) = self.seed {
-            campaign.random = Random::seeded(seed);
-        }
+        self.seed.apply(&mut campaign);
         let campaign = Held::new(campaign);
         let mode = match self.dice {
             Dice::Auto => DiceMode::Auto,

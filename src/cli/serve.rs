@@ -7,8 +7,7 @@ use clap::Args;
 use qrcode::render::unicode::Dense1x2;
 use qrcode::{EcLevel, QrCode};
 
-use super::{CampaignFile, Exit};
-use crate::dice::Random;
+use super::{CampaignFile, Exit, Seed};
 use crate::web::{Server, Settings};
 use crate::word::plain;
 
@@ -29,18 +28,15 @@ pub struct Serve {
     /// Do not open the browser
     #[arg(long)]
     no_open: bool,
-    /// Roll the same dice each time
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
 }
 
 impl Serve {
     pub fn run(self) -> Exit {
         let file = self.campaign.path()?;
         let mut campaign = self.campaign.open()?;
-        if let Some(seed) = self.seed {
-            campaign.random = Random::seeded(seed);
-        }
+        self.seed.apply(&mut campaign);
         let server = Server::bind(campaign, Settings { port: self.port, token: self.token, lan: self.lan })?;
         let address = server.address();
         let mut greeting = format!("Woundbook is at {address}\n");
