@@ -47,8 +47,7 @@ impl Pasted {
             refuse!("It has more than {} stat blocks, the most that are imported at once. Split it.", limits::MONSTERS);
         }
         reading.expect(starts.len());
-        let ends = starts.iter().skip(1).map(Start::first).chain([lines.len()]);
-        for (start, end) in starts.iter().zip(ends) {
+        for (start, end) in starts.iter().zip(ends(starts, lines)) {
             let name = start.name.map(|place| name(&lines[place].text)).unwrap_or_default();
             reading.add(&name, block(&name, start, &lines[..end]));
         }
@@ -68,6 +67,11 @@ impl Start {
     fn first(&self) -> usize {
         self.name.or(self.kind).unwrap_or(self.figures)
     }
+}
+
+/// A block ends where the next starts.
+fn ends(starts: &[Start], lines: &[Line]) -> Vec<usize> {
+    starts.iter().skip(1).map(Start::first).chain([lines.len()]).collect()
 }
 
 /// A block starts at a line of AC or hit points that has a type above it, or the other figures below it.

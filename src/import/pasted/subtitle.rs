@@ -6,11 +6,11 @@ use itertools::Itertools;
 
 use super::header::field;
 use super::markup::Line;
-use super::{Start, is_name};
+use super::{Start, ends, is_name};
 
 /// Takes the upper title for the name where the block's wording speaks of it, and not of the lower.
 pub fn pass_over(starts: &mut [Start], lines: &[Line]) {
-    let (mut floor, ends) = (0, starts.iter().skip(1).map(Start::first).chain([lines.len()]).collect_vec());
+    let (mut floor, ends) = (0, ends(starts, lines));
     for (start, end) in starts.iter_mut().zip(ends) {
         let may_name = |line: &Line| {
             let text = &line.text;
