@@ -4,7 +4,8 @@ use std::path::Path;
 
 use tempfile::{TempDir, tempdir};
 
-use crate::common::{Served, feed, listing, replies, text};
+use crate::common::{feed, listing, replies, text};
+use crate::http::Server;
 
 const FILE: &str = "campaign.woundbook";
 const FOLDER: &str = "campaign.woundbook.backups";
@@ -69,16 +70,16 @@ fn a_backup_that_cannot_be_made_is_told_and_stops_nothing() {
 #[test]
 fn backup_and_restore_work_while_the_server_runs() {
     let home = campaign();
-    let (home, server) = (home.path(), Served::start(home.path(), &[]));
-    server.ask("hit Ada 1");
+    let (home, server) = (home.path(), Server::start(home.path(), &[]));
+    server.command("hit Ada 1");
     done(home, &["backup", "copy"]);
-    server.ask("hit Ada 2");
+    server.command("hit Ada 2");
     assert!(done(home, &["restore", "copy"]).starts_with("Restored 3 commands"));
-    assert_eq!(server.ask("show Ada")["creature"]["hp"], 49);
-    assert_eq!(server.ask("undo")["events"][0]["text"], "Undone: hit Ada 1");
+    assert_eq!(server.command("show Ada")["creature"]["hp"], 49);
+    assert_eq!(server.command("undo")["events"][0]["text"], "Undone: hit Ada 1");
     assert!(done(home, &["restore"]).contains("before restore"));
     done(home, &["restore", "1"]);
-    assert_eq!(server.ask("show Ada")["creature"]["hp"], 47);
+    assert_eq!(server.command("show Ada")["creature"]["hp"], 47);
     assert_eq!(listing(home).iter().filter(|name| name.starts_with("copy")).count(), 1);
 }
 

@@ -85,37 +85,6 @@ pub fn text(bytes: &[u8]) -> &str {
     std::str::from_utf8(bytes).unwrap()
 }
 
-/// `woundbook serve` on a free port of this machine, with the token `t`.
-pub struct Served {
-    pub talk: Talk,
-    pub port: u16,
-}
-
-impl Served {
-    pub fn start(home: &Path, args: &[&str]) -> Self {
-        let mut talk = Talk::start(
-            woundbook(home).args(["serve", "--no-open", "--port", "0", "--token", "t"]).args(SEEDED).args(args),
-        );
-        let greeting = talk.until("127.0.0.1:");
-        let port = greeting.rsplit_once("127.0.0.1:").unwrap().1.split('/').next().unwrap().parse().unwrap();
-        Self { talk, port }
-    }
-
-    pub fn ask(&self, line: &str) -> Value {
-        post_command(self.port, line).unwrap()
-    }
-}
-
-/// Nothing if no whole answer came.
-pub fn post_command(port: u16, line: &str) -> Option<Value> {
-    let (mut socket, body) =
-        (std::net::TcpStream::connect(("127.0.0.1", port)).ok()?, serde_json::json!({ "line": line }).to_string());
-    let head = format!("POST /api/commands HTTP/1.0\r\nHost: 127.0.0.1:{port}\r\nAuthorization: Bearer t");
-    let request = format!("{head}\r\nContent-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}", body.len());
-    socket.write_all(request.as_bytes()).ok()?;
-    serde_json::from_str(std::io::read_to_string(socket).ok()?.split_once("\r\n\r\n")?.1).ok()
-}
-
 /// The names in a folder, in order.
 pub fn listing(folder: &Path) -> Vec<String> {
     let mut names: Vec<_> =

@@ -122,9 +122,9 @@ fn being_told_to_stop_leaves_one_file_even_with_a_page_open() {
         server.play("add goblin");
         let mut page = server.follow("/events?page=/", &[&server.bearer()]);
         page.next();
-        let line = format!("kill {signal} {}", server.child.id());
+        let line = format!("kill {signal} {}", server.talk.child.id());
         std::process::Command::new("sh").args(["-c", &line]).status().unwrap();
-        assert!(server.child.wait().unwrap().success());
+        assert!(server.talk.child.wait().unwrap().success());
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
 }

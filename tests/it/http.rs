@@ -3,15 +3,14 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
-use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::common::woundbook;
+use crate::common::{SEEDED, Talk, woundbook};
 
 pub struct Server {
-    pub child: Child,
+    pub talk: Talk,
     pub port: u16,
     pub token: String,
 }
@@ -31,17 +30,10 @@ impl Response {
 
 impl Server {
     pub fn start(home: &Path, args: &[&str]) -> Self {
-        let mut command = woundbook(home);
-        let mut child = command
-            .args(["serve", "--no-open", "--port", "0"])
-            .args(crate::common::SEEDED)
-            .args(args)
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let (port, token) = line.split_once("http://127.0.0.1:").unwrap().1.split_once("/?token=").unwrap();
-        Self { child, port: port.parse().unwrap(), token: token.into() }
+        let mut talk = Talk::start(woundbook(home).args(["serve", "--no-open", "--port", "0"]).args(SEEDED).args(args));
+        let line = talk.line();
+        let (port, token) = line.trim_end().split_once("http://127.0.0.1:").unwrap().1.split_once("/?token=").unwrap();
+        Self { talk, port: port.parse().unwrap(), token: token.into() }
     }
 
     pub fn bearer(&self) -> String {
@@ -84,10 +76,14 @@ impl Server {
         self.send(&format!("POST {path}"), &[&self.bearer()], &body.to_string()).json()
     }
 
+    pub fn command(&self, line: &str) -> Value {
+        self.post("/api/commands", json!({ "line": line }))
+    }
+
     /// Each line must be accepted.
     pub fn play(&self, script: &str) {
         for line in script.lines() {
-            let reply = self.post("/api/commands", json!({ "line": line }));
+            let reply = self.command(line);
             assert_eq!(reply["ok"], true, "{line}: {reply}");
         }
     }
@@ -99,7 +95,7 @@ impl Server {
     }
 
     pub fn creature(&self, name: &str) -> Value {
-        self.post("/api/commands", json!({ "line": format!("show {name}") }))["creature"].take()
+        self.command(&format!("show {name}"))["creature"].take()
     }
 
     /// The text of each `live` event.
@@ -109,12 +105,5 @@ impl Server {
         assert!(block().unwrap().contains("text/event-stream"));
         // Three signs of life with no news mean that none is coming.
         std::iter::from_fn(move || (0..3).map_while(|_| block()).find(|event| event.contains("event: live")))
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
     }
 }

@@ -9,7 +9,8 @@ use rand::{RngExt, SeedableRng};
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
 
-use crate::common::{Served, Talk, listing, post_command, replies, woundbook};
+use crate::common::{Talk, listing, replies, woundbook};
+use crate::http::Server;
 
 const FILE: [&str; 2] = ["--campaign", "c.woundbook"];
 const KILLS: usize = 200;
@@ -22,6 +23,11 @@ fn party() -> TempDir {
     let home = tempdir().unwrap();
     replies(home.path(), &FILE, &(0..PARTY).map(|n| format!("add P{n} level=1 hp={HP}\n")).collect::<String>());
     home
+}
+
+/// With a given token, so that none is stored beside the campaign.
+fn serve(home: &Path) -> Server {
+    Server::start(home, &[FILE, ["--token", "t"]].concat())
 }
 
 fn run(home: &Path) -> Talk {
@@ -79,10 +85,20 @@ fn a_terminal_that_is_killed_while_it_writes_loses_nothing() {
     });
 }
 
+/// Nothing if no whole answer came.
+fn post_command(port: u16, line: &str) -> Option<Value> {
+    let (mut socket, body) =
+        (std::net::TcpStream::connect(("127.0.0.1", port)).ok()?, serde_json::json!({ "line": line }).to_string());
+    let head = format!("POST /api/commands HTTP/1.0\r\nHost: 127.0.0.1:{port}\r\nAuthorization: Bearer t");
+    let request = format!("{head}\r\nContent-Type: application/json\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+    socket.write_all(request.as_bytes()).ok()?;
+    serde_json::from_str(std::io::read_to_string(socket).ok()?.split_once("\r\n\r\n")?.1).ok()
+}
+
 #[test]
 fn a_server_that_is_killed_while_it_writes_loses_nothing() {
     kill_again_and_again(|home, pause| {
-        let Served { mut talk, port } = Served::start(home, &FILE);
+        let Server { mut talk, port, .. } = serve(home);
         let found = blows(&post_command(port, "show").unwrap());
         assert_eq!(post_command(port, BLOW).unwrap()["ok"], true);
         let stopped = std::sync::atomic::AtomicBool::new(false);
@@ -119,7 +135,7 @@ fn a_campaign_whose_making_is_cut_short_opens() {
 #[test]
 fn two_terminals_and_the_server_write_at_once() {
     let (home, each) = (party(), 100);
-    let server = Served::start(home.path(), &FILE);
+    let server = serve(home.path());
     std::thread::scope(|scope| {
         for _ in 0..2 {
             scope.spawn(|| {
@@ -127,9 +143,9 @@ fn two_terminals_and_the_server_write_at_once() {
                 assert_eq!(answers.iter().filter(|it| it["ok"] == true).count(), each);
             });
         }
-        (0..each).for_each(|_| assert_eq!(server.ask(BLOW)["ok"], true));
+        (0..each).for_each(|_| assert_eq!(server.command(BLOW)["ok"], true));
     });
-    assert_eq!(blows(&server.ask("show")), 3 * each as i64);
+    assert_eq!(blows(&server.command("show")), 3 * each as i64);
     assert_log_agrees(home.path());
 }
 
@@ -180,8 +196,8 @@ fn ctrl_c_and_a_closed_window_leave_one_file() {
         }
     }
     for signal in ["INT", "TERM"] {
-        let server = Served::start(home.path(), &FILE);
-        server.ask(BLOW);
+        let server = serve(home.path());
+        server.command(BLOW);
         stop(server.talk, signal);
     }
     assert_eq!(blows(&run(home.path()).ask("show")), 8);

@@ -5,7 +5,8 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use crate::common::{Served, Talk, feed, replies, text, woundbook};
+use crate::common::{Talk, feed, replies, text, woundbook};
+use crate::http::Server;
 
 const ADA: &str = "add Ada level=5 con=14 hp=60 ac=16\n";
 
@@ -56,8 +57,8 @@ fn a_seed_fixes_the_dice() {
     let [first, again, other] = ["1", "1", "2"].map(|seed| replies(home.path(), &["--seed", seed], &script));
     assert_eq!(first, again);
     assert_ne!(first, other);
-    let served = Served::start(home.path(), &[]);
-    let rolls: Vec<_> = script.lines().map(|line| served.ask(line)["roll"].clone()).collect();
+    let served = Server::start(home.path(), &[]);
+    let rolls: Vec<_> = script.lines().map(|line| served.command(line)["roll"].clone()).collect();
     assert_eq!(rolls, first.iter().map(|reply| reply["roll"].clone()).collect::<Vec<_>>());
     let unseeded = || feed(home.path(), &["run", "-"], &script).stdout;
     assert_ne!(unseeded(), unseeded());
