@@ -11,11 +11,25 @@ pub struct Refusal {
     pub message: String,
     /// The bytes of the line that are at fault, if some are.
     pub span: Option<Range<usize>>,
+    pub(crate) kind: RefusalKind,
+}
+
+/// The causes that some code tells apart, since none reads a message.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum RefusalKind {
+    #[default]
+    Other,
+    /// A die was not given, or what was given does not fit.
+    Dice,
 }
 
 impl Refusal {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), span: None }
+        Self { message: message.into(), span: None, kind: RefusalKind::Other }
+    }
+
+    pub(crate) fn of_kind(self, kind: RefusalKind) -> Self {
+        Self { kind, ..self }
     }
 
     /// Points at these bytes, unless something closer is pointed at already.

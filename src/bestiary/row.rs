@@ -14,7 +14,7 @@ pub struct Row {
     names: &'static str,
     pub kind: &'static str,
     pub challenge: Challenge,
-    figures: &'static str,
+    stats: &'static str,
     sheet: OnceLock<Arc<Sheet>>,
 }
 
@@ -31,8 +31,8 @@ pub fn rows(edition: Edition) -> &'static [Row] {
 
 fn split(file: &'static str) -> Vec<Row> {
     let row = |line: &'static str| {
-        let (names, kind, challenge, figures) = line.splitn(4, '\t').collect_tuple().expect(TESTED);
-        Row { names, kind, challenge: challenge.parse().expect(TESTED), figures, sheet: OnceLock::new() }
+        let (names, kind, challenge, stats) = line.splitn(4, '\t').collect_tuple().expect(TESTED);
+        Row { names, kind, challenge: challenge.parse().expect(TESTED), stats, sheet: OnceLock::new() }
     };
     file.lines().filter(|line| !line.starts_with('#')).map(row).collect()
 }
@@ -48,12 +48,12 @@ impl Row {
 
     pub fn sheet(&self) -> Arc<Sheet> {
         let read = || {
-            let figures = serde_json::from_str(self.figures).expect(TESTED);
+            let stats = serde_json::from_str(self.stats).expect(TESTED);
             Arc::new(Sheet {
                 name: self.name().into(),
                 kind: self.kind.into(),
                 rank: Rank::Cr(self.challenge),
-                ..figures
+                ..stats
             })
         };
         self.sheet.get_or_init(read).clone()

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::print::{ASKING, PLAIN, Printer};
 use crate::command::Reply;
 use crate::dice::{Edge, Shape};
-use crate::narrate::Line;
+use crate::narrate::{Line, LineKind};
 use crate::refusal::Refusal;
 use crate::store::{Campaign, Pending, Step};
 
@@ -39,7 +39,8 @@ impl Asking {
         let untold = |line: &'a Line| {
             // A blow's sentence grows once its injury is known, and a turn's changes with its death save.
             let rest = |old: &Line| line.text.strip_prefix(old.text.trim_end_matches('.'))?.strip_prefix(": ");
-            let same = |old: &Line| old.text == line.text || (old.kind == "turn" && line.kind == "turn");
+            let same =
+                |old: &Line| old.text == line.text || (old.kind == LineKind::Turn && line.kind == LineKind::Turn);
             let earlier = told.entry(&line.creature).or_default();
             let Some(place) = earlier.iter().position(|old| same(old) || rest(old).is_some()) else {
                 return Some(line.clone());

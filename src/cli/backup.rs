@@ -8,7 +8,7 @@ use super::print::Printer;
 use super::{CampaignFile, Exit};
 use crate::narrate::Block;
 use crate::refusal::refuse;
-use crate::store::{Campaign, Source, list_backups};
+use crate::store::{Campaign, CheckedBackup, list_backups};
 use crate::word::counted;
 
 /// Copy the campaign to a backup, even while it is being played
@@ -65,7 +65,7 @@ impl Restore {
         if !file.is_file() {
             refuse!("There is no backup {}. Give its file, or its number from: woundbook restore", wanted.display());
         }
-        let source = Source::read(file)?;
+        let source = CheckedBackup::read(file)?;
         let old = source.restore(&path)?;
         out.text(&format!("Restored {} to {}", counted(source.commands, "command"), path.display()))?;
         Ok(old.iter().try_for_each(|old| out.text(&format!("What was there is kept as {}", old.display())))?)

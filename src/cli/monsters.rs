@@ -13,11 +13,11 @@ use crate::word::counted;
 #[derive(Debug, Args)]
 pub struct Monsters {
     #[command(subcommand)]
-    change: Option<Change>,
+    change: Option<MonstersCommand>,
 }
 
 #[derive(Debug, Subcommand)]
-enum Change {
+enum MonstersCommand {
     /// Correct a monster for every campaign, such as its guessed body
     Set {
         name: String,
@@ -52,8 +52,8 @@ impl Monsters {
         let shown = match self.change {
             None if own.is_empty() => Block::Text("You have none of your own yet. Try: woundbook import FILE".into()),
             None => table(own.iter().map(AsRef::as_ref)),
-            Some(Change::Set { name, keys }) => table([&*campaign.correct_own_monster(&name, keys)?]),
-            Some(Change::Remove { names, all }) => {
+            Some(MonstersCommand::Set { name, keys }) => table([&*campaign.correct_own_monster(&name, keys)?]),
+            Some(MonstersCommand::Remove { names, all }) => {
                 let names = if all { own.iter().map(|sheet| sheet.name.clone()).collect() } else { names };
                 campaign.remove_own_monsters(&names)?;
                 Block::Text(format!("Removed {}.", counted(names.len() as i64, "monster")))

@@ -228,7 +228,7 @@ mod tests {
 
     #[test]
     fn escape_codes_in_a_line_are_shown_as_text() {
-        let shown = event(&Line::new("note", "a\u{1b}[2Jb").because("c\u{7}"), 80);
+        let shown = event(&Line::new(crate::narrate::LineKind::Note, "a\u{1b}[2Jb").because("c\u{7}"), 80);
         assert_eq!(uncoloured(&shown), "a\u{fffd}[2Jb [c\u{fffd}]\n");
     }
 }

@@ -7,7 +7,7 @@ use super::tokens::Item;
 use crate::creature::{Action, Reach, Timing, clean_name};
 use crate::dice::{CreatureId, Played};
 use crate::limits;
-use crate::narrate::{Line, describe_action};
+use crate::narrate::{Line, LineKind, describe_action};
 use crate::refusal::{Refusal, refuse};
 use crate::word::{capital, fold};
 
@@ -82,7 +82,7 @@ fn give(order: &mut Order, who: CreatureId, action: Action) -> Played {
         None if actions.len() < limits::ENTRIES => actions.push(action),
         None => refuse!("A creature can have at most {} actions.", limits::ENTRIES),
     }
-    order.say(Line::about(&order.play.table[who], "action", text));
+    order.say(Line::about(&order.play.table[who], LineKind::Action, text));
     Ok(())
 }
 
@@ -95,7 +95,7 @@ fn forget(order: &mut Order, who: CreatureId, name: &Item) -> Played {
     let sheet = creature.sheet_mut();
     let gone = sheet.actions.remove(place).name;
     sheet.multiattack.retain(|choice| choice.iter().all(|strike| !strike.action.eq_ignore_ascii_case(&gone)));
-    let line = Line::about(creature, "action", format!("{} no longer has {gone}.", creature.name));
+    let line = Line::about(creature, LineKind::Action, format!("{} no longer has {gone}.", creature.name));
     order.say(line);
     Ok(())
 }

@@ -9,7 +9,7 @@ use super::{Order, names};
 use crate::creature::{Armor, Condition, Hands, Timer, Until, clean_name};
 use crate::dice::{Amount, CreatureId, Played};
 use crate::limits;
-use crate::narrate::Line;
+use crate::narrate::{Line, LineKind};
 use crate::pack::{Effect, Moment, RollKind, Travel};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
@@ -40,14 +40,14 @@ pub fn condition(order: &mut Order) -> Played {
     Ok(())
 }
 
-struct Change {
+struct ConditionChange {
     item: Item,
     ends: bool,
     /// It has no sign and is one word of several, like the `off` in `prone off`, so it cannot be a new condition.
     stray: bool,
 }
 
-fn changes(order: &mut Order) -> Result<Vec<Change>, Refusal> {
+fn changes(order: &mut Order) -> Result<Vec<ConditionChange>, Refusal> {
     let known = order.play.pack.conditions.keys().map(|id| id.as_str());
     let spellings: Vec<_> = known.flat_map(|id| [id.to_owned(), format!("+{id}"), format!("−{id}")]).collect();
     let mut changes = Vec::new();
@@ -62,7 +62,7 @@ fn changes(order: &mut Order) -> Result<Vec<Change>, Refusal> {
             sign = item.is_signed().then(|| item.text.clone()).or(sign);
             let ends = sign.as_ref().is_some_and(|sign| !sign.starts_with('+'));
             let item = Item { text: item.text.trim_start_matches(SIGNS).into(), ..item };
-            changes.push(Change { stray: sign.is_none() && !alone && !item.quoted, item, ends });
+            changes.push(ConditionChange { stray: sign.is_none() && !alone && !item.quoted, item, ends });
         }
     }
     if changes.is_empty() {
@@ -76,13 +76,13 @@ fn end(order: &mut Order, who: CreatureId, id: Id) -> Played {
     order.play.end_condition(who, id)?;
     if order.play.events.len() == told {
         let (creature, name) = (&order.play.table[who], order.play.pack.condition_name(id));
-        order.say(Line::about(creature, "note", format!("{} did not have {name}.", creature.name)));
+        order.say(Line::about(creature, LineKind::Note, format!("{} did not have {name}.", creature.name)));
     }
     order.play.settle(who)
 }
 
 /// A known condition, or free text. A near miss is free text only in quotes or with a modifier.
-fn named(table: &Table, who: CreatureId, change: &Change, has_modifier: bool) -> Result<Id, Refusal> {
+fn named(table: &Table, who: CreatureId, change: &ConditionChange, has_modifier: bool) -> Result<Id, Refusal> {
     let (item, may_be_new) = (&change.item, !change.ends);
     let own =
         table[who].conditions.iter().map(|condition| condition.id).filter(|id| !table.pack.conditions.contains_key(id));
@@ -177,7 +177,7 @@ pub fn hold(order: &mut Order) -> Played {
     let hands = if hands == Hands::Both { "both hands".into() } else { format!("the {hands} hand") };
     let text =
         format!("{} holds {} in {hands}.", creature.name, item.map_or("nothing".into(), |item| format!("the {item}")));
-    order.say(Line::about(creature, "gear", text).seen(creature));
+    order.say(Line::about(creature, LineKind::Gear, text).seen(creature));
     Ok(())
 }
 
@@ -196,8 +196,8 @@ pub fn armor(order: &mut Order) -> Played {
     if ac.is_some() {
         order.play.table[who].sheet_mut().ac = ac;
     }
-    let (creature, figures) = (&order.play.table[who], order.play.table.figures(who));
-    let text = format!("{} {done}: AC {}, threshold {}.", creature.name, figures.ac(), figures.threshold());
-    order.say(Line::about(creature, "gear", text).shared_about(creature, None));
+    let (creature, stats) = (&order.play.table[who], order.play.table.stats(who));
+    let text = format!("{} {done}: AC {}, threshold {}.", creature.name, stats.ac(), stats.threshold());
+    order.say(Line::about(creature, LineKind::Gear, text).shared_about(creature, None));
     Ok(())
 }

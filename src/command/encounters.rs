@@ -9,7 +9,7 @@ use crate::bestiary::Bestiary;
 use crate::creature::clean_name;
 use crate::dice::{Played, Random, Stop};
 use crate::limits;
-use crate::narrate::{Block, Line};
+use crate::narrate::{Block, Line, LineKind};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Encounter, Play, Table};
 use crate::word::{fold, plain};
@@ -54,7 +54,7 @@ pub fn prepare(order: &mut Order) -> Played {
     }
     encounters[place].lines.push(words);
     let text = format!("{} is prepared: {}.", encounters[place].name, encounters[place].lines.join("; "));
-    order.say(Line::new("encounter", text));
+    order.say(Line::new(LineKind::Encounter, text));
     Ok(())
 }
 
@@ -82,6 +82,6 @@ pub fn forget(order: &mut Order) -> Played {
         Some(line) if count > 1 => format!("{name} loses {}.", encounters[place].lines.remove(line as usize - 1)),
         _ => format!("{} is forgotten.", encounters.remove(place).name),
     };
-    order.say(Line::new("encounter", text));
+    order.say(Line::new(LineKind::Encounter, text));
     Ok(())
 }

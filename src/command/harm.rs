@@ -7,22 +7,22 @@ use crate::dice::{CreatureId, Played};
 use crate::limits;
 use crate::pack::Pack;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{Manner, Origin, Table, Target};
+use crate::rules::{DamageContext, Origin, Table, Target};
 use crate::word::Id;
 
 /// The flags and keys that `hit` and `save` share.
-pub fn manner(extras: &Extras, origin: Origin) -> Result<Manner, Refusal> {
+pub fn context(extras: &Extras, origin: Origin) -> Result<DamageContext, Refusal> {
     let die = |item: &super::tokens::Item| {
         let sides = super::tokens::Item { text: item.text.trim_start_matches(['d', 'D']).into(), ..item.clone() };
         Ok(sides.number("The die", 1..=limits::SIDES as i32)? as u32)
     };
-    Ok(Manner {
+    Ok(DamageContext {
         crit: extras.has("crit"),
         weapon: extras.weapon(),
         reduce: extras.get("reduce", |item| item.amount("The reduction"))?.unwrap_or(0),
         halve: extras.has("half"),
         die: extras.get("die", die)?,
-        ..Manner::new(origin)
+        ..DamageContext::new(origin)
     })
 }
 
@@ -31,8 +31,8 @@ pub fn hit(order: &mut Order) -> Played {
     if damage.is_empty() {
         return Err(order.args.missing("the damage").into());
     }
-    let manner = manner(&order.args.finish()?, Origin::Hit)?;
-    victims.into_iter().try_for_each(|who| order.play.hit(who, &damage, &manner))
+    let context = context(&order.args.finish()?, Origin::Hit)?;
+    victims.into_iter().try_for_each(|who| order.play.hit(who, &damage, &context))
 }
 
 /// `dex 15 8d6 fire`.
@@ -82,7 +82,7 @@ pub fn save(order: &mut Order) -> Played {
     let (named, save, extras) =
         (order.args.creatures(table)?, action_save(&mut order.args, pack)?, order.args.finish()?);
     let targets = targets(table, &named, &extras, true)?;
-    order.play.area(None, &targets, &on_failure(save, &extras, pack)?, &manner(&extras, Origin::Save)?)
+    order.play.area(None, &targets, &on_failure(save, &extras, pack)?, &context(&extras, Origin::Save)?)
 }
 
 pub fn any_landing(extras: &Extras) -> Result<bool, Refusal> {

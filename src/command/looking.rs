@@ -17,7 +17,7 @@ pub fn show(table: &Table, args: &mut Args, _: &Bestiary) -> Result<Reply, Refus
     let who = if args.peek().is_some() { Some(args.creature(table)?) } else { None };
     args.finish()?;
     let reply = Reply { clock: Some(table.scene.clock), ..Reply::default() };
-    let describe = |creature| CreatureReply::new(table.figures_of(creature));
+    let describe = |creature| CreatureReply::new(table.stats_of(creature));
     if let Some(creature) = who.map(|who| &table[who]) {
         return Ok(Reply { creature: Some(describe(creature)), blocks: creature_report(table, creature), ..reply });
     }
@@ -59,7 +59,7 @@ pub fn bestiary(table: &Table, args: &mut Args, bestiary: &Bestiary) -> Result<R
     let query = Query { text, kind, cr: extras.get("cr", range)? };
     let found = bestiary.search(&query, table.options.edition);
     let threshold =
-        |sheet: &std::sync::Arc<Sheet>| table.figures_of(&Creature::new(Event::TABLE, "", sheet.clone())).threshold();
+        |sheet: &std::sync::Arc<Sheet>| table.stats_of(&Creature::new(Event::TABLE, "", sheet.clone())).threshold();
     let exact = found.iter().find(|sheet| found.len() == 1 || fold(&sheet.name) == fold(&query.text));
     let row = |sheet: &std::sync::Arc<Sheet>| {
         let rank = sheet.rank.to_string().replace("CR ", "");

@@ -31,7 +31,7 @@ use self::args::Args;
 use self::catalog::Run;
 use self::tokens::Tokens;
 use crate::bestiary::Bestiary;
-use crate::dice::{Answer, Cup, DiceMode, Played, Random, Stop};
+use crate::dice::{Answer, CommandDice, DiceMode, Played, Random, Stop};
 use crate::narrate::{Line, Prompt, narrate};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Event, Play, Table};
@@ -115,7 +115,8 @@ pub fn run(table: &Table, line: &str, context: Context) -> Result<Outcome, Refus
         Run::History(read) => return read(&mut args).map(Outcome::History),
     };
     let real = |ask: &_| table.rolls_own(ask);
-    let mut cup = Cup::new(context.random, context.mode, &real, values::given(table, &tokens.dice)?, context.kept);
+    let mut cup =
+        CommandDice::new(context.random, context.mode, &real, values::given(table, &tokens.dice)?, context.kept);
     let (mut after, mut events) = (table.clone(), Vec::<Event>::new());
     let play = Play::new(&mut after, &table.pack, &mut cup, &mut events);
     let mut order = Order { play, args, bestiary: context.bestiary, said: Vec::new(), roll: None };

@@ -1,7 +1,7 @@
 //! `odds`: what an attack, a save, a fall or death saves can do to a creature.
 
 use super::args::{Args, Extras};
-use super::harm::{action_save, any_landing, conditions, manner, on_failure, targets};
+use super::harm::{action_save, any_landing, conditions, context, on_failure, targets};
 use super::tokens::{Item, Tokens};
 use super::{Reply, fighting};
 use crate::bestiary::Bestiary;
@@ -89,7 +89,7 @@ fn strikes(table: &Table, args: &mut Args, who: CreatureId, form: Form) -> Resul
             (None, vec![(action, 1)], extras)
         }
     };
-    let (aim, die) = (fighting::aim(&extras)?, manner(&extras, Origin::Hit)?.die);
+    let (aim, die) = (fighting::aim(&extras)?, context(&extras, Origin::Hit)?.die);
     if let Some(key) = ["damage", "landing"].into_iter().find(|key| extras.word(key).is_some()) {
         refuse!("{key}= is for a fall. Leave it out.");
     } else if let Some((user, _)) = user {
@@ -97,7 +97,7 @@ fn strikes(table: &Table, args: &mut Args, who: CreatureId, form: Form) -> Resul
             refuse!("{} is the target. Name someone else after vs.", table[who].name);
         }
         for (action, _) in actions.iter().filter(|(action, _)| action.to_hit.is_some()) {
-            table.figures(user).hands(aim.hands.or(action.hands))?;
+            table.stats(user).hands(aim.hands.or(action.hands))?;
         }
     }
     let mut target = targets(table, &[who], &extras, true)?[0];

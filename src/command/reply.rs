@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::creature::Ability;
 use crate::creature::{Limb, Rank, Size, Status};
 use crate::narrate::{Block, Line};
-use crate::rules::Figures;
+use crate::rules::Stats;
 use crate::word::Id;
 
 /// The answer to a command that was carried out.
@@ -120,8 +120,8 @@ pub struct InjuryReply {
 }
 
 impl CreatureReply {
-    pub fn new(figures: Figures) -> Self {
-        let (creature, sheet) = (figures.creature, figures.sheet());
+    pub fn new(stats: Stats) -> Self {
+        let (creature, sheet) = (stats.creature, stats.sheet());
         let injury = |it: &crate::creature::Injury| InjuryReply {
             id: it.id,
             limb: it.limb,
@@ -131,19 +131,19 @@ impl CreatureReply {
         Self {
             name: creature.name.to_string(),
             hp: creature.tracks_hp().then_some(creature.hp),
-            max_hp: figures.max_hp(),
+            max_hp: stats.max_hp(),
             temp_hp: creature.temp_hp,
             status: creature.status,
-            threshold: figures.threshold(),
-            ac: figures.ac(),
-            speed: SpeedReply { walk: figures.walk_speed(), fly: figures.fly_speed() },
-            conditions: figures.conditions().to_vec(),
-            can_react: figures.can_react(),
+            threshold: stats.threshold(),
+            ac: stats.ac(),
+            speed: SpeedReply { walk: stats.walk_speed(), fly: stats.fly_speed() },
+            conditions: stats.conditions().to_vec(),
+            can_react: stats.can_react(),
             huge_mark: creature.marked,
             death_saves: DeathSavesReply {
                 successes: creature.successes,
                 failures: creature.failures,
-                modifier: figures.death_modifier(),
+                modifier: stats.death_modifier(),
             },
             injuries: creature.injuries.iter().map(injury).collect(),
             con: sheet.abilities[Ability::Con],

@@ -10,7 +10,7 @@ use super::{Order, keys};
 use crate::creature::{Sheet, clean_name};
 use crate::dice::{CreatureId, Played};
 use crate::limits;
-use crate::narrate::{Line, Summary, heading, hit_points};
+use crate::narrate::{Line, LineKind, Summary, heading, hit_points};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{DeathSave, Place};
 use crate::word::{Id, Miss, counted, fold, listed};
@@ -109,15 +109,15 @@ fn correct_state(order: &mut Order, who: CreatureId, extras: &Extras) -> Played 
 
 fn announce(order: &mut Order, added: &[CreatureId]) {
     let table = &*order.play.table;
-    let (first, figures) = (&table[added[0]], table.figures(added[0]));
+    let (first, stats) = (&table[added[0]], table.stats(added[0]));
     let names = match added {
         [_, _, _, .., last] => format!("{} to {}", first.name, table[*last].name),
         _ => listed(added.iter().map(|&who| &table[who].name), "and"),
     };
-    let hp = figures.max_hp().map_or("hit points kept elsewhere".into(), |max| counted(max, "hit point"));
-    let threshold = Summary::of(figures).threshold;
-    let text = format!("Added {names}: {hp}, AC {}, threshold {threshold}.", figures.ac());
-    let line = Line::about(first, "added", text).because(format!(
+    let hp = stats.max_hp().map_or("hit points kept elsewhere".into(), |max| counted(max, "hit point"));
+    let threshold = Summary::of(stats).threshold;
+    let text = format!("Added {names}: {hp}, AC {}, threshold {threshold}.", stats.ac());
+    let line = Line::about(first, LineKind::Added, text).because(format!(
         "{}; threshold from {}",
         heading(&first.sheet),
         threshold.why
@@ -134,7 +134,7 @@ pub fn set(order: &mut Order) -> Played {
 }
 
 fn correct(order: &mut Order, who: CreatureId, extras: &Extras) -> Played {
-    let was_aloft = order.play.table[who].height > 0 && order.play.table.figures(who).stays_aloft();
+    let was_aloft = order.play.table[who].height > 0 && order.play.table.stats(who).stays_aloft();
     if let Some(armor) = extras.get("armor", |item| item.word("kind of armor"))? {
         order.play.correct_armor(who, armor)?;
     }
@@ -172,14 +172,16 @@ fn correct(order: &mut Order, who: CreatureId, extras: &Extras) -> Played {
     let told = order.play.events.len();
     correct_state(order, who, extras)?;
     order.play.settle_correction(who, was_aloft)?;
-    let (creature, figures) = (&order.play.table[who], order.play.table.figures(who));
+    let (creature, stats) = (&order.play.table[who], order.play.table.stats(who));
     let changes = extras
         .keys
         .iter()
         .map(|(key, word)| format!("{key} {}", word.items.iter().map(|it| crate::word::plain(&it.text)).join(", ")))
         .join("; ");
-    let now = format!("hit points {}, AC {}, threshold {}", hit_points(figures), figures.ac(), figures.threshold());
-    order.said.push((told, Line::about(creature, "set", format!("{}: {changes}.", creature.name)).because(now)));
+    let now = format!("hit points {}, AC {}, threshold {}", hit_points(stats), stats.ac(), stats.threshold());
+    order
+        .said
+        .push((told, Line::about(creature, LineKind::Set, format!("{}: {changes}.", creature.name)).because(now)));
     match extras.get("init", |item| item.bonus("Initiative"))? {
         Some(total) => order.play.reorder(who, Place::Total(total)),
         None => Ok(()),
@@ -190,7 +192,9 @@ pub fn remove(order: &mut Order) -> Played {
     let (gone, _) = (order.args.creatures(order.play.table)?, order.args.finish()?);
     for &who in &gone {
         let creature = &order.play.table[who];
-        order.say(Line::about(creature, "removed", format!("{} leaves the table.", creature.name)).seen(creature));
+        order.say(
+            Line::about(creature, LineKind::Removed, format!("{} leaves the table.", creature.name)).seen(creature),
+        );
     }
     order.play.remove(&gone)
 }
@@ -199,7 +203,7 @@ pub fn clear(order: &mut Order) -> Played {
     let living_too = order.args.finish()?.has("all");
     let count = order.play.clear(living_too)? as i64;
     order.say(Line::new(
-        "removed",
+        LineKind::Removed,
         format!("Cleared {}.", counted(count, if living_too { "monster" } else { "dead monster" })),
     ));
     Ok(())
@@ -219,7 +223,7 @@ fn conceal(order: &mut Order, hidden: bool) -> Played {
         order.play.table[who].hidden = hidden;
         let creature = &order.play.table[who];
         let news = if hidden { "is hidden from the players" } else { "is revealed" };
-        order.say(Line::about(creature, "hidden", format!("{} {news}.", creature.name)).seen(creature));
+        order.say(Line::about(creature, LineKind::Hidden, format!("{} {news}.", creature.name)).seen(creature));
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use super::fighting::Opening;
 use super::tokens::Tokens;
 use super::{History, Order, values};
 use crate::bestiary::Bestiary;
-use crate::dice::{Cup, DiceMode, Played, Random, Stop};
+use crate::dice::{CommandDice, DiceMode, Played, Random, Stop};
 use crate::narrate::Line;
 use crate::refusal::Refusal;
 use crate::rules::{Event, Play, Table};
@@ -96,7 +96,7 @@ impl Scripted {
         work: impl FnOnce(Play) -> Played<T>,
     ) -> Played<(T, Option<Refusal>)> {
         let (given, pack) = (values::given(table, &self.tokens.dice)?, table.pack.clone());
-        let mut cup = Cup::new(random, DiceMode::Auto, &|_| false, given, Vec::new());
+        let mut cup = CommandDice::new(random, DiceMode::Auto, &|_| false, given, Vec::new());
         let done = work(Play::new(table, &pack, &mut cup, events))?;
         Ok((done, cup.finish().err()))
     }

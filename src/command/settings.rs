@@ -7,7 +7,7 @@ use super::tokens::Item;
 use super::{Order, Reply};
 use crate::bestiary::Bestiary;
 use crate::dice::Played;
-use crate::narrate::{Block, Line, date};
+use crate::narrate::{Block, Line, LineKind, date};
 use crate::pack::{OPTIONS, OptionInfo};
 use crate::refusal::Refusal;
 use crate::rules::{OwnDice, Table};
@@ -32,13 +32,13 @@ pub fn option(order: &mut Order) -> Played {
     let value = order.args.item("a value")?.choose("value", option.spellings())?;
     order.args.finish()?;
     (option.set)(&mut order.play.table.options, &value);
-    order.say(Line::new("option", format!("{} is now {value}.", option.name)).because(option.about).shared());
+    order.say(Line::new(LineKind::Option, format!("{} is now {value}.", option.name)).because(option.about).shared());
     Ok(())
 }
 
 fn whose_dice(own: OwnDice) -> Line {
     let [characters, monsters] = [own.characters, own.monsters].map(|real| if real { "real dice" } else { "our dice" });
-    Line::new("option", format!("Characters use {characters}, and monsters use {monsters}."))
+    Line::new(LineKind::Option, format!("Characters use {characters}, and monsters use {monsters}."))
 }
 
 pub fn show_dice(table: &Table, _: &mut Args, _: &Bestiary) -> Result<Reply, Refusal> {
@@ -60,7 +60,7 @@ pub fn dice(order: &mut Order) -> Played {
 }
 
 fn now(table: &Table) -> Line {
-    Line::new("time", format!("It is {}.", date(&table.scene, table.scene.clock))).shared()
+    Line::new(LineKind::Time, format!("It is {}.", date(&table.scene, table.scene.clock))).shared()
 }
 
 pub fn show_clock(table: &Table, _: &mut Args, _: &Bestiary) -> Result<Reply, Refusal> {

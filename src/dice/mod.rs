@@ -1,13 +1,13 @@
 //! Dice expressions, and the one trait through which every rule gets its dice.
 
 mod amount;
-mod cup;
+mod command_dice;
 mod damage;
 mod question;
 mod source;
 
 pub use amount::{Amount, Pool};
-pub use cup::{Cup, DiceMode, Given, GivenFace};
+pub use command_dice::{CommandDice, DiceMode, Given, GivenFace};
 pub use damage::{Damage, DamagePart};
 pub use question::{Answer, Question, Shape};
 pub use source::{Ask, CreatureId, Dice, Edge, Label, Played, Random, Roller, Stop};

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Choices;
-use crate::narrate::{InjuryCard, Line, Tone, date, hit_points};
+use crate::narrate::{InjuryCard, Line, LineKind, Tone, date, hit_points};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
 use crate::store::{Campaign, Entry};
@@ -13,17 +13,17 @@ use crate::word::{capital, counted, escaped};
 /// Real seconds with no command, after which it is another evening.
 const BREAK: i64 = 6 * 3_600;
 
-fn has(entry: &Entry, kind: &str) -> bool {
+fn has(entry: &Entry, kind: LineKind) -> bool {
     entry.events.iter().any(|line| line.kind == kind)
 }
 
 pub fn fight(campaign: &Campaign, choices: Choices) -> Result<String, Refusal> {
     let log = campaign.whole_log()?;
-    let starts = log.iter().positions(|entry| has(entry, "fight-began")).collect_vec();
+    let starts = log.iter().positions(|entry| has(entry, LineKind::FightBegan)).collect_vec();
     let Some(&start) = starts.iter().rev().nth(choices.back) else {
         refuse!("There is no such fight to recap: the log has {}.", counted(starts.len() as i64, "fight"));
     };
-    let length = log[start..].iter().position(|entry| has(entry, "fight-ended"));
+    let length = log[start..].iter().position(|entry| has(entry, LineKind::FightEnded));
     Ok(recap(
         "The fight",
         &log[start..length.map_or(log.len(), |length| start + length + 1)],
@@ -43,8 +43,10 @@ pub fn evening(campaign: &Campaign, choices: Choices) -> Result<String, Refusal>
 
 /// Whether it is worth telling afterwards.
 fn matters(line: &Line) -> bool {
-    let told = ["damage", "healing", "died", "rest", "surgery", "stable"].contains(&line.kind.as_str());
-    told || line.injury.is_some() || (matches!(line.tone, Tone::Bad | Tone::Good) && line.kind != "import")
+    let told =
+        [LineKind::Damage, LineKind::Healing, LineKind::Died, LineKind::Rest, LineKind::Surgery, LineKind::Stable]
+            .contains(&line.kind);
+    told || line.injury.is_some() || (matches!(line.tone, Tone::Bad | Tone::Good) && line.kind != LineKind::Import)
 }
 
 fn recap(title: &str, entries: &[Entry], table: &Table, choices: Choices) -> String {
@@ -55,20 +57,20 @@ fn recap(title: &str, entries: &[Entry], table: &Table, choices: Choices) -> Str
     for entry in entries {
         for lines in entry.events.chunk_by(|a, b| a.tone != Tone::Turn && b.tone != Tone::Turn) {
             let first = &lines[0];
-            match first.kind.as_str() {
-                "round" => waiting = Some(format!("\n**{}**", escaped(first.text.trim_end_matches('.')))),
-                "fight-began" if !has(&entries[0], "fight-began") || entry.id != entries[0].id => {
+            match first.kind {
+                LineKind::Round => waiting = Some(format!("\n**{}**", escaped(first.text.trim_end_matches('.')))),
+                LineKind::FightBegan if !has(&entries[0], LineKind::FightBegan) || entry.id != entries[0].id => {
                     page.push(format!("\n### A fight, {}", date(&table.scene, entry.clock)));
                 }
-                "fight-ended" => {
+                LineKind::FightEnded => {
                     page.push(format!("\n{}", escaped(&first.text)));
                     waiting = Some("\n**Afterwards**".into());
                 }
                 _ if lines.iter().any(matters) => {
-                    let cause = |line: &Line| ["attack", "action"].contains(&line.kind.as_str());
+                    let cause = |line: &Line| [LineKind::Attack, LineKind::Action].contains(&line.kind);
                     let told = lines.iter().filter(|line| matters(line) || cause(line)).filter_map(|line| {
                         let text = escaped(choices.text(line)?);
-                        Some(if line.kind == "injury" { format!("**{text}**") } else { text })
+                        Some(if line.kind == LineKind::Injury { format!("**{text}**") } else { text })
                     });
                     let told = told.collect_vec().join(" ");
                     if !told.is_empty() {
@@ -94,7 +96,7 @@ fn damage_taken(entries: &[Entry], table: &Table, choices: Choices) -> Option<St
     let blows = entries
         .iter()
         .flat_map(|entry| &entry.events)
-        .filter(|line| ["damage", "injury"].contains(&line.kind.as_str()));
+        .filter(|line| [LineKind::Damage, LineKind::Injury].contains(&line.kind));
     for line in blows.filter(|line| choices.text(line).is_some()) {
         if let (Some(name), Some(amount @ 1..)) = (&line.creature, line.amount) {
             *totals.entry(name).or_default() += i64::from(amount);
@@ -109,14 +111,9 @@ fn damage_taken(entries: &[Entry], table: &Table, choices: Choices) -> Option<St
 pub fn injuries(table: &Table, choices: Choices) -> String {
     let mut page = vec![format!("## Injuries on {}", date(&table.scene, table.scene.clock))];
     for creature in choices.party(table).filter(|creature| creature.is_alive() && !creature.injuries.is_empty()) {
-        let figures = table.figures_of(creature);
-        let hp = if creature.tracks_hp() { format!("{} hit points, ", hit_points(figures)) } else { String::new() };
-        page.push(format!(
-            "\n**{}** ({hp}speed {}, AC {})",
-            escaped(&creature.name),
-            figures.walk_speed(),
-            figures.ac()
-        ));
+        let stats = table.stats_of(creature);
+        let hp = if creature.tracks_hp() { format!("{} hit points, ", hit_points(stats)) } else { String::new() };
+        page.push(format!("\n**{}** ({hp}speed {}, AC {})", escaped(&creature.name), stats.walk_speed(), stats.ac()));
         for injury in &creature.injuries {
             let InjuryCard { title, state, effects, cure, .. } = InjuryCard::new(table, creature, injury);
             let facts = [capital(&state), effects].into_iter().filter(|fact| !fact.is_empty()).map(|fact| fact + ". ");

@@ -58,7 +58,7 @@ impl Arrival {
 
     /// Under [`Self::HEADINGS`], each with the figure that a note on it would name.
     pub fn cells(&self, table: &Table) -> [(Figure, String); 6] {
-        let (figures, sheet) = (table.figures_of(&self.creature), &self.creature.sheet);
+        let (figures, sheet) = (table.stats_of(&self.creature), &self.creature.sheet);
         let whole = figures.max_hp().filter(|&max| max == self.creature.hp);
         let flying = if figures.fly_speed() > 0 { format!(", fly {}", figures.fly_speed()) } else { String::new() };
         [
@@ -72,14 +72,14 @@ impl Arrival {
     }
 
     pub fn is_for_bestiary(&self) -> bool {
-        matches!(self.fate, Fate::Shelved | Fate::Replaced)
+        matches!(self.fate, Fate::ListedCampaign | Fate::Replaced)
     }
 
     /// A monster's guessed body, or the parts of a character's threshold.
     pub fn detail(&self, table: &Table) -> String {
         match self.is_for_bestiary() {
             true => describe_body(&self.creature.sheet.body),
-            false => Summary::of(table.figures_of(&self.creature)).threshold.why,
+            false => Summary::of(table.stats_of(&self.creature)).threshold.why,
         }
     }
 
@@ -94,7 +94,7 @@ impl Arrival {
 impl Preview {
     pub fn report(&self, unread: &[Skipped]) -> Report {
         let creature = |Arrival { creature, notes, .. }: &Arrival| ImportedCreature {
-            creature: CreatureReply::new(self.table.figures_of(creature)),
+            creature: CreatureReply::new(self.table.stats_of(creature)),
             body: creature.sheet.body.clone(),
             notes: notes.clone(),
         };
@@ -110,7 +110,7 @@ impl Preview {
             (count(|fate| matches!(fate, Fate::Updated(_))), "character", "is updated", "are updated"),
             (count(|fate| *fate == Fate::Unchanged), "character", "is unchanged", "are unchanged"),
             (
-                count(|fate| matches!(fate, Fate::Shelved | Fate::Replaced)),
+                count(|fate| matches!(fate, Fate::ListedCampaign | Fate::Replaced)),
                 "monster",
                 "goes into your bestiary",
                 "go into your bestiary",

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{Found, Unsaid};
 use crate::creature::{Ability, Creature, Sheet, Status};
 use crate::dice::{CreatureId, Played, Random, Stop};
-use crate::narrate::{Line, Tone, narrate};
+use crate::narrate::{Line, LineKind, Tone, narrate};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Play, Table};
 use crate::word::fold;
@@ -19,7 +19,7 @@ pub enum Fate {
     Updated(String),
     Unchanged,
     /// A monster that is new to the user's bestiary.
-    Shelved,
+    ListedCampaign,
     Replaced,
     /// It comes with a whole campaign.
     Restored,
@@ -29,7 +29,7 @@ impl Fate {
     /// For a column beside the name.
     pub fn label(&self) -> &str {
         match self {
-            Self::Joined | Self::Shelved => "new",
+            Self::Joined | Self::ListedCampaign => "new",
             Self::Updated(_) => "updated",
             Self::Unchanged => "unchanged",
             Self::Replaced => "replaces yours",
@@ -62,7 +62,7 @@ pub fn seat(
         Stop::Refused(refusal) => *refusal,
         Stop::Asked(_) => Refusal::new("It needs a die that cannot be asked for here."),
     })?;
-    let (creature, threshold) = (&after[who], after.figures(who).threshold());
+    let (creature, threshold) = (&after[who], after.stats(who).threshold());
     let (fate, text) = match known {
         None => (Fate::Joined, format!("joins the party: {}, threshold {threshold}", creature.sheet.rank)),
         Some(_) if table[who] == *creature => return Ok((who, Fate::Unchanged)),
@@ -71,7 +71,8 @@ pub fn seat(
             (Fate::Updated(changes.clone()), format!("is updated: {changes}"))
         }
     };
-    let line = Line::about(creature, "import", format!("{} {text}.", creature.name)).toned(Tone::Good).seen(creature);
+    let line =
+        Line::about(creature, LineKind::Import, format!("{} {text}.", creature.name)).toned(Tone::Good).seen(creature);
     lines.extend(narrate(table, &after, &events, vec![(0, line)]));
     *table = after;
     Ok((who, fate))
@@ -93,7 +94,7 @@ fn join(play: &mut Play, found: &Found) -> Played<CreatureId> {
 /// Its injuries and the damage that it has taken are the table's, whatever the file says.
 fn update(play: &mut Play, who: CreatureId, found: &Found) -> Played<CreatureId> {
     let old: Creature = play.table[who].clone();
-    let (sheet, old_max) = (merged(&old.sheet, found).checked()?, play.table.figures(who).max_hp());
+    let (sheet, old_max) = (merged(&old.sheet, found).checked()?, play.table.stats(who).max_hp());
     if sheet == *old.sheet {
         return Ok(who);
     }
@@ -104,7 +105,7 @@ fn update(play: &mut Play, who: CreatureId, found: &Found) -> Played<CreatureId>
         creature.uses_spent = sheet.actions.iter().map(|action| spent(&action.name).unwrap_or(0)).collect();
     }
     creature.sheet = Arc::new(sheet);
-    if let Some(max) = play.table.figures(who).max_hp().filter(|_| old.status == Status::Up) {
+    if let Some(max) = play.table.stats(who).max_hp().filter(|_| old.status == Status::Up) {
         let damage = old_max.map_or(0, |old_max| old_max - old.hp);
         play.table[who].hp = (max - damage).max(1).min(max);
     }
@@ -152,7 +153,7 @@ fn merged(old: &Sheet, found: &Found) -> Sheet {
 /// `level 5 to 6, threshold 19 to 20`.
 fn changes(before: &Table, after: &Table, who: CreatureId) -> String {
     let [was, now] = [before, after].map(|table| {
-        let (figures, sheet) = (table.figures(who), &table[who].sheet);
+        let (figures, sheet) = (table.stats(who), &table[who].sheet);
         [
             ("level", sheet.rank.to_string().replace("level ", "")),
             ("Constitution", sheet.abilities[Ability::Con].to_string()),

@@ -3,17 +3,17 @@
 use itertools::Itertools;
 
 use super::story::Story;
-use super::{InjuryCard, Line, Tone, injury_title, source_name, time_of_day};
+use super::{InjuryCard, Line, LineKind, Tone, injury_title, source_name, time_of_day};
 use crate::creature::{Creature, Injury};
-use crate::rules::{Adjustment, DeathSave, Origin, Spared, Trigger, Verdict, What};
+use crate::rules::{Adjustment, DeathSave, EventKind, Origin, Spared, Trigger, Verdict};
 use crate::word::{Id, counted};
 
 impl<'a> Story<'a> {
-    pub(super) fn tell_blow(&mut self, creature: &'a Creature, what: What) {
+    pub(super) fn tell_blow(&mut self, creature: &'a Creature, what: EventKind) {
         let (name, pack) = (&creature.name, self.pack());
         match what {
-            What::Adjusted { kind, by, from, to } => self.working.push(adjusted(kind, by, from, to)),
-            What::Damaged { taken, kind, origin, crit, absorbed, hp } => {
+            EventKind::Adjusted { kind, by, from, to } => self.working.push(adjusted(kind, by, from, to)),
+            EventKind::Damaged { taken, kind, origin, crit, absorbed, hp } => {
                 let cause = match origin {
                     _ if crit => " from a crit".into(),
                     Origin::Fall { .. } => " from a fall".into(),
@@ -23,9 +23,9 @@ impl<'a> Story<'a> {
                 };
                 self.damaged(creature, taken, &cause, absorbed, hp);
             }
-            What::Judged { verdict, threshold } => self.judged(creature, verdict, threshold),
-            What::Injured { injury, reopened, .. } => self.injured(creature, &injury, reopened),
-            What::Spared { id, why } => {
+            EventKind::Judged { verdict, threshold } => self.judged(creature, verdict, threshold),
+            EventKind::Injured { injury, reopened, .. } => self.injured(creature, &injury, reopened),
+            EventKind::Spared { id, why } => {
                 let why = match why {
                     Spared::Immune => format!("{name} is immune to it"),
                     Spared::SpareLimb(limb) => format!("{name} can spare the {}", limb.spoken()),
@@ -33,12 +33,12 @@ impl<'a> Story<'a> {
                 };
                 self.counted(
                     creature,
-                    "spared",
+                    LineKind::Spared,
                     Tone::Plain,
                     format!("That would be {}, but {why}.", pack.injury_name(id)),
                 );
             }
-            What::Replaced { id, limb } => {
+            EventKind::Replaced { id, limb } => {
                 let part = pack
                     .injuries
                     .get(&id)
@@ -47,34 +47,39 @@ impl<'a> Story<'a> {
                 let lacks = limb.map(|limb| limb.spoken()).or(part.map(Id::spoken)).unwrap_or("such limb".into());
                 self.working.push(format!("{} was rolled, but {name} has no {lacks}", pack.injury_name(id)));
             }
-            What::Rerolled { id } => {
+            EventKind::Rerolled { id } => {
                 self.working.push(format!("a repeat of {} was rolled again", pack.injury_name(id)))
             }
-            What::Dropped => {
-                self.seen(creature, "dropped", Tone::Bad, format!("{name} falls unconscious, and is dying."))
+            EventKind::Dropped => {
+                self.seen(creature, LineKind::Dropped, Tone::Bad, format!("{name} falls unconscious, and is dying."))
             }
-            What::Died { outright } => {
+            EventKind::Died { outright } => {
                 let why = if outright { "the damage left over reached the hit point maximum" } else { "" };
                 let tone = if creature.in_party() { Tone::Bad } else { Tone::Plain };
                 self.lines.push(
-                    Line::about(creature, "died", format!("{name} dies.")).toned(tone).because(why).seen(creature),
+                    Line::about(creature, LineKind::Died, format!("{name} dies."))
+                        .toned(tone)
+                        .because(why)
+                        .seen(creature),
                 );
             }
-            What::DeathSaved { result, successes, failures } => self.death_saved(creature, result, successes, failures),
-            What::FailedByDamage { count, failures } => {
+            EventKind::DeathSaved { result, successes, failures } => {
+                self.death_saved(creature, result, successes, failures)
+            }
+            EventKind::FailedByDamage { count, failures } => {
                 let text =
                     format!("At 0 hit points that is {}: {failures} in all.", counted(count, "failed death save"));
-                self.counted(creature, "death-save", Tone::Bad, text);
+                self.counted(creature, LineKind::DeathSave, Tone::Bad, text);
             }
-            What::Stabilized => self.seen(creature, "stable", Tone::Good, format!("{name} is stable.")),
-            What::WillWake { at } if at > self.after.scene.clock => {
+            EventKind::Stabilized => self.seen(creature, LineKind::Stable, Tone::Good, format!("{name} is stable.")),
+            EventKind::WillWake { at } if at > self.after.scene.clock => {
                 let text = format!("{name} will wake at {}.", time_of_day(&self.after.scene, at));
-                self.counted(creature, "stable", Tone::Plain, text);
+                self.counted(creature, LineKind::Stable, Tone::Plain, text);
             }
-            What::Drained { by } => {
+            EventKind::Drained { by } => {
                 self.counted(
                     creature,
-                    "drained",
+                    LineKind::Drained,
                     Tone::Bad,
                     format!("{name}'s hit point maximum drops by {by} until a long rest."),
                 );
@@ -86,7 +91,7 @@ impl<'a> Story<'a> {
     fn damaged(&mut self, creature: &Creature, taken: i32, cause: &str, absorbed: i32, hp: i32) {
         let name = &creature.name;
         let temporary = (absorbed > 0).then(|| format!("{absorbed} from temporary hit points"));
-        let max = self.after.figures_of(creature).max_hp().filter(|_| taken > 0);
+        let max = self.after.stats_of(creature).max_hp().filter(|_| taken > 0);
         let left = max.map(|max| format!("{hp} of {} hit points left", max.max(hp)));
         let why = self.working.drain(..).chain(temporary).chain(left).join("; ");
         let (text, vague) = match taken {
@@ -96,7 +101,7 @@ impl<'a> Story<'a> {
                 format!("{name} takes damage{}.", if cause.starts_with(" from") { cause } else { "" }),
             ),
         };
-        let line = Line { amount: Some(taken), ..Line::about(creature, "damage", text) };
+        let line = Line { amount: Some(taken), ..Line::about(creature, LineKind::Damage, text) };
         self.blow = Some((creature.id, self.lines.len()));
         self.lines.push(line.because(why).shared_about(creature, Some(vague)));
     }
@@ -144,7 +149,7 @@ impl<'a> Story<'a> {
         let title = injury_title(self.pack(), injury) + if reopened { ", reopened" } else { "" };
         let more = format!(": {title}");
         let place = self.continue_blow(creature, &more, &more).unwrap_or_else(|| {
-            self.seen(creature, "injury", Tone::Bad, format!("{} is injured: {title}.", creature.name));
+            self.seen(creature, LineKind::Injury, Tone::Bad, format!("{} is injured: {title}.", creature.name));
             self.lines.len() - 1
         });
         let card = InjuryCard::new(self.after, creature, injury);
@@ -152,7 +157,7 @@ impl<'a> Story<'a> {
         let effects = crate::word::uncapital(&card.effects);
         let why = [std::mem::take(&mut line.why)].into_iter().chain(self.working.drain(..)).chain([effects]);
         line.why = why.filter(|part| !part.is_empty()).join("; ");
-        (line.kind, line.tone, line.injury) = ("injury".into(), Tone::Bad, Some(injury.id));
+        (line.kind, line.tone, line.injury) = (LineKind::Injury, Tone::Bad, Some(injury.id));
         let ends = match (card.healing_in_all, injury.timer) {
             _ if creature.injury(injury.number).is_none() => String::new(),
             (None, _) => " It stays until the armor is repaired.".into(),
@@ -172,7 +177,7 @@ impl<'a> Story<'a> {
             DeathSave::Failure => (format!("a failure ({tally})"), Tone::Bad),
             DeathSave::TwoFailures => (format!("two failures ({tally})"), Tone::Bad),
         };
-        let line = Line::about(creature, "death-save", format!("{}'s death save is {result}.", creature.name));
+        let line = Line::about(creature, LineKind::DeathSave, format!("{}'s death save is {result}.", creature.name));
         let why = self.working.drain(..).join("; ");
         self.lines.push(line.toned(tone).because(why).shared_about(creature, None));
     }

@@ -1,18 +1,18 @@
 //! The lines for healing, fixes, surgery and rests.
 
 use super::story::Story;
-use super::{Line, Tone, injury_title, time_of_day};
+use super::{Line, LineKind, Tone, injury_title, time_of_day};
 use crate::creature::{Creature, Injury};
 use crate::dice::Label;
-use crate::rules::{Ending, Rest, What};
+use crate::rules::{Ending, EventKind, Rest};
 use crate::word::counted;
 
 impl<'a> Story<'a> {
-    pub(super) fn tell_care(&mut self, creature: &'a Creature, what: What) {
+    pub(super) fn tell_care(&mut self, creature: &'a Creature, what: EventKind) {
         let (name, pack, scene) = (&creature.name, self.pack(), &self.after.scene);
         let its = |injury: &Injury| format!("{name}'s {}", injury_title(pack, injury));
         match what {
-            What::InjuryEnded { injury, how } => {
+            EventKind::InjuryEnded { injury, how } => {
                 let how = match how {
                     Ending::Timer => "worn off",
                     Ending::QuickFix => "fixed for good",
@@ -25,28 +25,30 @@ impl<'a> Story<'a> {
                     Ending::NewArmor => "gone with the old armor",
                 };
                 let tone = if how.ends_with("worse") { Tone::Bad } else { Tone::Good };
-                self.of_injury(creature, &injury, "injury-ended", tone, format!("{}: {how}.", its(&injury)));
+                self.of_injury(creature, &injury, LineKind::InjuryEnded, tone, format!("{}: {how}.", its(&injury)));
             }
-            What::Fixed { injury } => {
+            EventKind::Fixed { injury } => {
                 let until = time_of_day(scene, injury.fixed_until.unwrap_or(scene.clock));
                 self.of_injury(
                     creature,
                     &injury,
-                    "fixed",
+                    LineKind::Fixed,
                     Tone::Good,
                     format!("{}: fixed until {until}.", its(&injury)),
                 );
             }
             // A fix that a rest renews at once is no news.
-            What::FixWoreOff { injury, at } if creature.injury(injury.number).is_some_and(|now| !now.is_fixed()) => {
+            EventKind::FixWoreOff { injury, at }
+                if creature.injury(injury.number).is_some_and(|now| !now.is_fixed()) =>
+            {
                 let text = format!("At {} the fix on {} wears off.", time_of_day(scene, at), its(&injury));
-                self.of_injury(creature, &injury, "fix-ended", Tone::Bad, text);
+                self.of_injury(creature, &injury, LineKind::FixEnded, Tone::Bad, text);
             }
-            What::Paid { injury } => {
+            EventKind::Paid { injury } => {
                 let text = format!("{}: {} more to heal.", its(&injury), injury.healing_left.unwrap_or(0));
-                self.counted(creature, "healing", Tone::Plain, text);
+                self.counted(creature, LineKind::Healing, Tone::Plain, text);
             }
-            What::Planned { injury, surgeon, medicine, dc } => {
+            EventKind::Planned { injury, surgeon, medicine, dc } => {
                 let Some(surgeon) = self.other(surgeon) else { return };
                 let route = if medicine { "Medicine" } else { "surgeon's tools" };
                 let text = format!(
@@ -54,17 +56,18 @@ impl<'a> Story<'a> {
                     surgeon.name,
                     its(&injury)
                 );
-                let line = Line::about(creature, "surgery", text).because(format!("a failure costs {name} the rest"));
+                let line =
+                    Line::about(creature, LineKind::Surgery, text).because(format!("a failure costs {name} the rest"));
                 self.lines.push(if surgeon.hidden { line } else { line.seen(creature) });
             }
-            What::PlanDropped { surgeon } => {
+            EventKind::PlanDropped { surgeon } => {
                 let surgeon = self.other(surgeon).map_or("The surgeon", |surgeon| &surgeon.name);
                 self.lines.push(
-                    Line::about(creature, "surgery", format!("{surgeon}'s surgery on {name} is off."))
+                    Line::about(creature, LineKind::Surgery, format!("{surgeon}'s surgery on {name} is off."))
                         .toned(Tone::Note),
                 );
             }
-            What::Treating { label, patient, injury } => {
+            EventKind::Treating { label, patient, injury } => {
                 let Some(patient) = self.other(patient) else { return };
                 let whose = if patient.id == creature.id {
                     format!("{} own", creature.sheet.possessive())
@@ -78,28 +81,30 @@ impl<'a> Story<'a> {
                 };
                 self.lead = Some((format!("{name} {verb} {whose} {}", injury_title(pack, &injury)), !patient.hidden));
             }
-            What::Healed { offered, amount, gained, hp } => self.healed(creature, offered, amount, gained, hp),
-            What::Temporary { offered, held } => {
+            EventKind::Healed { offered, amount, gained, hp } => self.healed(creature, offered, amount, gained, hp),
+            EventKind::Temporary { offered, held } => {
                 let kept = if held > offered { format!(", which is more than {offered}") } else { String::new() };
                 self.counted(
                     creature,
-                    "healing",
+                    LineKind::Healing,
                     Tone::Good,
                     format!("{name} has {}{kept}.", counted(held, "temporary hit point")),
                 );
             }
-            What::Woke { hp } => {
+            EventKind::Woke { hp } => {
                 let with =
                     if creature.tracks_hp() { format!(" with {}", counted(hp, "hit point")) } else { String::new() };
-                self.counted(creature, "woke", Tone::Good, format!("{name} wakes{with}."));
+                self.counted(creature, LineKind::Woke, Tone::Good, format!("{name} wakes{with}."));
             }
-            What::Revived { .. } => self.seen(creature, "revived", Tone::Good, format!("{name} lives again.")),
-            What::Rested { rest } => self.rested(creature, rest),
-            What::RestLost { surgery } => {
+            EventKind::Revived { .. } => {
+                self.seen(creature, LineKind::Revived, Tone::Good, format!("{name} lives again."))
+            }
+            EventKind::Rested { rest } => self.rested(creature, rest),
+            EventKind::RestLost { surgery } => {
                 let why = if surgery { "the surgery failed" } else { "it began at 0 hit points" };
-                self.seen(creature, "rest", Tone::Bad, format!("{name} gets nothing from the rest: {why}."));
+                self.seen(creature, LineKind::Rest, Tone::Bad, format!("{name} gets nothing from the rest: {why}."));
             }
-            What::SpentHitDice { count } => {
+            EventKind::SpentHitDice { count } => {
                 let left: u32 = creature.hit_dice_left().iter().map(|dice| dice.count).sum();
                 self.working.push(format!("{count} of {} Hit Dice spent", left + count));
             }
@@ -107,7 +112,7 @@ impl<'a> Story<'a> {
         }
     }
 
-    fn of_injury(&mut self, creature: &Creature, injury: &Injury, kind: &str, tone: Tone, text: String) {
+    fn of_injury(&mut self, creature: &Creature, injury: &Injury, kind: LineKind, tone: Tone, text: String) {
         self.changed.push((creature.id, self.lines.len(), String::new()));
         self.lines
             .push(Line { injury: Some(injury.id), ..Line::about(creature, kind, text) }.toned(tone).seen(creature));
@@ -120,10 +125,10 @@ impl<'a> Story<'a> {
                 .then(|| format!("{offered} counts as {amount} in {} state", creature.sheet.possessive())),
         );
         self.working.extend((gained < amount).then(|| format!("{} of it beyond the maximum", amount - gained)));
-        self.working.extend(self.after.figures_of(creature).max_hp().map(|max| format!("{hp} of {max} hit points")));
+        self.working.extend(self.after.stats_of(creature).max_hp().map(|max| format!("{hp} of {max} hit points")));
         let line = Line {
             amount: Some(amount),
-            ..Line::about(creature, "healing", format!("{name} is healed for {amount}."))
+            ..Line::about(creature, LineKind::Healing, format!("{name} is healed for {amount}."))
         };
         let why = std::mem::take(&mut self.working).join("; ");
         self.lines.push(line.toned(Tone::Good).because(why).shared_about(creature, Some(format!("{name} is healed."))));
@@ -131,10 +136,10 @@ impl<'a> Story<'a> {
 
     fn rested(&mut self, creature: &Creature, rest: Rest) {
         let name = &creature.name;
-        let text = match self.after.figures_of(creature).max_hp() {
+        let text = match self.after.stats_of(creature).max_hp() {
             Some(max) if rest == Rest::Long => format!("{name} finishes a long rest with all {max} hit points."),
             _ => format!("{name} finishes a {rest} rest."),
         };
-        self.counted(creature, "rest", Tone::Plain, text);
+        self.counted(creature, LineKind::Rest, Tone::Plain, text);
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use crate::pack::{Pack, Travel};
-use crate::rules::{Change, Figures, Source, Test, TestKind};
+use crate::rules::{EffectSource, StatChange, Stats, Test, TestKind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Figure {
@@ -39,39 +39,39 @@ impl fmt::Display for Figure {
     }
 }
 
-pub fn source_name(pack: &Pack, source: Source) -> String {
+pub fn source_name(pack: &Pack, source: EffectSource) -> String {
     match source {
-        Source::Base(name) => name.into(),
-        Source::Injury(id) => pack.injury_name(id),
-        Source::Condition(id) => pack.condition_name(id),
-        Source::Feat(id) => pack.feat_name(id),
-        Source::Target(id) => format!("target {}", pack.condition_name(id)),
+        EffectSource::Base(name) => name.into(),
+        EffectSource::Injury(id) => pack.injury_name(id),
+        EffectSource::Condition(id) => pack.condition_name(id),
+        EffectSource::Feat(id) => pack.feat_name(id),
+        EffectSource::Target(id) => format!("target {}", pack.condition_name(id)),
     }
 }
 
 /// `Athletics +3, Singed -4, disadvantage (Poisoned)`. What one source adds is summed.
-pub fn spoken_modifiers(pack: &Pack, parts: &[(Source, Change)], signed: bool) -> String {
-    let mut merged = Vec::<(Source, Change)>::new();
+pub fn spoken_modifiers(pack: &Pack, parts: &[(EffectSource, StatChange)], signed: bool) -> String {
+    let mut merged = Vec::<(EffectSource, StatChange)>::new();
     for &(source, change) in parts {
         let said = merged.contains(&(source, change));
-        let earlier = merged.iter_mut().find(|(other, sum)| *other == source && matches!(sum, Change::Add(_)));
+        let earlier = merged.iter_mut().find(|(other, sum)| *other == source && matches!(sum, StatChange::Add(_)));
         match (earlier, change) {
-            (Some((_, Change::Add(sum))), Change::Add(more)) => *sum += more,
-            (_, Change::Advantage | Change::Disadvantage | Change::Fails) if said => {}
+            (Some((_, StatChange::Add(sum))), StatChange::Add(more)) => *sum += more,
+            (_, StatChange::Advantage | StatChange::Disadvantage | StatChange::Fails) if said => {}
             _ => merged.push((source, change)),
         }
     }
-    let part = |&(source, change): &(Source, Change)| {
+    let part = |&(source, change): &(EffectSource, StatChange)| {
         let name = source_name(pack, source);
         match change {
-            Change::Base(amount) if !signed => format!("{name} {amount}"),
-            Change::Base(amount) | Change::Add(amount) => format!("{name} {amount:+}"),
-            Change::Dice(pool) => format!("{name} {:+}d{}", pool.count, pool.sides),
-            Change::Half => format!("halved by {name}"),
-            Change::Zero => format!("0 ({name})"),
-            Change::Advantage => format!("advantage ({name})"),
-            Change::Disadvantage => format!("disadvantage ({name})"),
-            Change::Fails => format!("fails ({name})"),
+            StatChange::Base(amount) if !signed => format!("{name} {amount}"),
+            StatChange::Base(amount) | StatChange::Add(amount) => format!("{name} {amount:+}"),
+            StatChange::Dice(pool) => format!("{name} {:+}d{}", pool.count, pool.sides),
+            StatChange::Half => format!("halved by {name}"),
+            StatChange::Zero => format!("0 ({name})"),
+            StatChange::Advantage => format!("advantage ({name})"),
+            StatChange::Disadvantage => format!("disadvantage ({name})"),
+            StatChange::Fails => format!("fails ({name})"),
         }
     };
     merged.iter().map(part).join(", ")
@@ -79,21 +79,21 @@ pub fn spoken_modifiers(pack: &Pack, parts: &[(Source, Change)], signed: bool) -
 
 impl Figure {
     /// Works a figure out twice: as it is, and for the same creature unhurt.
-    fn new(figures: Figures, signed: bool, work: impl Fn(Figures, &mut dyn FnMut(Source, Change)) -> i32) -> Self {
+    fn new(stats: Stats, signed: bool, work: impl Fn(Stats, &mut dyn FnMut(EffectSource, StatChange)) -> i32) -> Self {
         let mut parts = Vec::new();
-        let value = work(figures, &mut |source, change| parts.push((source, change)));
-        let unhurt = crate::creature::Creature::new(figures.creature.id, "", figures.creature.sheet.clone());
-        let base = work(Figures { creature: &unhurt, ..figures }, &mut |_, _| {});
-        Self { value, base, why: spoken_modifiers(figures.pack, &parts, signed), signed }
+        let value = work(stats, &mut |source, change| parts.push((source, change)));
+        let unhurt = crate::creature::Creature::new(stats.creature.id, "", stats.creature.sheet.clone());
+        let base = work(Stats { creature: &unhurt, ..stats }, &mut |_, _| {});
+        Self { value, base, why: spoken_modifiers(stats.pack, &parts, signed), signed }
     }
 
     /// The flat bonus of a d20 roll.
-    pub fn of_test(figures: Figures, test: &Test) -> Self {
-        Self::new(figures, true, |figures, why| figures.modifiers_why(test, why).bonus)
+    pub fn of_test(stats: Stats, test: &Test) -> Self {
+        Self::new(stats, true, |stats, why| stats.modifiers_why(test, why).bonus)
     }
 
-    pub fn of_speed(figures: Figures, base: i32, travel: Travel) -> Self {
-        Self::new(figures, false, |figures, why| figures.speed_why(base, travel, why))
+    pub fn of_speed(stats: Stats, base: i32, travel: Travel) -> Self {
+        Self::new(stats, false, |stats, why| stats.speed_why(base, travel, why))
     }
 }
 
@@ -110,16 +110,16 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn of(figures: Figures) -> Self {
-        let speed = figures.sheet().speed;
-        let max_hp = || Figure::new(figures, false, |figures, why| figures.max_hp_why(why).unwrap_or(0));
+    pub fn of(stats: Stats) -> Self {
+        let speed = stats.sheet().speed;
+        let max_hp = || Figure::new(stats, false, |stats, why| stats.max_hp_why(why).unwrap_or(0));
         Self {
-            threshold: Figure::new(figures, false, |figures, why| figures.threshold_why(why)),
-            ac: Figure::new(figures, false, |figures, why| figures.ac_why(why)),
-            walk: Figure::of_speed(figures, speed.walk, Travel::Ground),
-            fly: (speed.fly > 0).then(|| Figure::of_speed(figures, speed.fly, Travel::Flight)),
-            death_saves: Figure::of_test(figures, &Test::new(TestKind::Death)),
-            max_hp: figures.creature.tracks_hp().then(max_hp),
+            threshold: Figure::new(stats, false, |stats, why| stats.threshold_why(why)),
+            ac: Figure::new(stats, false, |stats, why| stats.ac_why(why)),
+            walk: Figure::of_speed(stats, speed.walk, Travel::Ground),
+            fly: (speed.fly > 0).then(|| Figure::of_speed(stats, speed.fly, Travel::Flight)),
+            death_saves: Figure::of_test(stats, &Test::new(TestKind::Death)),
+            max_hp: stats.creature.tracks_hp().then(max_hp),
         }
     }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Summary, describe_effects, span, time_of_day};
 use crate::creature::{Condition, Creature, Injury, LimbKind, Status, Until};
 use crate::pack::{BASE, Effect, FixResult, InjuryDef, Pack};
-use crate::rules::{Figures, Table};
+use crate::rules::{Stats, Table};
 use crate::word::{Id, capital, counted, listed};
 
 /// `Broken Leg (right)`, `Torn Muscle (left arm)`.
@@ -87,7 +87,7 @@ pub fn state_labels(table: &Table, creature: &Creature) -> Vec<String> {
 
 /// What it suffers now, for the start of its turn. Empty when nothing is the matter.
 pub fn suffering(table: &Table, creature: &Creature) -> String {
-    let (figures, pack) = (table.figures_of(creature), &*table.pack);
+    let (stats, pack) = (table.stats_of(creature), &*table.pack);
     if creature.status != Status::Up {
         return capital(&state_labels(table, creature).join("; "));
     }
@@ -101,8 +101,8 @@ pub fn suffering(table: &Table, creature: &Creature) -> String {
         !(effect.is_one_off() || in_figures || elsewhere)
     };
     let with = |label: String, effects: String| if effects.is_empty() { label } else { format!("{label}: {effects}") };
-    let injuries = figures.active_injuries().map(|(injury, def)| {
-        let effects = def.effects_on(injury.limb).chain(given_condition(figures, def)).filter(on_its_turn);
+    let injuries = stats.active_injuries().map(|(injury, def)| {
+        let effects = def.effects_on(injury.limb).chain(given_condition(stats, def)).filter(on_its_turn);
         (injury_label(table, injury), describe_effects(pack, effects))
     });
     let injuries = injuries.collect_vec();
@@ -115,18 +115,18 @@ pub fn suffering(table: &Table, creature: &Creature) -> String {
         ),
     });
     let conditions = creature.conditions.iter().map(|condition| {
-        let effects = figures.condition_effects(condition.id, Some(condition)).filter(on_its_turn);
+        let effects = stats.condition_effects(condition.id, Some(condition)).filter(on_its_turn);
         with(condition_label(table, condition), describe_effects(pack, effects))
     });
-    let summary = Summary::of(figures);
+    let summary = Summary::of(stats);
     let changed = [("Speed", Some(summary.walk)), ("Fly speed", summary.fly), ("AC", Some(summary.ac))];
     let changed =
         changed.into_iter().filter_map(|(name, it)| it.filter(|it| it.is_changed()).map(|it| format!("{name} {it}")));
     injuries.chain(conditions).chain(changed).join(". ")
 }
 
-fn given_condition<'a>(figures: Figures<'a>, def: &InjuryDef) -> impl Iterator<Item = &'a Effect> + use<'a> {
-    def.condition.into_iter().flat_map(move |id| figures.condition_effects(id, None))
+fn given_condition<'a>(stats: Stats<'a>, def: &InjuryDef) -> impl Iterator<Item = &'a Effect> + use<'a> {
+    def.condition.into_iter().flat_map(move |id| stats.condition_effects(id, None))
 }
 
 /// One entry in plain words.
@@ -145,7 +145,7 @@ pub struct InjuryCard {
 
 impl InjuryCard {
     pub fn new(table: &Table, creature: &Creature, injury: &Injury) -> Self {
-        let (pack, figures) = (&*table.pack, table.figures_of(creature));
+        let (pack, stats) = (&*table.pack, table.stats_of(creature));
         let older = creature.injuries.iter().take_while(|other| other.number != injury.number);
         let first = older.filter_map(|other| other.healing_left).fold(0, i32::saturating_add);
         let healing_in_all = injury.healing_left.map(|left| left.saturating_add(first));
@@ -156,31 +156,29 @@ impl InjuryCard {
             (None, None) => String::new(),
         };
         let (effects, cure) = pack.injuries.get(&injury.id).map_or_else(Default::default, |def| {
-            (lasting_effects(figures, injury, def), cure(injury, def, healing_in_all))
+            (lasting_effects(stats, injury, def), cure(injury, def, healing_in_all))
         });
         Self { title: injury_title(pack, injury), state, effects, cure, healing_in_all }
     }
 }
 
-fn lasting_effects(figures: Figures, injury: &Injury, def: &InjuryDef) -> String {
+fn lasting_effects(stats: Stats, injury: &Injury, def: &InjuryDef) -> String {
     use crate::pack::RollKind::DeathSave;
     let (mut death_saves, mut effects) = (def.death_saves, Vec::new());
-    for effect in def.effects_on(injury.limb).chain(given_condition(figures, def)) {
+    for effect in def.effects_on(injury.limb).chain(given_condition(stats, def)) {
         match effect {
             Effect::Modifier { rolls, amount, .. } if rolls[..] == [DeathSave] && amount.pools.is_empty() => {
                 death_saves += amount.flat;
             }
             _ if effect.is_one_off() => {}
-            _ => effects.push(super::describe_effect(figures.pack, effect)),
+            _ => effects.push(super::describe_effect(stats.pack, effect)),
         }
     }
-    if death_saves != 0 && figures.creature.in_party() {
+    if death_saves != 0 && stats.creature.in_party() {
         effects.push(format!("{death_saves:+} to death saves"));
     }
     let named = def.condition.filter(|&id| effects.is_empty() && id != BASE.unconscious);
-    capital(
-        &named.map_or_else(|| effects.join("; "), |id| format!("the {} condition", figures.pack.condition_name(id))),
-    )
+    capital(&named.map_or_else(|| effects.join("; "), |id| format!("the {} condition", stats.pack.condition_name(id))))
 }
 
 fn cure(injury: &Injury, def: &InjuryDef, healing_in_all: Option<i32>) -> String {

@@ -22,12 +22,23 @@ words! {
     }
 }
 
+words! {
+    /// What a line tells of. More kinds may be added.
+    #[derive(Default)]
+    pub enum LineKind {
+        #[default]
+        Note,
+        Action, Added, Attack, Command, Condition, Damage, DeathSave, Died, Drained, Drop, Dropped, Encounter, Fall, FightBegan, FightEnded, FixEnded, Fixed, Gear, Healing, Hidden, Import, Initiative, Injury, InjuryEnded, Move, Option, Outcome, Recharge, Redo, Removed, Rest, Revived, Roll, Round, Rules, Set, Spared, Stable, Surgery, Time, Turn, Undo, Woke,
+    }
+}
+
 /// Something that happened, in words.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Line {
     /// Such as `damage`, `injury`, `roll` or `turn`. More may be added.
     #[serde(rename = "type")]
-    pub kind: String,
+    #[schemars(with = "String")]
+    pub kind: LineKind,
     /// The name of the creature that it is about.
     #[serde(default, skip_serializing_if = "is_default")]
     pub creature: Option<String>,
@@ -50,12 +61,12 @@ pub struct Line {
 
 impl Line {
     /// For the game master alone.
-    pub fn new(kind: &str, text: impl Into<String>) -> Self {
-        Self { kind: kind.into(), text: text.into(), ..Self::default() }
+    pub fn new(kind: LineKind, text: impl Into<String>) -> Self {
+        Self { kind, text: text.into(), ..Self::default() }
     }
 
     /// About one creature, for the game master alone.
-    pub fn about(creature: &Creature, kind: &str, text: impl Into<String>) -> Self {
+    pub fn about(creature: &Creature, kind: LineKind, text: impl Into<String>) -> Self {
         Self { creature: Some(creature.name.to_string()), ..Self::new(kind, text) }
     }
 

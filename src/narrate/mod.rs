@@ -20,7 +20,7 @@ pub use chance::percent;
 pub use effects::{describe_effect, describe_effects};
 pub use figure::{Figure, Summary, source_name, spoken_modifiers};
 pub use injury::{InjuryCard, condition_label, injury_label, injury_title, leveled, state_labels, suffering};
-pub use line::{Line, Tone};
+pub use line::{Line, LineKind, Tone};
 pub use odds::{odds_notes, odds_report, odds_setting, odds_title, trigger_name};
 pub use prompt::Prompt;
 pub use report::Block;

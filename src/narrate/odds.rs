@@ -7,7 +7,7 @@ use crate::creature::{Action, Creature, Status, Until};
 use crate::dice::Amount;
 use crate::odds::{About, Effort, Odds, Question, Strikes, Threat};
 use crate::pack::{Effect, Topic};
-use crate::rules::{Figures, Table, Trigger};
+use crate::rules::{Stats, Table, Trigger};
 use crate::word::listed;
 
 /// `Ada against Ogre's Greatclub`.
@@ -44,7 +44,7 @@ fn chance(chance: f64) -> String {
 }
 
 pub fn odds_report(table: &Table, question: &Question, odds: &Odds) -> Vec<Block> {
-    let figures = table.figures(question.who);
+    let stats = table.stats(question.who);
     let mut rows = odds_setting(table, question);
     let mut row = |label: &str, value| rows.push((label.into(), value));
     if let (Some(stable), Some(wakes)) = (odds.stable, odds.wakes) {
@@ -64,7 +64,7 @@ pub fn odds_report(table: &Table, question: &Question, odds: &Odds) -> Vec<Block
         if odds.mark > 0.0 {
             row("Marked", chance(odds.mark));
         }
-        if figures.creature.status == Status::Up && figures.creature.in_party() && figures.creature.tracks_hp() {
+        if stats.creature.status == Status::Up && stats.creature.in_party() && stats.creature.tracks_hp() {
             row("Drops", chance(odds.drop));
         }
         row("Dies", chance(odds.death));
@@ -87,8 +87,8 @@ fn injuries(table: &Table, odds: &Odds) -> String {
 
 /// What the answer starts from: the creature's state, and the d20 rolls of each action against it.
 pub fn odds_setting(table: &Table, question: &Question) -> Vec<(String, String)> {
-    let figures = table.figures(question.who);
-    let mut rows = vec![("Now".to_owned(), state(figures, matches!(question.about, About::Death { .. })))];
+    let stats = table.stats(question.who);
+    let mut rows = vec![("Now".to_owned(), state(stats, matches!(question.about, About::Death { .. })))];
     if let Some(Threat::Strikes(strikes)) = question.threat(table) {
         for (count, action) in
             strikes.actions.iter().dedup_by_with_count(|a, b| std::ptr::eq(**a, **b)).unique_by(|it| &it.1.name)
@@ -98,27 +98,27 @@ pub fn odds_setting(table: &Table, question: &Question) -> Vec<(String, String)>
                 (name, 1) => name.into(),
                 (name, _) => format!("{name} x{count}"),
             };
-            rows.push((label, rolls(table, figures.creature, &strikes, action)));
+            rows.push((label, rolls(table, stats.creature, &strikes, action)));
         }
     }
     rows.retain(|(_, value)| !value.is_empty());
     rows
 }
 
-fn state(figures: Figures, death_saves: bool) -> String {
-    let it = figures.creature;
+fn state(stats: Stats, death_saves: bool) -> String {
+    let it = stats.creature;
     let count = || format!("{} saved and {} failed", it.successes, it.failures);
     let parts = [
-        figures.max_hp().map(|max| format!("{}/{max} hit points", it.hp)),
+        stats.max_hp().map(|max| format!("{}/{max} hit points", it.hp)),
         (it.temp_hp > 0).then(|| format!("{} temporary", it.temp_hp)),
         (it.status != Status::Up).then(|| it.status.to_string()),
         (it.status == Status::Dying).then(count),
-        death_saves.then(|| format!("death saves {}", super::Summary::of(figures).death_saves.explained())),
-        (!death_saves).then(|| format!("AC {}, threshold {}", figures.ac(), figures.threshold())),
+        death_saves.then(|| format!("death saves {}", super::Summary::of(stats).death_saves.explained())),
+        (!death_saves).then(|| format!("AC {}, threshold {}", stats.ac(), stats.threshold())),
         (it.marked && !death_saves).then(|| "marked".into()),
         (it.height > 0).then(|| format!("{} feet up", it.height)),
     ];
-    let conditions = figures.conditions().into_iter().map(|id| figures.pack.condition_name(id));
+    let conditions = stats.conditions().into_iter().map(|id| stats.pack.condition_name(id));
     parts.into_iter().flatten().chain(conditions.filter(|_| !death_saves)).join(", ")
 }
 
@@ -138,13 +138,13 @@ fn rolls<'a>(table: &Table, creature: &Creature, strikes: &Strikes<'a>, action: 
 
 /// What the answer assumes or leaves out.
 pub fn odds_notes(table: &Table, question: &Question, odds: &Odds) -> Vec<String> {
-    let figures = table.figures(question.who);
-    let (it, mut notes) = (figures.creature, Vec::new());
+    let stats = table.stats(question.who);
+    let (it, mut notes) = (stats.creature, Vec::new());
     let name = &it.name;
     if let About::Death { .. } = question.about {
         let timed = it.injuries.iter().any(|injury| injury.timer.is_some() || injury.is_fixed())
             || it.conditions.iter().any(|condition| condition.until != Until::Ended);
-        let ongoing = figures.any(Topic::Turns, |effect| matches!(effect, Effect::Damage { .. }));
+        let ongoing = stats.any(Topic::Turns, |effect| matches!(effect, Effect::Damage { .. }));
         notes.extend(match it.status {
             Status::Up if !it.in_party() => {
                 Some(format!("{name} is a monster, and dies at 0 hit points with no save."))

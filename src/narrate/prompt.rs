@@ -97,10 +97,10 @@ impl Prompt {
 fn faces(table: &Table, creature: &Creature, question: &Question) -> Vec<String> {
     let (pack, Shape::Face(sides)) = (&table.pack, &question.shape) else { return Vec::new() };
     let limbs = |id: Id| {
-        let figures = table.figures_of(creature);
+        let stats = table.stats_of(creature);
         let all = pack.injuries.get(&id).map(|def| creature.sheet.body.limbs(&def.limbs).collect::<Vec<_>>());
-        let landing = crate::rules::Manner::new(crate::rules::Origin::Fall { any_landing: false });
-        all.filter(|all| all.len() == *sides as usize).unwrap_or_else(|| figures.legs_to_break(&landing).to_vec())
+        let landing = crate::rules::DamageContext::new(crate::rules::Origin::Fall { any_landing: false });
+        all.filter(|all| all.len() == *sides as usize).unwrap_or_else(|| stats.legs_to_break(&landing).to_vec())
     };
     match (question.ask.label, question.ask.about) {
         (Label::Direction, _) => COMPASS.map(String::from).into(),

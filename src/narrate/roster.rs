@@ -2,20 +2,20 @@
 
 use super::{Block, date, injury_title, state_labels};
 use crate::creature::{Creature, Status};
-use crate::rules::{Figures, Table};
+use crate::rules::{Stats, Table};
 use crate::word::counted;
 
 /// `31/38 +5`, or a dash when they are kept elsewhere.
-pub fn hit_points(figures: Figures) -> String {
-    let creature = figures.creature;
+pub fn hit_points(stats: Stats) -> String {
+    let creature = stats.creature;
     let temporary = if creature.temp_hp > 0 { format!(" +{}", creature.temp_hp) } else { String::new() };
-    figures.max_hp().map_or("-".into(), |max| format!("{}/{max}", creature.hp)) + &temporary
+    stats.max_hp().map_or("-".into(), |max| format!("{}/{max}", creature.hp)) + &temporary
 }
 
 /// All that the players learn of a monster's hit points.
-pub fn health_in_words(figures: Figures) -> &'static str {
-    let hp = figures.creature.hp;
-    match (figures.creature.status, figures.max_hp()) {
+pub fn health_in_words(stats: Stats) -> &'static str {
+    let hp = stats.creature.hp;
+    match (stats.creature.status, stats.max_hp()) {
         (Status::Dead, _) => "dead",
         (Status::Dying | Status::Stable, _) => "down",
         (Status::Up, None) => "standing",
@@ -57,16 +57,16 @@ pub fn roster(table: &Table) -> Vec<Block> {
 }
 
 fn row(table: &Table, creature: &Creature) -> [String; 6] {
-    let figures = table.figures_of(creature);
-    let flying = if figures.fly_speed() > 0 { format!(", fly {}", figures.fly_speed()) } else { String::new() };
+    let stats = table.stats_of(creature);
+    let flying = if stats.fly_speed() > 0 { format!(", fly {}", stats.fly_speed()) } else { String::new() };
     let mut state = state_labels(table, creature);
     state.extend([(creature.ally, "ally"), (creature.hidden, "hidden")].iter().filter(|it| it.0).map(|it| it.1.into()));
     [
         creature.name.to_string(),
-        hit_points(figures),
-        figures.ac().to_string(),
-        figures.threshold().to_string(),
-        format!("{}{flying}", figures.walk_speed()),
+        hit_points(stats),
+        stats.ac().to_string(),
+        stats.threshold().to_string(),
+        format!("{}{flying}", stats.walk_speed()),
         state.join("; "),
     ]
 }

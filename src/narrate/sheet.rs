@@ -8,12 +8,12 @@ use super::{Block, Figure, InjuryCard, Summary, condition_label, describe_action
 use super::{hit_points, time_of_day};
 use crate::creature::{Ability, Creature, Status};
 use crate::pack::Travel;
-use crate::rules::{Aim, Figures, Table, Test, TestKind};
+use crate::rules::{Aim, Stats, Table, Test, TestKind};
 use crate::word::capital;
 
 pub fn creature_report(table: &Table, creature: &Creature) -> Vec<Block> {
-    let (figures, sheet) = (table.figures_of(creature), &creature.sheet);
-    let summary = Summary::of(figures);
+    let (stats, sheet) = (table.stats_of(creature), &creature.sheet);
+    let summary = Summary::of(stats);
     let max = summary.max_hp.filter(Figure::is_changed).map(|max| format!(" ({})", max.why));
     let hit_dice = creature.hit_dice_left().iter().map(|dice| format!("{}d{}", dice.count, dice.sides)).join(" + ");
     let held = creature.holding.iter().map(|held| format!("{} in the {} hand", held.item, held.hand));
@@ -24,14 +24,14 @@ pub fn creature_report(table: &Table, creature: &Creature) -> Vec<Block> {
         ("Status", status(table, creature)),
         (
             "Hit points",
-            if creature.tracks_hp() { hit_points(figures) + &max.unwrap_or_default() } else { "kept elsewhere".into() },
+            if creature.tracks_hp() { hit_points(stats) + &max.unwrap_or_default() } else { "kept elsewhere".into() },
         ),
         ("Threshold", summary.threshold.explained()),
         ("AC", summary.ac.explained()),
-        ("Speed", speeds(figures)),
+        ("Speed", speeds(stats)),
         ("Death saves", if creature.in_party() { summary.death_saves.explained() } else { String::new() }),
-        ("Saves", saves(figures)),
-        ("Reactions", if figures.can_react() || figures.is_incapacitated() { "" } else { "none" }.into()),
+        ("Saves", saves(stats)),
+        ("Reactions", if stats.can_react() || stats.is_incapacitated() { "" } else { "none" }.into()),
         (
             "Hit Dice",
             if creature.in_party() && !hit_dice.is_empty() { format!("{hit_dice} left") } else { String::new() },
@@ -44,8 +44,8 @@ pub fn creature_report(table: &Table, creature: &Creature) -> Vec<Block> {
         Block::pairs(rows.into_iter().chain(fixed_rows(sheet))),
     ];
     let sections = [
-        ("Actions", actions(figures)),
-        ("Conditions", conditions(table, figures)),
+        ("Actions", actions(stats)),
+        ("Conditions", conditions(table, stats)),
         ("Injuries", injuries(table, creature)),
     ];
     for (title, rows) in sections.into_iter().filter(|(_, rows)| !rows.is_empty()) {
@@ -74,22 +74,22 @@ fn status(table: &Table, creature: &Creature) -> String {
         .join("; ")
 }
 
-fn speeds(figures: Figures) -> String {
-    let speed = figures.sheet().speed;
+fn speeds(stats: Stats) -> String {
+    let speed = stats.sheet().speed;
     let others = [
         ("fly", speed.fly, Travel::Flight),
         ("swim", speed.swim, Travel::Ground),
         ("climb", speed.climb, Travel::Ground),
         ("burrow", speed.burrow, Travel::Ground),
     ];
-    let other = |(way, base, travel)| format!("{way} {}", Figure::of_speed(figures, base, travel).explained());
-    let walk = Figure::of_speed(figures, speed.walk, Travel::Ground).explained();
+    let other = |(way, base, travel)| format!("{way} {}", Figure::of_speed(stats, base, travel).explained());
+    let walk = Figure::of_speed(stats, speed.walk, Travel::Ground).explained();
     [walk].into_iter().chain(others.into_iter().filter(|way| way.1 > 0).map(other)).join("; ")
 }
 
-fn saves(figures: Figures) -> String {
+fn saves(stats: Stats) -> String {
     let save = |&ability: &Ability| {
-        let modifiers = figures.modifiers(&Test::new(TestKind::Save(ability)));
+        let modifiers = stats.modifiers(&Test::new(TestKind::Save(ability)));
         let edge = match modifiers.edge() {
             _ if modifiers.fails => " (fails)".into(),
             crate::dice::Edge::Plain => String::new(),
@@ -100,23 +100,23 @@ fn saves(figures: Figures) -> String {
     Ability::VARIANTS.iter().map(save).join(", ")
 }
 
-fn actions(figures: Figures) -> Vec<(String, String)> {
+fn actions(stats: Stats) -> Vec<(String, String)> {
     let row = |(place, action): (usize, &crate::creature::Action)| {
-        let test = |bonus| Aim::default().test(bonus, action.hands.unwrap_or(figures.usual_hand()));
-        let to_hit = action.to_hit.map(|bonus| Figure::of_test(figures, &test(bonus)).explained());
-        let left = figures.creature.uses_left(place).map(|left| format!(" ({left} left)")).unwrap_or_default();
+        let test = |bonus| Aim::default().test(bonus, action.hands.unwrap_or(stats.usual_hand()));
+        let to_hit = action.to_hit.map(|bonus| Figure::of_test(stats, &test(bonus)).explained());
+        let left = stats.creature.uses_left(place).map(|left| format!(" ({left} left)")).unwrap_or_default();
         (action.name.clone(), describe_action(action, to_hit) + &left)
     };
-    figures.sheet().actions.iter().enumerate().map(row).collect()
+    stats.sheet().actions.iter().enumerate().map(row).collect()
 }
 
-fn conditions(table: &Table, figures: Figures) -> Vec<(String, String)> {
+fn conditions(table: &Table, stats: Stats) -> Vec<(String, String)> {
     let row = |id| {
-        let own = figures.creature.conditions.iter().rfind(|condition| condition.id == id);
+        let own = stats.creature.conditions.iter().rfind(|condition| condition.id == id);
         let label = own.map_or_else(|| table.pack.condition_name(id), |own| condition_label(table, own));
-        (label, describe_effects(&table.pack, figures.condition_effects(id, own).filter(|effect| !effect.is_one_off())))
+        (label, describe_effects(&table.pack, stats.condition_effects(id, own).filter(|effect| !effect.is_one_off())))
     };
-    figures.conditions().into_iter().map(row).collect()
+    stats.conditions().into_iter().map(row).collect()
 }
 
 fn injuries(table: &Table, creature: &Creature) -> Vec<(String, String)> {

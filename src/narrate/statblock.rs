@@ -163,6 +163,6 @@ pub fn stat_block(sheet: &Sheet, threshold: i32) -> Vec<Block> {
     ]
 }
 
-fn with_text(figures: String, action: &Action) -> String {
-    if action.text.is_empty() { figures } else { action.text.clone() }
+fn with_text(stats: String, action: &Action) -> String {
+    if action.text.is_empty() { stats } else { action.text.clone() }
 }

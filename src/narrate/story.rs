@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::injury::{lasting, leveled};
-use super::{Line, Summary, Tone, date, span, spoken_modifiers, suffering};
+use super::{Line, LineKind, Summary, Tone, date, span, spoken_modifiers, suffering};
 use crate::creature::{Creature, Side, Status};
 use crate::dice::{CreatureId, Label};
 use crate::pack::{BASE, Pack};
-use crate::rules::{Change, Event, Landing, Note, Roll, Source, Table, TestKind, What};
+use crate::rules::{EffectSource, Event, EventKind, Landing, Note, Roll, StatChange, Table, TestKind};
 use crate::word::{capital, counted};
 
 /// `said` are the command's own lines, each with the number of events that came before it.
@@ -39,7 +39,7 @@ pub(super) struct Story<'a> {
     pub after: &'a Table,
     pub lines: Vec<Line>,
     /// The parts of the roll that is coming.
-    parts: Vec<(Source, Change)>,
+    parts: Vec<(EffectSource, StatChange)>,
     /// The steps towards the damage that is coming.
     pub working: Vec<String>,
     /// The line of the last damage, which its injury is added to.
@@ -60,106 +60,122 @@ impl<'a> Story<'a> {
     }
 
     /// Says something that anyone watching would see.
-    pub fn seen(&mut self, creature: &Creature, kind: &str, tone: Tone, text: String) {
+    pub fn seen(&mut self, creature: &Creature, kind: LineKind, tone: Tone, text: String) {
         self.lines.push(Line::about(creature, kind, text).toned(tone).seen(creature));
     }
 
     /// Says something with numbers in it, which the players hear only about their own.
-    pub fn counted(&mut self, creature: &Creature, kind: &str, tone: Tone, text: String) {
+    pub fn counted(&mut self, creature: &Creature, kind: LineKind, tone: Tone, text: String) {
         self.lines.push(Line::about(creature, kind, text).toned(tone).shared_about(creature, None));
     }
 
-    fn tell_table(&mut self, what: What) {
+    fn tell_table(&mut self, what: EventKind) {
         let scene = &self.after.scene;
         let (kind, tone, text) = match what {
-            What::FightBegan => ("fight-began", Tone::Turn, "A fight begins.".into()),
-            What::RoundBegan { round } => ("round", Tone::Turn, format!("Round {round}.")),
-            What::FightEnded { rounds } => {
-                ("fight-ended", Tone::Turn, format!("The fight ends after {}.", counted(rounds, "round")))
+            EventKind::FightBegan => (LineKind::FightBegan, Tone::Turn, "A fight begins.".into()),
+            EventKind::RoundBegan { round } => (LineKind::Round, Tone::Turn, format!("Round {round}.")),
+            EventKind::FightEnded { rounds } => {
+                (LineKind::FightEnded, Tone::Turn, format!("The fight ends after {}.", counted(rounds, "round")))
             }
-            What::TimePassed { seconds } => {
-                ("time", Tone::Plain, format!("{} later, it is {}.", capital(&span(seconds)), date(scene, scene.clock)))
-            }
+            EventKind::TimePassed { seconds } => (
+                LineKind::Time,
+                Tone::Plain,
+                format!("{} later, it is {}.", capital(&span(seconds)), date(scene, scene.clock)),
+            ),
             _ => return,
         };
         self.lines.push(Line::new(kind, text).toned(tone).shared());
     }
 
-    fn tell(&mut self, creature: &'a Creature, what: What) {
+    fn tell(&mut self, creature: &'a Creature, what: EventKind) {
         let (name, pack) = (&creature.name, self.pack());
         let action = |place: usize| creature.sheet.actions.get(place).map_or("an action", |action| &action.name);
         match what {
-            What::Because(source, change) => self.parts.push((source, change)),
-            What::Rolled { label, kind, roll, dc } => self.rolled(creature, label, kind, roll, dc),
-            What::FailedUnrolled(kind) => {
-                self.parts.retain(|(_, change)| *change == Change::Fails);
+            EventKind::Because(source, change) => self.parts.push((source, change)),
+            EventKind::Rolled { label, kind, roll, dc } => self.rolled(creature, label, kind, roll, dc),
+            EventKind::FailedUnrolled(kind) => {
+                self.parts.retain(|(_, change)| *change == StatChange::Fails);
                 let why = spoken_modifiers(pack, &std::mem::take(&mut self.parts), true);
                 let text = format!("{name} fails the {} with no roll.", kind.name());
-                self.lines.push(Line::about(creature, "roll", text).because(why).seen(creature));
+                self.lines.push(Line::about(creature, LineKind::Roll, text).because(why).seen(creature));
             }
-            What::Passed => self.seen(creature, "roll", Tone::Plain, format!("{name} succeeds instead.")),
-            What::Used { action: place } => {
-                self.seen(creature, "action", Tone::Plain, format!("{name} uses {}.", action(place)))
+            EventKind::Passed => self.seen(creature, LineKind::Roll, Tone::Plain, format!("{name} succeeds instead.")),
+            EventKind::Used { action: place } => {
+                self.seen(creature, LineKind::Action, Tone::Plain, format!("{name} uses {}.", action(place)))
             }
-            What::Attacked { action: place, target, roll, ac, landing } => {
+            EventKind::Attacked { action: place, target, roll, ac, landing } => {
                 self.attacked(creature, action(place), target, roll, ac, landing);
             }
-            What::Gained { id, until, level } => {
+            EventKind::Gained { id, until, level } => {
                 let state = leveled(pack, id, level);
                 let is_state = pack.conditions.get(&id).is_some_and(|def| !def.preset) && level == 0;
                 let text = format!("{name} {} {state}", if is_state { "is" } else { "has" });
-                let line = Line::about(creature, "condition", format!("{text}{}.", lasting(self.after, until)));
+                let line = Line::about(creature, LineKind::Condition, format!("{text}{}.", lasting(self.after, until)));
                 self.lines.push(Line { public: (!creature.hidden).then(|| format!("{text}.")), ..line });
             }
-            What::Lost { id } if id == BASE.prone => {
-                self.seen(creature, "condition", Tone::Plain, format!("{name} stands up."))
+            EventKind::Lost { id } if id == BASE.prone => {
+                self.seen(creature, LineKind::Condition, Tone::Plain, format!("{name} stands up."))
             }
-            What::Lost { id } if id == BASE.concentrating => {
-                self.seen(creature, "condition", Tone::Plain, format!("{name} stops concentrating."));
+            EventKind::Lost { id } if id == BASE.concentrating => {
+                self.seen(creature, LineKind::Condition, Tone::Plain, format!("{name} stops concentrating."));
             }
-            What::Lost { id } => {
-                self.seen(creature, "condition", Tone::Plain, format!("{} ends for {name}.", pack.condition_name(id)));
+            EventKind::Lost { id } => {
+                self.seen(
+                    creature,
+                    LineKind::Condition,
+                    Tone::Plain,
+                    format!("{} ends for {name}.", pack.condition_name(id)),
+                );
             }
-            What::Resisted { id } => {
+            EventKind::Resisted { id } => {
                 self.counted(
                     creature,
-                    "condition",
+                    LineKind::Condition,
                     Tone::Plain,
                     format!("{name} is immune to {}.", pack.condition_name(id)),
                 );
             }
-            What::LetGo { hand } => self.let_go(creature, hand),
-            What::Pushed { feet } => {
-                self.seen(creature, "move", Tone::Note, format!("{name} is pushed back {feet} feet."))
+            EventKind::LetGo { hand } => self.let_go(creature, hand),
+            EventKind::Pushed { feet } => {
+                self.seen(creature, LineKind::Move, Tone::Note, format!("{name} is pushed back {feet} feet."))
             }
-            What::Moved { feet } => self.counted(creature, "move", Tone::Plain, format!("{name} moves {feet} feet.")),
-            What::Wandered { feet, direction } => {
+            EventKind::Moved { feet } => {
+                self.counted(creature, LineKind::Move, Tone::Plain, format!("{name} moves {feet} feet."))
+            }
+            EventKind::Wandered { feet, direction } => {
                 let way = COMPASS[(direction as usize).saturating_sub(1) % COMPASS.len()];
-                self.seen(creature, "move", Tone::Note, format!("{name} wanders {feet} feet {way}."));
+                self.seen(creature, LineKind::Move, Tone::Note, format!("{name} wanders {feet} feet {way}."));
             }
-            What::Halted => {
-                self.seen(creature, "move", Tone::Note, format!("{name} moved too far, and cannot move next turn."));
+            EventKind::Halted => {
+                self.seen(
+                    creature,
+                    LineKind::Move,
+                    Tone::Note,
+                    format!("{name} moved too far, and cannot move next turn."),
+                );
             }
-            What::Falls { feet } => self.seen(creature, "fall", Tone::Bad, format!("{name} falls {feet} feet.")),
-            What::Seated { initiative } => self.seated(creature, initiative),
-            What::TurnBegan => {
+            EventKind::Falls { feet } => {
+                self.seen(creature, LineKind::Fall, Tone::Bad, format!("{name} falls {feet} feet."))
+            }
+            EventKind::Seated { initiative } => self.seated(creature, initiative),
+            EventKind::TurnBegan => {
                 // The line comes before its death save, so it must not tell how that went.
                 let dying = self.before.get(creature.id).filter(|was| was.status == Status::Dying);
                 let suffering = suffering(self.after, dying.unwrap_or(creature));
                 let rest = if suffering.is_empty() { suffering } else { format!(" {suffering}.") };
-                let line = Line::about(creature, "turn", format!("{name}'s turn.{rest}")).toned(Tone::Turn);
+                let line = Line::about(creature, LineKind::Turn, format!("{name}'s turn.{rest}")).toned(Tone::Turn);
                 self.lines.push(Line { public: (!creature.hidden).then(|| format!("{name}'s turn.")), ..line });
             }
-            What::Recharged { action: place, face, ready } => {
+            EventKind::Recharged { action: place, face, ready } => {
                 let result = if ready { "recharges" } else { "does not recharge" };
                 self.lines.push(Line::about(
                     creature,
-                    "recharge",
+                    LineKind::Recharge,
                     format!("{name}'s {} {result} on a {face}.", action(place)),
                 ));
             }
-            What::Note(note) => {
-                self.lines.push(Line::about(creature, "note", noted(creature, note)).toned(Tone::Note));
+            EventKind::Note(note) => {
+                self.lines.push(Line::about(creature, LineKind::Note, noted(creature, note)).toned(Tone::Note));
             }
             _ => {
                 self.tell_blow(creature, what);
@@ -193,7 +209,7 @@ impl<'a> Story<'a> {
         let against = dc.map(|dc| format!(" against DC {dc}")).unwrap_or_default();
         let vague = dc.filter(|_| known && !creature.hidden).map(|_| format!("{lead}{result}."));
         let text = format!("{lead}: {total}{against}{}.", result.replace(':', ","));
-        let line = Line::about(creature, "roll", text).because(why);
+        let line = Line::about(creature, LineKind::Roll, text).because(why);
         // The DC of a save may be a monster's.
         let secret = !known || matches!(label, Label::Save | Label::Roll) && dc.is_some();
         self.lines.push(if secret { Line { public: vague, ..line } } else { line.shared_about(creature, vague) });
@@ -222,7 +238,10 @@ impl<'a> Story<'a> {
         };
         let seen = format!("{}'s {action} {verb} {}", creature.name, target.name);
         let public = (!creature.hidden && !target.hidden).then(|| format!("{seen}."));
-        self.lines.push(Line { public, ..Line::about(creature, "attack", format!("{seen}: {reason}.")).because(why) });
+        self.lines.push(Line {
+            public,
+            ..Line::about(creature, LineKind::Attack, format!("{seen}: {reason}.")).because(why)
+        });
     }
 
     fn let_go(&mut self, creature: &Creature, hand: Side) {
@@ -230,18 +249,18 @@ impl<'a> Story<'a> {
         let text = format!("{} drops the {}.", creature.name, held.map_or("item", |held| &held.item));
         // A two-handed weapon falls once.
         if self.lines.last().is_none_or(|last| last.text != text) {
-            self.seen(creature, "drop", Tone::Note, text);
+            self.seen(creature, LineKind::Drop, Tone::Note, text);
         }
     }
 
     fn seated(&mut self, creature: &Creature, initiative: i32) {
         let seat = format!("{} ({initiative}).", creature.name);
-        match self.lines.last_mut().filter(|last| last.kind == "initiative") {
+        match self.lines.last_mut().filter(|last| last.kind == LineKind::Initiative) {
             Some(last) => {
                 last.text.pop();
                 last.text.extend([", ", &seat]);
             }
-            None => self.lines.push(Line::new("initiative", format!("Initiative: {seat}"))),
+            None => self.lines.push(Line::new(LineKind::Initiative, format!("Initiative: {seat}"))),
         }
     }
 
@@ -252,8 +271,7 @@ impl<'a> Story<'a> {
             let (Some(now), Some(was)) = (self.after.get(who), self.before.get(who)) else { continue };
             // Dropping and waking change its speed too, and say so themselves.
             let was = Creature { status: now.status, ..was.clone() };
-            let summaries =
-                [(self.after, now), (self.before, &was)].map(|(table, it)| Summary::of(table.figures_of(it)));
+            let summaries = [(self.after, now), (self.before, &was)].map(|(table, it)| Summary::of(table.stats_of(it)));
             let changes = summaries[0].changes_since(&summaries[1], now.in_party());
             let changes =
                 (told.insert(who) && now.is_alive() && !changes.is_empty()).then(|| format!(" {}.", capital(&changes)));

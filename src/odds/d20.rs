@@ -1,9 +1,9 @@
 //! Every way that a d20 roll can come out.
 
+use super::distribution::Distribution;
 use super::effort::{Counted, Effort};
-use super::spread::Spread;
 use crate::dice::Edge;
-use crate::rules::{Figures, Modifiers, Roll, Test};
+use crate::rules::{Modifiers, Roll, Stats, Test};
 
 /// The chance that this is the face that counts.
 pub(super) fn natural(face: u32, edge: Edge) -> f64 {
@@ -16,7 +16,7 @@ pub(super) fn natural(face: u32, edge: Edge) -> f64 {
 }
 
 pub(super) fn each_roll(modifiers: &Modifiers, effort: &Effort, mut visit: impl FnMut(Roll, f64)) -> Counted {
-    let (bonuses, edge) = (Spread::of(&modifiers.dice, modifiers.bonus, effort)?, modifiers.edge());
+    let (bonuses, edge) = (Distribution::of(&modifiers.dice, modifiers.bonus, effort)?, modifiers.edge());
     effort.spend(bonuses.range().len(), 20 * Effort::AMOUNT)?;
     for (bonus, chance) in bonuses.possible() {
         for face in 1..=20 {
@@ -28,10 +28,10 @@ pub(super) fn each_roll(modifiers: &Modifiers, effort: &Effort, mut visit: impl 
 }
 
 /// The chance that a check or save meets a DC. Absent when it adds too many dice to work out at a glance.
-pub fn meets(figures: Figures, test: &Test, dc: i32) -> Option<f64> {
+pub fn meets(stats: Stats, test: &Test, dc: i32) -> Option<f64> {
     let (mut met, mut missed) = (0.0, 0.0);
     let count = |roll: Roll, chance| *(if roll.meets(dc) { &mut met } else { &mut missed }) += chance;
-    each_roll(&figures.modifiers(test), &Effort::glance(), count).ok()?;
+    each_roll(&stats.modifiers(test), &Effort::glance(), count).ok()?;
     // So that a certainty is exactly 1.
     Some(met / (met + missed))
 }

@@ -4,12 +4,12 @@
 //! once for each way that their few small dice can fall.
 
 mod d20;
+mod distribution;
 mod dying;
 mod effort;
 mod outline;
 mod question;
 mod reckoning;
-mod spread;
 mod states;
 mod taken;
 mod tally;
@@ -72,6 +72,6 @@ pub fn of_death(table: &Table, creature: &Creature) -> Option<f64> {
 /// One of the [routines](crate::creature::Sheet::routines) of `user`, used on `target`.
 /// Absent when that is too much work for a glance.
 pub fn of_routine(table: &Table, user: &Creature, routine: &[(usize, u8)], target: &Creature) -> Option<Odds> {
-    let threat = Threat::Strikes(Strikes::routine(table.figures_of(user), routine, target));
+    let threat = Threat::Strikes(Strikes::routine(table.stats_of(user), routine, target));
     reckon(table, target, &threat, &Effort::glance()).ok()
 }

@@ -1,7 +1,7 @@
 //! One use of an action, or one fall, laid out for the eye: how it lands and what it deals.
 
+use super::distribution::{Distribution, stretches};
 use super::effort::{Counted, Effort};
-use super::spread::{Spread, stretches};
 use super::taken::Cases;
 use super::threat::{Blow, Strikes, Threat};
 use super::trial::Trial;
@@ -21,11 +21,11 @@ pub struct Rolls {
 impl<'a> Strikes<'a> {
     /// Against the creature as it is now.
     pub fn rolls(&self, table: &Table, creature: &Creature, action: &'a Action, effort: &Effort) -> Counted<Rolls> {
-        let blows = self.landings(action, table.figures_of(creature), &mut Trial::new(table), effort)?.blows;
+        let blows = self.landings(action, table.stats_of(creature), &mut Trial::new(table), effort)?.blows;
         let chance = |is: fn(&Blow) -> bool| blows.iter().filter(|it| is(&it.0)).fold(0.0, |sum, it| sum + it.1);
         let hit = chance(|_| true);
         let failed_save = if hit > 0.0 { chance(|blow| blow.failed_save) / hit } else { 0.0 };
-        Ok(Rolls { hit: hit.min(1.0), crit: chance(|blow| blow.manner.crit).min(1.0), failed_save })
+        Ok(Rolls { hit: hit.min(1.0), crit: chance(|blow| blow.context.crit).min(1.0), failed_save })
     }
 }
 
@@ -33,17 +33,17 @@ impl<'a> Strikes<'a> {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outline {
     /// Where it meets no trigger.
-    pub harmless: Spread,
-    pub triggering: Spread,
+    pub harmless: Distribution,
+    pub triggering: Distribution,
 }
 
 impl Outline {
     /// Of the first source in the threat, against the creature as it is now.
     pub fn new(table: &Table, creature: &Creature, threat: &Threat, effort: &Effort) -> Counted<Self> {
-        let (figures, mut trial, fall) = (table.figures_of(creature), Trial::new(table), std::cell::OnceCell::new());
+        let (stats, mut trial, fall) = (table.stats_of(creature), Trial::new(table), std::cell::OnceCell::new());
         let blows = match *threat {
             Threat::Strikes(ref strikes) => match strikes.actions.first() {
-                Some(action) => strikes.landings(action, figures, &mut trial, effort)?.blows.into_vec(),
+                Some(action) => strikes.landings(action, stats, &mut trial, effort)?.blows.into_vec(),
                 None => Vec::new(),
             },
             Threat::Fall { feet, total, any_landing } => {
@@ -52,10 +52,10 @@ impl Outline {
                 vec![(Blow::fall(fall.get_or_init(|| damage.unwrap_or_default()), any_landing), 1.0)]
             }
         };
-        let (mut outline, mut cases, threshold) = (Self::default(), Cases::default(), figures.threshold());
+        let (mut outline, mut cases, threshold) = (Self::default(), Cases::default(), stats.threshold());
         for (blow, chance) in blows {
-            let harmless = |total| figures.verdict(total, &blow.manner, threshold) == Verdict::Unhurt;
-            for case in cases.of(&blow, figures, false, effort)?.iter() {
+            let harmless = |total| stats.verdict(total, &blow.context, threshold) == Verdict::Unhurt;
+            for case in cases.of(&blow, stats, false, effort)?.iter() {
                 for stretch in stretches(case.totals.range(), harmless) {
                     let part = if harmless(stretch.start) { &mut outline.harmless } else { &mut outline.triggering };
                     part.absorb(&case.totals.within(stretch), chance, effort)?;

@@ -44,7 +44,7 @@ impl Question {
             About::Strikes { ref user, ref actions, times, aim, target, die } => {
                 let once = actions.iter().flat_map(|(action, count)| std::iter::repeat_n(action, (*count).into()));
                 let actions = std::iter::repeat_n(once, times.into()).flatten().collect();
-                let user = user.as_ref().map(|&(user, _)| table.figures(user));
+                let user = user.as_ref().map(|&(user, _)| table.stats(user));
                 Some(Threat::Strikes(Strikes { user, actions, aim, target, die }))
             }
             About::Fall { feet, total, any_landing } => Some(Threat::Fall { feet, total, any_landing }),

@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::distribution::{Distribution, stretches};
 use super::effort::{Counted, Effort};
-use super::spread::{Spread, stretches};
 use super::states::{Bearing, State, States};
 use super::taken::{Case, Cases};
 use super::tally::{Seen, Tally};
@@ -16,7 +16,7 @@ use super::{Odds, why};
 use crate::creature::{Action, Creature, Status, Until};
 use crate::dice::Played;
 use crate::pack::BASE;
-use crate::rules::{Manner, Play, Table, Taken};
+use crate::rules::{DamageContext, Play, Table, Taken};
 use crate::word::Id;
 
 struct Reckoning<'a> {
@@ -35,7 +35,7 @@ pub fn reckon(table: &Table, creature: &Creature, threat: &Threat, effort: &Effo
     let bearing = Bearing::new(table, actions.iter().filter_map(|action| Some(action.save.as_ref()?.ability)));
     let (trial, tally, falling) = (Trial::new(table), Tally::default(), States::default());
     let mut reckoning = Reckoning { table, effort, bearing, trial, tally, falling };
-    let (start, certain) = (start(table, creature), Spread::point(0, 1.0));
+    let (start, certain) = (start(table, creature), Distribution::point(0, 1.0));
     let mut states = States::new(actions.is_empty());
     match *threat {
         Threat::Strikes(ref strikes) => {
@@ -49,19 +49,19 @@ pub fn reckon(table: &Table, creature: &Creature, threat: &Threat, effort: &Effo
             reckoning.land_falls(any_landing, &mut states)?;
         }
     }
-    let mut odds = reckoning.tally.odds(table.figures_of(creature), states);
+    let mut odds = reckoning.tally.odds(table.stats_of(creature), states);
     if odds.injury == 0.0 {
-        odds.why_none = why::no_injury(table.figures_of(creature), &reckoning.tally, &odds);
+        odds.why_none = why::no_injury(table.stats_of(creature), &reckoning.tally, &odds);
     }
     Ok(odds)
 }
 
 fn start(table: &Table, creature: &Creature) -> State {
-    let (figures, mut creature) = (table.figures_of(creature), creature.clone());
+    let (stats, mut creature) = (table.stats_of(creature), creature.clone());
     // Each total has its own DC to keep concentration, which is not worth following unless losing it does something.
     creature
         .conditions
-        .retain(|it| it.id != BASE.concentrating || figures.condition_effects(it.id, Some(it)).count() > 0);
+        .retain(|it| it.id != BASE.concentrating || stats.condition_effects(it.id, Some(it)).count() > 0);
     State { creature, injured: false, was_marked: false, falls: None }
 }
 
@@ -75,17 +75,17 @@ impl Reckoning<'_> {
                 next.add(state, &lost, 1.0, &self.bearing, self.effort)?;
                 continue;
             }
-            let figures = self.table.figures_of(&state.creature);
-            let landings = strikes.landings(action, figures, &mut self.trial, self.effort)?;
+            let stats = self.table.stats_of(&state.creature);
+            let landings = strikes.landings(action, stats, &mut self.trial, self.effort)?;
             for (blow, chance) in landings.blows {
                 let on_failure = action.save.as_ref().filter(|_| blow.failed_save);
                 let drains = action.lowers_max || on_failure.is_some_and(|save| save.lowers_max);
                 let afflicts = !action.conditions.is_empty() || on_failure.is_some_and(|it| !it.conditions.is_empty());
                 let drains = drains && (!last || self.may_die_of_drain(&state, &blow, &mut cases)?);
-                for case in cases.of(&blow, figures, drains, self.effort)?.iter() {
+                for case in cases.of(&blow, stats, drains, self.effort)?.iter() {
                     let further = (drains || afflicts).then_some((blow.failed_save, case.draining));
                     let into = further.map_or(&mut next, |further| hit.entry(further).or_default());
-                    self.suffer(&state, &lost, &blow.manner, case, chance, into)?;
+                    self.suffer(&state, &lost, &blow.context, case, chance, into)?;
                     if further.is_some() {
                         self.land_falls(false, into)?;
                     }
@@ -110,8 +110,8 @@ impl Reckoning<'_> {
 
     /// Whether a lower maximum could matter with no blow left to follow. If in doubt, it could.
     fn may_die_of_drain(&self, state: &State, blow: &Blow, cases: &mut Cases) -> Counted<bool> {
-        let figures = self.table.figures_of(&state.creature);
-        let most = cases.of(blow, figures, false, self.effort)?.iter().map(|case| case.totals.range().end).max();
+        let stats = self.table.stats_of(&state.creature);
+        let most = cases.of(blow, stats, false, self.effort)?.iter().map(|case| case.totals.range().end).max();
         let pack = &self.table.pack;
         let injuries = pack.injuries.values().flat_map(|def| [&def.effects, &def.on_arm, &def.on_leg, &def.on_wing]);
         let conditions = pack.conditions.values().flat_map(|def| {
@@ -119,7 +119,7 @@ impl Reckoning<'_> {
         });
         let shifts = injuries.chain(conditions).flatten().any(|effect| matches!(effect, crate::pack::Effect::MaxHp(_)));
         // The hit and its save may each drain.
-        let reaches = figures.max_hp().is_some_and(|max| 2 * most.unwrap_or(0) >= max);
+        let reaches = stats.max_hp().is_some_and(|max| 2 * most.unwrap_or(0) >= max);
         Ok(reaches || shifts || state.creature.height > 0)
     }
 
@@ -137,8 +137,8 @@ impl Reckoning<'_> {
         for (mut state, lost) in std::mem::take(&mut self.falling).into_each() {
             let damage = state.falls.take().unwrap_or_default();
             let blow = Blow::fall(&damage, any_landing);
-            for case in cases.of(&blow, self.table.figures_of(&state.creature), false, self.effort)?.iter() {
-                self.suffer(&state, &lost, &blow.manner, case, 1.0, into)?;
+            for case in cases.of(&blow, self.table.stats_of(&state.creature), false, self.effort)?.iter() {
+                self.suffer(&state, &lost, &blow.context, case, 1.0, into)?;
             }
         }
         Ok(())
@@ -148,21 +148,21 @@ impl Reckoning<'_> {
     fn suffer(
         &mut self,
         state: &State,
-        lost: &Spread,
-        manner: &Manner,
+        lost: &Distribution,
+        context: &DamageContext,
         case: &Case,
         scale: f64,
         into: &mut States,
     ) -> Counted {
-        let (figures, who) = (self.table.figures_of(&state.creature), state.creature.id);
-        let threshold = figures.threshold();
-        let verdict = |total| (total > 0, figures.verdict(total, manner, threshold));
-        let fate = |total| (figures.is_dropped_by(total), figures.is_killed_outright_by(total));
+        let (stats, who) = (self.table.stats_of(&state.creature), state.creature.id);
+        let threshold = stats.threshold();
+        let verdict = |total| (total > 0, stats.verdict(total, context, threshold));
+        let fate = |total| (stats.is_dropped_by(total), stats.is_killed_outright_by(total));
         let take = |total| {
             let taken = Taken { total, draining: case.draining, kinds: case.kinds.clone() };
-            move |play: &mut Play| play.take(who, &taken, manner)
+            move |play: &mut Play| play.take(who, &taken, context)
         };
-        self.tally.threatened(manner, &case.totals, lost.chance() * scale);
+        self.tally.threatened(context, &case.totals, lost.chance() * scale);
         for stretch in stretches(case.totals.range(), verdict) {
             let (totals, triggers) = (case.totals.within(stretch.clone()), verdict(stretch.start).1);
             let sums = lost.plus(&totals, self.effort)?;
@@ -191,7 +191,13 @@ impl Reckoning<'_> {
     }
 
     /// A rule that deals no damage itself.
-    fn play(&mut self, state: &State, lost: &Spread, into: &mut States, rule: impl Fn(&mut Play) -> Played) -> Counted {
+    fn play(
+        &mut self,
+        state: &State,
+        lost: &Distribution,
+        into: &mut States,
+        rule: impl Fn(&mut Play) -> Played,
+    ) -> Counted {
         let endings = self.endings(state, lost.range().start, &rule)?;
         let ends_here = into.are_last() && endings.iter().all(|ending| ending.falls.is_none());
         if ends_here || !self.hit_points_matter(state, &endings) {
@@ -212,7 +218,7 @@ impl Reckoning<'_> {
 
     /// Whether one total cannot stand for its like, since it set a DC or the maximum may now cap the hit points.
     fn hit_points_matter(&self, state: &State, endings: &[Ending<Seen>]) -> bool {
-        let max = |creature| self.table.figures_of(creature).max_hp();
+        let max = |creature| self.table.stats_of(creature).max_hp();
         let before = max(&state.creature);
         let capped = |creature| max(creature) != before && Creature::is_alive(creature);
         endings.iter().any(|ending| ending.seen.tested_concentration || capped(&ending.creature))
@@ -223,13 +229,13 @@ impl Reckoning<'_> {
         &mut self,
         state: &State,
         endings: Vec<Ending<Seen>>,
-        lost: Option<&Spread>,
+        lost: Option<&Distribution>,
         scale: f64,
         into: &mut States,
     ) -> Counted {
         let was = &state.creature;
         let lost = lost.map(|lost| lost.clone().clamped(0, was.hp + was.temp_hp));
-        let whole = Spread::point(0, lost.as_ref().map_or(1.0, Spread::chance));
+        let whole = Distribution::point(0, lost.as_ref().map_or(1.0, Distribution::chance));
         for Ending { chance, mut creature, falls, seen } in endings {
             self.tally.saw(&seen, state, whole.chance() * scale * chance);
             let emptied = !creature.is_alive() || (was.status == Status::Up && creature.is_down());

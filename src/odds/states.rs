@@ -4,12 +4,12 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
+use super::distribution::Distribution;
 use super::effort::{Counted, Effort};
-use super::spread::Spread;
 use crate::creature::{Ability, Creature, Injury, Limb, Skill, Status};
 use crate::dice::Damage;
 use crate::pack::{Effect, Repeat};
-use crate::rules::{Figures, Table, Test, TestKind};
+use crate::rules::{Stats, Table, Test, TestKind};
 use crate::word::Id;
 
 #[derive(Clone)]
@@ -46,7 +46,7 @@ struct Body {
 pub struct States {
     /// Nothing more will happen to them.
     last: bool,
-    all: IndexMap<Key, (State, Spread), FxBuildHasher>,
+    all: IndexMap<Key, (State, Distribution), FxBuildHasher>,
 }
 
 impl States {
@@ -54,11 +54,18 @@ impl States {
         Self { last, ..Self::default() }
     }
 
-    pub fn add(&mut self, state: State, lost: &Spread, scale: f64, bearing: &Bearing, effort: &Effort) -> Counted {
+    pub fn add(
+        &mut self,
+        state: State,
+        lost: &Distribution,
+        scale: f64,
+        bearing: &Bearing,
+        effort: &Effort,
+    ) -> Counted {
         let (creature, injured, was_marked) = (&state.creature, state.injured, state.was_marked);
         let body = (!self.last && creature.is_alive()).then(|| Box::new(bearing.body(&state)));
         let (done, key) = (body.is_none(), Key { status: creature.status, injured, was_marked, body });
-        let (_, sum) = self.all.entry(key).or_insert((state, Spread::default()));
+        let (_, sum) = self.all.entry(key).or_insert((state, Distribution::default()));
         if done { sum.add(0, lost.chance() * scale, effort) } else { sum.absorb(lost, scale, effort) }
     }
 
@@ -66,7 +73,7 @@ impl States {
         self.last
     }
 
-    pub fn into_each(self) -> impl Iterator<Item = (State, Spread)> {
+    pub fn into_each(self) -> impl Iterator<Item = (State, Distribution)> {
         self.all.into_values()
     }
 }
@@ -89,8 +96,8 @@ impl<'a> Bearing<'a> {
 
     fn body(&self, state: &State) -> Body {
         let it = &state.creature;
-        let figures = self.table.figures_of(it);
-        let injuries = it.injuries.iter().filter(|injury| self.injury(figures, injury, state.falls.is_some()));
+        let stats = self.table.stats_of(it);
+        let injuries = it.injuries.iter().filter(|injury| self.injury(stats, injury, state.falls.is_some()));
         let mut injuries: SmallVec<_> = injuries.map(|injury| (injury.id, injury.limb, injury.is_fixed())).collect();
         injuries.sort_unstable();
         // Of several entries for one condition, the last is the one in force.
@@ -102,26 +109,26 @@ impl<'a> Bearing<'a> {
         Body { numbers, marked: it.marked, falls: state.falls.clone(), injuries, conditions }
     }
 
-    fn injury(&self, figures: Figures, injury: &Injury, falling: bool) -> bool {
-        let Some(def) = figures.pack.injuries.get(&injury.id) else { return false };
-        let may_fall = falling || figures.creature.height > 0;
-        let repeats = figures.options.repeat == Repeat::Reroll || (may_fall && injury.id == figures.pack.fall_injury);
+    fn injury(&self, stats: Stats, injury: &Injury, falling: bool) -> bool {
+        let Some(def) = stats.pack.injuries.get(&injury.id) else { return false };
+        let may_fall = falling || stats.creature.height > 0;
+        let repeats = stats.options.repeat == Repeat::Reroll || (may_fall && injury.id == stats.pack.fall_injury);
         (repeats && !def.stacks)
             || def.escalates.is_some()
             || def.condition.is_some()
-            || def.effects_on(injury.limb).any(|effect| self.effect(figures, effect, injury.limb))
+            || def.effects_on(injury.limb).any(|effect| self.effect(stats, effect, injury.limb))
     }
 
     /// An effect counts unless it is known not to.
-    fn effect(&self, figures: Figures, effect: &Effect, limb: Option<Limb>) -> bool {
+    fn effect(&self, stats: Stats, effect: &Effect, limb: Option<Limb>) -> bool {
         use Effect::*;
         match effect {
             Modifier { with_limb: true, .. } => false,
             Modifier { rolls, .. } | Advantage(rolls) | Disadvantage(rolls) | Fails(rolls) => {
                 self.tests.iter().any(|test| test.is_any(rolls))
             }
-            Speed { .. } | HalfSpeed | NoSpeed | Grounded { .. } | LongMoveHalts(_) => figures.creature.height > 0,
-            LimbUseless => limb.is_some() && limb == figures.sheet().shield.map(Limb::arm),
+            Speed { .. } | HalfSpeed | NoSpeed | Grounded { .. } | LongMoveHalts(_) => stats.creature.height > 0,
+            LimbUseless => limb.is_some() && limb == stats.sheet().shield.map(Limb::arm),
             Damage { .. } | Pain { .. } | SaveEnds { .. } | Healing { .. } => false,
             NoReactions | Wanders(_) | FixAsAction | Reminder(_) => false,
             _ => !effect.is_one_off(),

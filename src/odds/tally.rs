@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::Odds;
-use super::spread::Spread;
+use super::distribution::Distribution;
 use super::states::{State, States};
 use crate::creature::Status;
 use crate::dice::Label;
-use crate::rules::{Ending, Event, Figures, Manner, Origin, Spared, Trigger, Verdict, What};
+use crate::rules::{DamageContext, Ending, Event, EventKind, Origin, Spared, Stats, Trigger, Verdict};
 use crate::word::Id;
 
 /// What matters of the events of one play.
@@ -25,11 +25,11 @@ impl Seen {
         let mut seen = Self::default();
         for event in events {
             match event.what {
-                What::Injured { injury, trigger: Some(trigger), .. } => seen.injury = Some((injury.id, trigger)),
-                What::Judged { verdict: Verdict::Marked(_), .. } => seen.marked = true,
-                What::Rolled { label: Label::Concentration, .. } => seen.tested_concentration = true,
-                What::Spared { id, why } => seen.spared = Some((id, why)),
-                What::InjuryEnded { injury, how: Ending::Escalated } => seen.escalated = Some(injury.id),
+                EventKind::Injured { injury, trigger: Some(trigger), .. } => seen.injury = Some((injury.id, trigger)),
+                EventKind::Judged { verdict: Verdict::Marked(_), .. } => seen.marked = true,
+                EventKind::Rolled { label: Label::Concentration, .. } => seen.tested_concentration = true,
+                EventKind::Spared { id, why } => seen.spared = Some((id, why)),
+                EventKind::InjuryEnded { injury, how: Ending::Escalated } => seen.escalated = Some(injury.id),
                 _ => {}
             }
         }
@@ -58,10 +58,10 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn threatened(&mut self, manner: &Manner, totals: &Spread, chance: f64) {
+    pub fn threatened(&mut self, context: &DamageContext, totals: &Distribution, chance: f64) {
         self.damage += totals.mean() * chance;
-        let largest = match manner.origin {
-            _ if manner.crit => &mut self.largest.crit,
+        let largest = match context.origin {
+            _ if context.crit => &mut self.largest.crit,
             Origin::Fall { .. } => &mut self.largest.fall,
             Origin::Save => &mut self.largest.save,
             _ => &mut self.largest.hit,
@@ -84,7 +84,7 @@ impl Tally {
         self.escalated.extend(seen.escalated.filter(|id| !self.escalated.contains(id)));
     }
 
-    pub fn odds(&self, before: Figures, ends: States) -> Odds {
+    pub fn odds(&self, before: Stats, ends: States) -> Odds {
         let ends = ends.into_each().map(|(state, lost)| (state, lost.chance())).collect_vec();
         // As a share of the whole, so that rounding leaves a certainty at exactly 1.
         let sum = |is: &dyn Fn(&State) -> bool| ends.iter().filter(|end| is(&end.0)).fold(0.0, |sum, end| sum + end.1);

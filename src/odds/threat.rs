@@ -7,7 +7,7 @@ use super::effort::{Counted, Effort};
 use super::trial::Trial;
 use crate::creature::{Action, Creature, Hands};
 use crate::dice::Damage;
-use crate::rules::{Aim, Figures, Landing, Manner, Modifiers, Origin, Saved, Share, Target, unexplained};
+use crate::rules::{Aim, DamageContext, Landing, Modifiers, Origin, Saved, Share, Stats, Target, unexplained};
 
 #[derive(Clone)]
 pub enum Threat<'a> {
@@ -24,7 +24,7 @@ pub enum Threat<'a> {
 #[derive(Clone)]
 pub struct Strikes<'a> {
     /// Absent for an unnamed foe, who has no conditions or injuries.
-    pub user: Option<Figures<'a>>,
+    pub user: Option<Stats<'a>>,
     pub actions: Vec<&'a Action>,
     pub aim: Aim,
     /// What is special about the creature's saves.
@@ -36,7 +36,7 @@ pub struct Strikes<'a> {
 /// One source of damage before its dice are thrown.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Blow<'a> {
-    pub manner: Manner,
+    pub context: DamageContext,
     /// A crit doubles its dice.
     pub damage: Option<&'a Damage>,
     /// What waits on a save, and how much of that the save let through.
@@ -47,7 +47,7 @@ pub(super) struct Blow<'a> {
 impl<'a> Blow<'a> {
     pub fn fall(damage: &'a Damage, any_landing: bool) -> Self {
         Self {
-            manner: Manner::new(Origin::Fall { any_landing }),
+            context: DamageContext::new(Origin::Fall { any_landing }),
             damage: Some(damage),
             rider: None,
             failed_save: false,
@@ -64,7 +64,7 @@ pub(super) struct Landings<'a> {
 
 impl<'a> Strikes<'a> {
     /// One of [`Sheet::routines`](crate::creature::Sheet::routines), with nothing special about it.
-    pub fn routine(user: Figures<'a>, routine: &[(usize, u8)], target: &Creature) -> Self {
+    pub fn routine(user: Stats<'a>, routine: &[(usize, u8)], target: &Creature) -> Self {
         let action = |&(place, times): &(usize, u8)| {
             user.sheet()
                 .actions
@@ -90,39 +90,40 @@ impl<'a> Strikes<'a> {
     pub(super) fn landings(
         &self,
         action: &'a Action,
-        target: Figures,
+        target: Stats,
         trial: &mut Trial,
         effort: &Effort,
     ) -> Counted<Landings<'a>> {
-        let manner = |crit| Manner { die: self.die, ..self.aim.manner(action, crit) };
+        let context = |crit| DamageContext { die: self.die, ..self.aim.context(action, crit) };
         let (miss, manners): (f64, SmallVec<[_; 2]>) = match (action.to_hit, &action.save) {
             (Some(to_hit), _) => {
                 let [miss, hit, crit] = self.attack_roll(action, to_hit, target, effort)?;
-                (miss, smallvec![(manner(false), hit), (manner(true), crit)])
+                (miss, smallvec![(context(false), hit), (context(true), crit)])
             }
-            _ if !action.damage.is_empty() => (0.0, smallvec![(manner(self.aim.crit), 1.0)]),
-            (None, Some(_)) => (0.0, smallvec![(Manner { origin: Origin::Save, ..manner(false) }, 1.0)]),
+            _ if !action.damage.is_empty() => (0.0, smallvec![(context(self.aim.crit), 1.0)]),
+            (None, Some(_)) => (0.0, smallvec![(DamageContext { origin: Origin::Save, ..context(false) }, 1.0)]),
             (None, None) => (1.0, smallvec![]),
         };
         let saves = self.saves(action, target.creature, trial, effort)?;
         let mut landings = Landings { miss, ..Landings::default() };
-        for (manner, chance) in manners.into_iter().filter(|&(_, chance)| chance > 0.0) {
-            let blow = Blow { manner, damage: Some(&action.damage), rider: None, failed_save: false };
+        for (context, chance) in manners.into_iter().filter(|&(_, chance)| chance > 0.0) {
+            let blow = Blow { context, damage: Some(&action.damage), rider: None, failed_save: false };
             let Some(save) = &action.save else {
                 landings.blows.push((blow, chance));
                 continue;
             };
             for &(saved, of_save) in &saves {
-                let manner = Manner { fumbled: saved.fumbled && target.saves_against_damage(save, &manner), ..manner };
+                let context =
+                    DamageContext { fumbled: saved.fumbled && target.saves_against_damage(save, &context), ..context };
                 let rider = Some((&save.damage, target.share(&self.target, save, saved.passed)));
-                landings.blows.push((Blow { manner, rider, failed_save: !saved.passed, ..blow }, chance * of_save));
+                landings.blows.push((Blow { context, rider, failed_save: !saved.passed, ..blow }, chance * of_save));
             }
         }
         Ok(landings)
     }
 
     /// The chances of a miss, a plain hit and a crit.
-    fn attack_roll(&self, action: &Action, to_hit: i32, target: Figures, effort: &Effort) -> Counted<[f64; 3]> {
+    fn attack_roll(&self, action: &Action, to_hit: i32, target: Stats, effort: &Effort) -> Counted<[f64; 3]> {
         let mut attack = target.attacked_with(self.modifiers(action, to_hit), self.aim.is_melee(action), unexplained);
         attack.crits |= self.aim.crit;
         let [mut miss, mut hit, mut crit] = [0.0; 3];

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::d20::natural;
+use super::distribution::Distribution;
 use super::effort::{Counted, Effort, TooMuch};
-use super::spread::Spread;
 use crate::creature::Creature;
 use crate::dice::{Amount, Ask, Damage, Dice, Edge, Label, Played};
 use crate::refusal::Refusal;
@@ -154,7 +154,7 @@ impl Dice for Walk<'_> {
         }
         let totals = match self.last_sum.take().filter(|(last, _)| last == amount) {
             Some((_, totals)) => totals,
-            None => match Spread::of(&amount.pools, amount.flat, self.effort) {
+            None => match Distribution::of(&amount.pools, amount.flat, self.effort) {
                 Ok(spread) => spread.possible().collect(),
                 Err(TooMuch) => return self.stop(Halt::TooMuch),
             },

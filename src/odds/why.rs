@@ -3,11 +3,11 @@
 use super::Odds;
 use super::tally::{Largest, Tally};
 use crate::pack::SaveTrigger;
-use crate::rules::{Figures, Spared};
+use crate::rules::{Spared, Stats};
 use crate::word::listed;
 
 /// A clause that can follow "No injury is possible: ".
-pub fn no_injury(target: Figures, tally: &Tally, odds: &Odds) -> Option<String> {
+pub fn no_injury(target: Stats, tally: &Tally, odds: &Odds) -> Option<String> {
     let (name, largest) = (&target.creature.name, tally.largest);
     let most = [largest.crit, largest.fall, largest.hit, largest.save].into_iter().flatten().max();
     Some(match most {
@@ -21,7 +21,7 @@ pub fn no_injury(target: Figures, tally: &Tally, odds: &Odds) -> Option<String> 
 }
 
 /// A trigger can be met, and nothing comes of it.
-fn averted(target: Figures, tally: &Tally, odds: &Odds) -> String {
+fn averted(target: Stats, tally: &Tally, odds: &Odds) -> String {
     let (name, mut reasons) = (&target.creature.name, Vec::new());
     let injuries = |ids: Vec<_>| listed(ids.into_iter().map(|id| target.pack.injury_name(id)), "and");
     if odds.mark > 0.0 {
@@ -47,7 +47,7 @@ fn averted(target: Figures, tally: &Tally, odds: &Odds) -> String {
     }
 }
 
-fn too_small(target: Figures, largest: Largest, most: i32) -> String {
+fn too_small(target: Stats, largest: Largest, most: i32) -> String {
     let (options, threshold, mut reasons) = (target.options, target.threshold(), Vec::new());
     for (sort, largest, injures) in
         [("crit", largest.crit, options.crit_trigger), ("fall", largest.fall, options.fall_trigger)]

@@ -4,10 +4,10 @@ use itertools::Itertools;
 
 use super::entries::{self, sentences};
 use crate::creature::Creature;
-use crate::narrate::{Block, Line, describe_effects, span};
+use crate::narrate::{Block, Line, LineKind, describe_effects, span};
 use crate::pack::{Defs, OPTIONS, Pack, RuleFile};
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{Figures, Table};
+use crate::rules::{Stats, Table};
 use crate::word::{Id, capital, counted, listed};
 
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
@@ -37,7 +37,7 @@ impl Adoption {
         for option in OPTIONS {
             found.compare(format!("Option {}", option.name), [table, &after].map(|it| (option.get)(&it.options)));
         }
-        let effect = |it: &Creature| (it.name.to_string(), consequences(table.figures_of(it), after.figures(it.id)));
+        let effect = |it: &Creature| (it.name.to_string(), consequences(table.stats_of(it), after.stats(it.id)));
         let affected = table.living().map(effect).filter(|(_, text)| !text.is_empty()).collect();
         Self { differences: found.0, affected, table: after }
     }
@@ -49,11 +49,14 @@ impl Adoption {
             refuse!("The campaign has these rules already, so nothing was changed.");
         }
         let count = counted(adoption.differences.len() as i64, "change");
-        let mut lines = vec![Line::new("rules", format!("The rules are now {}: {count}.", rules.pack.name)).shared()];
+        let mut lines =
+            vec![Line::new(LineKind::Rules, format!("The rules are now {}: {count}.", rules.pack.name)).shared()];
         lines.extend(adoption.differences.iter().map(|Difference { rule, before, after }| {
-            Line::new("rules", format!("{rule}: {}", or_none(after))).because(format!("was: {}", or_none(before)))
+            Line::new(LineKind::Rules, format!("{rule}: {}", or_none(after)))
+                .because(format!("was: {}", or_none(before)))
         }));
-        lines.extend(adoption.affected.iter().map(|(name, text)| Line::new("rules", format!("{name}: {text}"))));
+        lines
+            .extend(adoption.affected.iter().map(|(name, text)| Line::new(LineKind::Rules, format!("{name}: {text}"))));
         *table = adoption.table;
         Ok(lines)
     }
@@ -196,7 +199,7 @@ fn table(pack: &Pack) -> String {
 }
 
 /// What it has whose rule changes or goes, and each of its figures that moves.
-fn consequences(old: Figures, new: Figures) -> String {
+fn consequences(old: Stats, new: Stats) -> String {
     let (mut changed, mut kept) = (Vec::new(), Vec::new());
     macro_rules! sort {
         ($section:ident, $ids:expr) => {
@@ -212,7 +215,7 @@ fn consequences(old: Figures, new: Figures) -> String {
     sort!(injuries, old.creature.all_injuries().map(|injury| injury.id));
     sort!(conditions, old.conditions().into_iter());
     sort!(feats, old.sheet().feats.iter().copied());
-    let figures = |it: Figures| {
+    let stats = |it: Stats| {
         [
             ("threshold", it.threshold()),
             ("AC", it.ac()),
@@ -222,7 +225,7 @@ fn consequences(old: Figures, new: Figures) -> String {
             ("death save modifier", if it.creature.in_party() { it.death_modifier() } else { 0 }),
         ]
     };
-    let moved = figures(old).into_iter().zip(figures(new)).filter(|(was, is)| was != is);
+    let moved = stats(old).into_iter().zip(stats(new)).filter(|(was, is)| was != is);
     let moved = moved.map(|((name, was), (_, is))| format!("{name} goes from {was} to {is}"));
     let told = [(changed, "has", ", for which the rules change"), (kept, "keeps", ", which the new rules do not have")];
     let told = told.into_iter().filter(|(names, ..)| !names.is_empty());

@@ -22,7 +22,7 @@ impl Table {
         let old = std::mem::replace(&mut self.pack, Arc::new(pack));
         self.options = rules.options_over(self.options);
         for place in 0..self.creatures.len() {
-            let max = self.figures_of(&self.creatures[place]).max_hp();
+            let max = self.stats_of(&self.creatures[place]).max_hp();
             let creature = &mut self.creatures[place];
             creature.hp = creature.hp.min(max.map_or(0, |max| max.max(1)));
             for injury in creature.injuries.iter_mut().filter(|injury| !injury.on_armor()) {

@@ -1,15 +1,17 @@
 //! Using an action from a sheet: an attack with all that rides on it, a save action, or healing.
 
 use super::d20::because;
-use super::{Change, Figures, Manner, Modifiers, Note, Origin, Play, Roll, Source, Target, Test, TestKind};
-use super::{What, Why, unexplained};
+use super::{
+    DamageContext, EffectSource, Modifiers, Note, Origin, Play, Roll, StatChange, Stats, Target, Test, TestKind,
+};
+use super::{EventKind, Why, unexplained};
 use crate::creature::{Action, Hands, Reach, Timing, Weapon};
 use crate::dice::{Ask, CreatureId, Edge, Label, Played};
 use crate::pack::{Effect, Topic};
 use crate::refusal::refuse;
 
 /// What the game master says about one use of an action.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Aim {
     pub advantage: bool,
     pub disadvantage: bool,
@@ -26,7 +28,7 @@ pub struct Aim {
 }
 
 impl Aim {
-    pub fn manner(&self, action: &Action, crit: bool) -> Manner {
+    pub fn context(&self, action: &Action, crit: bool) -> DamageContext {
         let (own, added) = (action.weapon, self.weapon);
         let weapon = Weapon {
             spell: own.spell || added.spell,
@@ -34,13 +36,13 @@ impl Aim {
             silvered: own.silvered || added.silvered,
             adamantine: own.adamantine || added.adamantine,
         };
-        Manner {
+        DamageContext {
             crit,
             weapon,
             reduce: self.reduce,
             halve: self.halve,
             lowers_by: action.lowers_by,
-            ..Manner::new(Origin::Hit)
+            ..DamageContext::new(Origin::Hit)
         }
     }
 
@@ -83,16 +85,19 @@ impl AttackRoll {
     }
 }
 
-impl Figures<'_> {
+impl Stats<'_> {
     /// Adds what this target's state does to an attacker's modifiers.
     pub fn attacked_with(self, mut modifiers: Modifiers, in_melee: bool, mut why: impl Why) -> AttackRoll {
         let mut crits = false;
         self.each_effect(Topic::Exposure, |cause, effect| match *effect {
             Effect::Attacked { melee, ranged } => {
-                let (Source::Injury(id) | Source::Condition(id) | Source::Feat(id)) = cause.source else { return };
+                let (EffectSource::Injury(id) | EffectSource::Condition(id) | EffectSource::Feat(id)) = cause.source
+                else {
+                    return;
+                };
                 match if in_melee { melee } else { ranged } {
-                    Edge::Advantage => modifiers.take(Source::Target(id), Change::Advantage, &mut why),
-                    Edge::Disadvantage => modifiers.take(Source::Target(id), Change::Disadvantage, &mut why),
+                    Edge::Advantage => modifiers.take(EffectSource::Target(id), StatChange::Advantage, &mut why),
+                    Edge::Disadvantage => modifiers.take(EffectSource::Target(id), StatChange::Disadvantage, &mut why),
                     Edge::Plain => {}
                 }
             }
@@ -110,10 +115,10 @@ impl Play<'_> {
     /// Uses `action`, which stands at `place` in the sheet of `who`, once on each target.
     #[inline(always)]
     pub fn act(&mut self, who: CreatureId, place: usize, action: &Action, targets: &[Target], aim: &Aim) -> Played {
-        let unhindered = self.terse && self.figures(who).is_unhindered();
+        let unhindered = self.terse && self.stats(who).is_unhindered();
         if !unhindered {
             self.must_live(who)?;
-            if self.figures(who).is_incapacitated() {
+            if self.stats(who).is_incapacitated() {
                 self.note(who, Note::CannotAct);
             }
         }
@@ -122,10 +127,10 @@ impl Play<'_> {
         }
         let Some(to_hit) = action.to_hit else { return self.cast(who, place, action, targets, aim) };
         for target in targets {
-            let foe = self.figures(target.who);
+            let foe = self.stats(target.who);
             if unhindered && targets.len() == 1 && foe.is_idle(Topic::Exposure) && foe.creature.is_alive() {
                 // No effect bears on the roll, and nobody asks for its parts.
-                let modifiers = self.figures(who).before_effects(&aim.test(to_hit, Hands::Both), &mut unexplained);
+                let modifiers = self.stats(who).before_effects(&aim.test(to_hit, Hands::Both), &mut unexplained);
                 let attack = AttackRoll { modifiers, ac: foe.ac(), crits: false };
                 self.swing(who, (place, action), attack, target, aim)?;
             } else {
@@ -137,17 +142,17 @@ impl Play<'_> {
 
     /// An action with no attack roll.
     fn cast(&mut self, who: CreatureId, place: usize, action: &Action, targets: &[Target], aim: &Aim) -> Played {
-        self.tell(who, What::Used { action: place });
+        self.tell(who, EventKind::Used { action: place });
         if let Some(healing) = &action.healing {
             let amount = self.dice.sum(&Ask::new(Label::Healing, who), healing)?;
             targets.iter().try_for_each(|target| self.heal(target.who, amount, true))?;
         }
         match &action.save {
-            Some(save) if action.damage.is_empty() => self.area(Some(who), targets, save, &aim.manner(action, false)),
+            Some(save) if action.damage.is_empty() => self.area(Some(who), targets, save, &aim.context(action, false)),
             _ if action.damage.is_empty() => Ok(()),
             _ => targets.iter().try_for_each(|target| match self.is_dead_already(target.who) {
                 true => Ok(()),
-                false => self.land(who, action, target, &aim.manner(action, aim.crit)),
+                false => self.land(who, action, target, &aim.context(action, aim.crit)),
             }),
         }
     }
@@ -175,7 +180,7 @@ impl Play<'_> {
         }
         let hands = self.hands(who, aim.hands.or(action.hands))?;
         let modifiers = self.explained(who, &aim.test(to_hit, hands));
-        let (foe, tell) = (self.table.figures(target.who), because(self.events, who));
+        let (foe, tell) = (self.table.stats(target.who), because(self.events, who));
         let attack = foe.attacked_with(modifiers, aim.is_melee(action), tell);
         self.swing(who, used, attack, target, aim)
     }
@@ -187,39 +192,45 @@ impl Play<'_> {
         let ask = Ask { dc: Some(attack.ac), test: TestKind::Attack.name(), ..Ask::new(Label::Attack, who) };
         let roll = self.throw(&ask, &attack.modifiers)?;
         let landing = attack.landing(roll);
-        self.tell(who, What::Attacked { action: place, target: target.who, roll, ac: attack.ac, landing });
+        self.tell(who, EventKind::Attacked { action: place, target: target.who, roll, ac: attack.ac, landing });
         if landing == Landing::Miss {
             return Ok(());
         }
-        self.land(who, action, target, &aim.manner(action, landing == Landing::Crit))
+        self.land(who, action, target, &aim.context(action, landing == Landing::Crit))
     }
 
     /// A hit and the save attached to it are one source.
     #[inline(always)]
-    fn land(&mut self, who: CreatureId, action: &Action, target: &Target, manner: &Manner) -> Played {
+    fn land(&mut self, who: CreatureId, action: &Action, target: &Target, context: &DamageContext) -> Played {
         let ([part], None, [], false) =
             (&action.damage.parts[..], &action.save, &action.conditions[..], action.lowers_max)
         else {
-            return self.land_with_riders(who, action, target, manner);
+            return self.land_with_riders(who, action, target, context);
         };
-        let portion = self.roll_part(&Ask::new(Label::Damage, who), part, manner.crit)?;
-        self.suffer(target.who, &[portion], manner).map(drop)
+        let portion = self.roll_part(&Ask::new(Label::Damage, who), part, context.crit)?;
+        self.suffer(target.who, &[portion], context).map(drop)
     }
 
-    fn land_with_riders(&mut self, who: CreatureId, action: &Action, target: &Target, manner: &Manner) -> Played {
-        let (ask, mut manner, mut failed) = (Ask::new(Label::Damage, who), *manner, None);
-        let mut portions = self.roll_damage(&ask, &action.damage, manner.crit)?;
+    fn land_with_riders(
+        &mut self,
+        who: CreatureId,
+        action: &Action,
+        target: &Target,
+        context: &DamageContext,
+    ) -> Played {
+        let (ask, mut context, mut failed) = (Ask::new(Label::Damage, who), *context, None);
+        let mut portions = self.roll_damage(&ask, &action.damage, context.crit)?;
         if let Some(save) = &action.save {
             // A crit doubles the hit's dice, not those that wait on a save.
             let rider = self.roll_damage(&ask, &save.damage, false)?;
             let saved = self.saving_throw(target, save.ability, save.dc)?;
-            let figures = self.figures(target.who);
-            let share = figures.share(target, save, saved.passed);
-            manner.fumbled = saved.fumbled && figures.saves_against_damage(save, &manner);
+            let stats = self.stats(target.who);
+            let share = stats.share(target, save, saved.passed);
+            context.fumbled = saved.fumbled && stats.saves_against_damage(save, &context);
             portions.extend(rider.into_iter().map(|portion| super::Portion { share, ..portion }));
             failed = (!saved.passed).then_some(save);
         }
-        let taken = if portions.is_empty() { 0 } else { self.suffer(target.who, &portions, &manner)? };
+        let taken = if portions.is_empty() { 0 } else { self.suffer(target.who, &portions, &context)? };
         if action.lowers_max || !action.conditions.is_empty() {
             let until = self.lasting(Some(who), target.who, action.lapse, action.seconds);
             self.afflict(target.who, &action.conditions, until, action.lowers_max.then_some(taken))?;
@@ -239,7 +250,7 @@ impl Play<'_> {
             if ready {
                 self.table[who].uses_spent[action] = 0;
             }
-            self.tell(who, What::Recharged { action, face, ready });
+            self.tell(who, EventKind::Recharged { action, face, ready });
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::damage::Taken;
-use super::{Figures, Manner, Origin, Play, Spared, Trigger, What};
+use super::{DamageContext, EventKind, Origin, Play, Spared, Stats, Trigger};
 use crate::creature::{Limb, LimbKind};
 use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::pack::{Pack, Repeat};
@@ -23,12 +23,12 @@ pub struct Menu {
 
 impl Menu {
     /// `kinds` are the damage types that dealt at least 1.
-    pub fn new(pack: &Pack, kinds: &[Option<Id>], manner: &Manner) -> Self {
+    pub fn new(pack: &Pack, kinds: &[Option<Id>], context: &DamageContext) -> Self {
         let mut magical: SmallVec<[Id; 2]> = kinds.iter().filter_map(|&kind| pack.magical_injury(kind)).collect();
         let physical = magical.len() < kinds.len() && pack.table_faces() > 0;
         magical.sort_by_key(|id| pack.injuries.get_index_of(id));
         magical.dedup();
-        Self { physical, magical, one_die: physical && manner.origin == Origin::Hit && !manner.weapon.spell }
+        Self { physical, magical, one_die: physical && context.origin == Origin::Hit && !context.weapon.spell }
     }
 
     /// The sides of the `type` die. It is not rolled when there is one.
@@ -69,7 +69,7 @@ pub enum Fate {
     Spared(Spared),
 }
 
-impl Figures<'_> {
+impl Stats<'_> {
     pub fn is_immune_to_injury(self, id: Id) -> bool {
         let defences = &self.sheet().defences;
         let condition = self.pack.injuries.get(&id).and_then(|def| def.condition);
@@ -103,10 +103,10 @@ impl Figures<'_> {
     }
 
     /// The legs that a fall can break. With none, the table is rolled.
-    pub fn legs_to_break(self, manner: &Manner) -> Limbs {
+    pub fn legs_to_break(self, context: &DamageContext) -> Limbs {
         let (body, id) = (&self.sheet().body, self.pack.fall_injury);
         let whole = |&leg: &Limb| body.has(leg) && self.entry_to_reopen(id, Some(leg)).is_none();
-        let on_its_feet = manner.origin == Origin::Fall { any_landing: false };
+        let on_its_feet = context.origin == Origin::Fall { any_landing: false };
         body.limbs(&[LimbKind::Leg]).filter(|leg| on_its_feet && whole(leg)).collect()
     }
 
@@ -138,11 +138,11 @@ impl Play<'_> {
         &mut self,
         who: CreatureId,
         taken: &Taken,
-        manner: &Manner,
+        context: &DamageContext,
         trigger: Trigger,
     ) -> Played {
-        let legs = self.figures(who).legs_to_break(manner);
-        let menu = Menu::new(self.pack, &taken.kinds, manner);
+        let legs = self.stats(who).legs_to_break(context);
+        let menu = Menu::new(self.pack, &taken.kinds, context);
         let chosen = if !legs.is_empty() {
             Some((self.pack.fall_injury, self.fate(who, self.pack.fall_injury, Some(&legs))?))
         } else if let Some(id) = menu.on_type(self.pick(Ask::new(Label::Type, who), menu.type_faces())?) {
@@ -162,23 +162,23 @@ impl Play<'_> {
             let Some(id) = menu.on_injury(self.pack, face).filter(|_| menu.physical) else { break };
             let fate = self.fate(who, id, None)?;
             result = Some((id, fate));
-            let figures = self.figures(who);
-            if !(face <= self.pack.table_faces() && figures.rerolls(fate) && figures.has_fresh_result(menu)) {
+            let stats = self.stats(who);
+            if !(face <= self.pack.table_faces() && stats.rerolls(fate) && stats.has_fresh_result(menu)) {
                 break;
             }
-            self.tell(who, What::Rerolled { id });
+            self.tell(who, EventKind::Rerolled { id });
         }
         Ok(result)
     }
 
     /// Rolls the limb if one is needed, among `only` when that is given.
     pub(super) fn fate(&mut self, who: CreatureId, id: Id, only: Option<&[Limb]>) -> Played<Fate> {
-        match self.figures(who).choice(id) {
+        match self.stats(who).choice(id) {
             Choice::Settled(fate) => Ok(fate),
             Choice::Among(limbs) => {
                 let limbs = only.unwrap_or(&limbs);
                 let face = self.pick(Ask::new(Label::Limb, who).about(Some(id)), limbs.len() as u32)?;
-                Ok(self.figures(who).fate_of_limb(id, limbs[face as usize - 1]))
+                Ok(self.stats(who).fate_of_limb(id, limbs[face as usize - 1]))
             }
         }
     }

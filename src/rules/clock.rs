@@ -1,6 +1,6 @@
 //! Time passing, and what wears off as it does.
 
-use super::{Event, Play, ROUND, What};
+use super::{Event, EventKind, Play, ROUND};
 use crate::creature::{Creature, Status, Until};
 use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::limits;
@@ -28,7 +28,7 @@ impl Play<'_> {
     pub fn wait(&mut self, seconds: u64) -> Played {
         self.must_be_at_peace("Waiting")?;
         self.pass_time(seconds)?;
-        self.tell(Event::TABLE, What::TimePassed { seconds });
+        self.tell(Event::TABLE, EventKind::TimePassed { seconds });
         Ok(())
     }
 
@@ -71,7 +71,7 @@ impl Play<'_> {
         let has_business = |creature: &&Creature| {
             (creature.status == Status::Dying && creature.tracks_hp())
                 || creature.injuries.iter().any(|injury| injury.timer.is_some())
-                || self.table.figures_of(creature).any(Topic::Turns, recurs)
+                || self.table.stats_of(creature).any(Topic::Turns, recurs)
         };
         busy.extend(self.table.living().filter(has_business).map(|creature| creature.id));
         busy.sort_unstable();
@@ -96,7 +96,7 @@ impl Play<'_> {
         self.change(who);
         for injury in &mut self.table[who].injuries {
             if let Some(at) = injury.fixed_until.take_if(|until| *until <= now) {
-                self.events.push(Event { who, what: What::FixWoreOff { injury: *injury, at } });
+                self.events.push(Event { who, what: EventKind::FixWoreOff { injury: *injury, at } });
             }
         }
         self.end_conditions(who, |condition| matches!(condition.until, Until::Clock(at) if at <= now));
@@ -106,7 +106,7 @@ impl Play<'_> {
         {
             let at = since + HOUR * u64::from(self.dice.face(&Ask::new(Label::Wake, who), 4)?);
             self.table[who].wakes_at = Some(at);
-            self.tell(who, What::WillWake { at });
+            self.tell(who, EventKind::WillWake { at });
         }
         if self.table[who].wakes_at.is_some_and(|at| at <= now) {
             self.wake(who, 1);

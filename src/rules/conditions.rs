@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Ending, Play, Test, TestKind, What};
+use super::{Ending, EventKind, Play, Test, TestKind};
 use crate::creature::{Condition, Until};
 use crate::dice::{CreatureId, Label, Played};
 use crate::limits;
@@ -27,7 +27,7 @@ impl Play<'_> {
         if id == BASE.unconscious && creature.is_down() {
             refuse!("{} is at 0 hit points. Use heal to wake them.", creature.name);
         }
-        if !self.lose(who, id, Ending::ByHand) && self.figures(who).has(id) {
+        if !self.lose(who, id, Ending::ByHand) && self.stats(who).has(id) {
             refuse!("{} is {name} because of something else. End that instead.", self.table[who].name);
         }
         Ok(())
@@ -36,7 +36,7 @@ impl Play<'_> {
     pub(super) fn gain(&mut self, who: CreatureId, mut condition: Condition) -> Played {
         let (id, edition) = (condition.id, self.table.options.edition);
         if self.table[who].sheet.defences.conditions.contains(&id) {
-            self.tell(who, What::Resisted { id });
+            self.tell(who, EventKind::Resisted { id });
             return Ok(());
         }
         let def = self.pack.conditions.get(&id);
@@ -51,7 +51,7 @@ impl Play<'_> {
         condition.level = condition.level.min(levels);
         let (until, level) = (condition.until, condition.level);
         creature.conditions.push(condition);
-        self.tell(who, What::Gained { id, until, level });
+        self.tell(who, EventKind::Gained { id, until, level });
         self.begin(who, id, level)
     }
 
@@ -66,7 +66,7 @@ impl Play<'_> {
             Some(condition) if condition.level > 1 => {
                 condition.level -= 1;
                 let (until, level) = (condition.until, condition.level);
-                self.tell(who, What::Gained { id, until, level });
+                self.tell(who, EventKind::Gained { id, until, level });
             }
             Some(_) => self.end_conditions(who, |condition| condition.id == id),
             None => {}
@@ -84,7 +84,7 @@ impl Play<'_> {
             let conditions = &mut self.change(who).conditions;
             let id = conditions.remove(place).id;
             if conditions.iter().all(|other| other.id != id) {
-                self.tell(who, What::Lost { id });
+                self.tell(who, EventKind::Lost { id });
             }
             self.cap_hit_points(who);
         }
@@ -92,7 +92,7 @@ impl Play<'_> {
 
     /// What has ended may have raised its maximum.
     pub(super) fn cap_hit_points(&mut self, who: CreatureId) {
-        if let Some(max) = self.figures(who).max_hp() {
+        if let Some(max) = self.stats(who).max_hp() {
             self.table[who].hp = self.table[who].hp.min(max.max(1));
         }
     }
@@ -114,7 +114,7 @@ impl Play<'_> {
 
     #[inline]
     pub(super) fn keep_concentration(&mut self, who: CreatureId, taken: i32) -> Played {
-        if !self.is_concentrating(who) || self.figures(who).is_incapacitated() {
+        if !self.is_concentrating(who) || self.stats(who).is_incapacitated() {
             return Ok(());
         }
         let cap = if self.table.options.edition == Edition::Y2024 { 30 } else { i32::MAX };
@@ -129,9 +129,9 @@ impl Play<'_> {
     #[inline]
     pub fn settle(&mut self, who: CreatureId) -> Played {
         self.settle_on_the_spot(who);
-        if self.table[who].height > 0 && !self.figures(who).stays_aloft() {
+        if self.table[who].height > 0 && !self.stats(who).stays_aloft() {
             let feet = self.table[who].height;
-            self.tell(who, What::Falls { feet });
+            self.tell(who, EventKind::Falls { feet });
             self.table[who].height = 0;
             if self.table[who].is_alive() {
                 self.fall(who, feet, None, false)?;
@@ -145,10 +145,10 @@ impl Play<'_> {
         if self.terse && self.table[who].glance.kept.is_none() {
             self.table.glance_at(who);
         }
-        if self.is_concentrating(who) && self.figures(who).is_incapacitated() {
+        if self.is_concentrating(who) && self.stats(who).is_incapacitated() {
             self.lose(who, BASE.concentrating, Ending::Save);
         }
-        match self.figures(who).max_hp() {
+        match self.stats(who).max_hp() {
             Some(0) if self.table[who].is_alive() => self.die(who, false),
             Some(max) => self.table[who].hp = self.table[who].hp.min(max),
             None => {}
@@ -164,7 +164,7 @@ fn ends_alike(old: Until, new: Until) -> bool {
     }
 }
 
-impl super::Figures<'_> {
+impl super::Stats<'_> {
     pub fn stays_aloft(self) -> bool {
         self.sheet().speed.hover || (self.fly_speed() > 0 && !self.any(Topic::Other, |effect| *effect == Effect::Falls))
     }

@@ -3,20 +3,22 @@
 use smallvec::SmallVec;
 
 use super::glance::apart;
-use super::{Change, Event, Figures, Note, Play, Source, What, Why};
+use super::{EffectSource, Event, EventKind, Note, Play, StatChange, Stats, Why};
 use crate::creature::{Ability, Hands, Limb, Side, Skill};
 use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played, Pool};
 use crate::pack::{DeathSaveBonus, Effect, RollKind, Topic};
 use crate::refusal::{Refusal, refuse};
 use crate::word::Id;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Tool {
     Surgeon,
     Smith,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum TestKind {
     Attack,
     Check(Ability),
@@ -65,7 +67,7 @@ impl TestKind {
 }
 
 /// A d20 roll that is about to be made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Test {
     pub kind: TestKind,
     pub hands: Hands,
@@ -124,14 +126,14 @@ impl Modifiers {
     }
 
     #[inline(always)]
-    pub(super) fn take(&mut self, source: Source, change: Change, why: &mut impl Why) {
+    pub(super) fn take(&mut self, source: EffectSource, change: StatChange, why: &mut impl Why) {
         match change {
-            Change::Base(amount) | Change::Add(amount) => self.bonus += amount,
-            Change::Dice(pool) => self.dice.push(pool),
-            Change::Advantage => self.advantage = true,
-            Change::Disadvantage => self.disadvantage = true,
-            Change::Fails => self.fails = true,
-            Change::Half | Change::Zero => {}
+            StatChange::Base(amount) | StatChange::Add(amount) => self.bonus += amount,
+            StatChange::Dice(pool) => self.dice.push(pool),
+            StatChange::Advantage => self.advantage = true,
+            StatChange::Disadvantage => self.disadvantage = true,
+            StatChange::Fails => self.fails = true,
+            StatChange::Half | StatChange::Zero => {}
         }
         why(source, change);
     }
@@ -152,7 +154,7 @@ impl Roll {
     }
 }
 
-impl Figures<'_> {
+impl Stats<'_> {
     #[inline(always)]
     pub fn modifiers(self, test: &Test) -> Modifiers {
         self.modifiers_why(test, super::unexplained)
@@ -177,18 +179,19 @@ impl Figures<'_> {
         let mut all = Modifiers::default();
         let mut take = |source, change| all.take(source, change, why);
         match test.kind {
-            TestKind::Attack => take(Source::Base("attack"), Change::Base(test.bonus)),
+            TestKind::Attack => take(EffectSource::Base("attack"), StatChange::Base(test.bonus)),
             kind => {
                 let (name, base) = self.sheet_bonus(kind);
-                take(Source::Base(name), Change::Base(base));
+                take(EffectSource::Base(name), StatChange::Base(base));
                 if test.bonus != 0 {
-                    take(Source::Base("bonus"), Change::Add(test.bonus));
+                    take(EffectSource::Base("bonus"), StatChange::Add(test.bonus));
                 }
             }
         }
-        for (called, change) in [(test.advantage, Change::Advantage), (test.disadvantage, Change::Disadvantage)] {
+        for (called, change) in [(test.advantage, StatChange::Advantage), (test.disadvantage, StatChange::Disadvantage)]
+        {
             if called {
-                take(Source::Base("called"), change);
+                take(EffectSource::Base("called"), change);
             }
         }
         all
@@ -202,18 +205,18 @@ impl Figures<'_> {
             Effect::Modifier { rolls, amount, with_limb }
                 if test.is_any(rolls) && (!with_limb || in_use(cause.limb)) =>
             {
-                amount.pools.iter().for_each(|&pool| take(cause.source, Change::Dice(pool)));
+                amount.pools.iter().for_each(|&pool| take(cause.source, StatChange::Dice(pool)));
                 if amount.flat != 0 {
-                    take(cause.source, Change::Add(amount.flat));
+                    take(cause.source, StatChange::Add(amount.flat));
                 }
             }
-            Effect::Advantage(rolls) if test.is_any(rolls) => take(cause.source, Change::Advantage),
-            Effect::Disadvantage(rolls) if test.is_any(rolls) => take(cause.source, Change::Disadvantage),
-            Effect::Fails(rolls) if test.is_any(rolls) => take(cause.source, Change::Fails),
+            Effect::Advantage(rolls) if test.is_any(rolls) => take(cause.source, StatChange::Advantage),
+            Effect::Disadvantage(rolls) if test.is_any(rolls) => take(cause.source, StatChange::Disadvantage),
+            Effect::Fails(rolls) if test.is_any(rolls) => take(cause.source, StatChange::Fails),
             _ => {}
         });
         if test.kind == TestKind::Death {
-            self.each_death_penalty(|id, penalty| take(Source::Injury(id), Change::Add(penalty)));
+            self.each_death_penalty(|id, penalty| take(EffectSource::Injury(id), StatChange::Add(penalty)));
         }
     }
 
@@ -287,14 +290,14 @@ impl Figures<'_> {
 
 /// Tells each part of the roll that `who` is about to make.
 pub(super) fn because(events: &mut Vec<Event>, who: CreatureId) -> impl Why {
-    move |source, change| events.push(Event { who, what: What::Because(source, change) })
+    move |source, change| events.push(Event { who, what: EventKind::Because(source, change) })
 }
 
 impl Play<'_> {
-    /// As [`Figures::hands`], with a note when it has arms and can use neither.
+    /// As [`Stats::hands`], with a note when it has arms and can use neither.
     #[inline(always)]
     pub fn hands(&mut self, who: CreatureId, named: Option<Hands>) -> Played<Hands> {
-        let hands = self.figures(who).hands(named)?;
+        let hands = self.stats(who).hands(named)?;
         if hands == Hands::None && named.is_none() && self.table[who].sheet.body.arms > 0 {
             self.note(who, Note::NoHand);
         }
@@ -304,8 +307,8 @@ impl Play<'_> {
     /// Works out a roll's modifiers and tells each of them.
     #[inline(always)]
     pub(super) fn explained(&mut self, who: CreatureId, test: &Test) -> Modifiers {
-        let figures = self.table.figures(who);
-        if self.terse { figures.modifiers(test) } else { figures.modifiers_why(test, because(self.events, who)) }
+        let stats = self.table.stats(who);
+        if self.terse { stats.modifiers(test) } else { stats.modifiers_why(test, because(self.events, who)) }
     }
 
     #[inline(always)]
@@ -342,7 +345,7 @@ impl Play<'_> {
     ) -> Played<Roll> {
         let modifiers = self.explained(who, test);
         let roll = self.throw(&Ask { dc, about, test: test.kind.name(), ..Ask::new(label, who) }, &modifiers)?;
-        self.tell(who, What::Rolled { label, kind: test.kind, roll, dc });
+        self.tell(who, EventKind::Rolled { label, kind: test.kind, roll, dc });
         Ok(roll)
     }
 
@@ -353,7 +356,7 @@ impl Play<'_> {
             (None, kind) if !matches!(kind, TestKind::Attack | TestKind::Tool(_)) => Hands::None,
             _ => self.hands(who, hands)?,
         };
-        if test.kind.save_of().is_none() && self.figures(who).is_incapacitated() {
+        if test.kind.save_of().is_none() && self.stats(who).is_incapacitated() {
             self.note(who, Note::CannotAct);
         }
         self.roll(who, Label::Roll, &Test { hands, ..test }, dc)

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Figures, Note, Play, Share, Source, What};
+use super::{EffectSource, EventKind, Note, Play, Share, Stats};
 use crate::creature::Weapon;
 use crate::dice::{Ask, CreatureId, Damage, DamagePart, Label, Played, Roller};
 use crate::limits;
@@ -20,14 +20,14 @@ pub enum Origin {
     Pain,
     /// Dealt each turn by an injury or a condition.
     Ongoing {
-        source: Source,
+        source: EffectSource,
         injures: bool,
     },
 }
 
 /// Everything about a source of damage but its amounts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Manner {
+pub struct DamageContext {
     pub origin: Origin,
     pub crit: bool,
     pub weapon: Weapon,
@@ -43,7 +43,7 @@ pub struct Manner {
     pub lowers_by: Option<Id>,
 }
 
-impl Manner {
+impl DamageContext {
     pub fn new(origin: Origin) -> Self {
         Self {
             origin,
@@ -86,13 +86,13 @@ pub struct Taken {
 
 impl Play<'_> {
     /// A hit whose attack roll was made elsewhere.
-    pub fn hit(&mut self, who: CreatureId, damage: &Damage, manner: &Manner) -> Played {
+    pub fn hit(&mut self, who: CreatureId, damage: &Damage, context: &DamageContext) -> Played {
         if self.is_dead_already(who) {
             return Ok(());
         }
         let ask = Ask { roller: Roller::Foe, ..Ask::new(Label::Damage, who) };
-        let portions = self.roll_damage(&ask, damage, manner.crit)?;
-        self.suffer(who, &portions, manner).map(drop)
+        let portions = self.roll_damage(&ask, damage, context.crit)?;
+        self.suffer(who, &portions, context).map(drop)
     }
 
     /// No die is rolled for the dead.
@@ -123,41 +123,41 @@ impl Play<'_> {
 
     /// Resolves one source in full, and returns the damage taken that can lower the hit point maximum.
     #[inline(always)]
-    pub(super) fn suffer(&mut self, who: CreatureId, portions: &[Portion], manner: &Manner) -> Played<i32> {
-        let figures = self.figures(who);
+    pub(super) fn suffer(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<i32> {
+        let stats = self.stats(who);
         let &[Portion { kind, amount: amount @ 1..=limits::AMOUNT, share: Share::Full, .. }] = portions else {
-            return self.suffer_in_steps(who, portions, manner);
+            return self.suffer_in_steps(who, portions, context);
         };
-        if manner.reduce != 0 || manner.halve || !figures.is_defenceless() {
-            return self.suffer_in_steps(who, portions, manner);
+        if context.reduce != 0 || context.halve || !stats.is_defenceless() {
+            return self.suffer_in_steps(who, portions, context);
         }
         // Most blows are of one type, and are taken as they were rolled.
-        let draining = if manner.can_drain(kind) { amount } else { 0 };
-        if self.terse && figures.is_only_scratched_by(amount, manner) {
+        let draining = if context.can_drain(kind) { amount } else { 0 };
+        if self.terse && stats.is_only_scratched_by(amount, context) {
             self.table[who].lose(amount);
         } else {
-            self.take(who, &Taken { total: amount, draining, kinds: smallvec![kind] }, manner)?;
+            self.take(who, &Taken { total: amount, draining, kinds: smallvec![kind] }, context)?;
         }
         Ok(draining)
     }
 
     #[inline(never)]
-    fn suffer_in_steps(&mut self, who: CreatureId, portions: &[Portion], manner: &Manner) -> Played<i32> {
-        let taken = self.after_defences(who, portions, manner)?;
-        self.take(who, &taken, manner)?;
+    fn suffer_in_steps(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<i32> {
+        let taken = self.after_defences(who, portions, context)?;
+        self.take(who, &taken, context)?;
         Ok(taken.draining)
     }
 
     /// All that follows once the damage taken is known.
-    pub fn take(&mut self, who: CreatureId, taken: &Taken, manner: &Manner) -> Played {
+    pub fn take(&mut self, who: CreatureId, taken: &Taken, context: &DamageContext) -> Played {
         // A hit is judged against the threshold as it stood before the hit.
-        let threshold = self.figures(who).threshold();
-        self.lose_hit_points(who, taken, manner)?;
+        let threshold = self.stats(who).threshold();
+        self.lose_hit_points(who, taken, context)?;
         if taken.total > 0 && self.table[who].is_alive() {
-            if matches!(manner.origin, Origin::Fall { .. }) {
+            if matches!(context.origin, Origin::Fall { .. }) {
                 self.knock_prone(who)?;
             }
-            self.judge(who, taken, manner, threshold)?;
+            self.judge(who, taken, context, threshold)?;
             self.keep_concentration(who, taken.total)?;
         }
         if taken.total > 0 && (self.table[who].is_alive() || self.table[who].height > 0) {
@@ -167,17 +167,17 @@ impl Play<'_> {
     }
 
     #[inline]
-    fn after_defences(&mut self, who: CreatureId, portions: &[Portion], manner: &Manner) -> Played<Taken> {
-        let (mut taken, mut reduce) = (Taken::default(), manner.reduce);
+    fn after_defences(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<Taken> {
+        let (mut taken, mut reduce) = (Taken::default(), context.reduce);
         for (place, &Portion { kind, .. }) in portions.iter().enumerate() {
             if portions[..place].iter().any(|earlier| earlier.kind == kind) {
                 continue;
             }
-            let amount = self.one_type(who, kind, &portions[place..], manner, &mut reduce)?;
+            let amount = self.one_type(who, kind, &portions[place..], context, &mut reduce)?;
             if amount > 0 {
                 taken.total = (taken.total + amount).min(limits::AMOUNT * 100);
                 taken.kinds.push(kind);
-                if manner.can_drain(kind) {
+                if context.can_drain(kind) {
                     taken.draining = (taken.draining + amount).min(limits::AMOUNT);
                 }
             }
@@ -191,7 +191,7 @@ impl Play<'_> {
         who: CreatureId,
         kind: Option<Id>,
         portions: &[Portion],
-        manner: &Manner,
+        context: &DamageContext,
         reduce: &mut i32,
     ) -> Played<i32> {
         let (mut by_share, mut die) = ([0; 3], None);
@@ -199,31 +199,31 @@ impl Play<'_> {
             by_share[portion.share as usize] += portion.amount;
             die = die.max(portion.die);
         }
-        let defence = self.figures(who).defence(kind, manner);
-        let extra = match defence.extra(by_share, die, manner) {
+        let defence = self.stats(who).defence(kind, context);
+        let extra = match defence.extra(by_share, die, context) {
             Some(dice) => self.dice.sum(&Ask::new(Label::Necrosis, who).about(kind), &dice)?,
             None => 0,
         };
-        let tell = |by, from, to| self.tell(who, What::Adjusted { kind, by, from, to });
-        Ok(defence.lets_through(by_share, extra, manner, reduce, tell))
+        let tell = |by, from, to| self.tell(who, EventKind::Adjusted { kind, by, from, to });
+        Ok(defence.lets_through(by_share, extra, context, reduce, tell))
     }
 
     #[inline]
-    fn lose_hit_points(&mut self, who: CreatureId, taken: &Taken, manner: &Manner) -> Played {
-        let figures = self.figures(who);
-        let (drops, outright) = (figures.is_dropped_by(taken.total), figures.is_killed_outright_by(taken.total));
+    fn lose_hit_points(&mut self, who: CreatureId, taken: &Taken, context: &DamageContext) -> Played {
+        let stats = self.stats(who);
+        let (drops, outright) = (stats.is_dropped_by(taken.total), stats.is_killed_outright_by(taken.total));
         let creature = &mut self.table[who];
         let absorbed = creature.lose(taken.total);
         let (hp, was_down) = (creature.hp, creature.is_down());
         let kind = if let [only] = taken.kinds[..] { only } else { None };
         self.tell(
             who,
-            What::Damaged { taken: taken.total, kind, origin: manner.origin, crit: manner.crit, absorbed, hp },
+            EventKind::Damaged { taken: taken.total, kind, origin: context.origin, crit: context.crit, absorbed, hp },
         );
         match () {
             () if taken.total == 0 => {}
             () if outright && self.table[who].in_party() => self.die(who, true),
-            () if was_down => self.fail_by_damage(who, manner.crit),
+            () if was_down => self.fail_by_damage(who, context.crit),
             () if drops => self.drop_to_zero(who)?,
             () => {}
         }
@@ -231,13 +231,13 @@ impl Play<'_> {
     }
 }
 
-impl Figures<'_> {
+impl Stats<'_> {
     /// Whether [`Play::take`] would find nothing to do but take off hit points.
     #[inline(always)]
-    fn is_only_scratched_by(self, taken: i32, manner: &Manner) -> bool {
-        let (creature, fall) = (self.creature, matches!(manner.origin, Origin::Fall { .. }));
+    fn is_only_scratched_by(self, taken: i32, context: &DamageContext) -> bool {
+        let (creature, fall) = (self.creature, matches!(context.origin, Origin::Fall { .. }));
         (taken < creature.hp && creature.conditions.is_empty() && creature.height == 0 && !fall)
-            && self.options.trigger(taken, manner, self.threshold()).is_none()
+            && self.options.trigger(taken, context, self.threshold()).is_none()
     }
 
     /// Whether this much damage taken brings it to 0 hit points.

@@ -1,6 +1,6 @@
 //! Immunity, resistance and vulnerability, and the dice that an injury adds to a damage type.
 
-use super::{Adjustment, Figures, Manner, Origin, Share};
+use super::{Adjustment, DamageContext, Origin, Share, Stats};
 use crate::dice::Amount;
 use crate::pack::{Effect, Topic};
 use crate::word::Id;
@@ -21,8 +21,8 @@ impl Defence {
 
     /// The dice to add to what was rolled of one type, by its [`Share`]. `die` is the largest die in that.
     #[inline]
-    pub fn extra(self, [full, saved, _]: [i32; 3], die: Option<u32>, manner: &Manner) -> Option<Amount> {
-        let sides = die.or(manner.die).unwrap_or(Self::USUAL_EXTRA_DIE);
+    pub fn extra(self, [full, saved, _]: [i32; 3], die: Option<u32>, context: &DamageContext) -> Option<Amount> {
+        let sides = die.or(context.die).unwrap_or(Self::USUAL_EXTRA_DIE);
         (self.extra_dice > 0 && !self.immune && full + saved > 0).then(|| Amount::dice(self.extra_dice, sides))
     }
 
@@ -32,7 +32,7 @@ impl Defence {
         self,
         [mut full, mut saved, negated]: [i32; 3],
         extra: i32,
-        manner: &Manner,
+        context: &DamageContext,
         reduce: &mut i32,
         mut tell: impl FnMut(Adjustment, i32, i32),
     ) -> i32 {
@@ -51,31 +51,31 @@ impl Defence {
         let amount = step(Adjustment::Saved, amount, full + Share::Half.of(saved));
         let reduced = step(Adjustment::Reduced, amount, (amount - *reduce).max(0));
         *reduce -= amount - reduced;
-        let amount = step(Adjustment::Halved, reduced, if manner.halve { reduced / 2 } else { reduced });
+        let amount = step(Adjustment::Halved, reduced, if context.halve { reduced / 2 } else { reduced });
         let amount = step(Adjustment::Resisted, amount, if self.resists { amount / 2 } else { amount });
         step(Adjustment::Vulnerable, amount, if self.vulnerable { amount * 2 } else { amount })
     }
 }
 
-impl Figures<'_> {
+impl Stats<'_> {
     #[inline(always)]
-    pub fn defence(self, kind: Option<Id>, manner: &Manner) -> Defence {
-        if self.is_defenceless() || manner.origin == Origin::Pain {
+    pub fn defence(self, kind: Option<Id>, context: &DamageContext) -> Defence {
+        if self.is_defenceless() || context.origin == Origin::Pain {
             return Defence::default();
         }
-        self.defence_against(kind, manner)
+        self.defence_against(kind, context)
     }
 
     #[inline(never)]
-    fn defence_against(self, kind: Option<Id>, manner: &Manner) -> Defence {
+    fn defence_against(self, kind: Option<Id>, context: &DamageContext) -> Defence {
         let mut defence = Defence::default();
         if let Some(kind) = kind {
-            let (lists, weapon) = (&self.sheet().defences, manner.weapon);
+            let (lists, weapon) = (&self.sheet().defences, context.weapon);
             let gets_past = weapon.magical
                 || weapon.spell
                 || (weapon.silvered && lists.unless_silvered)
                 || (weapon.adamantine && lists.unless_adamantine);
-            let mundane = manner.origin == Origin::Hit && !gets_past;
+            let mundane = context.origin == Origin::Hit && !gets_past;
             defence.immune = lists.immune.contains(&kind) || (mundane && lists.immune_nonmagical.contains(&kind));
             defence.resists = lists.resist.contains(&kind) || (mundane && lists.resist_nonmagical.contains(&kind));
             defence.vulnerable = lists.vulnerable.contains(&kind);

@@ -1,6 +1,6 @@
 //! Dropping to 0 hit points, death saves, death and revival.
 
-use super::{Figures, Play, Roll, Test, TestKind, What};
+use super::{EventKind, Play, Roll, Stats, Test, TestKind};
 use crate::creature::{Skill, Status};
 use crate::dice::{CreatureId, Label, Played};
 use crate::pack::{BASE, Topic};
@@ -30,7 +30,7 @@ impl DeathSave {
     }
 }
 
-impl Figures<'_> {
+impl Stats<'_> {
     /// Everything that is added to its death saves, dice apart.
     pub fn death_modifier(self) -> i32 {
         self.modifiers(&Test::new(TestKind::Death)).bonus
@@ -68,7 +68,7 @@ impl Play<'_> {
             return Ok(());
         }
         self.set_status(who, Status::Dying, 0);
-        self.tell(who, What::Dropped);
+        self.tell(who, EventKind::Dropped);
         self.begin(who, BASE.unconscious, 0)
     }
 
@@ -77,7 +77,7 @@ impl Play<'_> {
         let creature = if self.table[who].is_down() { self.change(who) } else { &mut self.table[who] };
         (creature.status, creature.hp, creature.temp_hp) = (Status::Dead, 0, 0);
         (creature.stable_since, creature.wakes_at) = (None, None);
-        self.tell(who, What::Died { outright });
+        self.tell(who, EventKind::Died { outright });
         self.end_conditions(who, |condition| condition.id == BASE.concentrating);
     }
 
@@ -92,7 +92,7 @@ impl Play<'_> {
 
     pub(super) fn wake(&mut self, who: CreatureId, hp: i32) {
         self.set_status(who, Status::Up, hp);
-        self.tell(who, What::Woke { hp });
+        self.tell(who, EventKind::Woke { hp });
     }
 
     pub(super) fn fail_by_damage(&mut self, who: CreatureId, crit: bool) {
@@ -101,7 +101,7 @@ impl Play<'_> {
         }
         let count = 1 + u8::from(crit);
         let failures = self.add_failures(who, count);
-        self.tell(who, What::FailedByDamage { count, failures });
+        self.tell(who, EventKind::FailedByDamage { count, failures });
         if failures == DeathSave::NEEDED {
             self.die(who, false);
         }
@@ -137,7 +137,7 @@ impl Play<'_> {
             DeathSave::TwoFailures => _ = self.add_failures(who, 2),
         }
         let (successes, failures) = (self.table[who].successes, self.table[who].failures);
-        self.tell(who, What::DeathSaved { result, successes, failures });
+        self.tell(who, EventKind::DeathSaved { result, successes, failures });
         match result {
             DeathSave::Wakes => self.wake(who, 1),
             _ if failures >= DeathSave::NEEDED => self.die(who, false),
@@ -150,7 +150,7 @@ impl Play<'_> {
     pub fn stabilize(&mut self, who: CreatureId) -> Played {
         self.must_be_dying(who)?;
         self.set_status(who, Status::Stable, 0);
-        self.tell(who, What::Stabilized);
+        self.tell(who, EventKind::Stabilized);
         Ok(())
     }
 
@@ -168,19 +168,19 @@ impl Play<'_> {
             refuse!("{} is not dead. Use heal.", creature.name);
         }
         self.return_to_life(who, hp)?;
-        self.tell(who, What::Revived { hp: self.table[who].hp });
+        self.tell(who, EventKind::Revived { hp: self.table[who].hp });
         self.knock_prone(who)
     }
 
     pub(super) fn return_to_life(&mut self, who: CreatureId, hp: i32) -> Played {
         // What killed it must not kill it again at once.
-        if self.figures(who).any(Topic::Other, |effect| *effect == crate::pack::Effect::Dies) {
+        if self.stats(who).any(Topic::Other, |effect| *effect == crate::pack::Effect::Dies) {
             self.lose(who, BASE.exhaustion, super::Ending::ByHand);
         }
-        if self.figures(who).max_hp() == Some(0) {
+        if self.stats(who).max_hp() == Some(0) {
             self.change(who).drained = 0;
         }
-        let max = self.figures(who).max_hp().unwrap_or(hp);
+        let max = self.stats(who).max_hp().unwrap_or(hp);
         self.set_status(who, Status::Up, hp.min(max));
         self.join(who, None)
     }

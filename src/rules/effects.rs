@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Figures, Test, TestKind};
+use super::{Stats, Test, TestKind};
 use crate::creature::{Condition, Injury, Limb};
 use crate::dice::Pool;
 use crate::pack::{BASE, Effect, InjuryDef, Topic};
@@ -10,7 +10,7 @@ use crate::word::Id;
 
 /// Where a part of a figure comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum EffectSource {
     /// The sheet or the situation, by its usual name.
     Base(&'static str),
     Injury(Id),
@@ -22,7 +22,7 @@ pub enum Source {
 
 /// What a source does to a figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum StatChange {
     Base(i32),
     Add(i32),
     Dice(Pool),
@@ -35,14 +35,14 @@ pub enum Change {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cause {
-    pub source: Source,
+    pub source: EffectSource,
     /// The injury's entry number and limb, when the source is one.
     pub number: u32,
     pub limb: Option<Limb>,
 }
 
 impl Cause {
-    fn of(source: Source) -> Self {
+    fn of(source: EffectSource) -> Self {
         Self { source, number: 0, limb: None }
     }
 }
@@ -56,7 +56,7 @@ fn meet(met: &mut Ids, id: Id) {
     }
 }
 
-impl<'a> Figures<'a> {
+impl<'a> Stats<'a> {
     /// Injuries that no quick fix suspends, with their definitions.
     pub fn active_injuries(self) -> impl Iterator<Item = (&'a Injury, &'a InjuryDef)> {
         let active = self.creature.injuries.iter().filter(|injury| !injury.is_fixed());
@@ -107,18 +107,18 @@ impl<'a> Figures<'a> {
         }
         creature.conditions.iter().for_each(|condition| meet(&mut met, condition.id));
         for (injury, def) in self.active_injuries() {
-            let cause = Cause { source: Source::Injury(injury.id), number: injury.number, limb: injury.limb };
+            let cause = Cause { source: EffectSource::Injury(injury.id), number: injury.number, limb: injury.limb };
             def.condition.into_iter().for_each(|id| meet(&mut met, id));
             show(&mut met, cause, &def.effects);
             show(&mut met, cause, def.further_on(injury.limb));
         }
         for id in &creature.sheet.feats {
-            show(&mut met, Cause::of(Source::Feat(*id)), self.pack.feats.get(id).map_or(&[], |def| &def.effects));
+            show(&mut met, Cause::of(EffectSource::Feat(*id)), self.pack.feats.get(id).map_or(&[], |def| &def.effects));
         }
         let mut place = 0;
         while let Some(&id) = met.get(place) {
             let own = creature.conditions.iter().rfind(|condition| condition.id == id);
-            self.each_list(id, own, |list| show(&mut met, Cause::of(Source::Condition(id)), list));
+            self.each_list(id, own, |list| show(&mut met, Cause::of(EffectSource::Condition(id)), list));
             place += 1;
         }
         met

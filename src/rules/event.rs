@@ -1,6 +1,6 @@
 //! What happened, as plain data. Only `narrate` makes sentences of it.
 
-use super::{Change, DeathSave, Landing, Origin, Rest, Roll, Source, TestKind, Trigger, Verdict};
+use super::{DeathSave, EffectSource, Landing, Origin, Rest, Roll, StatChange, TestKind, Trigger, Verdict};
 use crate::creature::{Injury, Limb, Side, Until};
 use crate::dice::{CreatureId, Label};
 use crate::word::Id;
@@ -8,7 +8,7 @@ use crate::word::Id;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Event {
     pub who: CreatureId,
-    pub what: What,
+    pub what: EventKind,
 }
 
 impl Event {
@@ -18,9 +18,9 @@ impl Event {
 
 /// An `action` is a place in the sheet's list.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum What {
+pub enum EventKind {
     /// One part of the d20 roll that follows.
-    Because(Source, Change),
+    Because(EffectSource, StatChange),
     Rolled {
         label: Label,
         kind: TestKind,
@@ -201,11 +201,11 @@ pub enum What {
     Note(Note),
 }
 
-impl What {
+impl EventKind {
     /// Whether it is a step of an ordinary turn, which leaves every status, injury and condition as it was.
     #[inline(always)]
     pub fn is_routine(&self) -> bool {
-        use What::*;
+        use EventKind::*;
         matches!(self, Because(..) | Rolled { .. } | Used { .. } | Attacked { .. } | Adjusted { .. } | Damaged { .. })
             || matches!(self, Judged { .. } | Moved { .. } | DeathSaved { .. } | Note(_))
             || matches!(self, FightBegan | Seated { .. } | RoundBegan { .. } | TurnBegan | FightEnded { .. })

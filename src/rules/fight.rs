@@ -2,14 +2,15 @@
 
 use std::cmp::Reverse;
 
-use super::{Ending, Event, Fight, Note, Play, ROUND, Seat, Test, TestKind, What};
+use super::{Ending, Event, EventKind, Fight, Note, Play, ROUND, Seat, Test, TestKind};
 use crate::creature::{Condition, Glance, Timer, Turn, Until};
 use crate::dice::{CreatureId, Label, Played, Stop};
 use crate::pack::{BASE, Edition};
 use crate::refusal::{Refusal, refuse};
 
 /// Where a creature goes in the order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Place {
     Total(i32),
     Before(CreatureId),
@@ -56,7 +57,7 @@ impl Play<'_> {
         if self.table.living().next().is_none() {
             refuse!("There is nobody to fight. Use add first.");
         }
-        self.tell(Event::TABLE, What::FightBegan);
+        self.tell(Event::TABLE, EventKind::FightBegan);
         for &who in surprised {
             self.gain(who, Condition::new(BASE.surprised, Until::TurnEnd(who, Timer::new(1))))?;
         }
@@ -76,9 +77,9 @@ impl Play<'_> {
             surprised.iter().for_each(|&who| _ = self.lose(who, BASE.surprised, Ending::Timer));
         }
         seats.sort_unstable_by_key(rank);
-        seats.iter().for_each(|seat| self.tell(seat.who, What::Seated { initiative: seat.initiative }));
+        seats.iter().for_each(|seat| self.tell(seat.who, EventKind::Seated { initiative: seat.initiative }));
         self.table.scene.fight = Some(Fight { round: 1, current: Event::TABLE, seats });
-        self.tell(Event::TABLE, What::RoundBegan { round: 1 });
+        self.tell(Event::TABLE, EventKind::RoundBegan { round: 1 });
         self.begin_next_turn()
     }
 
@@ -103,7 +104,7 @@ impl Play<'_> {
         seat.late = Some(place) <= fight.seat_of(fight.current);
         fight.seats.insert(place, seat);
         self.table.scene.fight = Some(fight);
-        self.tell(who, What::Seated { initiative });
+        self.tell(who, EventKind::Seated { initiative });
         Ok(())
     }
 
@@ -125,7 +126,7 @@ impl Play<'_> {
         };
         seat.late &= Some(place) <= fight.seat_of(fight.current);
         fight.seats.insert(place, seat);
-        self.tell(who, What::Seated { initiative: seat.initiative });
+        self.tell(who, EventKind::Seated { initiative: seat.initiative });
         Ok(())
     }
 
@@ -153,7 +154,7 @@ impl Play<'_> {
             let who = seats[place].who;
             if self.table.is_alive(who) {
                 self.fight()?.current = who;
-                self.tell(who, What::TurnBegan);
+                self.tell(who, EventKind::TurnBegan);
                 return self.start_turn(who);
             }
             self.pass_over(who);
@@ -175,7 +176,7 @@ impl Play<'_> {
         let fight = self.fight()?;
         (fight.seats, fight.round) = (seats, fight.round.saturating_add(1));
         let round = fight.round;
-        self.tell(Event::TABLE, What::RoundBegan { round });
+        self.tell(Event::TABLE, EventKind::RoundBegan { round });
         self.move_clock(self.table.scene.clock + ROUND)
     }
 
@@ -198,7 +199,7 @@ impl Play<'_> {
                 *spent = if action.recharge.is_some() { 0 } else { *spent };
             }
         }
-        self.tell(Event::TABLE, What::FightEnded { rounds });
+        self.tell(Event::TABLE, EventKind::FightEnded { rounds });
         Ok(())
     }
 
@@ -209,7 +210,7 @@ impl Play<'_> {
         for (_, creature) in self.table.order() {
             let left = creature.sheet.legendary_actions.saturating_sub(creature.turn.legendary_spent);
             let between_others = ended.is_some_and(|ended| ended != creature.id) && current != creature.id;
-            if left > 0 && between_others && !self.table.figures_of(creature).is_incapacitated() {
+            if left > 0 && between_others && !self.table.stats_of(creature).is_incapacitated() {
                 notes.push((creature.id, Note::LegendaryActions { left }));
             }
         }

@@ -1,6 +1,6 @@
 //! What the hands hold, and armor going on and off.
 
-use super::{Ending, Play, What};
+use super::{Ending, EventKind, Play};
 use crate::creature::{Armor, Hands, Held, Injury, Side, Stowed};
 use crate::dice::{CreatureId, Played};
 use crate::refusal::refuse;
@@ -9,7 +9,7 @@ impl Play<'_> {
     /// Puts an item in these hands, or empties them.
     pub fn hold(&mut self, who: CreatureId, hands: Hands, item: Option<&str>) -> Played {
         if item.is_some() {
-            self.figures(who).hands(Some(hands))?;
+            self.stats(who).hands(Some(hands))?;
         }
         let holding = &mut self.table[who].holding;
         for hand in hands.arms().iter().map(|arm| arm.side()) {
@@ -24,7 +24,7 @@ impl Play<'_> {
         let holding = &mut self.table[who].holding;
         if let Some(place) = holding.iter().position(|held| held.hand == hand) {
             holding.remove(place);
-            self.tell(who, What::LetGo { hand });
+            self.tell(who, EventKind::LetGo { hand });
         }
     }
 

@@ -5,7 +5,7 @@
 
 use std::fmt::Debug;
 
-use super::{Figures, Play, Table};
+use super::{Play, Stats, Table};
 use crate::creature::{Calm, Condition, Creature, Defences, Glance, Kept, Status, Until};
 use crate::dice::CreatureId;
 use crate::pack::{BASE, Topic};
@@ -17,7 +17,7 @@ pub(super) fn apart<T>(rare: impl FnOnce() -> T) -> T {
     rare()
 }
 
-impl Figures<'_> {
+impl Stats<'_> {
     /// Whether it is known that no effect on this topic acts on it.
     #[inline(always)]
     pub(super) fn is_idle(self, topic: Topic) -> bool {
@@ -82,8 +82,8 @@ impl Table {
             (creature.glance.idle, creature.glance.kept) = (idle, Some(kept));
             return;
         }
-        self[who].glance.idle = !self.figures(who).topics();
-        self[who].glance.kept = Some(self.figures(who).kept());
+        self[who].glance.idle = !self.stats(who).topics();
+        self[who].glance.kept = Some(self.stats(who).kept());
     }
 
     /// Takes the glance that each would have at 0 hit points, which most runs would otherwise derive again.
@@ -91,8 +91,8 @@ impl Table {
         for place in 0..self.creatures.len() {
             let (conditions, glance) = (vec![Condition::new(BASE.prone, Until::Ended)], Glance::default());
             let fallen = Creature { status: Status::Dying, hp: 0, conditions, glance, ..self.creatures[place].clone() };
-            let figures = self.figures_of(&fallen);
-            self.creatures[place].glance.fallen = fallen.has_only_fallen().then(|| (!figures.topics(), figures.kept()));
+            let stats = self.stats_of(&fallen);
+            self.creatures[place].glance.fallen = fallen.has_only_fallen().then(|| (!stats.topics(), stats.kept()));
         }
     }
 

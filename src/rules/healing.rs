@@ -1,6 +1,6 @@
 //! Hit points coming back, and magic paying for injuries.
 
-use super::{Ending, Note, Play, What};
+use super::{Ending, EventKind, Note, Play};
 use crate::creature::{Ability, Status};
 use crate::dice::{Amount, Ask, CreatureId, Label, Played};
 use crate::limits;
@@ -18,18 +18,18 @@ impl Play<'_> {
 
     pub fn heal(&mut self, who: CreatureId, offered: i32, magical: bool) -> Played {
         self.must_live(who)?;
-        let (figures, mut amount) = (self.figures(who), i64::from(offered.max(0)));
-        figures.each_effect(Topic::Other, |_, effect| {
+        let (stats, mut amount) = (self.stats(who), i64::from(offered.max(0)));
+        stats.each_effect(Topic::Other, |_, effect| {
             if let Effect::Healing { percent } = *effect {
                 amount = (amount * i64::from(percent) / 100).min(limits::AMOUNT.into());
             }
         });
         let amount = amount as i32;
-        let gained = figures.max_hp().map_or(amount, |max| amount.min(max - figures.creature.hp).max(0));
+        let gained = stats.max_hp().map_or(amount, |max| amount.min(max - stats.creature.hp).max(0));
         let creature = &mut self.table[who];
         creature.hp += if creature.tracks_hp() { gained } else { 0 };
         let (hp, wakes) = (creature.hp, creature.is_down() && gained > 0);
-        self.tell(who, What::Healed { offered, amount, gained, hp });
+        self.tell(who, EventKind::Healed { offered, amount, gained, hp });
         if wakes {
             self.wake(who, hp);
         }
@@ -50,7 +50,7 @@ impl Play<'_> {
         }
         self.end_injuries(who, Ending::Magic, |injury| treated.contains(&injury.number));
         if let Some(injury) = partly {
-            self.tell(who, What::Paid { injury });
+            self.tell(who, EventKind::Paid { injury });
         }
     }
 
@@ -60,7 +60,7 @@ impl Play<'_> {
         let offered = self.dice.sum(&Ask::new(Label::Healing, who), amount)?.clamp(0, limits::AMOUNT);
         let held = self.table[who].temp_hp.max(offered);
         self.table[who].temp_hp = held;
-        self.tell(who, What::Temporary { offered, held });
+        self.tell(who, EventKind::Temporary { offered, held });
         Ok(())
     }
 
@@ -84,14 +84,14 @@ impl Play<'_> {
                 amount.add(&Amount::dice(spent as i32, dice.sides));
             }
         }
-        self.tell(who, What::SpentHitDice { count });
+        self.tell(who, EventKind::SpentHitDice { count });
         let healed = self.dice.sum(&Ask::new(Label::HitDice, who), &amount)?;
         self.heal(who, healed, false)
     }
 
     /// A correction, which is neither damage nor healing: 0 drops the creature, and more raises it.
     pub fn correct_hit_points(&mut self, who: CreatureId, hp: i32) -> Played {
-        let capped = self.figures(who).max_hp().map_or(hp, |max| hp.min(max));
+        let capped = self.stats(who).max_hp().map_or(hp, |max| hp.min(max));
         match self.table[who].status {
             Status::Up if hp == 0 => self.drop_to_zero(who)?,
             _ if hp == 0 => {}
@@ -107,7 +107,7 @@ impl Play<'_> {
             return self.settle(who);
         }
         self.settle_on_the_spot(who);
-        if self.table[who].height > 0 && !self.figures(who).stays_aloft() {
+        if self.table[who].height > 0 && !self.stats(who).stays_aloft() {
             self.note(who, Note::CannotFly);
         }
         Ok(())

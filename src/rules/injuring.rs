@@ -1,6 +1,6 @@
 //! Giving a creature an injury: stacking, reopening, escalating, and the one-off effects.
 
-use super::{Ending, Fate, Play, Spared, Test, TestKind, Trigger, Wanted, What};
+use super::{Ending, EventKind, Fate, Play, Spared, Test, TestKind, Trigger, Wanted};
 use crate::creature::{Armor, Condition, Injury, Limb, LimbKind, Side, Size, Skill, Timer, Until};
 use crate::dice::{CreatureId, Label, Played};
 use crate::limits;
@@ -23,7 +23,7 @@ impl Play<'_> {
             }
             _ => {}
         }
-        let damage = damage.unwrap_or_else(|| self.figures(who).threshold());
+        let damage = damage.unwrap_or_else(|| self.stats(who).threshold());
         let fate = self.fate(who, id, limb.as_ref().map(std::slice::from_ref))?;
         self.meet_fate(who, id, fate, damage, None)?;
         self.settle(who)
@@ -31,7 +31,7 @@ impl Play<'_> {
 
     /// Removes the oldest matching entry by hand.
     pub fn cure(&mut self, who: CreatureId, wanted: Wanted) -> Played {
-        let number = self.figures(who).matching(wanted)?[0].number;
+        let number = self.stats(who).matching(wanted)?[0].number;
         self.end_injuries(who, Ending::ByHand, |injury| injury.number == number);
         Ok(())
     }
@@ -47,13 +47,13 @@ impl Play<'_> {
         match fate {
             Fate::Suffers(id, limb) => return self.inflict(who, id, limb, damage, trigger),
             Fate::Lacks(limb) if id != self.pack.missing_part_injury => {
-                self.tell(who, What::Replaced { id, limb });
+                self.tell(who, EventKind::Replaced { id, limb });
                 let instead = self.pack.missing_part_injury;
                 let fate = self.fate(who, instead, None)?;
                 return self.meet_fate(who, instead, fate, damage, trigger);
             }
-            Fate::Lacks(_) => self.tell(who, What::Spared { id, why: Spared::Immune }),
-            Fate::Spared(why) => self.tell(who, What::Spared { id, why }),
+            Fate::Lacks(_) => self.tell(who, EventKind::Spared { id, why: Spared::Immune }),
+            Fate::Spared(why) => self.tell(who, EventKind::Spared { id, why }),
         }
         Ok(())
     }
@@ -67,7 +67,7 @@ impl Play<'_> {
         trigger: Option<Trigger>,
     ) -> Played {
         let Some(def) = self.pack.injuries.get(&id) else { return Ok(()) };
-        let repeated = self.figures(who).entry_to_reopen(id, limb);
+        let repeated = self.stats(who).entry_to_reopen(id, limb);
         if let Some(place) = repeated
             && self.escalate(who, place, def, damage, trigger)?
         {
@@ -92,10 +92,10 @@ impl Play<'_> {
             creature.injuries_taken = injury.number;
             creature.injuries.push(injury);
         } else {
-            self.tell(who, What::Spared { id, why: Spared::TooMany });
+            self.tell(who, EventKind::Spared { id, why: Spared::TooMany });
             return Ok(());
         }
-        self.tell(who, What::Injured { injury, reopened: repeated.is_some(), trigger });
+        self.tell(who, EventKind::Injured { injury, reopened: repeated.is_some(), trigger });
         let condition = def.condition.map(Effect::Condition);
         self.onset(who, limb, def.effects_on(limb).chain(&condition))
     }
@@ -117,7 +117,7 @@ impl Play<'_> {
                 self.gain(who, Condition::new(id, Until::TurnEnd(who, Timer::new(turns))))?;
             }
             // Each step removes an entry, so injuries that escalate in a circle come to an end.
-            Some(Escalation::Injury(id)) if !self.figures(who).is_immune_to_injury(id) => {
+            Some(Escalation::Injury(id)) if !self.stats(who).is_immune_to_injury(id) => {
                 remove(self);
                 let kinds = self.pack.injuries.get(&id).map_or(&[][..], |def| &def.limbs);
                 let same_limb = old.limb.filter(|limb| kinds.contains(&limb.kind));
@@ -183,19 +183,19 @@ impl Play<'_> {
 
     fn push(&mut self, who: CreatureId, feet: i32, up_to: Size) {
         if self.table[who].sheet.size <= up_to {
-            self.tell(who, What::Pushed { feet });
+            self.tell(who, EventKind::Pushed { feet });
         }
     }
 
     pub(super) fn stay_standing(&mut self, who: CreatureId, dc: i32) -> Played {
-        let figures = self.figures(who);
-        let cannot_fall = figures.sheet().defences.conditions.contains(&BASE.prone);
-        if figures.has(BASE.prone) || figures.creature.height > 0 || cannot_fall {
+        let stats = self.stats(who);
+        let cannot_fall = stats.sheet().defences.conditions.contains(&BASE.prone);
+        if stats.has(BASE.prone) || stats.creature.height > 0 || cannot_fall {
             return Ok(());
         }
         let [athletics, acrobatics] =
             [Skill::Athletics, Skill::Acrobatics].map(|skill| Test::new(TestKind::Skill(skill)));
-        let test = figures.better(athletics, acrobatics);
+        let test = stats.better(athletics, acrobatics);
         if !self.roll(who, Label::Stand, &test, Some(dc))?.meets(dc) {
             self.knock_prone(who)?;
         }
@@ -208,7 +208,7 @@ impl Play<'_> {
         self.table[who].injuries.retain(|&injury| {
             let ends = ended(&injury);
             if ends {
-                events.push(super::Event { who, what: What::InjuryEnded { injury, how } });
+                events.push(super::Event { who, what: EventKind::InjuryEnded { injury, how } });
             }
             !ends
         });

@@ -14,7 +14,6 @@ mod dying;
 mod effects;
 mod event;
 mod fight;
-mod figures;
 mod gear;
 mod glance;
 mod healing;
@@ -23,6 +22,7 @@ mod movement;
 mod rest;
 mod roster;
 mod saves;
+mod stats;
 mod table;
 mod treatment;
 mod trigger;
@@ -31,16 +31,16 @@ mod turns;
 pub use attack::{Aim, Landing};
 pub use choosing::Fate;
 pub use d20::{Modifiers, Roll, Test, TestKind, Tool};
-pub use damage::{Manner, Origin, Portion, Taken};
+pub use damage::{DamageContext, Origin, Portion, Taken};
 pub use defence::Defence;
 pub use dying::DeathSave;
-pub use effects::{Cause, Change, Source};
-pub use event::{Adjustment, Ending, Event, Note, Spared, What};
+pub use effects::{Cause, EffectSource, StatChange};
+pub use event::{Adjustment, Ending, Event, EventKind, Note, Spared};
 pub use fight::Place;
-pub use figures::{Figures, Why, unexplained};
 pub use movement::Mover;
 pub use rest::Rest;
 pub use saves::{Saved, Share, Target};
+pub use stats::{Stats, Why, unexplained};
 pub use table::{Encounter, Fight, OwnDice, Plan, Scene, Seat, Table};
 pub use treatment::Wanted;
 pub use trigger::{Trigger, Verdict};
@@ -91,18 +91,18 @@ impl<'a> Play<'a> {
     }
 
     #[inline(always)]
-    pub fn tell(&mut self, who: CreatureId, what: What) {
+    pub fn tell(&mut self, who: CreatureId, what: EventKind) {
         if !(self.terse && what.is_routine()) {
             self.events.push(Event { who, what });
         }
     }
 
     fn note(&mut self, who: CreatureId, note: Note) {
-        self.tell(who, What::Note(note));
+        self.tell(who, EventKind::Note(note));
     }
 
     #[inline(always)]
-    fn figures(&self, who: CreatureId) -> Figures<'_> {
-        self.table.figures(who)
+    fn stats(&self, who: CreatureId) -> Stats<'_> {
+        self.table.stats(who)
     }
 }

@@ -1,13 +1,14 @@
 //! Moving, what it costs the injured, and falling.
 
-use super::{Manner, Note, Origin, Play, Portion, Share, What};
+use super::{DamageContext, EventKind, Note, Origin, Play, Portion, Share};
 use crate::creature::Turn;
 use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played};
 use crate::limits;
 use crate::pack::{BASE, Effect, MovementDamage, Topic};
 use crate::refusal::refuse;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Mover {
     Itself,
     /// Itself, even at speed 0.
@@ -24,15 +25,15 @@ pub fn fall_damage(feet: i32) -> Damage {
 impl Play<'_> {
     pub fn travel(&mut self, who: CreatureId, feet: i32, mover: Mover) -> Played {
         self.must_live(who)?;
-        let speed = self.figures(who).top_speed();
+        let speed = self.stats(who).top_speed();
         if speed == 0 && mover == Mover::Itself {
             refuse!("{}'s speed is 0. Add \"anyway\" to move regardless.", self.table[who].name);
         }
-        self.tell(who, What::Moved { feet });
+        self.tell(who, EventKind::Moved { feet });
         match self.table.current() {
             _ if mover == Mover::Carried => Ok(()),
             Some(current) if current != who => {
-                if self.figures(who).moving_hurts() {
+                if self.stats(who).moving_hurts() {
                     self.note(who, Note::OffTurn);
                 }
                 Ok(())
@@ -62,7 +63,7 @@ impl Play<'_> {
             return Ok(());
         }
         let (distance, mut pain) = (if per_move { feet } else { turn.moved }, None::<Amount>);
-        self.figures(who).each_effect(Topic::Pain, |_, effect| match effect {
+        self.stats(who).each_effect(Topic::Pain, |_, effect| match effect {
             Effect::Pain { amount, past } if (spent..distance).contains(past) => {
                 pain.get_or_insert_default().add(amount)
             }
@@ -72,16 +73,16 @@ impl Play<'_> {
         self.table[who].turn.hurt = true;
         let amount = self.dice.sum(&Ask::new(Label::Pain, who), &pain)?.clamp(0, limits::AMOUNT);
         let portion = Portion { kind: None, amount, die: None, share: Share::Full };
-        self.suffer(who, &[portion], &Manner::new(Origin::Pain)).map(drop)
+        self.suffer(who, &[portion], &DamageContext::new(Origin::Pain)).map(drop)
     }
 
     pub(super) fn wander(&mut self, who: CreatureId, feet: i32) -> Played {
-        let feet = feet.min(self.figures(who).walk_speed());
+        let feet = feet.min(self.stats(who).walk_speed());
         if feet <= 0 {
             return Ok(());
         }
         let direction = self.dice.face(&Ask::new(Label::Direction, who), 8)?;
-        self.tell(who, What::Wandered { feet, direction });
+        self.tell(who, EventKind::Wandered { feet, direction });
         self.own_movement(who, feet)
     }
 
@@ -94,6 +95,6 @@ impl Play<'_> {
         let damage =
             total.map_or_else(|| fall_damage(feet), |total| Damage::of(Amount::flat(total), Some(BASE.bludgeoning)));
         let portions = self.roll_damage(&Ask::new(Label::Damage, who), &damage, false)?;
-        self.suffer(who, &portions, &Manner::new(Origin::Fall { any_landing })).map(drop)
+        self.suffer(who, &portions, &DamageContext::new(Origin::Fall { any_landing })).map(drop)
     }
 }

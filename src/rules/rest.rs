@@ -1,7 +1,7 @@
 //! Short and long rests.
 
 use super::treatment::minutes;
-use super::{Ending, Event, Note, Play, What};
+use super::{Ending, Event, EventKind, Note, Play};
 use crate::creature::{Creature, Injury};
 use crate::dice::{CreatureId, Played};
 use crate::pack::{BASE, Edition, FixResult};
@@ -23,22 +23,22 @@ impl Play<'_> {
         let (recovery, long) = (self.pack.recovery, rest == Rest::Long);
         let seconds = minutes(if long { recovery.long_rest_takes } else { recovery.short_rest_takes });
         self.pass_time(seconds)?;
-        self.tell(Event::TABLE, What::TimePassed { seconds });
+        self.tell(Event::TABLE, EventKind::TimePassed { seconds });
         let failed = if long { self.operate()? } else { Vec::new() };
         for (who, began_down) in resters {
             if !self.table[who].is_alive() {
                 continue;
             }
             if began_down && (long || self.table.options.edition == Edition::Y2024) {
-                self.tell(who, What::RestLost { surgery: false });
+                self.tell(who, EventKind::RestLost { surgery: false });
                 continue;
             } else if failed.contains(&who) {
-                self.tell(who, What::RestLost { surgery: true });
+                self.tell(who, EventKind::RestLost { surgery: true });
                 if self.table.options.failed_surgery_fix {
                     self.fix_everything(who, recovery.long_rest_fix_lasts);
                 }
             } else {
-                self.tell(who, What::Rested { rest });
+                self.tell(who, EventKind::Rested { rest });
                 self.table[who].healer_spent = false;
                 self.fix_everything(
                     who,
@@ -48,7 +48,7 @@ impl Play<'_> {
                     self.sleep(who);
                 }
             }
-            if !self.figures(who).has(BASE.unconscious) {
+            if !self.stats(who).has(BASE.unconscious) {
                 self.lose(who, BASE.prone, Ending::Rest);
             }
         }
@@ -82,7 +82,7 @@ impl Play<'_> {
             (*spent, back) = (*spent - regained, back - regained);
         }
         creature.hit_dice_spent.retain(|_, spent| *spent > 0);
-        let max = self.figures(who).max_hp().unwrap_or(0);
+        let max = self.stats(who).max_hp().unwrap_or(0);
         if self.table[who].is_down() {
             self.wake(who, max);
         }

@@ -1,7 +1,7 @@
 //! Saving throws, alone or against an area.
 
 use super::damage::Portions;
-use super::{Figures, Manner, Note, Origin, Play, Test, TestKind, What};
+use super::{DamageContext, EventKind, Note, Origin, Play, Stats, Test, TestKind};
 use crate::creature::{Ability, ActionSave, Condition, Lapse, Timer, Until};
 use crate::dice::{Ask, CreatureId, Label, Played, Roller};
 use crate::limits;
@@ -26,7 +26,7 @@ impl Share {
 }
 
 /// One creature that must save, and what is special about its roll.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Target {
     pub who: CreatureId,
     pub advantage: bool,
@@ -52,10 +52,10 @@ pub struct Saved {
     pub fumbled: bool,
 }
 
-impl Figures<'_> {
+impl Stats<'_> {
     /// Whether the save attached to a hit is a save against damage, so that a fumble injures.
-    pub fn saves_against_damage(self, save: &ActionSave, manner: &Manner) -> bool {
-        save.damage.parts.iter().any(|part| !self.defence(part.kind, manner).immune)
+    pub fn saves_against_damage(self, save: &ActionSave, context: &DamageContext) -> bool {
+        save.damage.parts.iter().any(|part| !self.defence(part.kind, context).immune)
     }
 
     pub fn share(self, target: &Target, save: &ActionSave, passed: bool) -> Share {
@@ -70,7 +70,13 @@ impl Figures<'_> {
 
 impl Play<'_> {
     /// Rolls the damage once; then each target saves and is resolved in full, in order.
-    pub fn area(&mut self, from: Option<CreatureId>, targets: &[Target], save: &ActionSave, manner: &Manner) -> Played {
+    pub fn area(
+        &mut self,
+        from: Option<CreatureId>,
+        targets: &[Target],
+        save: &ActionSave,
+        context: &DamageContext,
+    ) -> Played {
         let mut rolled = None::<Portions>;
         for target in targets {
             if self.is_dead_already(target.who) {
@@ -84,10 +90,10 @@ impl Play<'_> {
                 None => rolled.insert(self.roll_damage(&ask, &save.damage, false)?).clone(),
             };
             let saved = self.saving_throw(target, save.ability, save.dc)?;
-            let share = self.figures(target.who).share(target, save, saved.passed);
+            let share = self.stats(target.who).share(target, save, saved.passed);
             portions.iter_mut().for_each(|portion| portion.share = share);
-            let manner = Manner { origin: Origin::Save, fumbled: saved.fumbled, ..*manner };
-            let taken = if portions.is_empty() { 0 } else { self.suffer(target.who, &portions, &manner)? };
+            let context = DamageContext { origin: Origin::Save, fumbled: saved.fumbled, ..*context };
+            let taken = if portions.is_empty() { 0 } else { self.suffer(target.who, &portions, &context)? };
             if !saved.passed {
                 self.fail_save(from, target.who, save, taken)?;
             }
@@ -98,9 +104,9 @@ impl Play<'_> {
     pub fn saving_throw(&mut self, target: &Target, ability: Ability, dc: i32) -> Played<Saved> {
         let (who, test) = (target.who, target.test(ability));
         let mut saved = Saved { passed: false, fumbled: false };
-        if self.figures(who).modifiers(&test).fails {
+        if self.stats(who).modifiers(&test).fails {
             self.explained(who, &test);
-            self.tell(who, What::FailedUnrolled(test.kind));
+            self.tell(who, EventKind::FailedUnrolled(test.kind));
         } else {
             let roll = self.roll(who, Label::Save, &test, Some(dc))?;
             saved = Saved { passed: roll.meets(dc), fumbled: self.table.options.is_fumble(roll) };
@@ -110,7 +116,7 @@ impl Play<'_> {
         if !saved.passed && target.passes {
             creature.resistance_spent += left.min(1);
             saved.passed = true;
-            self.tell(who, What::Passed);
+            self.tell(who, EventKind::Passed);
         } else if !saved.passed && left > 0 {
             self.note(who, Note::LegendaryResistance { left });
         }
@@ -153,7 +159,7 @@ impl Play<'_> {
         {
             let drained = &mut self.change(who).drained;
             *drained = (*drained + taken).min(limits::AMOUNT);
-            self.tell(who, What::Drained { by: taken });
+            self.tell(who, EventKind::Drained { by: taken });
         }
         for &id in conditions {
             if self.table[who].is_alive() {

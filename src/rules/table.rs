@@ -7,7 +7,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Figures;
+use super::Stats;
 use crate::creature::{Creature, Hands, share};
 use crate::dice::{Ask, CreatureId, Roller};
 use crate::pack::{Options, Pack};
@@ -166,14 +166,14 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn figures(&self, who: CreatureId) -> Figures<'_> {
-        self.figures_of(&self[who])
+    pub fn stats(&self, who: CreatureId) -> Stats<'_> {
+        self.stats_of(&self[who])
     }
 
     /// The figures of any creature under this table's rules, whether or not it is at the table.
     #[inline]
-    pub fn figures_of<'a>(&'a self, creature: &'a Creature) -> Figures<'a> {
-        Figures { pack: &self.pack, options: &self.options, creature }
+    pub fn stats_of<'a>(&'a self, creature: &'a Creature) -> Stats<'a> {
+        Stats { pack: &self.pack, options: &self.options, creature }
     }
 
     /// Whose turn it is.

@@ -1,6 +1,6 @@
 //! Quick fixes, repairs and surgery.
 
-use super::{Ending, Figures, Note, Plan, Play, Test, TestKind, Tool, What};
+use super::{Ending, EventKind, Note, Plan, Play, Stats, Test, TestKind, Tool};
 use crate::creature::{Hands, Injury, Limb, Skill};
 use crate::dice::{CreatureId, Label, Played};
 use crate::pack::{FixRemoves, FixResult, Surgery};
@@ -8,13 +8,13 @@ use crate::refusal::{Refusal, refuse};
 use crate::word::{Id, listed};
 
 /// Which of a creature's entries a command means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Wanted {
     pub id: Id,
     pub limb: Option<Limb>,
 }
 
-impl Figures<'_> {
+impl Stats<'_> {
     /// Oldest first, and never empty.
     pub(super) fn matching(self, wanted: Wanted) -> Result<Vec<Injury>, Refusal> {
         let injuries = &self.creature.injuries;
@@ -56,15 +56,15 @@ pub(super) fn minutes(minutes: u32) -> u64 {
 impl Play<'_> {
     fn must_be_able(&self, helper: CreatureId, hands: Option<Hands>) -> Played {
         self.must_live(helper)?;
-        if self.figures(helper).is_incapacitated() {
+        if self.stats(helper).is_incapacitated() {
             refuse!("{} is incapacitated. Name someone else with by=.", self.table[helper].name);
         }
-        Ok(self.figures(helper).hands(hands).map(drop)?)
+        Ok(self.stats(helper).hands(hands).map(drop)?)
     }
 
     /// Hands that were named earlier may have been hurt since.
     fn hands_now(&mut self, helper: CreatureId, named: Option<Hands>) -> Played<Hands> {
-        self.hands(helper, named.filter(|_| self.figures(helper).hands(named).is_ok()))
+        self.hands(helper, named.filter(|_| self.stats(helper).hands(named).is_ok()))
     }
 
     pub fn quick_fix(
@@ -76,7 +76,7 @@ impl Play<'_> {
         hands: Option<Hands>,
     ) -> Played {
         self.must_live(patient)?;
-        let entries = self.figures(patient).matching(wanted)?;
+        let entries = self.stats(patient).matching(wanted)?;
         let entry = *entries.iter().find(|injury| !injury.is_fixed()).unwrap_or(&entries[0]);
         let Some(fix) = self.pack.injuries.get(&entry.id).and_then(|def| def.quick_fix) else {
             let cure = if entry.on_armor() { "Use repair" } else { "Magical healing treats it, or use cure" };
@@ -97,7 +97,7 @@ impl Play<'_> {
             return Ok(());
         }
         let hands = self.hands_now(helper, hands)?;
-        let test = self.figures(helper).fix_test(hands);
+        let test = self.stats(helper).fix_test(hands);
         if self.treat(helper, Label::Check, patient, entry, &test, fix.dc)? {
             let every = self.table.options.fix_removes == FixRemoves::All;
             let this = |injury: &Injury| injury.number == entry.number;
@@ -120,13 +120,13 @@ impl Play<'_> {
         test: &Test,
         dc: i32,
     ) -> Played<bool> {
-        self.tell(helper, What::Treating { label, patient, injury });
+        self.tell(helper, EventKind::Treating { label, patient, injury });
         Ok(self.roll_about(helper, label, test, Some(dc), Some(injury.id))?.meets(dc))
     }
 
     fn spend_healer(&mut self, helper: CreatureId) -> Played {
         let name = &self.table[helper].name;
-        if !self.figures(helper).is_healer() {
+        if !self.stats(helper).is_healer() {
             refuse!("{name} does not have the Healer feat. Leave \"healer\" out, or name a Healer with by=.");
         } else if self.table[helper].healer_spent {
             refuse!("{name} has used Healer already. It comes back after a short or long rest.");
@@ -141,7 +141,7 @@ impl Play<'_> {
         self.change(who);
         for injury in self.table[who].injuries.iter_mut().filter(|injury| chosen(injury)) {
             injury.fixed_until = injury.fixed_until.max(Some(until));
-            self.events.push(super::Event { who, what: What::Fixed { injury: *injury } });
+            self.events.push(super::Event { who, what: EventKind::Fixed { injury: *injury } });
         }
         self.cap_hit_points(who);
     }
@@ -170,7 +170,7 @@ impl Play<'_> {
         let creature = &mut self.table[owner];
         let stowed = creature.stowed.iter_mut().map(|stowed| &mut stowed.injuries);
         stowed.chain([&mut creature.injuries]).for_each(|list| list.retain(|injury| injury.number != entry.number));
-        self.tell(owner, What::InjuryEnded { injury: entry, how: Ending::Repair });
+        self.tell(owner, EventKind::InjuryEnded { injury: entry, how: Ending::Repair });
         Ok(())
     }
 
@@ -184,17 +184,17 @@ impl Play<'_> {
     ) -> Played {
         self.must_live(patient)?;
         self.must_live(surgeon)?;
-        let (injury, name) = (self.figures(patient).matching(wanted)?[0], self.pack.injury_name(wanted.id));
+        let (injury, name) = (self.stats(patient).matching(wanted)?[0], self.pack.injury_name(wanted.id));
         let Some(surgery) = self.pack.injuries.get(&injury.id).and_then(|def| def.surgery) else {
             refuse!("{name} needs no surgery. See how it ends with: show \"{}\"", self.table[patient].name);
         };
         if surgeon == patient {
             refuse!("Nobody operates on themselves. Name the surgeon with by=.");
         }
-        let figures = self.figures(surgeon);
-        let Some((test, dc)) = figures.surgery_test(surgery, medicine, figures.hands(hands)?) else {
-            let surgeon = &figures.creature.name;
-            let cure = match figures.sheet().surgeon {
+        let stats = self.stats(surgeon);
+        let Some((test, dc)) = stats.surgery_test(surgery, medicine, stats.hands(hands)?) else {
+            let surgeon = &stats.creature.name;
+            let cure = match stats.sheet().surgeon {
                 Some(_) => "Leave \"medicine\" out.".into(),
                 None => format!("If {surgeon} has them: set \"{surgeon}\" surgeon=2"),
             };
@@ -204,18 +204,18 @@ impl Play<'_> {
         plans.retain(|plan| (plan.patient, plan.injury) != (patient, injury.number));
         plans.push(Plan { patient, injury: injury.number, surgeon, medicine, hands });
         let medicine = test.kind == TestKind::Skill(Skill::Medicine);
-        self.tell(patient, What::Planned { injury, surgeon, medicine, dc });
+        self.tell(patient, EventKind::Planned { injury, surgeon, medicine, dc });
         Ok(())
     }
 
     pub fn cancel_surgery(&mut self, patient: CreatureId, wanted: Wanted) -> Played {
-        let entries = self.figures(patient).matching(wanted)?;
+        let entries = self.stats(patient).matching(wanted)?;
         let planned = |plan: &Plan| plan.patient == patient && entries.iter().any(|it| it.number == plan.injury);
         let Some(place) = self.table.scene.plans.iter().position(planned) else {
             refuse!("No surgery is planned for that injury.");
         };
         let surgeon = self.table.scene.plans.remove(place).surgeon;
-        self.tell(patient, What::PlanDropped { surgeon });
+        self.tell(patient, EventKind::PlanDropped { surgeon });
         Ok(())
     }
 
@@ -226,10 +226,10 @@ impl Play<'_> {
             let living = self.table.get(patient).filter(|patient| patient.is_alive());
             let Some(&entry) = living.and_then(|patient| patient.injury(injury)) else { continue };
             let surgery = self.pack.injuries.get(&entry.id).and_then(|def| def.surgery);
-            let able = self.table.get(surgeon).is_some_and(|it| !self.table.figures_of(it).is_incapacitated());
+            let able = self.table.get(surgeon).is_some_and(|it| !self.table.stats_of(it).is_incapacitated());
             let hands = if able { self.hands_now(surgeon, hands)? } else { Hands::None };
-            match surgery.filter(|_| able).and_then(|it| self.figures(surgeon).surgery_test(it, medicine, hands)) {
-                None => self.tell(patient, What::PlanDropped { surgeon }),
+            match surgery.filter(|_| able).and_then(|it| self.stats(surgeon).surgery_test(it, medicine, hands)) {
+                None => self.tell(patient, EventKind::PlanDropped { surgeon }),
                 Some((test, dc)) if self.treat(surgeon, Label::Surgery, patient, entry, &test, dc)? => {
                     self.end_injuries(patient, Ending::Surgery, |it| it.number == injury);
                 }

@@ -1,7 +1,7 @@
 //! Whether a source of damage injures, and a Huge creature's mark.
 
 use super::damage::Taken;
-use super::{Figures, Manner, Origin, Play, Roll, What};
+use super::{DamageContext, EventKind, Origin, Play, Roll, Stats};
 use crate::creature::Size;
 use crate::dice::{CreatureId, Played};
 use crate::pack::{HugeCounts, Options, SaveTrigger};
@@ -35,30 +35,30 @@ impl Options {
     }
 
     #[inline(always)]
-    pub(super) fn trigger(&self, taken: i32, manner: &Manner, threshold: i32) -> Option<Trigger> {
+    pub(super) fn trigger(&self, taken: i32, context: &DamageContext, threshold: i32) -> Option<Trigger> {
         let reaches = taken >= threshold;
-        match manner.origin {
+        match context.origin {
             _ if taken == 0 => None,
             Origin::Pain | Origin::Ongoing { injures: false, .. } => None,
-            _ if manner.crit && reaches && self.crit_trigger => Some(Trigger::Crit),
+            _ if context.crit && reaches && self.crit_trigger => Some(Trigger::Crit),
             Origin::Fall { .. } if reaches && self.fall_trigger => Some(Trigger::Fall),
             _ if self.massive_trigger && taken >= self.massive_multiple.of(threshold) => Some(Trigger::Massive),
-            _ => manner.fumbled.then_some(Trigger::Save),
+            _ => context.fumbled.then_some(Trigger::Save),
         }
     }
 }
 
-impl Figures<'_> {
+impl Stats<'_> {
     pub fn gets_injuries(self) -> bool {
         self.options.monster_injuries || self.creature.in_party()
     }
 
     /// What this much damage taken does to a creature that survives it.
-    pub fn verdict(self, taken: i32, manner: &Manner, threshold: i32) -> Verdict {
-        let Some(trigger) = self.options.trigger(taken, manner, threshold).filter(|_| self.gets_injuries()) else {
+    pub fn verdict(self, taken: i32, context: &DamageContext, threshold: i32) -> Verdict {
+        let Some(trigger) = self.options.trigger(taken, context, threshold).filter(|_| self.gets_injuries()) else {
             return Verdict::Unhurt;
         };
-        let counts = self.options.huge_counts == HugeCounts::Any || manner.crit;
+        let counts = self.options.huge_counts == HugeCounts::Any || context.crit;
         match self.sheet().size >= Size::Huge && counts {
             true if !self.creature.marked => Verdict::Marked(trigger),
             unmarks => Verdict::Injured { trigger, unmarks },
@@ -67,17 +67,17 @@ impl Figures<'_> {
 }
 
 impl Play<'_> {
-    pub(super) fn judge(&mut self, who: CreatureId, taken: &Taken, manner: &Manner, threshold: i32) -> Played {
-        let verdict = self.figures(who).verdict(taken.total, manner, threshold);
-        if verdict != Verdict::Unhurt || manner.crit || matches!(manner.origin, Origin::Fall { .. }) {
-            self.tell(who, What::Judged { verdict, threshold });
+    pub(super) fn judge(&mut self, who: CreatureId, taken: &Taken, context: &DamageContext, threshold: i32) -> Played {
+        let verdict = self.stats(who).verdict(taken.total, context, threshold);
+        if verdict != Verdict::Unhurt || context.crit || matches!(context.origin, Origin::Fall { .. }) {
+            self.tell(who, EventKind::Judged { verdict, threshold });
         }
         match verdict {
             Verdict::Unhurt => {}
             Verdict::Marked(_) => self.table[who].marked = true,
             Verdict::Injured { trigger, unmarks } => {
                 self.table[who].marked &= !unmarks;
-                self.choose_injury(who, taken, manner, trigger)?;
+                self.choose_injury(who, taken, context, trigger)?;
             }
         }
         Ok(())

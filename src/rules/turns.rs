@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Cause, Ending, Manner, Note, Origin, Play, Source, Target, What};
+use super::{Cause, DamageContext, EffectSource, Ending, EventKind, Note, Origin, Play, Target};
 use crate::creature::{Condition, Status, Timer, Turn, Until};
 use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::limits;
@@ -49,13 +49,13 @@ impl Play<'_> {
     /// One look that spares most turns several.
     #[inline(always)]
     fn has_turn_effects(&self, who: CreatureId) -> bool {
-        self.figures(who).any(Topic::Turns, |_| true)
+        self.stats(who).any(Topic::Turns, |_| true)
     }
 
     /// The check to stay standing, then wandering.
     fn stumble(&mut self, who: CreatureId) -> Played {
         let (mut stand, mut wander) = (None, None);
-        self.figures(who).each_effect(Topic::Turns, |_, effect| match *effect {
+        self.stats(who).each_effect(Topic::Turns, |_, effect| match *effect {
             Effect::Stand { dc } => stand = stand.max(Some(dc)),
             Effect::Wanders(feet) => wander = wander.max(Some(feet)),
             _ => {}
@@ -83,7 +83,7 @@ impl Play<'_> {
     #[inline(never)]
     fn troubled_end(&mut self, who: CreatureId, moved: i32) -> Played {
         let halts = |effect: &Effect| matches!(*effect, Effect::LongMoveHalts(feet) if moved > feet);
-        self.table[who].turn.halted_next = moved > 0 && self.figures(who).any(Topic::Speed, halts);
+        self.table[who].turn.halted_next = moved > 0 && self.stats(who).any(Topic::Speed, halts);
         if self.has_turn_effects(who) {
             self.recurring(who, Moment::TurnEnd)?;
         }
@@ -92,7 +92,7 @@ impl Play<'_> {
             self.end_injuries(who, Ending::Timer, |injury| injury.timer.is_some_and(|timer| timer.turns == 0));
         }
         if self.table[who].turn.halted_next {
-            self.tell(who, What::Halted);
+            self.tell(who, EventKind::Halted);
         }
         Ok(())
     }
@@ -139,16 +139,16 @@ impl Play<'_> {
     }
 
     /// Whether a save could end it: it is still there, and nothing else keeps it up.
-    fn can_end(&self, who: CreatureId, source: Source, number: u32) -> bool {
-        let Source::Condition(id) = source else { return self.table[who].injury(number).is_some() };
+    fn can_end(&self, who: CreatureId, source: EffectSource, number: u32) -> bool {
+        let EffectSource::Condition(id) = source else { return self.table[who].injury(number).is_some() };
         self.table[who].conditions.iter().any(|condition| condition.id == id)
-            || self.figures(who).active_injuries().any(|(_, def)| def.condition == Some(id))
+            || self.stats(who).active_injuries().any(|(_, def)| def.condition == Some(id))
     }
 
     /// Damage that is dealt each turn, then saves that can end its cause.
     fn recurring(&mut self, who: CreatureId, moment: Moment) -> Played {
         let mut due = SmallVec::<[(Cause, Effect); 1]>::new();
-        self.figures(who).each_effect(Topic::Turns, |cause, effect| match effect {
+        self.stats(who).each_effect(Topic::Turns, |cause, effect| match effect {
             Effect::Damage { when, .. } | Effect::SaveEnds { when, .. } if *when == moment => {
                 due.push((cause, effect.clone()));
             }
@@ -166,12 +166,12 @@ impl Play<'_> {
                 _ if !self.table[who].is_alive() => break,
                 Effect::Damage { amount, injures, .. } => {
                     let portions = self.roll_damage(&Ask::new(Label::Damage, who), &amount, false)?;
-                    self.suffer(who, &portions, &Manner::new(Origin::Ongoing { source, injures }))?;
+                    self.suffer(who, &portions, &DamageContext::new(Origin::Ongoing { source, injures }))?;
                 }
                 Effect::SaveEnds { .. } if !self.can_end(who, source, number) => {}
                 Effect::SaveEnds { ability, dc, .. } if self.saving_throw(&Target::new(who), ability, dc)?.passed => {
                     match source {
-                        Source::Condition(id) => _ = self.lose(who, id, Ending::Save),
+                        EffectSource::Condition(id) => _ = self.lose(who, id, Ending::Save),
                         _ => self.end_injuries(who, Ending::Save, |injury| injury.number == number),
                     }
                 }

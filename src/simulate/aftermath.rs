@@ -1,13 +1,13 @@
 //! From the moment that a fight is decided until nobody is dying.
 
-use super::fight::{Bout, Ending, PARTY};
+use super::fight::{Ending, PARTY, SimulatedFight};
 use super::tactics::{Aid, Healing};
 use crate::creature::{Creature, Status};
 use crate::dice::{CreatureId, Played};
 use crate::pack::BASE;
 use crate::rules::Wanted;
 
-impl Bout<'_> {
+impl SimulatedFight<'_> {
     pub fn aftermath(&mut self, ending: Ending) -> Played {
         for hold in self.field.holds.drain(..) {
             self.stage.play().end_conditions(hold.who, |condition| condition.id == hold.id);
@@ -79,8 +79,8 @@ impl Bout<'_> {
         let injuries: Vec<_> = self.stage.table.living().filter(|it| it.in_party()).flat_map(hurt).collect();
         for (patient, injury) in injuries {
             let skill = |place: usize| {
-                let figures = self.figures(place);
-                figures.modifiers(&figures.fix_test(figures.usual_hand())).bonus
+                let stats = self.stats(place);
+                stats.modifiers(&stats.fix_test(stats.usual_hand())).bonus
             };
             let Some(helper) = self.helpers().max_by_key(|&place| skill(place)) else { break };
             let (table, def) = (&self.stage.table, self.stage.pack.injuries.get(&injury.id));

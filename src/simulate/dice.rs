@@ -9,7 +9,7 @@ use crate::dice::{Amount, Ask, CreatureId, Dice, Edge, Label, Played, Random};
 
 /// What the simulator leaves to chance beside the rules' dice.
 #[derive(Clone, Copy)]
-pub enum Whim {
+pub enum TacticRoll {
     Move,
     Target,
 }
@@ -71,13 +71,13 @@ impl Paired {
     }
 
     #[inline(always)]
-    pub fn whim(&mut self, who: CreatureId, whim: Whim) -> Lots {
+    pub fn whim(&mut self, who: CreatureId, whim: TacticRoll) -> Lots {
         self.draw(who, Label::VARIANTS.len() + whim as usize)
     }
 
     /// Lets a whim go by unseen, so that the next one falls alike under rules that looked at it.
     #[inline(always)]
-    pub fn pass(&mut self, who: CreatureId, whim: Whim) {
+    pub fn pass(&mut self, who: CreatureId, whim: TacticRoll) {
         self.whim(who, whim);
     }
 }

@@ -7,7 +7,7 @@ use super::stage::Stage;
 use super::tactics::Tactics;
 use crate::creature::{Ability, Status};
 use crate::dice::{CreatureId, Played};
-use crate::narrate::{Line, Tone};
+use crate::narrate::{Line, LineKind, Tone};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Table, Target};
 use crate::word::Id;
@@ -66,7 +66,7 @@ pub struct Field {
     pub targets: Vec<Target>,
 }
 
-pub struct Bout<'a> {
+pub struct SimulatedFight<'a> {
     pub stage: &'a mut Stage,
     pub field: &'a mut Field,
     /// One for each creature at the table.
@@ -101,7 +101,7 @@ pub fn muster(table: &Table, repertoires: &mut Vec<Repertoire>) -> Result<(), Re
 /// The one reason for an unfought fight that is a result, and no slip in the script.
 pub const NOBODY_STANDING: &str = "None of the party is standing, so this fight is not fought.";
 
-impl Bout<'_> {
+impl SimulatedFight<'_> {
     /// Plays a fight that has just begun, and what follows it.
     pub fn fight(&mut self) -> Played<Fought> {
         let Field { fighters, sides, exposed, fallen, holds, picked, .. } = &mut *self.field;
@@ -186,5 +186,5 @@ fn announce(ending: Ending, round: u32) -> Line {
         Ending::Lost => (Tone::Bad, format!("The party is beaten in round {round}.")),
         Ending::Unfinished => (Tone::Note, format!("The fight is stopped, undecided, after round {round}.")),
     };
-    Line::new("outcome", text).toned(tone)
+    Line::new(LineKind::Outcome, text).toned(tone)
 }

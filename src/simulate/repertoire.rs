@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::creature::{Action, Creature, Hands, Sheet, Timing};
 use crate::dice::Damage;
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{Aim, Figures};
+use crate::rules::{Aim, Stats};
 use crate::word::quoted;
 
 /// One action, or a multiattack.
@@ -36,8 +36,8 @@ pub struct Repertoire {
 
 /// The moment at which a routine is chosen.
 pub struct Choice<'a> {
-    pub own: Figures<'a>,
-    pub foe: Figures<'a>,
+    pub own: Stats<'a>,
+    pub foe: Stats<'a>,
     pub foe_repertoire: &'a Repertoire,
     pub foes: usize,
     /// It has not acted in this fight yet.
@@ -61,13 +61,13 @@ fn worth(action: &Action, average: impl Fn(&Damage) -> f64) -> f64 {
 
 /// Whether it has a use left, and the hands for it.
 #[inline]
-pub fn can_use(own: Figures, place: usize, action: &Action) -> bool {
+pub fn can_use(own: Stats, place: usize, action: &Action) -> bool {
     let limited = action.uses.is_some() || action.recharge.is_some();
     let whole = own.creature.injuries.is_empty() && own.sheet().body.missing.is_empty() && own.sheet().body.arms >= 2;
     !(limited && own.creature.uses_left(place) == Some(0)) && (whole || has_hands(own, action))
 }
 
-fn has_hands(own: Figures, action: &Action) -> bool {
+fn has_hands(own: Stats, action: &Action) -> bool {
     let wielded = action.hands.is_none() && action.to_hit.is_some() && own.sheet().body.arms > 0;
     action.hands.is_none_or(|hands| own.arm_wanting(hands).is_none()) && !(wielded && own.usual_hand() == Hands::None)
 }
@@ -166,10 +166,10 @@ impl Repertoire {
     }
 }
 
-fn past_defences(action: &Action, damage: &Damage, foe: Figures) -> f64 {
-    let mut manner = Aim::default().manner(action, false);
-    manner.weapon.spell |= action.to_hit.is_none();
-    let share = |kind| match foe.defence(kind, &manner) {
+fn past_defences(action: &Action, damage: &Damage, foe: Stats) -> f64 {
+    let mut context = Aim::default().context(action, false);
+    context.weapon.spell |= action.to_hit.is_none();
+    let share = |kind| match foe.defence(kind, &context) {
         defence if defence.immune => 0.0,
         defence if defence.resists => 0.5,
         _ => 1.0,

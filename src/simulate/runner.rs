@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Simulation;
 use super::dice::Key;
-use super::fight::{Bout, Field, Fought, muster};
+use super::fight::{Field, Fought, SimulatedFight, muster};
 use super::memo::{Arrivals, Memo};
 use super::repertoire::Repertoire;
 use super::script::{Fault, Step};
@@ -12,7 +12,7 @@ use super::stage::{Mishap, Stage};
 use super::twin::Rules;
 use crate::command::Opening;
 use crate::dice::{CreatureId, Played, Stop};
-use crate::narrate::{Line, Tone};
+use crate::narrate::{Line, LineKind, Tone};
 use crate::refusal::Refusal;
 use crate::rules::Table;
 use crate::word::plain;
@@ -187,7 +187,7 @@ impl<'a> Runner<'a> {
     fn skip(&mut self, place: usize, refusal: Refusal) {
         let step = &self.simulation.script.steps[place];
         let text = || format!("Line {} ({}) is skipped.", step.number, plain(step.command.line()));
-        self.stage.say(|| Line::new("note", text()).because(&refusal.message).toned(Tone::Note));
+        self.stage.say(|| Line::new(LineKind::Note, text()).because(&refusal.message).toned(Tone::Note));
         self.skipped.push((place, refusal));
     }
 
@@ -220,6 +220,6 @@ impl<'a> Runner<'a> {
             begin(&opening, stage)?;
         }
         let (tactics, lingering) = (&self.simulation.tactics, &self.lingering);
-        Bout { stage, field: &mut self.field, repertoires, tactics, lingering }.fight()
+        SimulatedFight { stage, field: &mut self.field, repertoires, tactics, lingering }.fight()
     }
 }

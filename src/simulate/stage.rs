@@ -7,7 +7,7 @@ use crate::creature::Calm;
 use crate::dice::CreatureId;
 use crate::narrate::{Line, narrate};
 use crate::pack::Pack;
-use crate::rules::{Event, Play, Table, Trigger, What};
+use crate::rules::{Event, EventKind, Play, Table, Trigger};
 use crate::word::Id;
 
 #[derive(Clone)]
@@ -85,7 +85,7 @@ impl Stage {
     #[inline(never)]
     pub fn take_stock_saying(&mut self, cause: &Arc<str>, said: impl FnOnce() -> Vec<(usize, Line)>) {
         for place in 0..self.events.len() {
-            use What::{Died, Dropped, Injured, Woke};
+            use EventKind::{Died, Dropped, Injured, Woke};
             if let Injured { .. } | Dropped | Died { .. } | Woke { .. } = self.events[place].what {
                 self.note(self.events[place], cause);
             }
@@ -99,12 +99,12 @@ impl Stage {
     fn note(&mut self, Event { who, what }: Event, cause: &Arc<str>) {
         self.reranked.extend(self.table.place(who));
         let mishap = match what {
-            What::Injured { injury, trigger: Some(trigger), .. } => {
+            EventKind::Injured { injury, trigger: Some(trigger), .. } => {
                 Mishap::Injury { id: injury.id, trigger, cause: cause.clone() }
             }
             _ if !self.table[who].in_party() => return,
-            What::Dropped => Mishap::Drop,
-            What::Died { .. } => Mishap::Death,
+            EventKind::Dropped => Mishap::Drop,
+            EventKind::Died { .. } => Mishap::Death,
             _ => return,
         };
         self.mishaps.push((who, mishap));

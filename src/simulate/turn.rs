@@ -1,29 +1,29 @@
 //! What a creature does with its turn. Every result comes from the rules; only the choices are made here.
 
-use super::dice::{Whim, mix};
-use super::fight::{Bout, Field, Hold, MONSTERS, PARTY};
+use super::dice::{TacticRoll, mix};
+use super::fight::{Field, Hold, MONSTERS, PARTY, SimulatedFight};
 use super::repertoire::{Choice, Routine, can_use, is_harmless, reach};
 use super::tactics::{Healing, Tactics, Targeting};
 use crate::creature::{Action, Creature, Status, Timing, Until};
 use crate::dice::{CreatureId, Label, Played};
 use crate::pack::BASE;
-use crate::rules::{Aim, Figures, Mover, Target, What};
+use crate::rules::{Aim, EventKind, Mover, Stats, Target};
 
 /// It uses Legendary Resistance while it has any.
 fn target(it: &Creature) -> Target {
     Target { passes: it.resistance_spent < it.sheet.legendary_resistance, ..Target::new(it.id) }
 }
 
-impl Bout<'_> {
+impl SimulatedFight<'_> {
     #[inline]
-    pub fn figures(&self, place: usize) -> Figures<'_> {
-        self.stage.table.figures_of(&self.stage.table.creatures[place])
+    pub fn stats(&self, place: usize) -> Stats<'_> {
+        self.stage.table.stats_of(&self.stage.table.creatures[place])
     }
 
     #[inline]
     pub fn can_act(&self, place: usize) -> bool {
-        let figures = self.figures(place);
-        !figures.is_incapacitated() && figures.creature.conditions.iter().all(|it| it.id != BASE.surprised)
+        let stats = self.stats(place);
+        !stats.is_incapacitated() && stats.creature.conditions.iter().all(|it| it.id != BASE.surprised)
     }
 
     #[inline(always)]
@@ -36,7 +36,7 @@ impl Bout<'_> {
                 return Ok(());
             }
         } else {
-            self.stage.dice.pass(who, Whim::Move);
+            self.stage.dice.pass(who, TacticRoll::Move);
             if !up {
                 return Ok(());
             }
@@ -56,7 +56,7 @@ impl Bout<'_> {
     /// Recharges and moves, and says whether it can still act.
     #[inline(never)]
     fn get_ready(&mut self, who: CreatureId, place: usize) -> Played<bool> {
-        let moves = self.stage.dice.whim(who, Whim::Move).below(100) < self.tactics.moves.into();
+        let moves = self.stage.dice.whim(who, TacticRoll::Move).below(100) < self.tactics.moves.into();
         if self.stage.table[who].awaiting_recharge().next().is_some() {
             self.stage.play().recharge(who)?;
         }
@@ -70,7 +70,7 @@ impl Bout<'_> {
     /// Stands up and moves, as far as its speed allows.
     fn get_about(&mut self, who: CreatureId, moves: bool) -> Played {
         let prone = self.stage.table[who].conditions.iter().any(|condition| condition.id == BASE.prone);
-        let mut speed = if prone || moves { self.stage.table.figures(who).top_speed() } else { 0 };
+        let mut speed = if prone || moves { self.stage.table.stats(who).top_speed() } else { 0 };
         if prone && speed > 0 {
             self.stage.play().end_conditions(who, |condition| condition.id == BASE.prone);
             speed /= 2;
@@ -91,7 +91,7 @@ impl Bout<'_> {
         let (table, Field { chosen, fighters, .. }) = (&self.stage.table, &mut *self.field);
         let needy = |&friend: &usize| {
             let it = &table.creatures[friend];
-            let bloodied = || it.is_alive() && table.figures_of(it).max_hp().is_some_and(|max| it.hp * 2 <= max);
+            let bloodied = || it.is_alive() && table.stats_of(it).max_hp().is_some_and(|max| it.hp * 2 <= max);
             fighters[friend].side == side && (it.is_down() || (bloodied_too && bloodied()))
         };
         chosen.clear();
@@ -113,7 +113,7 @@ impl Bout<'_> {
     {
         let repertoire = &self.repertoires[place];
         let mut actions = repertoire.healing.iter().map(|&used| (used, &repertoire.sheet.actions[used]));
-        actions.find(|&(used, action)| can_use(self.figures(place), used, action))
+        actions.find(|&(used, action)| can_use(self.stats(place), used, action))
     }
 
     #[inline(always)]
@@ -134,8 +134,8 @@ impl Bout<'_> {
     fn attack_with_thought(&mut self, place: usize, routines: &[Routine], foe: usize) -> Played {
         let (repertoire, fighter) = (&self.repertoires[place], self.field.fighters[place]);
         let choice = Choice {
-            own: self.figures(place),
-            foe: self.figures(foe),
+            own: self.stats(place),
+            foe: self.stats(foe),
             foe_repertoire: &self.repertoires[foe],
             foes: self.field.exposed[1 - fighter.side].len(),
             opening: !fighter.has_acted,
@@ -151,7 +151,7 @@ impl Bout<'_> {
             let action = &repertoire.sheet.actions[used];
             for _ in 0..times {
                 let stale = || self.field.fighters[place].has_acted && is_harmless(action);
-                if !SURE && (stale() || !can_use(self.figures(place), used, action)) {
+                if !SURE && (stale() || !can_use(self.stats(place), used, action)) {
                     break;
                 }
                 if !self.stage.reranked.is_empty() {
@@ -190,7 +190,7 @@ impl Bout<'_> {
             }
             // Drawn among them all, so the choice holds under other rules unless that foe has fallen.
             Targeting::Random => {
-                let (mut lots, all) = (self.stage.dice.whim(creatures[place].id, Whim::Target), &sides[1 - side]);
+                let (mut lots, all) = (self.stage.dice.whim(creatures[place].id, TacticRoll::Target), &sides[1 - side]);
                 std::iter::repeat_with(|| all[lots.below(all.len())]).find(|&foe| fighters[foe].exposed)
             }
         }
@@ -203,7 +203,7 @@ impl Bout<'_> {
         if count == 1 {
             return chosen.push(foe);
         }
-        let draw = self.stage.dice.whim(self.stage.table.creatures[place].id, Whim::Target).0;
+        let draw = self.stage.dice.whim(self.stage.table.creatures[place].id, TacticRoll::Target).0;
         chosen.extend(&exposed[1 - fighters[place].side]);
         chosen.sort_by_key(|&other| (other != foe, mix(draw ^ other as u64)));
         chosen.truncate(count);
@@ -232,7 +232,7 @@ impl Bout<'_> {
     fn remember_holds(&mut self, action: &Action) {
         for event in &self.stage.events {
             // One that ends with a named turn needs no help to end.
-            let What::Gained { id, until: Until::Ended | Until::Clock(_), .. } = event.what else { continue };
+            let EventKind::Gained { id, until: Until::Ended | Until::Clock(_), .. } = event.what else { continue };
             let save = action.save.as_ref().filter(|save| save.conditions.contains(&id));
             let held = self.field.holds.iter().any(|hold| (hold.who, hold.id) == (event.who, id));
             if !held && id != BASE.prone && id != BASE.exhaustion && (save.is_some() || action.conditions.contains(&id))

@@ -4,12 +4,12 @@ use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 
 use super::fault::Fault;
-use super::parts::{self, Change};
+use super::parts::{self, PartChange};
 use super::questions::Attempt;
 use super::{Campaign, State, Writing};
 use crate::command::{self, Done, Reply};
 use crate::dice::{Answer, DiceMode};
-use crate::narrate::{Line, Tone, date};
+use crate::narrate::{Line, LineKind, Tone, date};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
 use crate::word::plain;
@@ -69,16 +69,16 @@ impl Campaign {
 pub(super) fn read_back(file: &Connection, state: &State, count: usize) -> Result<Reply, Fault> {
     let mut lines = Vec::new();
     for entry in latest(file, state.head, count)? {
-        let heading = Line::new("command", format!("> {}", entry.line)).toned(Tone::Turn);
+        let heading = Line::new(LineKind::Command, format!("> {}", entry.line)).toned(Tone::Turn);
         lines.push(heading.because(date(&state.table.scene, entry.clock)));
         lines.extend(entry.events);
     }
-    lines.extend(lines.is_empty().then(|| Line::new("note", "Nothing has happened yet.")));
+    lines.extend(lines.is_empty().then(|| Line::new(LineKind::Note, "Nothing has happened yet.")));
     Ok(Reply::of_lines(lines))
 }
 
 impl Writing<'_> {
-    fn changes_of(&self, entry: i64) -> Result<Option<Vec<Change>>, Fault> {
+    fn changes_of(&self, entry: i64) -> Result<Option<Vec<PartChange>>, Fault> {
         let mut statement =
             self.file.prepare_cached("SELECT changes, sum FROM log WHERE id = ?1 AND changes NOTNULL")?;
         match statement.query_row([entry], |row| <(String, u32)>::try_from(row)).optional()? {
@@ -89,7 +89,7 @@ impl Writing<'_> {
     }
 
     /// An entry with no changes is undone together with the one before it.
-    pub(super) fn append(&self, id: i64, entry: &Entry, changes: Option<&[Change]>) -> Result<(), Fault> {
+    pub(super) fn append(&self, id: i64, entry: &Entry, changes: Option<&[PartChange]>) -> Result<(), Fault> {
         let changes = changes.map(serde_json::to_string).transpose()?;
         self.file.prepare_cached("DELETE FROM log WHERE id >= ?1")?.execute([id])?;
         self.file.prepare_cached("INSERT INTO log VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)")?.execute((
@@ -130,7 +130,7 @@ impl Writing<'_> {
     }
 
     /// Makes changes that are in the log already.
-    fn travel(&mut self, changes: &[Change], head: i64) -> Result<(), Fault> {
+    fn travel(&mut self, changes: &[PartChange], head: i64) -> Result<(), Fault> {
         parts::apply(self.file, changes)?;
         self.arrive(parts::changed(&self.state.table, changes)?, head)
     }
@@ -148,9 +148,9 @@ impl Writing<'_> {
         let Some((changes, entry)) = self.changes_of(head)?.zip(latest(self.file, head, 1)?.pop()) else {
             refuse!("There is nothing to undo.");
         };
-        self.travel(&changes.into_iter().map(Change::reversed).collect::<Vec<_>>(), head - 1)?;
+        self.travel(&changes.into_iter().map(PartChange::reversed).collect::<Vec<_>>(), head - 1)?;
         let undone = if head == self.state.head { &entry.line } else { "the import of a campaign" };
-        Ok(Reply::of_lines(vec![Line::new("undo", format!("Undone: {undone}")).toned(Tone::Note)]))
+        Ok(Reply::of_lines(vec![Line::new(LineKind::Undo, format!("Undone: {undone}")).toned(Tone::Note)]))
     }
 
     pub(super) fn redo(&mut self) -> Result<Reply, Fault> {
@@ -161,9 +161,11 @@ impl Writing<'_> {
         let last = self.step_of(next)?.1;
         self.travel(&changes, last)?;
         if last != next {
-            return Ok(Reply::of_lines(vec![Line::new("redo", "Redone: the import of a campaign").toned(Tone::Note)]));
+            return Ok(Reply::of_lines(vec![
+                Line::new(LineKind::Redo, "Redone: the import of a campaign").toned(Tone::Note),
+            ]));
         }
-        let redone = Line::new("redo", format!("Redone: {}", entry.line)).toned(Tone::Note);
+        let redone = Line::new(LineKind::Redo, format!("Redone: {}", entry.line)).toned(Tone::Note);
         Ok(Reply::of_lines([redone].into_iter().chain(entry.events).collect()))
     }
 
@@ -181,6 +183,6 @@ impl Writing<'_> {
         let Some(changes) = self.changes_of(entry)?.filter(|_| entry == self.state.head) else {
             refuse!("Other commands have come since, so that one can no longer be changed. Use undo.");
         };
-        parts::changed(&self.state.table, &changes.into_iter().map(Change::reversed).collect::<Vec<_>>())
+        parts::changed(&self.state.table, &changes.into_iter().map(PartChange::reversed).collect::<Vec<_>>())
     }
 }

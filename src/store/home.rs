@@ -25,5 +25,5 @@ pub fn default_campaign() -> Result<PathBuf, Refusal> {
 /// Where that campaign is or would be.
 pub fn default_campaign_path() -> Result<PathBuf, Refusal> {
     let home = home()?;
-    Ok(super::shelf::last_used(&home).unwrap_or_else(|| home.join("campaign.woundbook")))
+    Ok(super::folder::last_used(&home).unwrap_or_else(|| home.join("campaign.woundbook")))
 }

@@ -7,6 +7,7 @@ mod backups;
 mod demo;
 mod fault;
 mod file;
+mod folder;
 mod history;
 mod home;
 mod own_monsters;
@@ -17,7 +18,6 @@ mod random_packs;
 #[cfg(test)]
 mod random_play;
 mod restoring;
-mod shelf;
 mod soundness;
 #[cfg(test)]
 mod tests;
@@ -28,12 +28,12 @@ use jiff::Timestamp;
 
 pub use archive::Archive;
 pub use backups::list as list_backups;
+pub use folder::CampaignFolder;
 pub use history::Entry;
 pub use home::{default_campaign, default_campaign_path, home};
 pub use questions::Pending;
-pub use restoring::Source;
+pub use restoring::CheckedBackup;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
-pub use shelf::Shelf;
 
 use self::fault::Fault;
 use self::questions::Attempt;
@@ -54,7 +54,7 @@ pub struct Campaign {
     pub warning: Option<String>,
     state: State,
     pub bestiary: Bestiary,
-    shelf: Option<own_monsters::Shelf>,
+    monster_file: Option<own_monsters::MonsterFile>,
     pub random: Random,
 }
 
@@ -115,7 +115,7 @@ impl Campaign {
             next_backup: Timestamp::UNIX_EPOCH,
             warning: None,
             bestiary: Bestiary::default(),
-            shelf: None,
+            monster_file: None,
             random: Random::seeded(seed),
             connection,
             path,

@@ -24,13 +24,13 @@ const FORMATS: &[&str] = &["
     CREATE TABLE monsters (key TEXT PRIMARY KEY, sheet TEXT NOT NULL, chosen_body TEXT);
 "];
 
-pub(super) struct Shelf {
+pub(super) struct MonsterFile {
     path: PathBuf,
     /// The file's time and length when it was last read.
     seen: Option<(SystemTime, u64)>,
 }
 
-impl Shelf {
+impl MonsterFile {
     fn open(&self) -> Result<Connection, Fault> {
         let mut file = connect(&self.path, OpenFlags::default())?;
         if known_format(&file, FORMATS.len())? < FORMATS.len() {
@@ -88,12 +88,14 @@ fn put(file: &Connection, sheets: &[&Sheet]) -> Result<(), Fault> {
 impl Campaign {
     /// From now on `add` also knows the monsters that are kept in this folder, as they change.
     pub fn use_own_monsters(&mut self, home: &Path) -> Result<(), Refusal> {
-        self.shelf.insert(Shelf { path: home.join("bestiary.sqlite"), seen: None }).catch_up(&mut self.bestiary)
+        self.monster_file
+            .insert(MonsterFile { path: home.join("bestiary.sqlite"), seen: None })
+            .catch_up(&mut self.bestiary)
     }
 
     /// A fault in that file must not stop the game, so the monsters last read stay.
     pub(super) fn refresh_own_monsters(&mut self) {
-        _ = self.shelf.as_mut().map(|shelf| shelf.catch_up(&mut self.bestiary));
+        _ = self.monster_file.as_mut().map(|monster_file| monster_file.catch_up(&mut self.bestiary));
     }
 
     pub fn add_own_monsters(&mut self, sheets: &[&Sheet]) -> Result<(), Refusal> {
@@ -153,20 +155,20 @@ impl Campaign {
 
     /// Happens whole or not at all.
     fn change_own_monsters(&mut self, change: impl FnOnce(&Connection) -> Result<(), Fault>) -> Result<(), Refusal> {
-        let Some(shelf) = &mut self.shelf else {
+        let Some(monster_file) = &mut self.monster_file else {
             refuse!("There is no folder to keep your monsters in. Set WOUNDBOOK_HOME.");
         };
-        if let Some(Err(error)) = shelf.path.parent().map(std::fs::create_dir_all) {
-            refuse!("The folder for {} cannot be made: {error}. Set WOUNDBOOK_HOME.", shelf.path.display());
+        if let Some(Err(error)) = monster_file.path.parent().map(std::fs::create_dir_all) {
+            refuse!("The folder for {} cannot be made: {error}. Set WOUNDBOOK_HOME.", monster_file.path.display());
         }
         let attempt = || {
-            let mut file = shelf.open()?;
+            let mut file = monster_file.open()?;
             let writing = file.transaction_with_behavior(TransactionBehavior::Immediate)?;
             change(&writing)?;
             Ok(writing.commit()?)
         };
-        attempt().map_err(|fault| shelf.refusal(fault))?;
-        shelf.seen = None;
-        shelf.catch_up(&mut self.bestiary)
+        attempt().map_err(|fault| monster_file.refusal(fault))?;
+        monster_file.seen = None;
+        monster_file.catch_up(&mut self.bestiary)
     }
 }

@@ -20,13 +20,13 @@ type Part = Option<Box<RawValue>>;
 
 /// One part before and after a command.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Change {
+pub(super) struct PartChange {
     key: String,
     before: Part,
     after: Part,
 }
 
-impl Change {
+impl PartChange {
     pub fn reversed(self) -> Self {
         Self { before: self.after, after: self.before, ..self }
     }
@@ -59,7 +59,7 @@ fn without_sheet(creature: Option<&Creature>) -> Result<Part, Fault> {
 }
 
 /// What differs. With no `before`, that is every part.
-pub(super) fn changes(before: Option<&Table>, after: &Table) -> Result<Vec<Change>, Fault> {
+pub(super) fn changes(before: Option<&Table>, after: &Table) -> Result<Vec<PartChange>, Fault> {
     let mut changes = Vec::new();
     // Comparing pointers first keeps a large part that was not touched from being read.
     macro_rules! compare {
@@ -70,7 +70,7 @@ pub(super) fn changes(before: Option<&Table>, after: &Table) -> Result<Vec<Chang
                 let was = before.map(|table| &table.$field);
                 if !was.is_some_and(|was| $($shared::ptr_eq(was, &after.$field) ||)? *was == after.$field) {
                     let (before, after) = (json(was)?, json(Some(&after.$field))?);
-                    changes.push(Change { key: stringify!($field).into(), before, after });
+                    changes.push(PartChange { key: stringify!($field).into(), before, after });
                 }
             )*
         };
@@ -85,15 +85,19 @@ pub(super) fn changes(before: Option<&Table>, after: &Table) -> Result<Vec<Chang
         }
         let [old_sheet, new_sheet] = [was, is].map(|creature| creature.map(|creature| &creature.sheet));
         if old_sheet != new_sheet {
-            changes.push(Change { key: format!("{SHEET}{id}"), before: json(old_sheet)?, after: json(new_sheet)? });
+            changes.push(PartChange { key: format!("{SHEET}{id}"), before: json(old_sheet)?, after: json(new_sheet)? });
         }
-        changes.push(Change { key: format!("{CREATURE}{id}"), before: without_sheet(was)?, after: without_sheet(is)? });
+        changes.push(PartChange {
+            key: format!("{CREATURE}{id}"),
+            before: without_sheet(was)?,
+            after: without_sheet(is)?,
+        });
     }
     Ok(changes)
 }
 
-pub(super) fn apply(file: &Connection, changes: &[Change]) -> Result<(), Fault> {
-    for Change { key, after, .. } in changes {
+pub(super) fn apply(file: &Connection, changes: &[PartChange]) -> Result<(), Fault> {
+    for PartChange { key, after, .. } in changes {
         match after {
             None => file.prepare_cached("DELETE FROM parts WHERE key = ?1")?.execute([key])?,
             Some(json) => file
@@ -119,7 +123,7 @@ pub(super) fn load(file: &Connection) -> Result<Table, Fault> {
 }
 
 /// The table as it would be with these changes.
-pub(super) fn changed(table: &Table, changes: &[Change]) -> Result<Table, Fault> {
+pub(super) fn changed(table: &Table, changes: &[PartChange]) -> Result<Table, Fault> {
     assemble(Some(table), changes.iter().map(|it| (it.key.as_str(), it.after.as_deref().map(RawValue::get))).collect())
 }
 

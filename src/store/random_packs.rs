@@ -116,7 +116,7 @@ proptest! {
                 _ = campaign.run(line, DiceMode::Auto);
             }
             for creature in &campaign.table().creatures {
-                let max = campaign.table().figures_of(creature).max_hp().unwrap_or(0);
+                let max = campaign.table().stats_of(creature).max_hp().unwrap_or(0);
                 prop_assert!((0..=max.max(1)).contains(&creature.hp), "{creature:?}");
             }
             // What was saved must open again.

@@ -9,7 +9,7 @@ use crate::command::{self, COMMANDS};
 use crate::creature::{Ability, Creature, Hands, Skill, Status};
 use crate::dice::{DiceMode, Random};
 use crate::pack::{OPTIONS, Pack};
-use crate::rules::{Figures, Table, Test, TestKind};
+use crate::rules::{Stats, Table, Test, TestKind};
 
 const CAST: &str =
     "add Ada level=5 con=14 hp=90 ac=18 armor=heavy shield=left hit-dice=5d10 smith=3 feats=shield-master
@@ -137,27 +137,24 @@ pub(super) fn seated(mut campaign: Campaign, seed: u64) -> Campaign {
 }
 
 /// Every figure that an injury may lower.
-fn lowerable(figures: Figures) -> Vec<i32> {
+fn lowerable(stats: Stats) -> Vec<i32> {
     let kinds = [TestKind::Attack, TestKind::Death, TestKind::Save(Ability::Dex), TestKind::Skill(Skill::Perception)];
-    let bonus = |kind| figures.modifiers(&Test { hands: Hands::Both, hearing: true, ..Test::new(kind) }).bonus;
-    [figures.walk_speed(), figures.fly_speed(), figures.ac(), figures.threshold()]
-        .into_iter()
-        .chain(kinds.map(bonus))
-        .collect()
+    let bonus = |kind| stats.modifiers(&Test { hands: Hands::Both, hearing: true, ..Test::new(kind) }).bonus;
+    [stats.walk_speed(), stats.fly_speed(), stats.ac(), stats.threshold()].into_iter().chain(kinds.map(bonus)).collect()
 }
 
 fn assert_sound(table: &Table) {
     for creature in &table.creatures {
-        let figures = table.figures_of(creature);
-        if let Some(max) = figures.max_hp() {
+        let stats = table.stats_of(creature);
+        if let Some(max) = stats.max_hp() {
             assert!((0..=max).contains(&creature.hp), "{creature:?}");
             assert_eq!(creature.hp > 0, creature.status == Status::Up, "{creature:?}");
         }
         for place in 0..creature.injuries.len() {
             let mut spared = Creature::clone(creature);
             spared.injuries.remove(place);
-            let without = lowerable(table.figures_of(&spared));
-            assert!(lowerable(figures).iter().zip(&without).all(|(hurt, spared)| hurt <= spared), "{creature:?}");
+            let without = lowerable(table.stats_of(&spared));
+            assert!(lowerable(stats).iter().zip(&without).all(|(hurt, spared)| hurt <= spared), "{creature:?}");
         }
     }
 }

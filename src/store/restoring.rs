@@ -12,13 +12,13 @@ use super::{Campaign, State, backups, parts};
 use crate::refusal::{Refusal, refuse};
 
 /// A backup that has been read whole and brought up to the present format. Its own file is not changed.
-pub struct Source {
+pub struct CheckedBackup {
     copy: Connection,
     /// The commands in it that are not undone.
     pub commands: i64,
 }
 
-impl Source {
+impl CheckedBackup {
     pub fn read(path: &Path) -> Result<Self, Refusal> {
         let read = || {
             let original = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;

@@ -59,7 +59,7 @@ fn a_program_left_running_backs_up_on_the_next_day() {
     assert_eq!(list_backups(&path), []);
     campaign.next_backup = Timestamp::now();
     campaign.run("hit Ada 1", DiceMode::Auto).unwrap();
-    assert_eq!(Source::read(&list_backups(&path)[0].path).unwrap().commands, 2);
+    assert_eq!(CheckedBackup::read(&list_backups(&path)[0].path).unwrap().commands, 2);
 }
 
 #[test]

@@ -17,12 +17,12 @@ use crate::store::{Campaign, Entry, Pending};
 
 #[derive(Clone)]
 pub struct App {
-    desk: Arc<Mutex<Desk>>,
+    shared: Arc<Mutex<Shared>>,
     latest: watch::Sender<Arc<Snapshot>>,
     started_with: Option<Arc<Path>>,
 }
 
-struct Desk {
+struct Shared {
     campaign: Campaign,
     /// What the latest requests with a `once` key were answered.
     answered: VecDeque<(String, Value)>,
@@ -92,7 +92,7 @@ impl Snapshot {
 }
 
 /// Does slow work off the threads that serve connections.
-pub async fn aside<T: Send + 'static>(
+pub async fn run_blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
 ) -> Result<T, Refusal> {
     let failed = |_| Refusal::new("Woundbook met a fault of its own. The campaign is safe; please report this.");
@@ -103,7 +103,7 @@ impl App {
     pub fn new(mut campaign: Campaign, reach: Reach) -> Result<Self, Refusal> {
         let latest = watch::Sender::new(Arc::new(Snapshot::of(&mut campaign, reach)?));
         let started_with = campaign.path().map(Arc::from);
-        Ok(Self { desk: Arc::new(Mutex::new(Desk { campaign, answered: VecDeque::new() })), latest, started_with })
+        Ok(Self { shared: Arc::new(Mutex::new(Shared { campaign, answered: VecDeque::new() })), latest, started_with })
     }
 
     /// The file that was open at the start, which may be outside the data folder.
@@ -116,7 +116,7 @@ impl App {
         &self,
         work: impl FnOnce(&mut Campaign) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        self.at_desk(|desk| work(&mut desk.campaign)).await
+        self.with_shared(|shared| work(&mut shared.campaign)).await
     }
 
     /// The same, but a key that was seen lately gets its first answer again, and nothing is done.
@@ -125,35 +125,35 @@ impl App {
         key: Option<String>,
         work: impl FnOnce(&mut Campaign) -> Value + Send + 'static,
     ) -> Result<Value, Refusal> {
-        self.at_desk(move |desk| {
-            if let Some((_, answer)) = desk.answered.iter().find(|(seen, _)| Some(seen) == key.as_ref()) {
+        self.with_shared(move |shared| {
+            if let Some((_, answer)) = shared.answered.iter().find(|(seen, _)| Some(seen) == key.as_ref()) {
                 return Ok(answer.clone());
             }
-            let answer = work(&mut desk.campaign);
+            let answer = work(&mut shared.campaign);
             // A refused form is put right and sent again under the same key.
             if let Some(key) = key.filter(|_| answer["ok"] == true) {
-                desk.answered.truncate(limits::ONCE_KEYS - 1);
-                desk.answered.push_front((key, answer.clone()));
+                shared.answered.truncate(limits::ONCE_KEYS - 1);
+                shared.answered.push_front((key, answer.clone()));
             }
             Ok(answer)
         })
         .await
     }
 
-    async fn at_desk<T: Send + 'static>(
+    async fn with_shared<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Desk) -> Result<T, Refusal> + Send + 'static,
+        work: impl FnOnce(&mut Shared) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let (mut desk, latest) = (self.desk.clone().lock_owned().await, self.latest.clone());
-        aside(move || {
-            let result = work(&mut desk);
-            if let Some(warning) = desk.campaign.warning.take() {
+        let (mut shared, latest) = (self.shared.clone().lock_owned().await, self.latest.clone());
+        run_blocking(move || {
+            let result = work(&mut shared);
+            if let Some(warning) = shared.campaign.warning.take() {
                 let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{warning}\n").as_bytes());
             }
             let shown = latest.borrow().clone();
             // What is saved is reported as saved. If it cannot be read back now, the next look tries again.
-            if !shown.shows(&desk.campaign)
-                && let Ok(snapshot) = Snapshot::of(&mut desk.campaign, shown.reach.clone())
+            if !shown.shows(&shared.campaign)
+                && let Ok(snapshot) = Snapshot::of(&mut shared.campaign, shown.reach.clone())
             {
                 latest.send_replace(Arc::new(snapshot));
             }

@@ -12,7 +12,7 @@ use axum::routing::get;
 use maud::{DOCTYPE, html};
 
 use super::api::{self, Audience};
-use super::app::{App, aside};
+use super::app::{App, run_blocking};
 use super::guard::{self, Door, is_visit};
 use super::live::{self, Frame};
 use super::pages::{ASSETS, PAGES, Page};
@@ -51,7 +51,7 @@ pub fn router(app: App, door: Arc<Door>) -> Router {
 
 async fn whole(app: App, page: &'static Page, query: Params) -> Response {
     let drawn = match app.fresh().await {
-        Ok(snapshot) => aside(move || Ok((page.whole)(&snapshot.view(page.path, &query)))).await,
+        Ok(snapshot) => run_blocking(move || Ok((page.whole)(&snapshot.view(page.path, &query)))).await,
         Err(refusal) => Err(refusal),
     };
     match drawn {
@@ -69,7 +69,7 @@ pub async fn events(State(app): State<App>, Query(mut query): Query<Params>) -> 
     live::stream(&app, move |snapshot| {
         let (query, revision) = (query.clone(), snapshot.revision);
         async move {
-            match aside(move || Ok((page.live)(&snapshot.view(page.path, &query)))).await {
+            match run_blocking(move || Ok((page.live)(&snapshot.view(page.path, &query)))).await {
                 Ok(regions) => Frame::Send(live::event(&regions.0).id(revision.to_string())),
                 Err(_) => Frame::End,
             }

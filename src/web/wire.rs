@@ -58,7 +58,7 @@ pub struct Problem {
 }
 
 impl From<Refusal> for Refused {
-    fn from(Refusal { message, span }: Refusal) -> Self {
+    fn from(Refusal { message, span, .. }: Refusal) -> Self {
         Self { ok: false, error: Problem { message, span, line: None } }
     }
 }

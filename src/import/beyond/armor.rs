@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::modifiers::{Character, Source, granted, holds};
+use super::modifiers::{Character, ModifierSource, granted, holds};
 use crate::creature::{Ability, Armor, Side};
 use crate::import::loose::{Loose, narrow};
 use crate::import::{Figure, Found};
@@ -49,7 +49,7 @@ pub fn read(character: &Character, found: &mut Found) {
     for defence in character.all("set", "unarmored-armor-class") {
         // A monk's, by Wisdom, is lost with a shield. A species' hide counts under worse armor.
         let monk = defence.json["statId"].whole() == Some(5);
-        let natural = defence.source == Source::Race;
+        let natural = defence.source == ModifierSource::Race;
         if (suit.is_none() || natural) && !(monk && shield.is_some()) {
             base = base.max(10 + character.worth(&defence) + if no_dex && natural { 0 } else { unarmored_dex });
         }
@@ -57,8 +57,8 @@ pub fn read(character: &Character, found: &mut Found) {
 
     let mut bonus = 0;
     let weapons = equipped.clone().filter(|item| kind(item).is_none() && item.at("definition.filterType") == "Weapon");
-    let general = character.all("bonus", "armor-class").filter(|bonus| bonus.source != Source::Arms);
-    let sometimes = character.all("bonus", "armor-class").filter(|bonus| bonus.source == Source::Arms);
+    let general = character.all("bonus", "armor-class").filter(|bonus| bonus.source != ModifierSource::Arms);
+    let sometimes = character.all("bonus", "armor-class").filter(|bonus| bonus.source == ModifierSource::Arms);
     let of_weapons = weapons.clone().flat_map(granted).filter(|bonus| bonus.name() == "armor-class");
     let of_arms = of_weapons.filter(|bonus| bonus.restriction().is_empty());
     for modifier in general.chain(of_arms).chain(sometimes.filter(|bonus| !bonus.restriction().is_empty())) {

@@ -8,7 +8,7 @@ mod weapons;
 use serde_json::Value;
 use strum::VariantArray;
 
-use self::modifiers::{Character, Source};
+use self::modifiers::{Character, ModifierSource};
 use super::character::{feats, include};
 use super::loose::{Loose, narrow};
 use super::{Figure, Found, monster};
@@ -54,7 +54,7 @@ fn score(character: &Character, ability: Ability) -> Option<i64> {
     }
     let name = format!("{}-score", slug(ability.name()));
     let replaced = character.background_gives_scores();
-    let bonuses = character.all("bonus", &name).filter(|bonus| !(replaced && bonus.source == Source::Race));
+    let bonuses = character.all("bonus", &name).filter(|bonus| !(replaced && bonus.source == ModifierSource::Race));
     let raises = character.all("bonus", "ability-score-maximum").filter(|raise| raise.json["statId"].whole() == id);
     let most = 20 + raises.filter_map(|raise| raise.value()).sum::<i64>();
     // An item's own ceiling is only in its wording: "Maximum of 24".

@@ -12,7 +12,7 @@ use crate::limits;
 use crate::refusal::{Refusal, refuse};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Source {
+pub enum ModifierSource {
     Race,
     Class,
     Feat,
@@ -24,7 +24,7 @@ pub enum Source {
 #[derive(Clone, Copy)]
 pub struct Modifier<'a> {
     pub json: &'a Value,
-    pub source: Source,
+    pub source: ModifierSource,
     /// The class that grants it.
     pub class: Option<&'a Value>,
 }
@@ -51,7 +51,7 @@ pub fn ability(id: i64) -> Option<Ability> {
 pub fn granted(item: &Value) -> impl Iterator<Item = Modifier<'_>> + Clone {
     let definition = &item["definition"];
     let arms = matches!(definition["filterType"].text(), "Armor" | "Weapon") || !definition["armorTypeId"].is_null();
-    let source = if arms { Source::Arms } else { Source::Other };
+    let source = if arms { ModifierSource::Arms } else { ModifierSource::Other };
     let unlocked = move |json: &&Value| {
         item["isAttuned"].is_true() || !(definition["canAttune"].is_true() || json["requiresAttunement"].is_true())
     };
@@ -96,14 +96,16 @@ impl<'a> Character<'a> {
         }
 
         let mut modifiers = Vec::new();
-        for (list, source) in [("race", Source::Race), ("background", Source::Other), ("feat", Source::Feat)] {
+        for (list, source) in
+            [("race", ModifierSource::Race), ("background", ModifierSource::Other), ("feat", ModifierSource::Feat)]
+        {
             modifiers.extend(json["modifiers"][list].each().map(|json| Modifier { json, source, class: None }));
         }
         for json in json.at("modifiers.class").each() {
             let owner = id(&json["componentId"]).and_then(|id| owners.get(&id).copied());
             let later_class = owner.is_some_and(|(class, _)| class["isStartingClass"] == false);
             if owner.is_none_or(|(_, reached)| reached) && !(later_class && json["availableToMulticlass"] == false) {
-                modifiers.push(Modifier { json, source: Source::Class, class: owner.map(|(class, _)| class) });
+                modifiers.push(Modifier { json, source: ModifierSource::Class, class: owner.map(|(class, _)| class) });
             }
         }
         // A potion in hand has not been drunk.
@@ -178,7 +180,9 @@ impl<'a> Character<'a> {
         let grants = grants.filter(|grant| grant["name"].text().to_lowercase().contains("ability score"));
         let feats: Vec<_> = grants.flat_map(|grant| grant["featIds"].each()).take(limits::ENTRIES).map(id).collect();
         let raises = self.of_kind("bonus").filter(|bonus| bonus.name().ends_with("-score"));
-        raises.filter(|bonus| bonus.source == Source::Feat).any(|bonus| feats.contains(&id(&bonus.json["componentId"])))
+        raises
+            .filter(|bonus| bonus.source == ModifierSource::Feat)
+            .any(|bonus| feats.contains(&id(&bonus.json["componentId"])))
     }
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::effects::{self, Change, Mode};
+use super::effects::{self, EffectChange, Mode};
 use super::formula::{Sum, work_out};
 use crate::creature::Ability;
 use crate::import::loose::Loose;
@@ -53,7 +53,7 @@ pub struct Actor<'a> {
     pub data: &'a Value,
     pub found: Found,
     pub proficiency: i64,
-    changes: Vec<Change<'a>>,
+    changes: Vec<EffectChange<'a>>,
     /// What `@` stands for in a formula, beyond the stored values.
     names: FxHashMap<String, String>,
 }
@@ -145,11 +145,11 @@ impl<'a> Actor<'a> {
         value.number().or_else(|| self.constant(formula?, source, figure))
     }
 
-    pub fn changes(&self, path: &str) -> Vec<Change<'a>> {
+    pub fn changes(&self, path: &str) -> Vec<EffectChange<'a>> {
         self.changes.iter().filter(|change| change.key == path).cloned().collect()
     }
 
-    pub fn apply(&mut self, changes: Vec<Change>, mut value: Option<f64>, figure: Figure) -> Option<f64> {
+    pub fn apply(&mut self, changes: Vec<EffectChange>, mut value: Option<f64>, figure: Figure) -> Option<f64> {
         for change in changes {
             let (mode, formula) = match (change.mode, change.value.strip_prefix('*')) {
                 (Mode::Custom, Some(factor)) => (Mode::Multiply, factor),
@@ -174,7 +174,7 @@ impl<'a> Actor<'a> {
         value
     }
 
-    pub fn note_passing(&mut self, change: &Change, figure: Figure) {
+    pub fn note_passing(&mut self, change: &EffectChange, figure: Figure) {
         if change.passing {
             self.found.note(figure, format!("Includes {}, which will wear off.", change.effect));
         }

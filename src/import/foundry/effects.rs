@@ -20,7 +20,7 @@ pub enum Mode {
 }
 
 #[derive(Clone)]
-pub struct Change<'a> {
+pub struct EffectChange<'a> {
     /// A path inside the actor's data, or one that starts with `flags`.
     pub key: &'a str,
     pub mode: Mode,
@@ -40,7 +40,7 @@ fn listed(effect: &Value) -> &Value {
     if effect["changes"].is_array() { &effect["changes"] } else { effect.at("system.changes") }
 }
 
-pub fn changes(effect: &Value) -> impl Iterator<Item = Change<'_>> {
+pub fn changes(effect: &Value) -> impl Iterator<Item = EffectChange<'_>> {
     use Mode::*;
     const MODES: [(&str, Mode); 7] = [
         ("custom", Custom),
@@ -56,7 +56,7 @@ pub fn changes(effect: &Value) -> impl Iterator<Item = Change<'_>> {
         let named = || MODES.iter().position(|(word, _)| change["type"] == *word);
         let place = change["mode"].whole().and_then(|mode| usize::try_from(mode).ok()).or_else(named).unwrap_or(2);
         let key = change["key"].text();
-        Some(Change {
+        Some(EffectChange {
             key: key.strip_prefix("system.").or(key.strip_prefix("data.")).unwrap_or(key),
             mode: MODES.get(place)?.1,
             value: change["value"].as_str().map_or_else(|| change["value"].to_string(), |text| text.trim().into()),
@@ -92,7 +92,7 @@ fn transferred(item: &Value) -> impl Iterator<Item = &Value> {
     item["effects"].each().filter(|effect| effect["transfer"] != false && effect["type"] != "enchantment")
 }
 
-pub fn in_force(actor: &Value) -> Vec<Change<'_>> {
+pub fn in_force(actor: &Value) -> Vec<EffectChange<'_>> {
     let (own, items) = (actor["effects"].each(), actor["items"].each());
     let (mut by_id, mut by_effect) = (HashMap::new(), HashMap::new());
     for item in items.clone() {
@@ -121,7 +121,7 @@ pub fn in_force(actor: &Value) -> Vec<Change<'_>> {
 }
 
 /// The changes that enchantments have made to an item. One that the item hands out is not on it.
-pub fn enchantments(item: &Value) -> impl Iterator<Item = Change<'_>> {
+pub fn enchantments(item: &Value) -> impl Iterator<Item = EffectChange<'_>> {
     let offered = |effect: &Value| {
         let mut offers = system(item)["activities"].each().flat_map(|activity| activity["effects"].each());
         offers.any(|offer| offer["_id"] == effect["_id"])

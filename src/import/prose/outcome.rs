@@ -17,7 +17,7 @@ const STATES: &str = "cursed|diseased|engulfed|possessed|swallowed";
 pub const AMOUNT: &str = r"(?:\d+ ?\((?<dice>[\dd +-]+)\)|\(?(?<bare>\d*d\d+(?: ?[+-] ?\d+(?:d\d+)?)*)\)?(?: \(\d+\))?|(?<flat>\d+)(?: ?\([^().]{1,30}\))?)";
 
 #[derive(Default)]
-pub struct Outcome {
+pub struct Consequences {
     pub damage: Damage,
     pub conditions: Vec<Id>,
     pub seconds: Option<u64>,
@@ -26,8 +26,8 @@ pub struct Outcome {
 }
 
 /// Reads sentences for as long as they follow for certain. `text` starts straight after `Hit:` or its like.
-pub fn outcome(text: &str) -> Outcome {
-    let mut outcome = Outcome::default();
+pub fn outcome(text: &str) -> Consequences {
+    let mut outcome = Consequences::default();
     for (place, sentence) in text.split('.').map(str::trim).take(6).enumerate() {
         let Some(claim) = certain(sentence) else {
             // "If it has 20 hit points or fewer, it drops to 0. Otherwise it takes..." is the usual case.

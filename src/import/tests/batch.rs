@@ -69,7 +69,7 @@ fn a_missing_figure_is_answered_or_the_creature_is_skipped() {
     assert!(batch.found[0].answer(Need::Constitution, "+2").is_err());
     batch.found[0].answer(Need::Constitution, "14").unwrap();
     let preview = batch.preview(&campaign).unwrap();
-    assert_eq!(preview.table.figures_of(&preview.arrivals[0].creature).threshold(), 19);
+    assert_eq!(preview.table.stats_of(&preview.arrivals[0].creature).threshold(), 19);
     assert_eq!(preview.skipped[0].reason, "It has no level, which its threshold needs.");
 }
 

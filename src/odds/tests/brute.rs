@@ -6,7 +6,7 @@ use crate::creature::{Creature, Status};
 use crate::dice::{Ask, CreatureId, Dice, Edge, Label, Played};
 use crate::odds::Odds;
 use crate::refusal::Refusal;
-use crate::rules::{Play, Table, Verdict, What};
+use crate::rules::{EventKind, Play, Table, Verdict};
 
 /// Dice that take each path through their faces in turn.
 #[derive(Default)]
@@ -78,7 +78,7 @@ impl EveryFace {
 }
 
 #[derive(Clone, PartialEq)]
-struct Outcome {
+struct Observation {
     creature: Creature,
     injured: bool,
     marked: bool,
@@ -87,7 +87,7 @@ struct Outcome {
 pub struct Brute {
     table: Table,
     who: CreatureId,
-    outcomes: Vec<(Outcome, f64)>,
+    outcomes: Vec<(Observation, f64)>,
     odds: Odds,
     pub plays: usize,
     pub cut_off: f64,
@@ -95,13 +95,13 @@ pub struct Brute {
 
 impl Brute {
     pub fn new(table: &Table, who: CreatureId) -> Self {
-        let outcomes = vec![(Outcome { creature: table[who].clone(), injured: false, marked: false }, 1.0)];
+        let outcomes = vec![(Observation { creature: table[who].clone(), injured: false, marked: false }, 1.0)];
         Self { table: table.clone(), who, outcomes, odds: Odds::default(), plays: 0, cut_off: 0.0 }
     }
 
     /// Plays the rule from each outcome so far. False once that has taken more than `most` plays.
     pub fn then(&mut self, coarse: bool, most: usize, rule: impl Fn(&mut Play) -> Played) -> bool {
-        let (mut next, mut table, mut events) = (Vec::<(Outcome, f64)>::new(), self.table.clone(), Vec::new());
+        let (mut next, mut table, mut events) = (Vec::<(Observation, f64)>::new(), self.table.clone(), Vec::new());
         let mut places = BTreeMap::<_, Vec<usize>>::new();
         for (before, chance) in std::mem::take(&mut self.outcomes) {
             let mut dice = EveryFace { coarse, ..EveryFace::default() };
@@ -116,7 +116,7 @@ impl Brute {
                 if rule(&mut Play::new(&mut table, &self.table.pack, &mut dice, &mut events)).is_err() {
                     self.cut_off += dice.chance;
                 } else {
-                    let mut after = Outcome { creature: table[self.who].clone(), ..before };
+                    let mut after = Observation { creature: table[self.who].clone(), ..before };
                     events.iter().for_each(|event| self.count(event.what, &mut after, dice.chance));
                     // No blow looks at the healing that an injury needs.
                     after.creature.injuries.iter_mut().for_each(|it| (it.damage, it.healing_left) = (0, None));
@@ -139,11 +139,11 @@ impl Brute {
         true
     }
 
-    fn count(&mut self, what: What, outcome: &mut Outcome, chance: f64) {
+    fn count(&mut self, what: EventKind, outcome: &mut Observation, chance: f64) {
         match what {
-            What::Damaged { taken, .. } => self.odds.damage += f64::from(taken) * chance,
-            What::Judged { verdict: Verdict::Marked(_), .. } => outcome.marked = true,
-            What::Injured { injury, trigger, .. } if !outcome.injured => {
+            EventKind::Damaged { taken, .. } => self.odds.damage += f64::from(taken) * chance,
+            EventKind::Judged { verdict: Verdict::Marked(_), .. } => outcome.marked = true,
+            EventKind::Injured { injury, trigger, .. } if !outcome.injured => {
                 outcome.injured = true;
                 *self.odds.by_trigger.entry(trigger.unwrap()).or_default() += chance;
                 *self.odds.by_injury.entry(injury.id).or_default() += chance;
@@ -157,7 +157,7 @@ impl Brute {
     }
 
     pub fn odds(&self) -> Odds {
-        let chance = |is: fn(&Outcome) -> bool| self.outcomes.iter().filter(|it| is(&it.0)).map(|it| it.1).sum();
+        let chance = |is: fn(&Observation) -> bool| self.outcomes.iter().filter(|it| is(&it.0)).map(|it| it.1).sum();
         let was_up = self.table[self.who].status == Status::Up;
         Odds {
             injury: chance(|it| it.injured),

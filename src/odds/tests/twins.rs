@@ -9,7 +9,7 @@ use super::{ask, played};
 use crate::command::odds_question;
 use crate::creature::{Ability, Status};
 use crate::dice::{Amount, Label, Random};
-use crate::odds::spread::Spread;
+use crate::odds::distribution::Distribution;
 use crate::odds::{Effort, Odds, Outline, Threat, meets};
 use crate::pack::{BUILT_IN, Pack};
 use crate::rules::{Table, Test, TestKind};
@@ -242,7 +242,7 @@ fn a_d20_against_a_dc() {
             play.table[who].status = if met { Status::Up } else { Status::Dead };
             Ok(())
         });
-        assert!((meets(table.figures(who), &test, dc).unwrap() - brute.chance_of(Status::Up)).abs() < 1e-12, "{lines}");
+        assert!((meets(table.stats(who), &test, dc).unwrap() - brute.chance_of(Status::Up)).abs() < 1e-12, "{lines}");
         true
     });
 }
@@ -273,7 +273,7 @@ fn a_total_of_dice() {
             )
         });
         let totals = dice.multi_cartesian_product().map(|faces| faces.iter().sum::<i32>() + amount.flat).counts();
-        let spread = Spread::of(&amount.pools, amount.flat, &Effort::full()).unwrap();
+        let spread = Distribution::of(&amount.pools, amount.flat, &Effort::full()).unwrap();
         assert_eq!(spread.range(), amount.least()..amount.most() + 1);
         let ways = totals.values().sum::<usize>() as f64;
         assert!(spread.iter().all(|(total, chance)| (chance - totals[&total] as f64 / ways).abs() < 1e-15), "{text}");

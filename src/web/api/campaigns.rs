@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::refusal::Refusal;
-use crate::store::{Campaign, Shelf};
+use crate::store::{Campaign, CampaignFolder};
 use crate::web::app::App;
 use crate::web::wire::{Answer, Nothing, Sent, accepted};
 
@@ -26,7 +26,8 @@ struct Listed {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Change {
+#[schemars(rename = "Change")]
+pub enum CampaignChange {
     /// Makes an empty campaign of this name, and opens it.
     Create(String),
     /// Gives the open campaign this name.
@@ -36,7 +37,7 @@ pub enum Change {
 }
 
 fn listed(app: &App, open: &Campaign) -> Result<Campaigns, Refusal> {
-    let found = Shelf::at_home()?.list(app.started_with()).into_iter();
+    let found = CampaignFolder::at_home()?.list(app.started_with()).into_iter();
     let listed = found.map(|it| Listed { current: open.is_at(&it.path), name: it.name, file: it.file });
     Ok(Campaigns { campaigns: listed.collect() })
 }
@@ -45,13 +46,13 @@ pub async fn list(State(app): State<App>) -> Answer<Campaigns> {
     accepted(app.clone().with(move |campaign| listed(&app, campaign)).await?)
 }
 
-pub async fn change(State(app): State<App>, Sent(change): Sent<Change>) -> Answer<Campaigns> {
+pub async fn change(State(app): State<App>, Sent(change): Sent<CampaignChange>) -> Answer<Campaigns> {
     let shared = app.clone();
     let work = move |campaign: &mut Campaign| {
         let next = match change {
-            Change::Rename(name) => campaign.rename(&name).map(|()| None)?,
-            Change::Create(name) => Some(Shelf::at_home()?.create(&name)?),
-            Change::Switch(file) => Some(Shelf::at_home()?.open(&file, app.started_with())?),
+            CampaignChange::Rename(name) => campaign.rename(&name).map(|()| None)?,
+            CampaignChange::Create(name) => Some(CampaignFolder::at_home()?.create(&name)?),
+            CampaignChange::Switch(file) => Some(CampaignFolder::at_home()?.open(&file, app.started_with())?),
         };
         if let Some(mut next) = next {
             // A fault in that file was reported at the start, and does not stop the game.

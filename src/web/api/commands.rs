@@ -35,7 +35,8 @@ pub struct Order {
 
 /// What came of a command or an answer.
 #[derive(Default, Serialize, JsonSchema)]
-pub struct Outcome {
+#[schemars(rename = "Outcome")]
+pub struct CommandResult {
     #[serde(flatten)]
     reply: Reply,
     /// The die that the command now waits for. Until it has all its dice, none of it has happened.
@@ -46,7 +47,7 @@ pub struct Outcome {
     html: Option<String>,
 }
 
-impl Outcome {
+impl CommandResult {
     /// Events add up, the first question stays, and the rest is the last command's.
     pub fn then(mut self, step: Step) -> Self {
         match step {
@@ -88,11 +89,11 @@ pub async fn run(State(app): State<App>, Sent(order): Sent<Order>) -> Response {
     app.once(order.once, work).await.map(Json).into_response()
 }
 
-fn carry_out(campaign: &mut Campaign, lines: &[String], mode: DiceMode) -> Result<Outcome, (usize, Refusal)> {
+fn carry_out(campaign: &mut Campaign, lines: &[String], mode: DiceMode) -> Result<CommandResult, (usize, Refusal)> {
     if lines.len() > 1 {
         rehearse(campaign, lines)?;
     }
-    lines.iter().enumerate().try_fold(Outcome::default(), |outcome, (place, line)| {
+    lines.iter().enumerate().try_fold(CommandResult::default(), |outcome, (place, line)| {
         Ok(outcome.then(campaign.run(line, mode).map_err(|refusal| (place, refusal))?))
     })
 }

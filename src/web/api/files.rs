@@ -14,7 +14,7 @@ use strum::VariantArray;
 use crate::export::{Choices, Export};
 use crate::import::{Batch, Report};
 use crate::refusal::Refusal;
-use crate::web::app::{App, aside};
+use crate::web::app::{App, run_blocking};
 use crate::web::pages::arrivals::{self, Ask};
 use crate::web::wire::{Answer, Nothing, Sent, accepted, rejected};
 use crate::word::listed;
@@ -83,7 +83,7 @@ fn answer(batch: &mut Batch, answers: &BTreeMap<String, String>) -> Vec<Ask> {
 pub async fn import(State(app): State<App>, Sent(upload): Sent<Upload>) -> Answer<Imported> {
     let Upload { files, answers, dry_run, html } = upload;
     // Reading is the slow part, and holds up no command.
-    let mut batch = aside(move || Ok(read(files))).await?;
+    let mut batch = run_blocking(move || Ok(read(files))).await?;
     let work = move |campaign: &mut crate::store::Campaign| {
         campaign.refresh()?;
         batch.settle(&campaign.table().pack);

@@ -20,7 +20,7 @@ pub fn routes() -> Vec<Route> {
     let mut routes = vec![
         Route::post("/api/commands", "Carry out a command, or several", commands::run)
             .takes::<commands::Order>()
-            .gives::<commands::Outcome>(),
+            .gives::<commands::CommandResult>(),
         Route::post("/api/preview", "Complete a line and say what it would do", preview::preview)
             .takes::<preview::Draft>()
             .gives::<preview::Preview>(),
@@ -28,14 +28,14 @@ pub fn routes() -> Vec<Route> {
             .gives::<questions::Questions>(),
         Route::post("/api/questions/{id}", "Answer a question", questions::answer)
             .takes::<questions::Rolled>()
-            .gives::<commands::Outcome>(),
+            .gives::<commands::CommandResult>(),
         Route::delete("/api/questions/{id}", "Drop a waiting command", questions::dismiss).gives::<Nothing>(),
         Route::get("/api/state", "Read the whole table", reading::state).gives::<reading::TableState>(),
         Route::get("/api/log", "Read the log", reading::log).asks::<reading::Stretch>().gives::<reading::Log>(),
         Route::post("/api/demo", "Play the demo into an empty campaign", campaigns::demo).gives::<Nothing>(),
         Route::get("/api/campaigns", "List the campaigns", campaigns::list).gives::<campaigns::Campaigns>(),
         Route::post("/api/campaigns", "Create, rename or switch campaigns", campaigns::change)
-            .takes::<campaigns::Change>()
+            .takes::<campaigns::CampaignChange>()
             .gives::<campaigns::Campaigns>(),
         Route::post("/api/import", "Import files, or preview them", files::import)
             .takes::<files::Upload>()

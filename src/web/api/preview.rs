@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::command::{self, Outcome};
 use crate::limits;
 use crate::narrate::{Line, Prompt};
-use crate::web::app::{App, Snapshot, aside};
+use crate::web::app::{App, Snapshot, run_blocking};
 use crate::web::wire::{Answer, Problem, Refused, Sent, accepted};
 
 #[derive(Deserialize, JsonSchema)]
@@ -48,7 +48,7 @@ struct Completion {
 
 pub async fn preview(State(app): State<App>, Sent(Draft { line }): Sent<Draft>) -> Answer<Preview> {
     let snapshot = app.fresh().await?;
-    accepted(aside(move || Ok(foresee(&snapshot, &line))).await?)
+    accepted(run_blocking(move || Ok(foresee(&snapshot, &line))).await?)
 }
 
 fn foresee(Snapshot { table, bestiary, .. }: &Snapshot, line: &str) -> Preview {

@@ -4,7 +4,7 @@ use axum::extract::{Path, State};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::commands::Outcome;
+use super::commands::CommandResult;
 use crate::narrate::Prompt;
 use crate::refusal::Refusal;
 use crate::store::Pending;
@@ -53,12 +53,16 @@ pub async fn list(State(app): State<App>) -> Answer<Questions> {
     accepted(Questions { questions: app.fresh().await?.pending.iter().cloned().map(Into::into).collect() })
 }
 
-pub async fn answer(State(app): State<App>, Path(id): Path<String>, Sent(rolled): Sent<Rolled>) -> Answer<Outcome> {
+pub async fn answer(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    Sent(rolled): Sent<Rolled>,
+) -> Answer<CommandResult> {
     let id = number(&id)?;
     let step = app.with(
         move |campaign| if rolled.rest { campaign.roll_the_rest(id) } else { campaign.answer(id, &rolled.answer) },
     );
-    accepted(Outcome::default().then(step.await?))
+    accepted(CommandResult::default().then(step.await?))
 }
 
 pub async fn dismiss(State(app): State<App>, Path(id): Path<String>) -> Answer<Nothing> {

@@ -20,7 +20,7 @@ use crate::web::wire::{Answer, Sent, accepted, rejected};
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Proposal {
-    pack: Source,
+    pack: PackSource,
     /// Only say what would change.
     #[serde(default)]
     dry_run: bool,
@@ -28,7 +28,8 @@ pub struct Proposal {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
-enum Source {
+#[schemars(rename = "Source")]
+enum PackSource {
     /// The text of a pack's file.
     Text(String),
     /// The bytes of a pack's file.
@@ -48,7 +49,7 @@ pub struct Compared {
     html: String,
 }
 
-impl Source {
+impl PackSource {
     fn read(self, table: &Table) -> Result<RuleFile, Refusal> {
         Ok(match self {
             Self::Text(text) => RuleFile::read(&text)?,

@@ -19,7 +19,7 @@ use crate::pack::RuleFile;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
 use crate::simulate::{Changes, Fault, Progress, Setup, Simulation, Tactics, Twin};
-use crate::web::app::{App, Snapshot, aside};
+use crate::web::app::{App, Snapshot, run_blocking};
 use crate::web::pages::controls::named;
 use crate::web::pages::simulate::results;
 use crate::web::wire::{Answer, Refused, Sent, accepted};
@@ -107,7 +107,7 @@ pub async fn play(State(app): State<App>, Sent(trial): Sent<Trial>) -> Result<Re
     let (listener, runs) = (Listener(progress.clone()), trial.runs.unwrap_or(Setup::USUAL_RUNS));
     let work = Box::pin(async move {
         let _cores = CORES.lock().await;
-        let played = aside(move || {
+        let played = run_blocking(move || {
             let report = trial.prepare(&snapshot)?.play(None, &progress).map_err(|fault| trial.tell(fault))?;
             let html = results::report(&report).0;
             Ok(json!({ "ok": true, "revision": snapshot.revision, "report": report, "html": html }))
@@ -154,5 +154,5 @@ pub async fn replay(State(app): State<App>, Sent(rerun): Sent<Rerun>) -> Answer<
         let events = trial.prepare(&snapshot)?.replay(run.get(), twin).map_err(|fault| trial.tell(fault))?;
         Ok(Replayed { html: results::log(&events).0, events })
     };
-    accepted(aside(work).await?)
+    accepted(run_blocking(work).await?)
 }

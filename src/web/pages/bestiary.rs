@@ -38,7 +38,7 @@ fn search(view: &View) -> Vec<Arc<Sheet>> {
 }
 
 fn threshold(table: &Table, sheet: &Arc<Sheet>) -> i32 {
-    table.figures_of(&Creature::new(Event::TABLE, "", sheet.clone())).threshold()
+    table.stats_of(&Creature::new(Event::TABLE, "", sheet.clone())).threshold()
 }
 
 fn content(view: &View) -> Markup {

@@ -8,7 +8,7 @@ use crate::rules::Table;
 
 /// `55% to hit · 4.4% to injure`, for one of the user's routines.
 pub fn attack(table: &Table, user: &Creature, routine: &[(usize, u8)], target: &Creature) -> Option<String> {
-    let strikes = Strikes::routine(table.figures_of(user), routine, target);
+    let strikes = Strikes::routine(table.stats_of(user), routine, target);
     let to_hit = |action: &Action| Some(strikes.rolls(table, target, action, &Effort::glance()).ok()?.hit);
     let hit = if let [(place, 1)] = routine { to_hit(&user.sheet.actions[*place]) } else { None };
     let injury = odds::of_routine(table, user, routine, target)?.injury;
@@ -20,13 +20,13 @@ pub fn attack(table: &Table, user: &Creature, routine: &[(usize, u8)], target: &
 }
 
 pub fn quick_fix(table: &Table, helper: &Creature, dc: i32) -> Option<f64> {
-    let figures = table.figures_of(helper);
-    odds::meets(figures, &figures.fix_test(figures.usual_hand()), dc)
+    let stats = table.stats_of(helper);
+    odds::meets(stats, &stats.fix_test(stats.usual_hand()), dc)
 }
 
 /// The DC and the chance of this surgeon's route, if they have one.
 pub fn surgery(table: &Table, surgeon: &Creature, surgery: Surgery) -> Option<(i32, f64)> {
-    let figures = table.figures_of(surgeon);
-    let (test, dc) = figures.surgery_test(surgery, false, figures.usual_hand())?;
-    Some((dc, odds::meets(figures, &test, dc)?))
+    let stats = table.stats_of(surgeon);
+    let (test, dc) = stats.surgery_test(surgery, false, stats.usual_hand())?;
+    Some((dc, odds::meets(stats, &test, dc)?))
 }

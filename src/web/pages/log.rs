@@ -8,6 +8,7 @@ use super::controls::{button, named};
 use super::parts::log_line;
 use crate::command::spec_of;
 use crate::dice::Label;
+use crate::narrate::LineKind;
 use crate::store::Entry;
 
 /// Lines of one command that are shown. A long wait or a large fight can write thousands.
@@ -36,15 +37,14 @@ pub fn region(view: &View) -> Markup {
 /// Ways to do the last command again with the same dice.
 fn second_thoughts(view: &View, entry: &Entry) -> Markup {
     let Some(spec) = spec_of(&entry.line) else { return html! {} };
-    let hurt = entry.events.iter().any(|line| line.kind == "damage");
+    let hurt = entry.events.iter().any(|line| line.kind == LineKind::Damage);
     let saves = entry.dice.iter().filter(|die| die.label == Label::Save).map(|die| die.who).unique();
     let struck = hurt && (spec.name == "hit" || entry.dice.iter().any(|die| die.label == Label::Attack));
     let offered = |flag| struck && spec.flags.contains(&flag) && !entry.line.split(' ').any(|word| word == flag);
     let failed = |name: &str| {
-        entry
-            .events
-            .iter()
-            .any(|line| line.kind == "roll" && line.creature.as_deref() == Some(name) && line.text.contains("fail"))
+        entry.events.iter().any(|line| {
+            line.kind == LineKind::Roll && line.creature.as_deref() == Some(name) && line.text.contains("fail")
+        })
     };
     let failures =
         saves.filter_map(|who| view.table.get(who)).filter(|it| spec.all_keys().contains(&"pass") && failed(&it.name));

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use crate::creature::{Creature, Injury, Status};
 pub use crate::narrate::percent;
 use crate::narrate::{Block, Figure, Line, condition_label, injury_label};
-use crate::rules::{Figures, Table};
+use crate::rules::{Stats, Table};
 use crate::word::Id;
 
 /// What a looking command shows.
@@ -29,8 +29,8 @@ pub fn bar(part: i32, whole: i32, tone: &str) -> Markup {
 }
 
 /// `31 / 38 +5` over its bar.
-pub fn hit_points(figures: Figures) -> Markup {
-    hit_points_bar(figures.creature.hp, figures.max_hp(), figures.creature.temp_hp)
+pub fn hit_points(stats: Stats) -> Markup {
+    hit_points_bar(stats.creature.hp, stats.max_hp(), stats.creature.temp_hp)
 }
 
 pub fn hit_points_bar(hp: i32, max: Option<i32>, temp_hp: i32) -> Markup {

@@ -102,7 +102,7 @@ impl Own {
         };
         let conditions = character.conditions.iter().map(timeless).collect();
         let creature = Creature { id: NOBODY, conditions, ..character.clone() };
-        let figures = rules.figures_of(&creature);
+        let figures = rules.stats_of(&creature);
         let injury = |injury: &Injury| {
             let InjuryCard { title, state, effects, cure, .. } = InjuryCard::new(&rules, &creature, injury);
             OwnInjury { title, fixed: injury.is_fixed(), state, effects, cure }

@@ -42,7 +42,7 @@ fn phone(sight: &Sight, own: &Own, key: &str) -> Markup {
                 (Some(name), Some(turns)) => { (name) "’s turn · you are in " (turns) },
                 (Some(name), None) => { (name) "’s turn" },
             } }
-            @if creature.tracks_hp() { (hit_points(rules.figures_of(creature))) }
+            @if creature.tracks_hp() { (hit_points(rules.stats_of(creature))) }
         }
         h2 #questions-title .unseen { "Your dice" }
         section #questions .stack aria-labelledby="questions-title" aria-live="polite" {

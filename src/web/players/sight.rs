@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::creature::{Creature, Injury, Status};
-use crate::narrate::{Line, Tone, date, health_in_words, injury_label, injury_title, leveled};
+use crate::narrate::{Line, LineKind, Tone, date, health_in_words, injury_label, injury_title, leveled};
 use crate::rules::Table;
 use crate::store::Entry;
 use crate::word::capital;
@@ -116,7 +116,10 @@ fn news(table: &Table, log: &[Entry]) -> Vec<News> {
     let names_hidden = |text: &str| hidden.iter().any(|creature| mentions(text, &creature.name, &known));
     let tell = |line: &Line| {
         // Turns and arrivals show in the order, where the hidden leave no gap.
-        let text = line.public.as_ref().filter(|_| !matches!(&*line.kind, "turn" | "round" | "added"))?;
+        let text = line
+            .public
+            .as_ref()
+            .filter(|_| !matches!(line.kind, LineKind::Turn | LineKind::Round | LineKind::Added))?;
         let about_known = line.creature.as_deref().is_none_or(|name| known.contains(name));
         (about_known && !names_hidden(text)).then(|| News { text: text.clone(), tone: line.tone })
     };
@@ -134,7 +137,7 @@ fn mentions(text: &str, name: &str, known: &FxHashSet<&str>) -> bool {
 
 impl HitPoints {
     pub fn of(table: &Table, creature: &Creature) -> Option<Self> {
-        Some(Self { hp: creature.hp, max_hp: table.figures_of(creature).max_hp()?, temp_hp: creature.temp_hp })
+        Some(Self { hp: creature.hp, max_hp: table.stats_of(creature).max_hp()?, temp_hp: creature.temp_hp })
     }
 }
 
@@ -144,7 +147,7 @@ impl Seen {
         Self {
             name: creature.name.to_string(),
             party,
-            health: health_in_words(table.figures_of(creature)),
+            health: health_in_words(table.stats_of(creature)),
             hit_points: HitPoints::of(table, creature).filter(|_| party),
             states: if creature.is_alive() { states(table, creature) } else { Vec::new() },
             alive: creature.is_alive(),

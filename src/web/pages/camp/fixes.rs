@@ -63,9 +63,9 @@ fn row(table: &Table, patient: &Creature, injury: &Injury) -> Option<Markup> {
 fn repair(table: &Table, owner: &Creature, def: &InjuryDef, title: &str, id: &str) -> Option<(String, Markup)> {
     let dc = def.repair?;
     let offer = |smith| {
-        let figures = table.figures_of(smith);
-        let test = Test { hands: figures.usual_hand(), ..Test::new(TestKind::Tool(Tool::Smith)) };
-        Some((smith, dc, odds::meets(figures, &test, dc)?))
+        let stats = table.stats_of(smith);
+        let test = Test { hands: stats.usual_hand(), ..Test::new(TestKind::Tool(Tool::Smith)) };
+        Some((smith, dc, odds::meets(stats, &test, dc)?))
     };
     let smiths = ranked(helpers(table).filter(|it| it.sheet.smith.is_some()).filter_map(offer));
     let line = format!("repair {}", named(&owner.name));

@@ -54,7 +54,7 @@ fn party(table: &Table) -> impl Iterator<Item = &Creature> {
 
 /// Those of the party who can lend a hand.
 fn helpers(table: &Table) -> impl Iterator<Item = &Creature> {
-    party(table).filter(|creature| !table.figures_of(creature).is_incapacitated())
+    party(table).filter(|creature| !table.stats_of(creature).is_incapacitated())
 }
 
 /// Each helper with a DC and their chance to meet it, the likeliest first.

@@ -30,7 +30,7 @@ pub fn short(table: &Table) -> Markup {
                         @let left = left.iter().filter(|dice| dice.count > 0).map(|it| format!("{}d{}", it.count, it.sides)).join(" + ");
                         tr id={ "resting-" (creature.id.0) } {
                             th scope="row" { (check(&*creature.name, "who", &creature.name, true)) }
-                            td { (hit_points(table.figures_of(creature))) }
+                            td { (hit_points(table.stats_of(creature))) }
                             td { @if left.is_empty() { span.dim { "none" } } @else { (left) } }
                             td { @if !left.is_empty() {
                                 (Field::number(format!("Hit Dice that {} spends", creature.name), field(creature)).example(0).in_cell())

@@ -56,17 +56,17 @@ fn row(table: &Table, patient: &Creature, injury: &Injury, surgery: Surgery) -> 
 /// `Planned: Oda, DC 15, 65%`.
 fn outlook(table: &Table, plan: &Plan, surgery: Surgery) -> String {
     let odds = || {
-        let figures = table.figures_of(table.get(plan.surgeon).filter(|surgeon| surgeon.is_alive())?);
-        let hands = figures.hands(plan.hands).unwrap_or_else(|_| figures.usual_hand());
-        let (test, dc) = figures.surgery_test(surgery, plan.medicine, hands)?;
-        let chance = odds::meets(figures, &test, dc).map(|chance| format!(", {}", percent(chance)));
-        Some(format!("Planned: {}, DC {dc}{}", figures.creature.name, chance.unwrap_or_default()))
+        let stats = table.stats_of(table.get(plan.surgeon).filter(|surgeon| surgeon.is_alive())?);
+        let hands = stats.hands(plan.hands).unwrap_or_else(|_| stats.usual_hand());
+        let (test, dc) = stats.surgery_test(surgery, plan.medicine, hands)?;
+        let chance = odds::meets(stats, &test, dc).map(|chance| format!(", {}", percent(chance)));
+        Some(format!("Planned: {}, DC {dc}{}", stats.creature.name, chance.unwrap_or_default()))
     };
     odds().unwrap_or_else(|| "Planned, but the surgeon cannot do it".into())
 }
 
 fn cost_of_failing(table: &Table, patient: &Creature) -> String {
-    let max = table.figures_of(patient).max_hp().filter(|&max| patient.hp < max);
+    let max = table.stats_of(patient).max_hp().filter(|&max| patient.hp < max);
     let losses = [
         max.map(|max| format!("stays at {} of {max} hit points", patient.hp)),
         patient.hit_dice_spent.values().any(|&spent| spent > 0).then(|| "regains no Hit Dice".into()),

@@ -22,7 +22,7 @@ pub fn start(view: &View) -> Markup {
                 thead { tr { th scope="col" { "Name" } th scope="col" { "Bonus" } th scope="col" { "Initiative" } } }
                 tbody { @for creature in &fighters { tr {
                     th scope="row" { (creature.name) }
-                    td { (figure(&Figure::of_test(table.figures_of(creature), &Test::new(TestKind::Initiative)))) }
+                    td { (figure(&Figure::of_test(table.stats_of(creature), &Test::new(TestKind::Initiative)))) }
                     td {
                         (Field::number(format!("{}’s initiative", creature.name), format!("total{}", creature.id.0))
                             .in_cell())

@@ -24,7 +24,7 @@ pub fn give(view: &View, creature: &Creature) -> Markup {
                 div.field data-query {
                     (select("Injury", "injury", &choices(current().map(|(id, def)| (id, &def.name))), ""))
                 }
-                (Field::number("Healing owed", "damage").example(table.figures_of(creature).threshold()))
+                (Field::number("Healing owed", "damage").example(table.stats_of(creature).threshold()))
                 @if !limbs.is_empty() { (select("Limb", "limb", &or_else("Rolled", limbs), "")) }
             }
             (submit("Injure"))
@@ -41,7 +41,7 @@ pub fn treat(view: &View, patient: &Creature) -> Markup {
     };
     let (card, what) = (InjuryCard::new(table, patient, injury), named_injury(patient, injury));
     let able =
-        || table.living().filter(|it| it.in_party() == patient.in_party() && !table.figures_of(it).is_incapacitated());
+        || table.living().filter(|it| it.in_party() == patient.in_party() && !table.stats_of(it).is_incapacitated());
     let ranked = |mut offers: Vec<(&Creature, f64, String)>| {
         offers.sort_by(|one, other| other.1.total_cmp(&one.1));
         choices(
@@ -64,7 +64,7 @@ pub fn treat(view: &View, patient: &Creature) -> Markup {
         } @else {
             @if let Some(fix) = def.quick_fix {
                 @let healer =
-                    |it: &Creature| if table.figures_of(it).is_healer() && !it.healer_spent { ", Healer" } else { "" };
+                    |it: &Creature| if table.stats_of(it).is_healer() && !it.healer_spent { ", Healer" } else { "" };
                 @let offer = |it| Some((it, chances::quick_fix(table, it, fix.dc)?, healer(it).into()));
                 @let helpers = ranked(able().filter_map(offer).collect());
                 form.row data-command={ "fix " (what) " by={by:quoted} hands={hands} {healer}" } {

@@ -67,12 +67,12 @@ pub fn targets(table: &Table, ability: Ability, ticked: Option<&Creature>) -> Ma
             } }
             tbody { @for creature in table.living() {
                 @let (name, id) = (&*creature.name, creature.id.0);
-                @let (figures, test) = (table.figures_of(creature), Test::new(TestKind::Save(ability)));
-                @let modifiers = figures.modifiers(&test);
+                @let (stats, test) = (table.stats_of(creature), Test::new(TestKind::Save(ability)));
+                @let modifiers = stats.modifiers(&test);
                 tr id={ "target-" (id) } data-group {
                     th scope="row" { (check(name, "who", name, ticked.is_some_and(|it| it.id == creature.id))) }
                     td {
-                        (figure(&Figure::of_test(figures, &test)))
+                        (figure(&Figure::of_test(stats, &test)))
                         @if modifiers.edge() != Edge::Plain { " " small { (modifiers.edge()) } }
                     }
                     @if modifiers.fails {

@@ -37,7 +37,7 @@ pub fn answer(table: &Table, words: &str) -> Markup {
 }
 
 fn headlines(odds: &Odds) -> Markup {
-    let figures = match odds.stable.zip(odds.wakes) {
+    let stats = match odds.stable.zip(odds.wakes) {
         Some((stable, wakes)) => {
             vec![("Dies", percent(odds.death)), ("Stable", percent(stable)), ("Wakes", percent(wakes))]
         }
@@ -51,7 +51,7 @@ fn headlines(odds: &Odds) -> Markup {
             ])
             .collect(),
     };
-    html! { dl.headlines { @for (label, value) in figures { div { dt { (label) } dd { (value) } } } } }
+    html! { dl.headlines { @for (label, value) in stats { div { dt { (label) } dd { (value) } } } } }
 }
 
 fn injuries(table: &Table, odds: &Odds) -> Markup {
@@ -89,13 +89,13 @@ fn feats(table: &Table, question: &Question, now: &Odds) -> Markup {
         } else {
             feats.push(id)
         }
-        let threshold = table.figures_of(&changed).threshold();
+        let threshold = table.stats_of(&changed).threshold();
         let needs = def.effects.iter().find_map(|effect| match effect {
             Effect::Threshold { with: Some(Gear::HeavyArmor), .. } => Some("needs heavy armor"),
             Effect::Threshold { with: Some(Gear::Shield), .. } => Some("needs a usable shield"),
             _ => None,
         });
-        let needs = needs.filter(|_| threshold == table.figures_of(creature).threshold());
+        let needs = needs.filter(|_| threshold == table.stats_of(creature).threshold());
         let chance = question.answer(table, &changed, &Effort::glance()).ok().map(|odds| figure(&odds));
         html! { tr {
             th scope="row" { (if has { "Without " } else { "With " }) (def.name) @if let Some(needs) = needs { " " small { (needs) } } }
@@ -114,7 +114,7 @@ fn feats(table: &Table, question: &Question, now: &Odds) -> Markup {
                 tbody {
                     tr {
                         th scope="row" { "As now" }
-                        td.number { (table.figures_of(creature).threshold()) }
+                        td.number { (table.stats_of(creature).threshold()) }
                         td.number { b { (percent(figure(now))) } }
                     }
                     @for row in rows { (row) }

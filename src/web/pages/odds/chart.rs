@@ -7,7 +7,7 @@ use super::deals_damage;
 use crate::creature::{Action, Creature};
 use crate::narrate::percent;
 use crate::odds::{Effort, Outline, Strikes, Threat};
-use crate::rules::{Figures, Table};
+use crate::rules::{Stats, Table};
 
 const MOST_CHARTS: usize = 4;
 const MOST_BARS: i32 = 90;
@@ -28,13 +28,13 @@ pub fn charts(table: &Table, creature: &Creature, threat: &Threat) -> Markup {
     };
     let effort = Effort::full();
     html! { div.charts { @for (name, source) in sources {
-        @if let Ok(outline) = Outline::new(table, creature, &source, &effort) { (chart(name, table.figures_of(creature), &outline)) }
+        @if let Ok(outline) = Outline::new(table, creature, &source, &effort) { (chart(name, table.stats_of(creature), &outline)) }
     } } }
 }
 
-fn chart(name: &str, figures: Figures, outline: &Outline) -> Markup {
+fn chart(name: &str, stats: Stats, outline: &Outline) -> Markup {
     let Outline { harmless, triggering } = outline;
-    let (threshold, options) = (figures.threshold(), figures.options);
+    let (threshold, options) = (stats.threshold(), stats.options);
     let massive = options.massive_trigger.then(|| options.massive_multiple.of(threshold));
     // A tail too thin to see would only squeeze the rest.
     let seen = harmless.iter().chain(triggering.iter()).filter(|&(_, chance)| chance > 1e-6);

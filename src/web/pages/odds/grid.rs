@@ -38,7 +38,7 @@ pub fn grid(view: &View, table: &Table, perils: &[Peril], asked: &Asked) -> Mark
                     thead { tr {
                         th scope="col" { "Action" }
                         @for member in &party {
-                            th scope="col" { (member.name) br; "threshold " (table.figures_of(member).threshold()) }
+                            th scope="col" { (member.name) br; "threshold " (table.stats_of(member).threshold()) }
                         }
                     } }
                     tbody { @for peril in &rows[..shown] { tr {

@@ -44,9 +44,9 @@ fn fix_on_offer(table: &Table, patient: &Creature, injury: &Injury) -> Markup {
     let Some(fix) = table.pack.injuries.get(&injury.id).and_then(|def| def.quick_fix) else { return html! {} };
     let fighting = table.scene.fight.is_some();
     let able = |helper: &&Creature| {
-        let figures = table.figures_of(helper);
-        let has_time = !fighting || (figures.is_healer() && !helper.healer_spent);
-        helper.in_party() == patient.in_party() && !figures.is_incapacitated() && has_time
+        let stats = table.stats_of(helper);
+        let has_time = !fighting || (stats.is_healer() && !helper.healer_spent);
+        helper.in_party() == patient.in_party() && !stats.is_incapacitated() && has_time
     };
     let offers =
         table.living().filter(able).filter_map(|helper| Some((helper, chances::quick_fix(table, helper, fix.dc)?)));
@@ -62,9 +62,9 @@ fn fix_on_offer(table: &Table, patient: &Creature, injury: &Injury) -> Markup {
 }
 
 pub fn conditions(table: &Table, creature: &Creature) -> Markup {
-    let figures = table.figures_of(creature);
+    let stats = table.stats_of(creature);
     html! { @for condition in creature.conditions.iter().filter(|_| creature.is_alive()) {
-        @let effects = figures.condition_effects(condition.id, Some(condition)).filter(|effect| !effect.is_one_off());
+        @let effects = stats.condition_effects(condition.id, Some(condition)).filter(|effect| !effect.is_one_off());
         div.condition.small {
             p {
                 span.chip.note { (condition_label(table, condition)) }

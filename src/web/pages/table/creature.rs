@@ -13,13 +13,13 @@ use crate::web::pages::parts::{figure, hit_points, stat};
 use crate::word::capital;
 
 pub fn panel(table: &Table, creature: &Creature) -> Markup {
-    let (figures, sheet) = (table.figures_of(creature), &creature.sheet);
-    let (summary, defences) = (Summary::of(figures), describe_defences(&sheet.defences));
+    let (stats, sheet) = (table.stats_of(creature), &creature.sheet);
+    let (summary, defences) = (Summary::of(stats), describe_defences(&sheet.defences));
     html! {
         section #creature aria-labelledby="creature-title" {
             header {
                 div { h2 #creature-title { (creature.name) } p.dim { (heading(sheet)) } }
-                (hit_points(figures))
+                (hit_points(stats))
             }
             (strike::form(table, creature))
             div.verbs.small {
@@ -63,7 +63,7 @@ pub fn panel(table: &Table, creature: &Creature) -> Markup {
 
 fn saves(table: &Table, creature: &Creature) -> Markup {
     let save = |&ability: &Ability| {
-        let bonus = Figure::of_test(table.figures_of(creature), &Test::new(TestKind::Save(ability)));
+        let bonus = Figure::of_test(table.stats_of(creature), &Test::new(TestKind::Save(ability)));
         let label = html! { small { (capital(&ability.to_string())) span.unseen { " save" } } (figure(&bonus)) };
         button(label, &format!("roll {} {ability}-save", named(&creature.name)))
     };

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use crate::creature::Creature;
 use crate::narrate::Summary;
 use crate::pack::{Effect, Topic};
-use crate::rules::{Figures, Table};
+use crate::rules::{Stats, Table};
 use crate::web::pages::controls::named;
 use crate::web::pages::parts::{chip, figure, hit_points, state_chips};
 
@@ -46,8 +46,8 @@ pub fn list(table: &Table, selected: &Creature) -> Markup {
 }
 
 fn row(table: &Table, creature: &Creature, initiative: Option<i32>, key: Option<char>, selected: bool) -> Markup {
-    let (figures, current) = (table.figures_of(creature), table.current() == Some(creature.id));
-    let summary = Summary::of(figures);
+    let (stats, current) = (table.stats_of(creature), table.current() == Some(creature.id));
+    let summary = Summary::of(stats);
     html! {
         tr.selected[selected].dead[!creature.is_alive()] id={ "row-" (creature.id.0) }
             aria-current=[current.then_some("true")] {
@@ -58,10 +58,10 @@ fn row(table: &Table, creature: &Creature, initiative: Option<i32>, key: Option<
                     (creature.name)
                 }
             }
-            td.health { (hit_points(figures)) }
+            td.health { (hit_points(stats)) }
             td.ac { (figure(&summary.ac)) }
             td.threshold { (figure(&summary.threshold)) }
-            td.state { (state_chips(table, creature)) (legendary(table, creature)) (moved(figures)) }
+            td.state { (state_chips(table, creature)) (legendary(table, creature)) (moved(stats)) }
         }
     }
 }
@@ -74,16 +74,16 @@ fn legendary(table: &Table, creature: &Creature) -> Markup {
 }
 
 /// Moves it just far enough for all that hurts it to do so.
-fn moved(figures: Figures) -> Markup {
+fn moved(stats: Stats) -> Markup {
     let mut painless = None;
-    figures.each_effect(Topic::Pain, |_, effect| {
+    stats.each_effect(Topic::Pain, |_, effect| {
         if let &Effect::Pain { past, .. } = effect {
             painless = painless.max(Some(past));
         }
     });
-    html! { @if let Some(painless) = painless.filter(|_| figures.top_speed() > 0) {
+    html! { @if let Some(painless) = painless.filter(|_| stats.top_speed() > 0) {
         @let feet = painless.saturating_add(5);
-        button.small.moved type="button" data-command={ "move " (named(&figures.creature.name)) " " (feet) }
+        button.small.moved type="button" data-command={ "move " (named(&stats.creature.name)) " " (feet) }
             title={ "Moving more than " (painless) " feet in its turn hurts" } { "Moved " (feet) " ft" }
     } }
 }

@@ -15,7 +15,7 @@ use crate::web::pages::parts::figure;
 pub fn panel(table: &Table, selected: &Creature) -> Markup {
     let Some(actor) = table.current().and_then(|who| table.get(who)) else { return html! {} };
     let target = |actor: &Creature| Some(selected).filter(|it| it.id != actor.id && it.is_alive());
-    let (summary, troubles) = (Summary::of(table.figures_of(actor)), suffering(table, actor));
+    let (summary, troubles) = (Summary::of(table.stats_of(actor)), suffering(table, actor));
     let attacks = actor.sheet.actions.iter().any(|action| action.to_hit.is_some());
     html! {
         form #turn .card tabindex="0" aria-labelledby="turn-title" {
@@ -117,8 +117,8 @@ fn strike((action, times): (&Action, u8)) -> String {
 }
 
 fn single(table: &Table, actor: &Creature, place: usize) -> Markup {
-    let (figures, action) = (table.figures_of(actor), &actor.sheet.actions[place]);
-    let test = action.to_hit.map(|bonus| Aim::default().test(bonus, action.hands.unwrap_or(figures.usual_hand())));
+    let (stats, action) = (table.stats_of(actor), &actor.sheet.actions[place]);
+    let test = action.to_hit.map(|bonus| Aim::default().test(bonus, action.hands.unwrap_or(stats.usual_hand())));
     // The bonus and damage of an attack stand beside its name, and so do the uses that are left.
     let damage = if test.is_some() { Damage::default() } else { action.damage.clone() };
     let rest = describe_action(&Action { to_hit: None, damage, times: None, uses: None, ..action.clone() }, None);
@@ -126,8 +126,8 @@ fn single(table: &Table, actor: &Creature, place: usize) -> Markup {
         span title=[Some(&action.text).filter(|text| !text.is_empty())] {
             b { (action.name) }
             @if let Some(test) = &test {
-                " " (figure(&Figure::of_test(figures, test)))
-                @let edge = figures.modifiers(test).edge();
+                " " (figure(&Figure::of_test(stats, test)))
+                @let edge = stats.modifiers(test).edge();
                 @if edge != Edge::Plain { span.dim { " " (edge) } }
                 " " (action.damage)
             }

@@ -2,26 +2,26 @@
 
 use smallvec::SmallVec;
 
-use super::{Cause, Change, Source};
+use super::{Cause, EffectSource, StatChange};
 use crate::creature::{Ability, Armor, Creature, Limb, Rank, Sheet, Status};
 use crate::pack::{Effect, Gear, MonsterLevel, Options, Pack, Topic, Travel};
 
 /// One creature as it is now, under one table's rules.
 #[derive(Clone, Copy)]
-pub struct Figures<'a> {
+pub struct Stats<'a> {
     pub pack: &'a Pack,
     pub options: &'a Options,
     pub creature: &'a Creature,
 }
 
 /// Is told each part of a figure, in order.
-pub trait Why: FnMut(Source, Change) {}
-impl<F: FnMut(Source, Change)> Why for F {}
+pub trait Why: FnMut(EffectSource, StatChange) {}
+impl<F: FnMut(EffectSource, StatChange)> Why for F {}
 
 /// For when only the figure is wanted.
-pub fn unexplained(_: Source, _: Change) {}
+pub fn unexplained(_: EffectSource, _: StatChange) {}
 
-impl<'a> Figures<'a> {
+impl<'a> Stats<'a> {
     pub fn sheet(self) -> &'a Sheet {
         &self.creature.sheet
     }
@@ -41,8 +41,8 @@ impl<'a> Figures<'a> {
             Rank::Cr(challenge) => ("challenge", challenge.whole()),
         };
         let mut total = sheet.abilities[Ability::Con];
-        why(Source::Base("Constitution"), Change::Base(total));
-        why(Source::Base(name), Change::Base(level));
+        why(EffectSource::Base("Constitution"), StatChange::Base(total));
+        why(EffectSource::Base(name), StatChange::Base(level));
         self.each_effect(Topic::Threshold, |cause, effect| {
             if let &Effect::Threshold { amount, with } = effect {
                 let applies = match with {
@@ -52,7 +52,7 @@ impl<'a> Figures<'a> {
                 };
                 if applies {
                     total += amount;
-                    why(cause.source, Change::Add(amount));
+                    why(cause.source, StatChange::Add(amount));
                 }
             }
         });
@@ -66,15 +66,15 @@ impl<'a> Figures<'a> {
 
     pub fn ac_why(self, mut why: impl Why) -> i32 {
         let mut ac = self.sheet().armor_class();
-        why(Source::Base("base"), Change::Base(ac));
+        why(EffectSource::Base("base"), StatChange::Base(ac));
         if let Some(source) = self.shield_lost_to() {
             ac -= Sheet::SHIELD;
-            why(source, Change::Add(-Sheet::SHIELD));
+            why(source, StatChange::Add(-Sheet::SHIELD));
         }
         self.each_effect(Topic::Ac, |cause, effect| {
             if let &Effect::Ac(change) = effect {
                 ac += change;
-                why(cause.source, Change::Add(change));
+                why(cause.source, StatChange::Add(change));
             }
         });
         ac.max(0)
@@ -82,13 +82,17 @@ impl<'a> Figures<'a> {
 
     /// What keeps it from using the shield that it has.
     #[inline]
-    pub fn shield_lost_to(self) -> Option<Source> {
+    pub fn shield_lost_to(self) -> Option<EffectSource> {
         let arm = Limb::arm(self.sheet().shield?);
-        if self.sheet().body.missing.contains(&arm) { Some(Source::Base("missing arm")) } else { self.disabled_by(arm) }
+        if self.sheet().body.missing.contains(&arm) {
+            Some(EffectSource::Base("missing arm"))
+        } else {
+            self.disabled_by(arm)
+        }
     }
 
     #[inline]
-    fn disabled_by(self, limb: Limb) -> Option<Source> {
+    fn disabled_by(self, limb: Limb) -> Option<EffectSource> {
         self.creature.injuries.iter().find(|injury| injury.limb == Some(limb))?;
         let mut found = None;
         self.each_effect(Topic::Limbs, |cause, effect| {
@@ -112,22 +116,22 @@ impl<'a> Figures<'a> {
 
     pub fn max_hp_why(self, mut why: impl Why) -> Option<i32> {
         let (mut max, mut halved) = (self.sheet().max_hp?, None);
-        why(Source::Base("base"), Change::Base(max));
+        why(EffectSource::Base("base"), StatChange::Base(max));
         if self.creature.drained > 0 {
             max -= self.creature.drained;
-            why(Source::Base("drained"), Change::Add(-self.creature.drained));
+            why(EffectSource::Base("drained"), StatChange::Add(-self.creature.drained));
         }
         self.each_effect(Topic::MaxHp, |cause, effect| match *effect {
             Effect::MaxHp(change) => {
                 max = max.saturating_add(change);
-                why(cause.source, Change::Add(change));
+                why(cause.source, StatChange::Add(change));
             }
             Effect::HalfMaxHp => halved = Some(cause.source),
             _ => {}
         });
         if let Some(source) = halved {
             max = (max / 2).max(max.min(1));
-            why(source, Change::Half);
+            why(source, StatChange::Half);
         }
         Some(max.clamp(0, crate::limits::AMOUNT))
     }
@@ -149,13 +153,13 @@ impl<'a> Figures<'a> {
 
     /// What is left of a base speed on the ground or in flight.
     pub fn speed_why(self, base: i32, travel: Travel, mut why: impl Why) -> i32 {
-        why(Source::Base("base"), Change::Base(base));
+        why(EffectSource::Base("base"), StatChange::Base(base));
         if base == 0 {
             return 0;
         }
-        let mut steps = SmallVec::<[(i32, i32, Source); 4]>::new();
-        let mut halves = SmallVec::<[Source; 2]>::new();
-        let mut stopped = (!self.creature.is_alive()).then_some(Source::Base("dead"));
+        let mut steps = SmallVec::<[(i32, i32, EffectSource); 4]>::new();
+        let mut halves = SmallVec::<[EffectSource; 2]>::new();
+        let mut stopped = (!self.creature.is_alive()).then_some(EffectSource::Base("dead"));
         self.each_effect(Topic::Speed, |Cause { source, .. }, effect| match *effect {
             Effect::Speed { feet, minimum, of } if of == travel || of == Travel::All => {
                 steps.push((minimum, feet, source));
@@ -170,7 +174,7 @@ impl<'a> Figures<'a> {
             _ => {}
         });
         if let Some(source) = stopped {
-            why(source, Change::Zero);
+            why(source, StatChange::Zero);
             return 0;
         }
         steps.sort_by_key(|&(minimum, feet, _)| (feet < 0, minimum));
@@ -178,12 +182,12 @@ impl<'a> Figures<'a> {
         for (minimum, feet, source) in steps {
             // A speed that is already below the minimum stays.
             let slowed = speed.saturating_add(feet).max(minimum.clamp(0, speed));
-            why(source, Change::Add(slowed - speed));
+            why(source, StatChange::Add(slowed - speed));
             speed = slowed;
         }
         for source in halves {
             speed /= 2;
-            why(source, Change::Half);
+            why(source, StatChange::Half);
         }
         speed
     }

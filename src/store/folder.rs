@@ -16,9 +16,9 @@ const NAME: &str = "name";
 /// The file that holds the file name of the campaign used last.
 const LAST: &str = "last-campaign";
 
-pub struct Shelf(PathBuf);
+pub struct CampaignFolder(PathBuf);
 
-pub struct Shelved {
+pub struct ListedCampaign {
     pub name: String,
     /// Its file name, or its whole path if it is kept elsewhere.
     pub file: String,
@@ -68,13 +68,13 @@ impl Campaign {
     }
 }
 
-impl Shelf {
+impl CampaignFolder {
     pub fn at_home() -> Result<Self, Refusal> {
         home().map(Self)
     }
 
     /// In order of name. `guest` is one more that may be kept elsewhere.
-    pub fn list(&self, guest: Option<&Path>) -> Vec<Shelved> {
+    pub fn list(&self, guest: Option<&Path>) -> Vec<ListedCampaign> {
         let paths = std::fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.path());
         let mut files = paths
             .filter(|path| path.extension().is_some_and(|it| it == EXTENSION) && path.is_file())
@@ -85,7 +85,7 @@ impl Shelf {
         }
         let named = files.into_iter().map(|(file, path)| {
             let name = peek_name(&path).unwrap_or_else(|| name_of_file(Some(&path)));
-            Shelved { name, file, path }
+            ListedCampaign { name, file, path }
         });
         named.sorted_by_cached_key(|it| (it.name.to_lowercase(), it.file.clone())).collect()
     }

@@ -7,12 +7,12 @@ use crate::dice::Pool;
 
 /// Its chances may add up to less than 1, when it is one case among several.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Spread {
+pub struct Distribution {
     least: i32,
     chances: Vec<f64>,
 }
 
-impl Spread {
+impl Distribution {
     pub(super) fn point(value: i32, chance: f64) -> Self {
         Self { least: value, chances: vec![chance] }
     }

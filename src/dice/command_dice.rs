@@ -1,7 +1,7 @@
 //! The dice of one command: faces given after `@`, answers from the table, and ours for the rest.
 
 use super::{Amount, Answer, Ask, CreatureId, Dice, Edge, Label, Played, Question, Random, Shape, Stop};
-use crate::refusal::{Refusal, refuse};
+use crate::refusal::{Refusal, RefusalKind};
 use crate::word::words;
 
 words! {
@@ -39,7 +39,7 @@ pub struct Given {
     pub span: std::ops::Range<usize>,
 }
 
-pub struct Cup<'a> {
+pub struct CommandDice<'a> {
     random: &'a mut Random,
     mode: DiceMode,
     /// Whether the table rolls this die itself, under [`DiceMode::Table`].
@@ -49,7 +49,7 @@ pub struct Cup<'a> {
     rolled: Vec<Answer>,
 }
 
-impl<'a> Cup<'a> {
+impl<'a> CommandDice<'a> {
     pub fn new(
         random: &'a mut Random,
         mode: DiceMode,
@@ -119,7 +119,8 @@ impl<'a> Cup<'a> {
                 _ if ours => {}
                 DiceMode::Given => {
                     let (label, dice) = (ask.label, shape.dice());
-                    refuse!("The {label} die ({dice}) was not given. Add its face: @ {label}=N.")
+                    let message = format!("The {label} die ({dice}) was not given. Add its face: @ {label}=N.");
+                    return Err(Refusal::new(message).of_kind(RefusalKind::Dice).into());
                 }
                 DiceMode::Table if !(self.real)(ask) => {}
                 DiceMode::Ask | DiceMode::Table => return Err(Stop::Asked(Box::new(Question { ask: *ask, shape }))),
@@ -163,7 +164,7 @@ fn value_of(shape: &Shape, ask: &Ask, faces: Vec<u32>) -> Played<i32> {
     }
 }
 
-impl Dice for Cup<'_> {
+impl Dice for CommandDice<'_> {
     // Kept answers come from a file, so they are held to the die.
     fn face(&mut self, ask: &Ask, sides: u32) -> Played<u32> {
         Ok(self.settle(ask, Shape::Face(sides))?.unsigned_abs().clamp(1, sides.max(1)))

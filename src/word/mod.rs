@@ -1,0 +1,14 @@
+//! Words: the pack's ids, matching what was typed, and writing it out again.
+
+mod escaping;
+mod grammar;
+mod id;
+mod matching;
+mod stored;
+
+pub use escaping::{escaped, harmless, plain, quoted};
+pub use grammar::{capital, counted, listed, uncapital};
+pub use id::Id;
+pub use matching::{Miss, choose, fold, nearest, slug, variants};
+pub use stored::{TextVisitor, is_default};
+pub(crate) use stored::{stored_as_text, words};
