@@ -74,11 +74,13 @@ pub struct Ask {
     pub test: &'static str,
     /// The damage type or injury that the roll concerns.
     pub about: Option<Id>,
+    /// Whose injury that is, on a roll to treat it.
+    pub patient: Option<CreatureId>,
 }
 
 impl Ask {
     pub fn new(label: Label, who: CreatureId) -> Self {
-        Self { label, who, roller: Roller::Own, dc: None, test: "", about: None }
+        Self { label, who, roller: Roller::Own, dc: None, test: "", about: None, patient: None }
     }
 
     pub fn about(self, about: Option<Id>) -> Self {

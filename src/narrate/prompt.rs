@@ -43,11 +43,16 @@ impl Prompt {
         let name = creature.map_or("Someone", |creature| &creature.name);
         let name = if ask.roller == Roller::Area { "All targets" } else { name };
         let injury = || ask.about.map_or("the injury".into(), |id| table.pack.injury_name(id));
+        // The title is on the helper's phone too.
+        let treated = || match ask.patient.and_then(|it| table.get(it)).filter(|it| !it.hidden || it.id == ask.who) {
+            Some(patient) => format!("{}'s {}", patient.name, injury()),
+            None => injury(),
+        };
         let kind = ask.about.map(|kind| kind.spoken() + " ").unwrap_or_default();
         let purpose = match ask.label {
             Label::Attack => "attack".into(),
             Label::Bonus => "extra dice for the next roll".into(),
-            Label::Check => format!("mend {}", injury()),
+            Label::Check => format!("mend {}", treated()),
             Label::Concentration => "keep concentrating".into(),
             Label::Damage if ask.roller == Roller::Foe => format!("{kind}damage taken"),
             Label::Damage => format!("{kind}damage"),
@@ -63,7 +68,7 @@ impl Prompt {
             Label::Recharge => "recharge".into(),
             Label::Roll | Label::Save => ask.test.into(),
             Label::Stand => "stay standing".into(),
-            Label::Surgery => format!("surgery on {}", injury()),
+            Label::Surgery => format!("surgery on {}", treated()),
             Label::Type => "which kind of injury".into(),
             Label::Wake => "hours until waking".into(),
         };

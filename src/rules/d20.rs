@@ -341,10 +341,12 @@ impl Play<'_> {
         label: Label,
         test: &Test,
         dc: Option<i32>,
-        about: Option<Id>,
+        treated: Option<(CreatureId, Id)>,
     ) -> Played<Roll> {
+        let (patient, about) = treated.unzip();
         let modifiers = self.explained(who, test);
-        let roll = self.throw(&Ask { dc, about, test: test.kind.name(), ..Ask::new(label, who) }, &modifiers)?;
+        let roll =
+            self.throw(&Ask { dc, about, patient, test: test.kind.name(), ..Ask::new(label, who) }, &modifiers)?;
         self.tell(who, EventKind::Rolled { label, kind: test.kind, roll, dc });
         Ok(roll)
     }

@@ -4,7 +4,7 @@ use super::{DamageContext, EventKind, Note, Origin, Play, Portion, Share};
 use crate::creature::Turn;
 use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played};
 use crate::limits;
-use crate::pack::{BASE, Effect, MovementDamage, Topic};
+use crate::pack::{BASE, MovementDamage};
 use crate::refusal::refuse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -63,11 +63,10 @@ impl Play<'_> {
             return Ok(());
         }
         let (distance, mut pain) = (if per_move { feet } else { turn.moved }, None::<Amount>);
-        self.stats(who).each_effect(Topic::Pain, |_, effect| match effect {
-            Effect::Pain { amount, past } if (spent..distance).contains(past) => {
-                pain.get_or_insert_default().add(amount)
+        self.stats(who).each_pain(|amount, past| {
+            if (spent..distance).contains(&past) {
+                pain.get_or_insert_default().add(amount);
             }
-            _ => {}
         });
         let Some(pain) = pain else { return Ok(()) };
         self.table[who].turn.hurt = true;

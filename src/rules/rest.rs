@@ -32,27 +32,32 @@ impl Play<'_> {
             if began_down && (long || self.table.options.edition == Edition::Y2024) {
                 self.tell(who, EventKind::RestLost { surgery: false });
                 continue;
-            } else if failed.contains(&who) {
-                self.tell(who, EventKind::RestLost { surgery: true });
-                if self.table.options.failed_surgery_fix {
-                    self.fix_everything(who, recovery.long_rest_fix_lasts);
-                }
-            } else {
-                self.tell(who, EventKind::Rested { rest });
-                self.table[who].healer_spent = false;
-                self.fix_everything(
-                    who,
-                    if long { recovery.long_rest_fix_lasts } else { recovery.short_rest_fix_lasts },
-                );
-                if long {
-                    self.sleep(who);
-                }
             }
+            self.finish_rest(who, rest, failed.contains(&who));
             if !self.stats(who).has(BASE.unconscious) {
                 self.lose(who, BASE.prone, Ending::Rest);
             }
         }
         Ok(())
+    }
+
+    /// What the rest gives one who took it.
+    pub(super) fn finish_rest(&mut self, who: CreatureId, rest: Rest, surgery_failed: bool) {
+        let (recovery, long) = (self.pack.recovery, rest == Rest::Long);
+        let lasts = if long { recovery.long_rest_fix_lasts } else { recovery.short_rest_fix_lasts };
+        if surgery_failed {
+            self.tell(who, EventKind::RestLost { surgery: true });
+            if self.table.options.failed_surgery_fix {
+                self.fix_everything(who, lasts);
+            }
+            return;
+        }
+        self.tell(who, EventKind::Rested { rest });
+        self.table[who].healer_spent = false;
+        self.fix_everything(who, lasts);
+        if long {
+            self.sleep(who);
+        }
     }
 
     fn fix_everything(&mut self, who: CreatureId, lasts: u32) {

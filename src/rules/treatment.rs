@@ -1,9 +1,9 @@
 //! Quick fixes, repairs and surgery.
 
-use super::{Ending, EventKind, Note, Plan, Play, Stats, Test, TestKind, Tool};
+use super::{Ending, EventKind, Note, Plan, Play, Stats, TestKind, Treatment};
 use crate::creature::{Hands, Injury, Limb, Skill};
 use crate::dice::{CreatureId, Label, Played};
-use crate::pack::{FixRemoves, FixResult, Surgery};
+use crate::pack::{FixRemoves, FixResult};
 use crate::refusal::{Refusal, refuse};
 use crate::word::{Id, listed};
 
@@ -29,24 +29,6 @@ impl Stats<'_> {
         }
         Ok(found)
     }
-
-    /// The better of Medicine and surgeon's tools.
-    pub fn fix_test(self, hands: Hands) -> Test {
-        let medicine = Test { hands, ..Test::new(TestKind::Skill(Skill::Medicine)) };
-        match self.sheet().surgeon {
-            Some(_) => self.better(medicine, Test { kind: TestKind::Tool(Tool::Surgeon), ..medicine }),
-            None => medicine,
-        }
-    }
-
-    /// This surgeon's roll and its DC, or nothing when the injury has no route open to them.
-    pub fn surgery_test(self, surgery: Surgery, medicine: bool, hands: Hands) -> Option<(Test, i32)> {
-        let (kind, dc) = match self.sheet().surgeon {
-            Some(_) if !medicine => (TestKind::Tool(Tool::Surgeon), surgery.tools),
-            _ => (TestKind::Skill(Skill::Medicine), surgery.medicine?),
-        };
-        Some((Test { hands, ..Test::new(kind) }, dc))
-    }
 }
 
 pub(super) fn minutes(minutes: u32) -> u64 {
@@ -54,11 +36,9 @@ pub(super) fn minutes(minutes: u32) -> u64 {
 }
 
 impl Play<'_> {
-    fn must_be_able(&self, helper: CreatureId, hands: Option<Hands>) -> Played {
+    fn must_be_able(&self, helper: CreatureId, patient: CreatureId, way: Treatment, hands: Option<Hands>) -> Played {
         self.must_live(helper)?;
-        if self.stats(helper).is_incapacitated() {
-            refuse!("{} is incapacitated. Name someone else with by=.", self.table[helper].name);
-        }
+        self.stats(helper).may_treat(patient, way)?;
         Ok(self.stats(helper).hands(hands).map(drop)?)
     }
 
@@ -82,12 +62,13 @@ impl Play<'_> {
             let cure = if entry.on_armor() { "Use repair" } else { "Magical healing treats it, or use cure" };
             refuse!("{} has no quick fix. {cure}.", self.pack.injury_name(entry.id));
         };
-        self.must_be_able(helper, hands)?;
+        let treatment = Treatment::QuickFix { as_action };
+        self.must_be_able(helper, patient, treatment, hands)?;
         if as_action {
-            self.spend_healer(helper)?;
+            self.table[helper].healer_spent = true;
         } else {
             self.must_be_at_peace("A quick fix without Healer")?;
-            self.pass_time(minutes(self.pack.recovery.fix_takes))?;
+            self.pass_time(treatment.takes(self.pack))?;
         }
         if !self.table[patient].is_alive() || self.table[patient].injury(entry.number).is_none() {
             self.note(patient, Note::InjuryGone);
@@ -96,9 +77,7 @@ impl Play<'_> {
             self.note(helper, Note::HelperDown);
             return Ok(());
         }
-        let hands = self.hands_now(helper, hands)?;
-        let test = self.stats(helper).fix_test(hands);
-        if self.treat(helper, Label::Check, patient, entry, &test, fix.dc)? {
+        if self.treat(helper, patient, entry, treatment, hands)? == Some(true) {
             let every = self.table.options.fix_removes == FixRemoves::All;
             let this = |injury: &Injury| injury.number == entry.number;
             match fix.result {
@@ -111,28 +90,22 @@ impl Play<'_> {
         Ok(())
     }
 
+    /// Whether the helper's roll succeeds. Absent when no roll is open to the helper.
     fn treat(
         &mut self,
         helper: CreatureId,
-        label: Label,
         patient: CreatureId,
         injury: Injury,
-        test: &Test,
-        dc: i32,
-    ) -> Played<bool> {
+        treatment: Treatment,
+        hands: Option<Hands>,
+    ) -> Played<Option<bool>> {
+        let (hands, def) = (self.hands_now(helper, hands)?, self.pack.injuries.get(&injury.id));
+        let Some((test, dc)) = def.and_then(|def| self.stats(helper).treatment_roll(treatment, def, hands)) else {
+            return Ok(None);
+        };
+        let label = if matches!(treatment, Treatment::Surgery { .. }) { Label::Surgery } else { Label::Check };
         self.tell(helper, EventKind::Treating { label, patient, injury });
-        Ok(self.roll_about(helper, label, test, Some(dc), Some(injury.id))?.meets(dc))
-    }
-
-    fn spend_healer(&mut self, helper: CreatureId) -> Played {
-        let name = &self.table[helper].name;
-        if !self.stats(helper).is_healer() {
-            refuse!("{name} does not have the Healer feat. Leave \"healer\" out, or name a Healer with by=.");
-        } else if self.table[helper].healer_spent {
-            refuse!("{name} has used Healer already. It comes back after a short or long rest.");
-        }
-        self.table[helper].healer_spent = true;
-        Ok(())
+        Ok(Some(self.roll_about(helper, label, &test, Some(dc), Some((patient, injury.id)))?.meets(dc)))
     }
 
     /// Of two fixes, the later end holds.
@@ -154,18 +127,11 @@ impl Play<'_> {
             refuse!("{} has no damaged armor to repair.", creature.name);
         };
         self.must_be_at_peace("A repair")?;
-        self.must_be_able(helper, hands)?;
-        if !mending && self.table[helper].sheet.smith.is_none() {
-            let name = &self.table[helper].name;
-            refuse!("{name} has no smith's tools. Name a smith with by=, add \"mending\", or: set \"{name}\" smith=2");
-        }
-        self.pass_time(minutes(self.pack.recovery.repair_takes))?;
-        if !mending {
-            let test = Test { hands: self.hands_now(helper, hands)?, ..Test::new(TestKind::Tool(Tool::Smith)) };
-            let dc = self.pack.injuries.get(&entry.id).and_then(|def| def.repair).unwrap_or(0);
-            if !self.treat(helper, Label::Check, owner, entry, &test, dc)? {
-                return Ok(());
-            }
+        let treatment = Treatment::Repair { mending };
+        self.must_be_able(helper, owner, treatment, hands)?;
+        self.pass_time(treatment.takes(self.pack))?;
+        if !mending && self.treat(helper, owner, entry, treatment, hands)? == Some(false) {
+            return Ok(());
         }
         let creature = &mut self.table[owner];
         let stowed = creature.stowed.iter_mut().map(|stowed| &mut stowed.injuries);
@@ -185,14 +151,12 @@ impl Play<'_> {
         self.must_live(patient)?;
         self.must_live(surgeon)?;
         let (injury, name) = (self.stats(patient).matching(wanted)?[0], self.pack.injury_name(wanted.id));
-        let Some(surgery) = self.pack.injuries.get(&injury.id).and_then(|def| def.surgery) else {
+        let Some(def) = self.pack.injuries.get(&injury.id).filter(|def| def.surgery.is_some()) else {
             refuse!("{name} needs no surgery. See how it ends with: show \"{}\"", self.table[patient].name);
         };
-        if surgeon == patient {
-            refuse!("Nobody operates on themselves. Name the surgeon with by=.");
-        }
-        let stats = self.stats(surgeon);
-        let Some((test, dc)) = stats.surgery_test(surgery, medicine, stats.hands(hands)?) else {
+        let (stats, treatment) = (self.stats(surgeon), Treatment::Surgery { medicine });
+        stats.may_treat(patient, treatment)?;
+        let Some((test, dc)) = stats.treatment_roll(treatment, def, stats.hands(hands)?) else {
             let surgeon = &stats.creature.name;
             let cure = match stats.sheet().surgeon {
                 Some(_) => "Leave \"medicine\" out.".into(),
@@ -225,15 +189,12 @@ impl Play<'_> {
         for Plan { patient, injury, surgeon, medicine, hands } in std::mem::take(&mut self.table.scene.plans) {
             let living = self.table.get(patient).filter(|patient| patient.is_alive());
             let Some(&entry) = living.and_then(|patient| patient.injury(injury)) else { continue };
-            let surgery = self.pack.injuries.get(&entry.id).and_then(|def| def.surgery);
             let able = self.table.get(surgeon).is_some_and(|it| !self.table.stats_of(it).is_incapacitated());
-            let hands = if able { self.hands_now(surgeon, hands)? } else { Hands::None };
-            match surgery.filter(|_| able).and_then(|it| self.stats(surgeon).surgery_test(it, medicine, hands)) {
+            match if able { self.treat(surgeon, patient, entry, Treatment::Surgery { medicine }, hands)? } else { None }
+            {
                 None => self.tell(patient, EventKind::PlanDropped { surgeon }),
-                Some((test, dc)) if self.treat(surgeon, Label::Surgery, patient, entry, &test, dc)? => {
-                    self.end_injuries(patient, Ending::Surgery, |it| it.number == injury);
-                }
-                Some(_) => failed.push(patient),
+                Some(true) => _ = self.end_injuries(patient, Ending::Surgery, |it| it.number == injury),
+                Some(false) => failed.push(patient),
             }
         }
         Ok(failed)

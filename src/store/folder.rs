@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
-use super::{Campaign, home};
+use super::file::beside;
+use super::{Campaign, backups, home};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::word::{capital, plain};
@@ -15,6 +16,8 @@ const EXTENSION: &str = "woundbook";
 const NAME: &str = "name";
 /// The file that holds the file name of the campaign used last.
 const LAST: &str = "last-campaign";
+/// The folder that deleted campaigns are moved to.
+const DELETED: &str = "deleted";
 
 pub struct CampaignFolder(PathBuf);
 
@@ -109,14 +112,38 @@ impl CampaignFolder {
 
     /// Opens one that [`Self::list`] gives, and no other file.
     pub fn open(&self, file: &str, guest: Option<&Path>) -> Result<Campaign, Refusal> {
-        let Some(found) = self.list(guest).into_iter().find(|it| it.file == file) else {
-            refuse!("There is no such campaign in {}. Choose one from the list.", self.0.display());
-        };
-        let campaign = Campaign::open(&found.path)?;
+        let campaign = Campaign::open(&self.find(file, guest)?.path)?;
         if Path::new(file).is_relative() {
             self.remember(file)?;
         }
         Ok(campaign)
+    }
+
+    /// Erases nothing: the campaign moves to a folder of its own under `deleted`, with its backups.
+    pub fn delete(&self, file: &str, open: &Campaign) -> Result<(), Refusal> {
+        let ListedCampaign { name, path, .. } = self.find(file, None)?;
+        if open.is_at(&path) {
+            refuse!("{name} is open. Open another campaign first, and delete it from there.");
+        }
+        let (bin, stem) = (self.0.join(DELETED), file.trim_end_matches(EXTENSION).trim_end_matches('.'));
+        let aside = (1..).map(|n| bin.join(format!("{stem}-{n}"))).find(|it| !it.exists()).unwrap_or_default();
+        std::fs::create_dir_all(&aside).map_err(|error| self.unwritable(&error))?;
+        // A journal may hold play, and must not be left for a new campaign of the same name to find.
+        let journals = ["-journal", "-wal", "-shm"].map(|ending| beside(&path, ending));
+        for part in [path.clone()].into_iter().chain(journals).chain([backups::folder(&path)]).filter(|it| it.exists())
+        {
+            if let Err(error) = std::fs::rename(&part, aside.join(part.file_name().unwrap_or_default())) {
+                refuse!("{} cannot be moved: {error}. Close any program that has it open.", part.display());
+            }
+        }
+        Ok(())
+    }
+
+    fn find(&self, file: &str, guest: Option<&Path>) -> Result<ListedCampaign, Refusal> {
+        match self.list(guest).into_iter().find(|it| it.file == file) {
+            Some(found) => Ok(found),
+            None => refuse!("There is no such campaign in {}. Choose one from the list.", self.0.display()),
+        }
     }
 
     fn remember(&self, file: &str) -> Result<(), Refusal> {

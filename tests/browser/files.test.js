@@ -59,6 +59,9 @@ test("on a phone, a chosen file's monster gets another body and is removed", asy
   await assertAccessible(page);
   await table.run("add cinder", "injure cinder broken-leg limb=left-leg-3");
   await drake.getByRole("button", { name: "Remove" }).click();
+  await page.getByRole("button", { name: "Keep it" }).click();
+  await drake.getByRole("button", { name: "Remove" }).click();
+  await page.getByRole("button", { name: "Remove the monster" }).click();
   await drake.waitFor({ state: "detached" });
 });
 

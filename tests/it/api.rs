@@ -127,6 +127,27 @@ fn the_campaign_used_last_is_opened_next_time() {
 }
 
 #[test]
+fn a_deleted_campaign_is_moved_aside_whole() {
+    let home = tempdir().unwrap();
+    let server = Server::start(home.path(), &[]);
+    let change = |change| server.post("/api/campaigns", change);
+    let (file, backups) = ("campaign-tomb.woundbook", "campaign-tomb.woundbook.backups");
+    for round in 1..=2 {
+        change(json!({ "create": "Tomb" }));
+        server.play(ADA);
+        std::fs::create_dir(home.path().join(backups)).unwrap();
+        assert!(message(&change(json!({ "delete": file }))).contains("is open"));
+        change(json!({ "switch": "campaign.woundbook" }));
+        assert_eq!(change(json!({ "delete": file }))["campaigns"].as_array().unwrap().len(), 1);
+        let aside = home.path().join(format!("deleted/campaign-tomb-{round}"));
+        assert!(aside.join(backups).is_dir());
+        let kept = Server::start(home.path(), &["--campaign", aside.join(file).to_str().unwrap()]);
+        assert_eq!(kept.creature("Ada")["hp"], 60);
+    }
+    assert!(message(&change(json!({ "delete": "../token" }))).contains("no such campaign"));
+}
+
+#[test]
 fn a_request_of_the_wrong_shape_is_told_why() {
     let home = tempdir().unwrap();
     let server = Server::start(home.path(), &[]);

@@ -34,6 +34,8 @@ pub enum CampaignChange {
     Rename(String),
     /// Opens the campaign with this `file`.
     Switch(String),
+    /// Moves the campaign with this `file`, which is not the open one, to `deleted` in the data folder.
+    Delete(String),
 }
 
 fn listed(app: &App, open: &Campaign) -> Result<Campaigns, Refusal> {
@@ -53,6 +55,7 @@ pub async fn change(State(app): State<App>, Sent(change): Sent<CampaignChange>) 
             CampaignChange::Rename(name) => campaign.rename(&name).map(|()| None)?,
             CampaignChange::Create(name) => Some(CampaignFolder::at_home()?.create(&name)?),
             CampaignChange::Switch(file) => Some(CampaignFolder::at_home()?.open(&file, app.started_with())?),
+            CampaignChange::Delete(file) => CampaignFolder::at_home()?.delete(&file, campaign).map(|()| None)?,
         };
         if let Some(mut next) = next {
             // A fault in that file was reported at the start, and does not stop the game.

@@ -34,7 +34,7 @@ pub fn routes() -> Vec<Route> {
         Route::get("/api/log", "Read the log", reading::log).asks::<reading::Stretch>().gives::<reading::Log>(),
         Route::post("/api/demo", "Play the demo into an empty campaign", campaigns::demo).gives::<Nothing>(),
         Route::get("/api/campaigns", "List the campaigns", campaigns::list).gives::<campaigns::Campaigns>(),
-        Route::post("/api/campaigns", "Create, rename or switch campaigns", campaigns::change)
+        Route::post("/api/campaigns", "Create, rename, switch or delete campaigns", campaigns::change)
             .takes::<campaigns::CampaignChange>()
             .gives::<campaigns::Campaigns>(),
         Route::post("/api/import", "Import files, or preview them", files::import)

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use maud::{Markup, html};
-use serde_json::json;
 
 use super::controls::{self, Field};
 use super::{View, layout};
@@ -10,6 +9,7 @@ use crate::creature::Sheet;
 use crate::export::Export;
 use crate::import::FORMATS;
 use crate::narrate::{describe_body, heading};
+use crate::web::guard::encoded;
 use crate::word::{capital, counted, fold};
 
 const SHOWN: usize = 30;
@@ -106,7 +106,7 @@ fn listed(view: &View) -> Markup {
 fn monster(sheet: &Sheet) -> Markup {
     let (body, name) = (&sheet.body, &sheet.name);
     html! {
-        details.own id={ "own-" (crate::web::guard::encoded(&fold(name))) } {
+        details.own id={ "own-" (encoded(&fold(name))) } {
             summary { b { (name) } " " span.dim { (heading(sheet)) " · " (describe_body(body)) } }
             form.row data-post="/api/monsters" {
                 input type="hidden" name="name" value=(name);
@@ -115,8 +115,7 @@ fn monster(sheet: &Sheet) -> Markup {
                 (Field::number("Wings", "wings").value(body.wings).required())
                 (Field::text("Parts that it lacks, such as lungs, ribs, spine, fingers, muscles", "lacks").value(body.lacks.iter().join(", ")).example("none"))
                 button { "Save body" }
-                button.danger type="button" data-post="/api/monsters" data-method="DELETE"
-                    data-body=(json!({ "name": name })) { "Remove" }
+                button.danger type="button" data-open={ "form=remove-monster&name=" (encoded(name)) } { "Remove…" }
             }
         }
     }

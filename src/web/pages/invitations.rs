@@ -19,7 +19,7 @@ pub fn live(view: &View) -> Markup {
 fn content(view: &View) -> Markup {
     let origins = view.reach.origins();
     let chosen = origins.iter().find(|origin| *origin == view.param("at")).or(origins.first());
-    let card = |title: &str, about: &str, path: &str| invitation(view, title, about, path, chosen);
+    let card = |owner, path: &str| invitation(view, owner, path, chosen);
     let characters: Vec<_> = view.links.characters(view.table).collect();
     html! {
         div #invitations .page {
@@ -49,9 +49,9 @@ fn content(view: &View) -> Markup {
             }
             div.invitations {
                 @for (character, path) in &characters {
-                    (card(&character.name, if character.hidden { "Hidden from the other players" } else { "" }, path))
+                    (card(Some(character), path))
                 }
-                (card("Shared view", "For a television or a screen share", &view.links.shared()))
+                (card(None, &view.links.shared()))
             }
             @if characters.is_empty() {
                 div.row { button type="button" data-open="form=party" { "Add characters" } span.dim { "Each gets a link." } }
@@ -73,7 +73,11 @@ fn content(view: &View) -> Markup {
     }
 }
 
-fn invitation(view: &View, title: &str, about: &str, path: &str, origin: Option<&String>) -> Markup {
+fn invitation(view: &View, owner: Option<&Creature>, path: &str, origin: Option<&String>) -> Markup {
+    let (title, about) = match owner {
+        Some(owner) => (&*owner.name, if owner.hidden { "Hidden from the other players" } else { "" }),
+        None => ("Shared view", "For a television or a screen share"),
+    };
     let address = origin.cloned().unwrap_or_else(|| view.reach.own_origin()) + path;
     html! {
         article.card.invitation {
@@ -82,8 +86,9 @@ fn invitation(view: &View, title: &str, about: &str, path: &str, origin: Option<
             code { (address) }
             div.row.small {
                 a.button href=(path) target="_blank" { "Open" span.unseen { " " (title) } }
-                button.quiet type="button" data-post="/api/players" data-body=(serde_json::json!({ "renew": path }))
-                    title="The old link stops working" { "Replace link" span.unseen { " of " (title) } }
+                button.quiet type="button" data-open={ "form=replace-link" @if let Some(it) = owner { "&on=" (it.id.0) } } {
+                    "Replace link" span.unseen { " of " (title) } "…"
+                }
             }
         }
     }

@@ -93,3 +93,44 @@ fn the_diagram_follows_the_body_and_its_injuries() {
     let unsound = limbs.iter().filter(|limb| !limb.starts_with("sound")).collect_vec();
     assert_eq!(unsound, ["active right-leg-2", "missing left-arm"]);
 }
+
+fn page(path: &str) -> &'static Page {
+    PAGES.iter().find(|page| page.path == path).unwrap()
+}
+
+fn camp_after(script: &str) -> String {
+    let mut campaign = Campaign::in_memory().unwrap();
+    script.lines().for_each(|line| drop(campaign.run(line, DiceMode::Auto).unwrap()));
+    draw(&campaign, page("/camp"), &[])
+}
+
+const PATIENT: &str = "add Ada level=5 hp=40\ninjure Ada broken-ribs";
+
+#[test]
+fn a_surgeons_chance_is_that_of_the_morning_when_a_quick_fix_has_worn_off() {
+    let script = format!("{PATIENT}\nadd Bo level=5 surgeon=5\ninjure Bo crushed-fingers limb=right-arm\nrest short");
+    assert!(camp_after(&script).contains("Bo: DC 15, 35%"));
+    assert!(camp_after(&format!("{script}\nsurgery Ada by=Bo")).contains("Planned with Bo: DC 15, 35%"));
+}
+
+#[test]
+fn the_better_of_tools_and_medicine_is_offered() {
+    let camp = |bonuses: &str| camp_after(&format!("{PATIENT}\nadd Bo level=5 {bonuses}"));
+    assert!(camp("surgeon=2 medicine=11").contains("Bo: Medicine, DC 20, 60%"));
+    let tools = camp("surgeon=2 medicine=3");
+    assert!(tools.contains("Bo: DC 15, 40%") && !tools.contains("Medicine, DC"));
+}
+
+#[test]
+fn camp_offers_hit_dice_to_those_who_have_none() {
+    assert!(camp_after("add Ada level=5 hp=40").contains("Give Hit Dice"));
+    assert!(!camp_after("add Ada level=5 hp=40 hit-dice=5d8").contains("Give Hit Dice"));
+}
+
+#[test]
+fn a_card_for_a_treatment_names_its_patient() {
+    let mut campaign = after(&["end"]);
+    let asked = campaign.run("fix Mira broken-leg by=Oda", DiceMode::Ask).unwrap();
+    let crate::store::Step::Asks(pending) = asked else { panic!("it asks for the check") };
+    assert_eq!(pending.prompt.title, "Oda: mend Mira's Broken Leg");
+}

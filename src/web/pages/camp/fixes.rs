@@ -3,13 +3,12 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{case, helper_list, helpers, minutes, party, ranked};
+use super::{case, helper_list, minutes, party};
 use crate::creature::{Creature, Injury};
 use crate::narrate::injury_title;
-use crate::odds;
-use crate::pack::{FixResult, InjuryDef};
-use crate::rules::{Table, Test, TestKind, Tool};
-use crate::web::pages::chances;
+use crate::pack::FixResult;
+use crate::rules::{Table, Treatment};
+use crate::web::pages::chances::{helpers, prospects};
 use crate::web::pages::controls::{named, named_injury};
 
 pub fn card(table: &Table) -> Markup {
@@ -37,18 +36,17 @@ fn row(table: &Table, patient: &Creature, injury: &Injury) -> Option<Markup> {
     let title = format!("{}: {}", patient.name, injury_title(&table.pack, injury));
     let id = format!("fix-{}-{}", patient.id.0, injury.number);
     let (result, form) = match injury.on_armor() {
-        true => repair(table, patient, def, &title, &id)?,
+        true => repair(table, patient, injury, &title, &id),
         false => {
             let fix = def.quick_fix?;
-            let offer = |it| Some((it, fix.dc, chances::quick_fix(table, it, fix.dc)?));
-            let offers = ranked(helpers(table).filter_map(offer));
+            let offers = helpers(&prospects(table, patient, injury, &[Treatment::QuickFix { as_action: false }]));
             let result = match fix.result {
                 FixResult::Removes => "Success removes it.".into(),
                 FixResult::Suspends => format!("Success suspends it for {}.", minutes(table.pack.recovery.fix_lasts)),
             };
             let form = html! {
                 @if offers.is_empty() { span.dim { "Nobody is able to help." } } @else {
-                    form.row data-command={ "fix " (named_injury(patient, injury)) " by={by:quoted}" } {
+                    form.row data-command={ "fix " (named_injury(patient, injury)) " by={by:raw}" } {
                         (helper_list(&format!("Helper for {title}"), &id, &offers))
                         button { "Fix" span.unseen { " " (title) } }
                     }
@@ -60,24 +58,18 @@ fn row(table: &Table, patient: &Creature, injury: &Injury) -> Option<Markup> {
     Some(html! { li.small id=(id) { div { (case(table, patient, injury)) br; small { (result) } } (form) } })
 }
 
-fn repair(table: &Table, owner: &Creature, def: &InjuryDef, title: &str, id: &str) -> Option<(String, Markup)> {
-    let dc = def.repair?;
-    let offer = |smith| {
-        let stats = table.stats_of(smith);
-        let test = Test { hands: stats.usual_hand(), ..Test::new(TestKind::Tool(Tool::Smith)) };
-        Some((smith, dc, odds::meets(stats, &test, dc)?))
-    };
-    let smiths = ranked(helpers(table).filter(|it| it.sheet.smith.is_some()).filter_map(offer));
+fn repair(table: &Table, owner: &Creature, injury: &Injury, title: &str, id: &str) -> (String, Markup) {
+    let smiths = helpers(&prospects(table, owner, injury, &[Treatment::Repair { mending: false }]));
     let line = format!("repair {}", named(&owner.name));
     let form = html! {
-        form.row data-command={ (line) " by={by:quoted}" } {
+        form.row data-command={ (line) " by={by:raw}" } {
             @if !smiths.is_empty() {
                 (helper_list(&format!("Smith for {title}"), id, &smiths)) button { "Repair" span.unseen { " " (title) } }
             }
-            @if let Some(caster) = helpers(table).next() {
+            @if let Some(caster) = table.helpers(owner, Treatment::Repair { mending: true }).next() {
                 button type="button" data-command={ (line) " by=" (named(&caster.name)) " mending" } { "Mending" }
             }
         }
     };
-    Some((format!("A repair takes {}.", minutes(table.pack.recovery.repair_takes)), form))
+    (format!("A repair takes {}.", minutes(table.pack.recovery.repair_takes)), form)
 }

@@ -7,8 +7,8 @@ mod surgery;
 
 use maud::{Markup, html};
 
-use super::controls::{Choices, button, choices};
-use super::parts::{percent, rule_link};
+use super::controls::{Choices, button};
+use super::parts::rule_link;
 use super::{View, layout};
 use crate::creature::{Creature, Injury};
 use crate::narrate::injury_title;
@@ -50,18 +50,6 @@ fn content(table: &Table) -> Markup {
 
 fn party(table: &Table) -> impl Iterator<Item = &Creature> {
     table.living().filter(|creature| creature.in_party())
-}
-
-/// Those of the party who can lend a hand.
-fn helpers(table: &Table) -> impl Iterator<Item = &Creature> {
-    party(table).filter(|creature| !table.stats_of(creature).is_incapacitated())
-}
-
-/// Each helper with a DC and their chance to meet it, the likeliest first.
-fn ranked<'a>(offers: impl Iterator<Item = (&'a Creature, i32, f64)>) -> Choices {
-    let mut offers: Vec<_> = offers.collect();
-    offers.sort_by(|one, other| other.2.total_cmp(&one.2));
-    choices(offers.iter().map(|&(it, dc, chance)| (&it.name, format!("{}: DC {dc}, {}", it.name, percent(chance)))))
 }
 
 /// The choice of a helper. Its id changes with the ranking, so that the best is chosen anew.

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use super::{minutes, party, surgery};
 use crate::creature::Creature;
 use crate::rules::Table;
-use crate::web::pages::controls::{Field, check, checks, creatures, named};
+use crate::web::pages::controls::{Field, check, checks, creatures, named, opener};
 use crate::web::pages::parts::hit_points;
 
 const NOBODY: &str = "Tick those who rest.";
@@ -31,7 +31,11 @@ pub fn short(table: &Table) -> Markup {
                         tr id={ "resting-" (creature.id.0) } {
                             th scope="row" { (check(&*creature.name, "who", &creature.name, true)) }
                             td { (hit_points(table.stats_of(creature))) }
-                            td { @if left.is_empty() { span.dim { "none" } } @else { (left) } }
+                            td.small {
+                                @if creature.sheet.hit_dice.is_empty() {
+                                    (opener(html! { "Give Hit Dice…" span.unseen { " " (creature.name) } }, "hit-dice", creature))
+                                } @else if left.is_empty() { span.dim { "all spent" } } @else { (left) }
+                            }
                             td { @if !left.is_empty() {
                                 (Field::number(format!("Hit Dice that {} spends", creature.name), field(creature)).example(0).in_cell())
                             } }

@@ -3,15 +3,14 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{case, helper_list, helpers, party, ranked};
+use super::{case, helper_list, party};
 use crate::creature::{Creature, Injury};
 use crate::narrate::injury_title;
-use crate::odds;
 use crate::pack::Surgery;
 use crate::rules::{Plan, Table};
-use crate::web::pages::chances;
+use crate::web::pages::chances::{Prospect, SURGERY, helpers, prospects};
 use crate::web::pages::controls::{button, named_injury};
-use crate::web::pages::parts::{chip, percent};
+use crate::web::pages::parts::chip;
 use crate::word::listed;
 
 pub fn plan(table: &Table) -> Markup {
@@ -26,19 +25,18 @@ pub fn plan(table: &Table) -> Markup {
 fn row(table: &Table, patient: &Creature, injury: &Injury, surgery: Surgery) -> Markup {
     let title = format!("{}: {}", patient.name, injury_title(&table.pack, injury));
     let (what, id) = (named_injury(patient, injury), format!("surgery-{}-{}", patient.id.0, injury.number));
-    let planned = table.scene.plans.iter().find(|plan| (plan.patient, plan.injury) == (patient.id, injury.number));
-    let offer = |it| chances::surgery(table, it, surgery).map(|(dc, chance)| (it, dc, chance));
-    let surgeons = ranked(helpers(table).filter(|it| it.id != patient.id).filter_map(offer));
+    let planned = table.plan_for(patient.id, injury);
+    let surgeons = helpers(&prospects(table, patient, injury, &SURGERY));
     html! {
         li.small id=(id) {
             div { (case(table, patient, injury)) }
             @if let Some(plan) = planned {
                 div.row {
-                    (chip("good", &outlook(table, plan, surgery)))
+                    (chip("good", &outlook(table, plan, injury)))
                     (button(html! { "Cancel" span.unseen { " " (title) } }, &format!("surgery {what} cancel")))
                 }
             } @else if !surgeons.is_empty() {
-                form.row data-command={ "surgery " (what) " by={by:quoted}" } {
+                form.row data-command={ "surgery " (what) " by={by:raw}" } {
                     (helper_list(&format!("Surgeon for {title}"), &id, &surgeons))
                     button { "Plan" span.unseen { " " (title) } }
                 }
@@ -53,24 +51,21 @@ fn row(table: &Table, patient: &Creature, injury: &Injury, surgery: Surgery) -> 
     }
 }
 
-/// `Planned: Oda, DC 15, 65%`.
-fn outlook(table: &Table, plan: &Plan, surgery: Surgery) -> String {
-    let odds = || {
-        let stats = table.stats_of(table.get(plan.surgeon).filter(|surgeon| surgeon.is_alive())?);
-        let hands = stats.hands(plan.hands).unwrap_or_else(|_| stats.usual_hand());
-        let (test, dc) = stats.surgery_test(surgery, plan.medicine, hands)?;
-        let chance = odds::meets(stats, &test, dc).map(|chance| format!(", {}", percent(chance)));
-        Some(format!("Planned: {}, DC {dc}{}", stats.creature.name, chance.unwrap_or_default()))
-    };
-    odds().unwrap_or_else(|| "Planned, but the surgeon cannot do it".into())
+fn outlook(table: &Table, plan: &Plan, injury: &Injury) -> String {
+    match table.planned_offer(plan, injury) {
+        Some(offer) => format!("Planned with {}", Prospect::of(table, offer)),
+        None => "Planned, but the surgeon cannot do it".into(),
+    }
 }
 
 fn cost_of_failing(table: &Table, patient: &Creature) -> String {
-    let max = table.stats_of(patient).max_hp().filter(|&max| patient.hp < max);
+    let lost = table.lost_by_failed_surgery(patient);
     let losses = [
-        max.map(|max| format!("stays at {} of {max} hit points", patient.hp)),
-        patient.hit_dice_spent.values().any(|&spent| spent > 0).then(|| "regains no Hit Dice".into()),
-        (!table.options.failed_surgery_fix).then(|| "gets no quick fix from it".into()),
+        lost.hit_points.map(|(kept, whole)| format!("stays at {kept} of {whole} hit points")),
+        lost.hit_dice.then(|| "regains no Hit Dice".into()),
+        lost.uses.then(|| "regains no spent uses".into()),
+        lost.exhaustion.then(|| "stays as exhausted".into()),
+        lost.quick_fix.then(|| "gets no quick fix from it".into()),
     ];
     let losses = listed(losses.into_iter().flatten(), "and");
     format!("If it fails, {} loses the rest{}{losses}.", patient.name, if losses.is_empty() { "" } else { ": " })

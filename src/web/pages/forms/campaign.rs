@@ -23,7 +23,7 @@ pub fn settings(view: &View) -> Markup {
         }
         hr;
         h3 { "Other campaigns" }
-        div #campaigns .row {}
+        div #campaigns {}
         form.row data-post="/api/campaigns" data-reloads {
             (Field::text("A new campaign", "create").example("The Sunken Barrow").required()) button { "Create" }
         }

@@ -5,11 +5,10 @@ use maud::{Markup, html};
 use super::{hands, keyed, submit};
 use crate::creature::Creature;
 use crate::narrate::InjuryCard;
-use crate::web::pages::controls::{
-    Field, button, check, choices, creatures, flag, named, named_injury, or_else, select,
-};
-use crate::web::pages::parts::percent;
-use crate::web::pages::{View, chances};
+use crate::rules::Treatment;
+use crate::web::pages::View;
+use crate::web::pages::chances::{SURGERY, helpers, prospects};
+use crate::web::pages::controls::{Field, button, choices, creatures, named, named_injury, or_else, select};
 use crate::word::{Id, capital};
 
 pub fn give(view: &View, creature: &Creature) -> Markup {
@@ -40,43 +39,41 @@ pub fn treat(view: &View, patient: &Creature) -> Markup {
         return html! { p { "That injury is gone." } };
     };
     let (card, what) = (InjuryCard::new(table, patient, injury), named_injury(patient, injury));
-    let able =
-        || table.living().filter(|it| it.in_party() == patient.in_party() && !table.stats_of(it).is_incapacitated());
-    let ranked = |mut offers: Vec<(&Creature, f64, String)>| {
-        offers.sort_by(|one, other| other.1.total_cmp(&one.1));
-        choices(
-            offers.into_iter().map(|(it, chance, note)| (&it.name, format!("{}: {}{note}", it.name, percent(chance)))),
-        )
-    };
-    let planned = table.scene.plans.iter().find(|plan| (plan.patient, plan.injury) == (patient.id, injury.number));
+    let offered = |treatments: &[Treatment]| helpers(&prospects(table, patient, injury, treatments));
+    let planned = table.plan_for(patient.id, injury);
     html! {
         p { b { (card.title) ". " } span.dim { (card.cure) } }
         @if injury.on_armor() {
-            form.row data-command={ "repair " (named(&patient.name)) " by={by:quoted} hands={hands} {mending}" } {
-                (select(
-                    "Repaired by",
-                    "by",
-                    &creatures(able()),
-                    able().find(|it| it.sheet.smith.is_some()).map_or("", |it| &it.name),
-                ))
-                (hands(None)) (flag("With Mending", "mending")) button { "Repair" }
-            }
-        } @else {
-            @if let Some(fix) = def.quick_fix {
-                @let healer =
-                    |it: &Creature| if table.stats_of(it).is_healer() && !it.healer_spent { ", Healer" } else { "" };
-                @let offer = |it| Some((it, chances::quick_fix(table, it, fix.dc)?, healer(it).into()));
-                @let helpers = ranked(able().filter_map(offer).collect());
-                form.row data-command={ "fix " (what) " by={by:quoted} hands={hands} {healer}" } {
-                    (select(&format!("Quick fix, DC {}, by", fix.dc), "by", &helpers, "")) (hands(None))
-                    (check("As a Healer’s action", "healer", "healer", table.scene.fight.is_some()))
-                    button { "Try the fix" }
+            @let smiths = offered(&[Treatment::Repair { mending: false }]);
+            @if smiths.is_empty() { p.dim { "Nobody here has smith’s tools on their sheet." } } @else {
+                form.row data-command={ "repair " (named(&patient.name)) " by={by:raw} hands={hands}" } {
+                    (select("Repaired by", "by", &smiths, "")) (hands(None)) button { "Repair" }
                 }
             }
-            @if let Some(surgery) = def.surgery {
-                @let offer =
-                    |it| chances::surgery(table, it, surgery).map(|(dc, chance)| (it, chance, format!(" at DC {dc}")));
-                @let surgeons = ranked(able().filter(|it| it.id != patient.id).filter_map(offer).collect());
+            form.row data-command={ "repair " (named(&patient.name)) " by={by:quoted} mending" } {
+                (select("Or with Mending, by", "by", &creatures(table.helpers(patient, Treatment::Repair { mending: true })), ""))
+                button { "Mend" }
+            }
+        } @else {
+            @if def.quick_fix.is_some() {
+                @let healers = offered(&[Treatment::QuickFix { as_action: true }]);
+                @if table.quick_fix_at_hand() == (Treatment::QuickFix { as_action: false }) {
+                    form.row data-command={ "fix " (what) " by={by:raw} hands={hands}" } {
+                        (select("Quick fix by", "by", &offered(&[table.quick_fix_at_hand()]), "")) (hands(None))
+                        button { "Try the fix" }
+                    }
+                } @else if healers.is_empty() {
+                    p.dim { "In a fight only a Healer has time for a quick fix, and none is ready." }
+                }
+                @if !healers.is_empty() {
+                    form.row data-command={ "fix " (what) " by={by:raw} hands={hands} healer" } {
+                        (select("Quick fix as a Healer’s action, by", "by", &healers, "")) (hands(None))
+                        button { @if table.scene.fight.is_some() { "Try the fix" } @else { "Use Healer" } }
+                    }
+                }
+            }
+            @if def.surgery.is_some() {
+                @let surgeons = offered(&SURGERY);
                 hr;
                 @if let Some(surgeon) = planned.and_then(|plan| table.get(plan.surgeon)) {
                     div.row {
@@ -86,9 +83,8 @@ pub fn treat(view: &View, patient: &Creature) -> Markup {
                 } @else if surgeons.is_empty() {
                     p.dim { "Nobody here can operate on it. A surgeon needs surgeon’s tools on their sheet." }
                 } @else {
-                    form.row data-command={ "surgery " (what) " by={by:quoted} hands={hands} {medicine}" } {
+                    form.row data-command={ "surgery " (what) " by={by:raw} hands={hands}" } {
                         (select("Surgery in the next long rest, by", "by", &surgeons, "")) (hands(None))
-                        @if surgery.medicine.is_some() { (flag("By Medicine", "medicine")) }
                         button { "Plan it" }
                     }
                 }

@@ -4,6 +4,7 @@ mod actions;
 mod adding;
 mod campaign;
 mod conditions;
+mod confirming;
 mod creature;
 mod fighting;
 mod injuries;
@@ -31,6 +32,9 @@ static DIALOGS: &[(&str, &str, bool, Draw)] = &[
     ("campaign", "Campaign", false, Draw::Table(campaign::settings)),
     ("time", "Time", false, Draw::Table(campaign::time)),
     ("keys", "Keys", false, Draw::Table(campaign::keys)),
+    ("delete-campaign", "Delete a campaign?", false, Draw::Table(confirming::campaign)),
+    ("remove-monster", "Remove a monster?", false, Draw::Table(confirming::monster)),
+    ("replace-link", "Replace a link?", false, Draw::Table(confirming::link)),
     ("more", "{}", false, Draw::Creature(creature::more)),
     ("damage", "Damage {}", false, Draw::Creature(creature::damage)),
     ("heal", "Heal {}", false, Draw::Creature(creature::heal)),
@@ -44,6 +48,7 @@ static DIALOGS: &[(&str, &str, bool, Draw)] = &[
     ("injure", "Injure {}", false, Draw::Creature(injuries::give)),
     ("treat", "Treat {}", true, Draw::Creature(injuries::treat)),
     ("edit", "{}’s sheet", true, Draw::Creature(sheet::edit)),
+    ("hit-dice", "{}’s Hit Dice", false, Draw::Creature(sheet::hit_dice)),
     ("action", "{}’s actions", true, Draw::Creature(actions::edit)),
 ];
 

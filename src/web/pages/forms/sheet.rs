@@ -91,6 +91,18 @@ pub fn edit(view: &View, creature: &Creature) -> Markup {
     }
 }
 
+/// For a character that came without them.
+pub fn hit_dice(_: &View, creature: &Creature) -> Markup {
+    let level = if let Rank::Level(level) = creature.sheet.rank { level.max(1) } else { 1 };
+    html! {
+        form.stack data-command={ "set " (named(&creature.name)) (keyed(["hit-dice"])) } {
+            div.row { (Field::text("Hit Dice", "hit-dice").example(format!("{level}d8")).required().first()) }
+            p.dim { "One for each level, of the class’s size. For two classes, write them like 3d10+2d8." }
+            (submit("Save the Hit Dice"))
+        }
+    }
+}
+
 /// The bonus that holds where the sheet gives none.
 fn usual(sheet: &Sheet, ability: Ability) -> String {
     format!("{:+}", sheet.abilities.modifier(ability))

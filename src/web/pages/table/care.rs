@@ -6,9 +6,9 @@ use maud::{Markup, html};
 use crate::creature::{Creature, Injury, Status};
 use crate::narrate::{condition_label, describe_effects};
 use crate::odds;
-use crate::rules::Table;
+use crate::rules::{Table, Treatment};
 use crate::web::pages::cards::injury_card;
-use crate::web::pages::chances;
+use crate::web::pages::chances::{self, Prospect};
 use crate::web::pages::controls::{button, named, named_injury, opener};
 use crate::web::pages::parts::{death_saves, percent};
 
@@ -39,24 +39,18 @@ pub fn injuries(table: &Table, creature: &Creature) -> Markup {
     } }
 }
 
-/// The likeliest quick fix. In a fight only a Healer has the time for one.
+/// The likeliest quick fix.
 fn fix_on_offer(table: &Table, patient: &Creature, injury: &Injury) -> Markup {
-    let Some(fix) = table.pack.injuries.get(&injury.id).and_then(|def| def.quick_fix) else { return html! {} };
-    let fighting = table.scene.fight.is_some();
-    let able = |helper: &&Creature| {
-        let stats = table.stats_of(helper);
-        let has_time = !fighting || (stats.is_healer() && !helper.healer_spent);
-        helper.in_party() == patient.in_party() && !stats.is_incapacitated() && has_time
-    };
-    let offers =
-        table.living().filter(able).filter_map(|helper| Some((helper, chances::quick_fix(table, helper, fix.dc)?)));
-    let best =
-        offers.max_by(|one, other| one.1.total_cmp(&other.1)).filter(|_| !injury.is_fixed() && patient.is_alive());
-    html! { @if let Some((helper, chance)) = best {
-        @let (flag, how) = if fighting { (" healer", "Healer") } else { ("", "quick fix") };
+    if injury.is_fixed() || !patient.is_alive() {
+        return html! {};
+    }
+    let best = chances::prospects(table, patient, injury, &[table.quick_fix_at_hand()]).into_iter().next();
+    html! { @if let Some(Prospect { offer, chance }) = best {
+        @let as_action = offer.treatment == Treatment::QuickFix { as_action: true };
+        @let (flag, how) = if as_action { (" healer", "Healer") } else { ("", "quick fix") };
         (button(
-            format!("{}: {how}, DC {} ({})", helper.name, fix.dc, percent(chance)),
-            &format!("fix {} by={}{flag}", named_injury(patient, injury), named(&helper.name)),
+            html! { (offer.helper.name) ": " (how) ", DC " (offer.dc) @if let Some(it) = chance { " (" (percent(it)) ")" } },
+            &format!("fix {} by={}{flag}", named_injury(patient, injury), named(&offer.helper.name)),
         ))
     } }
 }

@@ -4,7 +4,6 @@ use maud::{Markup, html};
 
 use crate::creature::Creature;
 use crate::narrate::Summary;
-use crate::pack::{Effect, Topic};
 use crate::rules::{Stats, Table};
 use crate::web::pages::controls::named;
 use crate::web::pages::parts::{chip, figure, hit_points, state_chips};
@@ -75,13 +74,7 @@ fn legendary(table: &Table, creature: &Creature) -> Markup {
 
 /// Moves it just far enough for all that hurts it to do so.
 fn moved(stats: Stats) -> Markup {
-    let mut painless = None;
-    stats.each_effect(Topic::Pain, |_, effect| {
-        if let &Effect::Pain { past, .. } = effect {
-            painless = painless.max(Some(past));
-        }
-    });
-    html! { @if let Some(painless) = painless.filter(|_| stats.top_speed() > 0) {
+    html! { @if let Some(painless) = stats.hurts_past() {
         @let feet = painless.saturating_add(5);
         button.small.moved type="button" data-command={ "move " (named(&stats.creature.name)) " " (feet) }
             title={ "Moving more than " (painless) " feet in its turn hurts" } { "Moved " (feet) " ft" }
