@@ -21,6 +21,8 @@ pub enum RefusalKind {
     Other,
     /// A die was not given, or what was given does not fit.
     Dice,
+    /// What was put in the form's field of this name does not do.
+    Field(String),
 }
 
 impl Refusal {

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::fault::{excerpt, unknown, within};
-use super::merge::{expected, subject};
+use super::fault::{excerpt, subject, unknown, within};
+use super::merge::expected;
 use super::shape::RETIRED;
 use super::{Fault, Faults, Pack, Shape, sense};
 use crate::dice::{Amount, Damage};
@@ -41,20 +41,20 @@ impl Checker<'_> {
         match (shape, value) {
             _ if self.faults.len() >= limits::FAULTS => {}
             (Shape::Number(range), _) if !value.as_i64().is_some_and(|number| range.contains(&number)) => {
-                self.fault(place, format!("{} must be {}.", subject(place), expected(shape)));
+                self.faults.push(Fault::about(place, format!("must be {}.", expected(shape))));
             }
             (Shape::Text(most), Value::String(text)) => self.text(text, *most, place),
             (Shape::Id(section), Value::String(id)) => self.id(section.as_deref(), id, place),
             (Shape::Amount, Value::String(text)) => self.amount(&text.parse().unwrap_or_default(), place),
             (Shape::Damage, Value::String(text)) => self.damage(&text.parse().unwrap_or_default(), place),
             (Shape::List(_), Value::Array(items)) if items.len() > limits::LIST => {
-                self.fault(place, format!("{} can have at most {} items.", subject(place), limits::LIST));
+                self.faults.push(Fault::about(place, format!("can have at most {} items.", limits::LIST)));
             }
             (Shape::List(item), Value::Array(items)) => {
                 (1..).zip(items).for_each(|(number, value)| self.check(item, value, &within(place, number)));
             }
             (Shape::Map(..), Value::Object(entries)) if live(entries) > limits::DEFINITIONS => {
-                self.fault(place, format!("{} can have at most {} entries.", subject(place), limits::DEFINITIONS));
+                self.faults.push(Fault::about(place, format!("can have at most {} entries.", limits::DEFINITIONS)));
             }
             (Shape::Map(section, inner), Value::Object(entries)) => {
                 for (id, value) in entries {
@@ -71,7 +71,7 @@ impl Checker<'_> {
                 for (field, value) in fields.iter().filter_map(|field| Some((field, entries.get(&field.key)?))) {
                     let here = within(place, &field.key);
                     if (field.required || matches!(shape, Shape::Choice(_))) && is_empty(value) {
-                        self.fault(&here, format!("{} cannot be empty.", subject(&here)));
+                        self.faults.push(Fault::about(&here, "cannot be empty."));
                     } else {
                         self.check(&field.shape, value, &here);
                     }
@@ -82,9 +82,7 @@ impl Checker<'_> {
     }
 
     fn missing(&mut self, keys: &[&str], place: &str) {
-        if keys.is_empty() {
-            return;
-        }
+        let Some(first) = keys.first().map(|key| within(place, key)) else { return };
         let (keys, path) = (listed(keys, "and"), place.split('.').collect::<Vec<_>>());
         let message = match path[..] {
             [""] => format!(
@@ -99,7 +97,7 @@ impl Checker<'_> {
             }
             _ => format!("{} also needs {keys}.", subject(place)),
         };
-        self.fault(place, message);
+        self.faults.push(Fault::new(place, message).in_form(&first, "It is needed too."));
     }
 
     fn ids(&self, section: &str) -> impl Iterator<Item = &String> {
@@ -108,9 +106,9 @@ impl Checker<'_> {
 
     fn text(&mut self, text: &str, most: usize, place: &str) {
         if text.chars().count() > most {
-            self.fault(place, format!("{} is too long: the limit is {most} characters.", subject(place)));
+            self.faults.push(Fault::about(place, format!("is too long: the limit is {most} characters.")));
         } else if plain(text) != text {
-            self.fault(place, format!("{} has a control character in it. Use plain text.", subject(place)));
+            self.faults.push(Fault::about(place, "has a control character in it. Use plain text."));
         }
     }
 
@@ -132,7 +130,8 @@ impl Checker<'_> {
             None if !typable || id.chars().count() > limits::NAME || (in_damage && id.contains(char::is_numeric)) => {
                 let digits = if in_damage { "" } else { ", digits" };
                 let rule = format!("Begin with a letter, and use up to {} letters{digits} and hyphens", limits::NAME);
-                self.fault(place, format!("\"{}\" cannot be an id. {rule}.", excerpt(id)));
+                let fault = Fault::new(place, format!("\"{}\" cannot be an id. {rule}.", excerpt(id)));
+                self.faults.push(fault.in_form(place, format!("{rule}.")));
             }
             None => {}
         }

@@ -1,17 +1,49 @@
 //! One change to a pack, as the editor's forms make it. It passes the same checks as a file.
 
-use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::RuleFile;
 use super::write::written;
-use crate::refusal::{Refusal, refuse};
+use super::{Fault, RuleFile};
 use crate::word::{plain, slug};
+
+/// A mistake in an edit, told without the words of a file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct EditFault {
+    /// Its place within the value that was given, such as `quick-fix.dc` or `effects.2.ac`. Empty for all of it.
+    pub field: String,
+    pub message: String,
+    /// The definition that still needs what was removed, such as `damage-types.acid`.
+    pub needed_by: Option<String>,
+}
+
+impl EditFault {
+    fn new(field: &str, message: impl Into<String>) -> Self {
+        Self { field: field.into(), message: message.into(), needed_by: None }
+    }
+
+    /// `at` is the place that was edited.
+    fn of(fault: Fault, at: &str) -> Self {
+        if fault.misses.as_deref() == Some(at) {
+            return Self { needed_by: Some(fault.place), ..Self::new("", "Change that first.") };
+        }
+        let (place, message) = fault.in_form.unwrap_or((fault.place, fault.message));
+        let field = match (at, at.split_once('.')) {
+            ("", _) => Some(place.as_str()),
+            (_, Some((_, id))) if place == at || place.strip_prefix("table.") == Some(id) => {
+                Some(if place == at { "" } else { "faces" })
+            }
+            _ => place.strip_prefix(at).and_then(|rest| rest.strip_prefix('.')),
+        };
+        Self::new(field.unwrap_or_default(), message)
+    }
+}
 
 impl RuleFile {
     /// `at` is `injuries.singed`, a section, nothing for the top, or `injuries.` for a new entry with its `name`.
     /// Null removes a definition. The result sets no option.
-    pub fn edited(&self, at: &str, mut value: Value) -> Result<Self, Refusal> {
+    pub fn edited(&self, at: &str, mut value: Value) -> Result<Self, Vec<EditFault>> {
+        let refused = |field, message: String| Err(vec![EditFault::new(field, message)]);
+        let mut place = at.to_owned();
         let mut whole = json!(self.pack);
         let (section, id) = at.split_once('.').map_or((at, None), |(section, id)| (section, Some(id)));
         let is_section = whole[section].is_object();
@@ -23,14 +55,21 @@ impl RuleFile {
             (None, Value::Object(_)) if is_section => whole[section] = value,
             (Some(""), Value::Object(fields)) if is_section => {
                 let id = slug(&fields.get("name").and_then(Value::as_str).unwrap_or_default().replace(is_mark, ""));
+                // An id begins with a letter, and a name need not.
+                let id = if id.starts_with(char::is_numeric) { format!("the-{id}") } else { id };
                 if id.is_empty() {
-                    refuse!("Give it a name.");
+                    return refused("name", "Give it a name.".into());
                 } else if whole[section].get(&id).is_some() {
-                    refuse!("There is a \"{}\" already. Edit that one, or choose another name.", plain(&id));
+                    let taken = plain(&id.replace('-', " "));
+                    return refused(
+                        "name",
+                        format!("There is a \"{taken}\" already. Edit that one, or choose another name."),
+                    );
                 } else if section == "damage-types" {
                     fields.shift_remove("name");
                 }
                 fields.shift_remove("faces").into_iter().for_each(|faces| whole["table"][&id] = faces);
+                place += &id;
                 whole[section][id] = value;
             }
             (Some(id), Value::Object(_)) if is_section => whole[section][id] = value,
@@ -39,17 +78,15 @@ impl RuleFile {
                     whole[section].as_object_mut().and_then(|entries| entries.shift_remove(id));
                 }
             }
-            _ => refuse!("That is no change to a pack. Give a place such as injuries.singed, and its new value."),
+            _ => {
+                return refused(
+                    "",
+                    "That is no change to a pack. Give a place such as injuries.singed, and its new value.".into(),
+                );
+            }
         }
-        Self::read(&written(json!({}), whole, [].iter())).map_err(|faults| {
-            let told = faults.0.iter().map(|fault| match fault.misses {
-                Some(ref missed) if missed == at => {
-                    format!("It is still needed by {}. Change that first.", fault.place)
-                }
-                _ => fault.message.clone(),
-            });
-            Refusal::new(told.unique().join("\n"))
-        })
+        Self::read(&written(json!({}), whole, [].iter()))
+            .map_err(|faults| faults.0.into_iter().map(|fault| EditFault::of(fault, &place)).collect())
     }
 }
 

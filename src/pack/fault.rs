@@ -20,11 +20,22 @@ pub struct Fault {
     pub line: Option<usize>,
     /// The definition that it misses, whose removal may be the real mistake.
     pub(super) misses: Option<String>,
+    /// The field at fault and the message for the editor, where `message` speaks of a file's keys.
+    pub(super) in_form: Option<(String, String)>,
 }
 
 impl Fault {
     pub(super) fn new(place: &str, message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: place.into(), span: None, line: None, misses: None }
+        Self { message: message.into(), place: place.into(), span: None, line: None, misses: None, in_form: None }
+    }
+
+    /// `problem` follows the name of the place, as in `cannot be empty.`
+    pub(super) fn about(place: &str, problem: impl fmt::Display) -> Self {
+        Self::new(place, format!("{} {problem}", subject(place))).in_form(place, format!("It {problem}"))
+    }
+
+    pub(super) fn in_form(self, field: &str, message: impl Into<String>) -> Self {
+        Self { in_form: Some((field.into(), message.into())), ..self }
     }
 
     pub(super) fn at(self, span: Range<usize>) -> Self {
@@ -68,6 +79,15 @@ impl From<Faults> for Refusal {
 /// The place of `key` within `place`.
 pub(super) fn within(place: &str, key: impl fmt::Display) -> String {
     if place.is_empty() { key.to_string() } else { format!("{place}.{key}") }
+}
+
+/// The last key of a place, to begin a sentence.
+pub(super) fn subject(place: &str) -> String {
+    match place.rsplit('.').collect::<Vec<_>>()[..] {
+        [last, list, ..] if last.parse::<u32>().is_ok() => format!("Item {last} of \"{list}\""),
+        [last, ..] => format!("\"{last}\""),
+        [] => String::new(),
+    }
 }
 
 /// Users' text, short enough for a message.

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::fault::{excerpt, unknown, within};
+use super::fault::{excerpt, subject, unknown, within};
 use super::{Fault, Shape};
 use crate::dice::{Amount, Damage};
 use crate::limits;
@@ -67,13 +67,20 @@ impl Merger {
                 let (key, value) = table.iter().next()?;
                 self.choice(shape, old, key.get_ref(), key.span(), Some(value), place)
             }
-            _ => self.fault(place, node.span(), format!("{} must be {}.", subject(place), expected(shape))),
+            _ => {
+                self.faults.push(Fault::about(place, format!("must be {}.", expected(shape))).at(node.span()));
+                None
+            }
         }
     }
 
     pub fn word(&mut self, words: &[String], text: &str, node: &Node, place: &str) -> Option<String> {
         let found = words.iter().find(|word| fold(word) == fold(text)).cloned();
-        found.or_else(|| self.fault(place, node.span(), unknown(text, "such word as", words)))
+        if found.is_none() {
+            let fault = Fault::new(place, unknown(text, "such word as", words)).in_form(place, "Choose one.");
+            self.faults.push(fault.at(node.span()));
+        }
+        found
     }
 
     fn dice(&mut self, shape: &Shape, text: &str, node: &Node, place: &str) -> Option<Value> {
@@ -200,15 +207,6 @@ impl Merger {
 
 pub(super) fn items<'n, 'a>(node: &'n Node<'a>) -> &'n [Node<'a>] {
     node.get_ref().as_array().map_or(std::slice::from_ref(node), |array| array)
-}
-
-/// The last key of a place, to begin a sentence.
-pub(super) fn subject(place: &str) -> String {
-    match place.rsplit('.').collect::<Vec<_>>()[..] {
-        [last, list, ..] if last.parse::<u32>().is_ok() => format!("Item {last} of \"{list}\""),
-        [last, ..] => format!("\"{last}\""),
-        [] => String::new(),
-    }
 }
 
 /// A key that belongs at the top but was written below a heading is a slip that TOML invites.

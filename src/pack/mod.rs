@@ -19,6 +19,7 @@ mod write;
 use std::sync::{Arc, LazyLock};
 
 pub use definition::{ConditionDef, Defs, Escalation, FeatDef, FixResult, InjuryDef, Pack, Region, Surgery};
+pub use edit::EditFault;
 pub use effect::{Effect, Gear, Moment, Topic, Travel};
 pub use fault::{Fault, Faults};
 pub use file::RuleFile;

@@ -21,7 +21,7 @@ pub(super) fn faults(pack: &Pack) -> Vec<Fault> {
     let lost = conditions.into_iter().filter(|id| !pack.conditions.contains_key(id)).map(|id| ("conditions", id));
     let falling = (!pack.damage_types.contains_key(&BASE.bludgeoning)).then_some(("damage-types", BASE.bludgeoning));
     for (section, id) in lost.chain(falling) {
-        fault(format!("{section}.{id}"), format!("The base game needs \"{id}\" in [{section}]. Keep it."));
+        fault(format!("{section}.{id}"), format!("The base game needs \"{id}\". Keep it."));
     }
     if let Some(def) = pack.injuries.get(&pack.fall_injury)
         && !(def.limbs.is_empty() || def.limbs.contains(&LimbKind::Leg))
@@ -61,7 +61,8 @@ pub(super) fn faults(pack: &Pack) -> Vec<Fault> {
     faults
 }
 
-const ON_A_LIMB: &str = "limb-useless and with-limb work only in an injury that has limbs, such as limbs = [\"arm\"].";
+const ON_A_LIMB: &str =
+    "An effect on the injured limb works only in an injury that has limbs. Give it some, or take the effect out.";
 
 fn needs_limb(effect: &Effect) -> bool {
     *effect == Effect::LimbUseless || needs_arm(effect)
@@ -80,19 +81,27 @@ fn injury(def: &InjuryDef) -> impl Iterator<Item = (&'static str, &'static str)>
         (
             "limbs",
             !def.limbs.contains(&LimbKind::Arm) && !def.limbs.is_empty() && def.all_effects().any(needs_arm),
-            "Rolls use only arms, so with-limb would do nothing. Add \"arm\" to limbs, or take with-limb out.",
+            "Rolls use only arms, so a modifier with the limb would do nothing. Add the arm to its limbs.",
         ),
-        ("on-leg", stray(&def.on_leg, LimbKind::Leg), "It is never on a leg. Add \"leg\" to limbs, or remove on-leg."),
-        ("on-arm", stray(&def.on_arm, LimbKind::Arm), "It is never on an arm. Add \"arm\" to limbs, or remove on-arm."),
+        (
+            "on-leg",
+            stray(&def.on_leg, LimbKind::Leg),
+            "It is never on a leg. Add the leg to its limbs, or take these effects out.",
+        ),
+        (
+            "on-arm",
+            stray(&def.on_arm, LimbKind::Arm),
+            "It is never on an arm. Add the arm to its limbs, or take these effects out.",
+        ),
         (
             "on-wing",
             stray(&def.on_wing, LimbKind::Wing),
-            "It is never on a wing. Add \"wing\" to limbs, or remove on-wing.",
+            "It is never on a wing. Add the wing to its limbs, or take these effects out.",
         ),
         (
             "escalates",
             def.stacks && def.escalates.is_some(),
-            "An injury either stacks or escalates when it is repeated. Set one of the two to false.",
+            "An injury either stacks or escalates when it is repeated. Keep one of the two.",
         ),
     ];
     checks.into_iter().filter(|(_, wrong, _)| *wrong).map(|(key, _, message)| (key, message))

@@ -12,6 +12,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use futures_util::StreamExt;
 use tokio::time::{Instant, timeout_at};
 
+use super::pages::PAGES;
 use super::site::turned_away;
 use super::token::same;
 use super::wire::rejected;
@@ -103,14 +104,22 @@ fn with_deadline(body: Body) -> Body {
     }))
 }
 
+/// Whether another site has sent the browser to anything but a page, such as a download.
+fn is_sent_past_the_pages(request: &Request) -> bool {
+    text(request.headers(), HeaderName::from_static("sec-fetch-site")) == Some("cross-site")
+        && !request.headers().contains_key(header::AUTHORIZATION)
+        && !(is_visit(request) && PAGES.iter().any(|page| page.path == request.uri().path()))
+}
+
 /// Stands before the game master's routes.
 pub async fn game_master(State(door): State<Arc<Door>>, request: Request, next: Next) -> Response {
     let query = form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
     let (tokens, rest): (Vec<_>, Vec<_>) = query.partition(|(key, _)| key == "token");
     let invited = request.method() == Method::GET && tokens.iter().any(|(_, token)| same(&door.token, token));
     if invited {
+        // A strict cookie would be left out of the redirect when the link was clicked on another site.
         let cookie = format!(
-            "{}={}; Path=/; HttpOnly; SameSite=Strict; Max-Age=31536000",
+            "{}={}; Path=/; HttpOnly; SameSite=Lax; Max-Age=31536000",
             door.cookie_name(),
             encoded(&door.token)
         );
@@ -122,7 +131,7 @@ pub async fn game_master(State(door): State<Arc<Door>>, request: Request, next: 
         let rest = form_urlencoded::Serializer::new(String::new()).extend_pairs(rest).finish();
         let address = format!("{}{}{rest}", request.uri().path(), if rest.is_empty() { "" } else { "?" });
         (cookie, Redirect::to(&address)).into_response()
-    } else if door.knows(request.headers()) {
+    } else if door.knows(request.headers()) && !is_sent_past_the_pages(&request) {
         next.run(request).await
     } else {
         let message = "This is the game master's screen. Open the whole address that Woundbook printed when it \

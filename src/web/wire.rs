@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, RefusalKind};
 
 /// What a handler returns.
 pub type Answer<T> = Result<Json<Accepted<T>>, Refusal>;
@@ -55,11 +55,15 @@ pub struct Problem {
     /// Which of several `lines` was refused, counting from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
+    /// The field at fault, such as `quick-fix.dc` in an edit of a rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    field: Option<String>,
 }
 
 impl From<Refusal> for Refused {
-    fn from(Refusal { message, span, .. }: Refusal) -> Self {
-        Self { ok: false, error: Problem { message, span, line: None } }
+    fn from(Refusal { message, span, kind, .. }: Refusal) -> Self {
+        let field = if let RefusalKind::Field(field) = kind { Some(field) } else { None };
+        Self { ok: false, error: Problem { message, span, line: None, field } }
     }
 }
 

@@ -33,3 +33,17 @@ test("a monster is found, read, prepared and dropped into a fight", async (t) =>
   const present = creatures.map(({ name, hidden }) => name + (hidden ? " hidden" : "")).sort();
   assert.deepEqual(present, ["Ada", "Mummy", "Wight 1 hidden", "Wight 2 hidden"]);
 });
+
+test("monsters go on into the older encounter that was named, and ten encounters leave the stat block in sight", async (t) => {
+  const lines = [..."ABCDEFGHIJ"].map((letter) => `prepare Room-${letter} goblin`);
+  const table = await open(t, { lines, path: "/bestiary?monster=Wolf", viewport: { width: 1024, height: 768 } });
+  const { page } = table;
+  assert.ok((await page.locator("#monster .pairs").first().boundingBox()).y < 400);
+  await page.getByLabel("encounter called").fill("Room-A");
+  for (const count of [1, 2]) {
+    await page.getByLabel("encounter called").press("Enter");
+    await page.getByRole("button", { name: "Wolf: take out of Room-A" }).nth(count - 1).waitFor();
+    await table.caughtUp();
+  }
+  assert.deepEqual((await table.api("/api/state")).creatures, []);
+});

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { PHONE, assertAccessible, open, settled } from "./harness.js";
 
@@ -37,6 +38,17 @@ test("the odds follow the form, the grid and the table", async (t) => {
   await page.getByRole("combobox", { name: "Monsters" }).selectOption("Lair");
   await page.getByRole("row", { name: /^Fire Breath/ }).waitFor();
   assert.equal((await table.run("show")).creatures.length, 4);
+});
+
+test("an encounter whose monster is gone gets a message, and no figures for others", async (t) => {
+  const table = await open(t, { lines: PARTY });
+  const text = readFileSync(new URL("../fixtures/import/foundry-monsters.json", import.meta.url), "utf8");
+  await table.api("/api/import", { files: [{ name: "foes.json", text }] });
+  await table.run('prepare Lair "Cinder Drake"');
+  await table.api("/api/monsters", { name: "Cinder Drake" }, "DELETE");
+  await table.visit("/odds?encounter=Lair");
+  assert.match(await table.page.locator("#odds-grid").innerText(), /Lair cannot be brought in.*Cinder Drake/);
+  assert.doesNotMatch(await table.page.locator("#odds").innerText(), /Greatclub/);
 });
 
 test("the page fits a phone in the dark, and says what to do with an empty table", async (t) => {

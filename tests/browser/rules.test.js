@@ -78,6 +78,47 @@ test("a new injury gets a row, and a file's mistake is shown at its line", async
   await page.getByText("reaches 3 times the threshold").waitFor();
 });
 
+test("the editor loses nothing and adopts nothing by accident", async (t) => {
+  const table = await open(t, { path: "/rules" });
+  const { page } = table;
+  await page.getByRole("button", { name: "New injury" }).click();
+  const name = page.getByLabel("Name", { exact: true });
+  await name.fill("3rd Degree Burn");
+  await page.keyboard.press("Enter");
+  await page.locator(".changes").getByText("3rd Degree Burn").first().waitFor();
+  for (let times = 0; times < 3; times++) await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Keep editing" }).click();
+  assert.deepEqual((await table.api("/api/log")).entries, []);
+  assert.equal(await name.inputValue(), "3rd Degree Burn");
+
+  const fix = page.getByRole("group", { name: "Quick fix" });
+  await fix.getByLabel("DC").fill("12");
+  await page.getByRole("button", { name: "Adopt" }).click();
+  await page.locator(".refusal", { hasText: "Quick fix › Result: It is needed too." }).waitFor();
+  await fix.locator('select[aria-invalid="true"]:focus').selectOption("removes");
+  await page.getByLabel("Death saves").fill("");
+  await adopt(table);
+  const changes = await page.evaluate(async () => (await fetch("/api/rules/changes.toml")).text());
+  assert.match(changes, /name = "3rd Degree Burn"\ndeath-saves = 0/);
+
+  await page.getByRole("button", { name: "Edit Singed" }).click();
+  await name.fill("Toasted");
+  await page.getByRole("button", { name: "Close" }).click();
+  await page.getByRole("button", { name: "Discard the changes" }).click();
+  await page.locator("dialog[open]").waitFor({ state: "detached" });
+});
+
+test("Tab never leaves a field under the Adopt bar", async (t) => {
+  const { page } = await open(t, { path: "/rules", viewport: { width: 1024, height: 600 } });
+  await page.getByRole("button", { name: "Edit Broken Leg" }).click();
+  await page.getByRole("button", { name: "Adopt" }).waitFor();
+  while (!(await page.locator(".submit :focus").count())) {
+    const [field, bar] = [await page.locator(":focus").boundingBox(), await page.locator("dialog .submit").boundingBox()];
+    assert.ok(field.y + field.height <= bar.y + 1, await page.locator(":focus").evaluate((it) => it.outerHTML));
+    await page.keyboard.press("Tab");
+  }
+});
+
 test("the page is accessible on a laptop and a phone", async (t) => {
   for (const options of [{ ...LAPTOP, colorScheme: "light" }, { ...PHONE, colorScheme: "dark" }]) {
     await assertAccessible((await open(t, { path: "/rules", ...options })).page);

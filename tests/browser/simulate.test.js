@@ -72,6 +72,26 @@ test("what cannot be simulated is explained in the form", async (t) => {
   await page.getByRole("rowheader", { name: "Wolf", exact: true }).waitFor();
 });
 
+test("the encounter chosen on the Odds page is the one simulated, and its report survives Back", async (t) => {
+  const table = await open(t, { demo: true, path: "/odds?encounter=Barrow" });
+  const { page } = table;
+  await page.getByRole("link", { name: "simulate it" }).click();
+  await page.getByText("A whole day", { exact: true }).click();
+  await page.getByLabel("A script to play").fill("add wolf\nfight");
+  assert.equal(await page.getByRole("combobox", { name: /^Monsters (?!attack)/ }).count(), 0);
+  await page.getByText("A whole day", { exact: true }).click();
+  await simulate(page, "20");
+  const report = await page.locator("#simulated:has(#verdict)").innerText();
+  assert.ok(report.includes("Skeleton x4 and Wight") && !report.includes("Wolf"), report);
+
+  await page.getByRole("link", { name: "Camp" }).click();
+  await page.goBack();
+  assert.equal(await page.locator("#simulated:has(#verdict)").innerText(), report);
+  assert.equal(await page.getByLabel("Runs", { exact: true }).inputValue(), "20");
+  await page.getByRole("button", { name: "Read this run" }).click();
+  await page.locator("#replayed").getByText(/Wight/).first().waitFor();
+});
+
 test("the results are accessible on a laptop and a phone", async (t) => {
   for (const options of [{ ...LAPTOP, colorScheme: "light" }, { ...PHONE, colorScheme: "dark" }]) {
     const { page } = await open(t, { demo: true, path: "/simulate", ...options });

@@ -31,15 +31,18 @@ fn every_route_of_the_game_master_needs_the_token() {
 }
 
 #[test]
-fn the_opened_address_leaves_a_strict_cookie_that_outlives_a_restart() {
+fn the_opened_address_leaves_a_cookie_that_outlives_a_restart() {
     let home = tempdir().unwrap();
     let server = Server::start(home.path(), &[]);
     let visit = server.send(&format!("GET /camp?who=2&token={}", server.token), &["Accept: text/html"], "");
     let cookie = format!("woundbook-{}={}", server.port, server.token);
     assert_eq!(visit.status, 303);
     assert!(visit.head.contains("location: /camp?who=2\r\n"), "{}", visit.head);
-    assert!(visit.head.contains(&format!("set-cookie: {cookie}; path=/; httponly; samesite=strict")));
+    assert!(visit.head.contains(&format!("set-cookie: {cookie}; path=/; httponly; samesite=lax")));
     assert_eq!(server.send("GET /", &[&format!("Cookie: other=é; {cookie}")], "").status, 200);
+    let from_afar = [&format!("Cookie: {cookie}"), "Sec-Fetch-Site: cross-site", "Accept: text/html"];
+    let routes = ["GET /camp", "GET /api/export/campaign", "POST /api/demo"];
+    assert_eq!(routes.map(|route| server.send(route, &from_afar, "").status), [200, 401, 401]);
     assert_eq!(Server::start(home.path(), &[]).token, server.token);
     assert_ne!(Server::start(tempdir().unwrap().path(), &[]).token, server.token);
 }

@@ -14,7 +14,7 @@ use crate::rulebook::{Adoption, Difference, Rulebook};
 use crate::rules::Table;
 use crate::store::Campaign;
 use crate::web::app::App;
-use crate::web::pages::{blocks, rule_form};
+use crate::web::pages::{blocks, refused_edit, rule_form};
 use crate::web::wire::{Answer, Sent, accepted, rejected};
 
 #[derive(Deserialize, JsonSchema)]
@@ -61,7 +61,10 @@ impl PackSource {
                 Some(text) => RuleFile::read(text)?,
                 None => refuse!("No such pack comes with Woundbook. See: woundbook rules --help"),
             },
-            Self::Edit { at, value } => RuleFile::of(&table.pack, &table.options).edited(&at, value)?,
+            Self::Edit { at, value } => {
+                let rules = RuleFile::of(&table.pack, &table.options);
+                rules.edited(&at, value).map_err(|faults| refused_edit(&rules, &faults))?
+            }
         })
     }
 }

@@ -4,7 +4,7 @@
  * @typedef {{ text: string, why?: string }} Line
  * @typedef {object} Reply
  * @property {boolean} ok
- * @property {{ message: string }} [error]
+ * @property {{ message: string, field?: string }} [error]
  * @property {Line[]} [events]
  * @property {{ id: number }} [question]
  * @property {string} [html]

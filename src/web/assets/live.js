@@ -101,7 +101,7 @@ export function show(changes, inDialog = false) {
     if (value) query.set(key, value);
     else query.delete(key);
   }
-  history.replaceState(null, "", url);
+  history.replaceState(history.state, "", url);
   return follow();
 }
 

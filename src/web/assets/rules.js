@@ -2,6 +2,7 @@
 
 import { post, request } from "./api.js";
 import { encode, make, open } from "./files.js";
+import { mark } from "./marks.js";
 import { notice, refuse } from "./notice.js";
 
 const TYPING_MS = 300;
@@ -43,10 +44,46 @@ function read(node) {
       return items.length > 0 ? items : undefined;
     }
     default: {
-      const pairs = within(node, "data-field").map((keyed) => [keyed.dataset.field, inner(keyed)]).filter(([, value]) => value);
+      const pairs = within(node, "data-field").map((keyed) => [keyed.dataset.field, inner(keyed) ?? keyed.dataset.empty]).filter(([, value]) => value);
       return pairs.length > 0 ? Object.fromEntries(pairs) : undefined;
     }
   }
+}
+
+/**
+ * The box at a place such as `effects.2.ac`, or the first in what is nearest to it.
+ * @param {Element} node
+ * @param {string[]} keys
+ * @returns {Element | null}
+ */
+function fieldAt(node, [key, ...rest]) {
+  const list = key && /^\d+$/.test(key) && node.querySelector('[data-shape="list"]');
+  const next = list ? within(list, "data-shape").filter(read)[Number(key) - 1] : within(node, "data-field").find((it) => it.dataset.field === key);
+  if (next) return fieldAt(next, rest);
+  return rest.length > 0 ? fieldAt(node, rest) : node.querySelector("input, select");
+}
+
+/**
+ * Closing a form that has been changed asks first.
+ * @param {HTMLDialogElement} dialog
+ * @param {() => boolean} isChanged
+ */
+function guard(dialog, isChanged) {
+  const keep = make("button", { type: "button", onclick: () => question.remove() }, "Keep editing");
+  const discard = make("button", { type: "button", className: "danger", onclick: () => dialog.close() }, "Discard the changes");
+  const question = make("div", { className: "row unsaved", role: "alert" }, "These changes are not adopted.", keep, discard);
+  /** @param {Event} event */
+  const ask = (event) => {
+    if (!isChanged()) return;
+    event.preventDefault();
+    event.stopPropagation();
+    dialog.querySelector(".submit")?.append(question);
+    keep.focus();
+  };
+  // A browser heeds the refusal of `cancel` only once in a row.
+  dialog.addEventListener("keydown", (event) => event.key === "Escape" && ask(event));
+  dialog.addEventListener("cancel", ask);
+  dialog.addEventListener("click", (event) => event.target instanceof Element && event.target.matches(".close") && ask(event), true);
 }
 
 /** @param {HTMLElement} adder the list's button, or its choice of effects */
@@ -73,11 +110,17 @@ function propose(title, pack, fields = "", remove) {
   const form = make("form", { className: "stack rule-form" }, make("div", { className: "stack", innerHTML: fields }), changes, buttons);
   const dialog = open(title, form);
   let [latest, typing] = [0, 0];
+  const drawn = JSON.stringify(pack(form));
+  guard(dialog, () => JSON.stringify(pack(form)) !== drawn);
+
+  /** @param {import("./api.js").Reply} reply */
+  const markFault = ({ error }) => mark(error?.field ? fieldAt(form, error.field.split(".")) : null);
 
   async function compare() {
     const turn = ++latest;
     const reply = await request("/api/rules", { pack: pack(form), dry_run: true });
     if (turn !== latest || !dialog.open) return;
+    markFault(reply);
     changes.classList.toggle("unfinished", !reply.ok);
     if (reply.ok) changes.innerHTML = reply.html;
     else changes.textContent = reply.error.message;
@@ -102,6 +145,12 @@ function propose(title, pack, fields = "", remove) {
     button.closest(".item")?.remove();
     changed();
   });
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement)) return;
+    // It shows the differences. Only the button adopts them.
+    event.preventDefault();
+    compare();
+  });
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     clearTimeout(typing);
@@ -112,6 +161,7 @@ function propose(title, pack, fields = "", remove) {
     if (reply.ok) return dialog.close();
     changes.textContent = "";
     refuse(reply.error?.message ?? "", form);
+    markFault(reply)?.focus();
   });
   if (!fields) compare();
 }

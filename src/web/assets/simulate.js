@@ -6,9 +6,17 @@ import { refuse } from "./notice.js";
 /** @type {AbortController | undefined} */
 let running;
 /**
- * What the report on the page came from, so that a run can be played again.
- * @type {{ trial: object, revision: number, runs: number } | undefined}
+ * A report and what it came from, so that a run can be played again. It is kept in the history's entry for the page.
+ * @typedef {object} Simulation
+ * @property {{ script?: unknown }} trial
+ * @property {number} revision
+ * @property {number} runs
+ * @property {string} html made by the server, which escapes users' text
+ * @property {Record<string, FormDataEntryValue>} fields
+ * @property {string} campaign
  */
+
+/** @type {Simulation | undefined} */
 let shown;
 
 /** @param {string} id */
@@ -33,7 +41,8 @@ function trialOf(form) {
   const { encounter, script, against, seed, party_targeting, monster_targeting, healing, aid, finish_off } = Object.fromEntries(new FormData(form));
   const [moves, round_limit] = [whole(form, "moves", 0, 100), whole(form, "round_limit", 1)];
   const tactics = { party_targeting, monster_targeting, healing, aid, finish_off: Boolean(finish_off), moves, round_limit };
-  return { encounter, script, against, tactics, runs: whole(form, "runs", 1), seed: seed ? whole(form, "seed", 0, Number.MAX_SAFE_INTEGER) : undefined };
+  const unfolded = form.querySelector("details[open] textarea");
+  return { encounter, script: unfolded ? script : "", against, tactics, runs: whole(form, "runs", 1), seed: seed ? whole(form, "seed", 0, Number.MAX_SAFE_INTEGER) : undefined };
 }
 
 /**
@@ -68,19 +77,43 @@ function setRunning(controller) {
   if (focused) part(controller ? "cancel" : "play").focus();
 }
 
+const campaign = () => document.querySelector("#status .campaign")?.textContent ?? "";
+
+/** @param {Simulation} simulation */
+function present(simulation) {
+  shown = simulation;
+  part("simulated").innerHTML = simulation.html;
+  markOutdated();
+}
+
+/** After Back or a reload, brings back the report and the form that made it. */
+function restore() {
+  /** @type {Simulation | undefined} */
+  const kept = history.state?.simulation;
+  if (!kept || kept.campaign !== campaign() || !part("trial")) return;
+  for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (part("trial").querySelectorAll("[name]"))) {
+    if (field.type === "checkbox") field.checked = field.name in kept.fields;
+    else field.value = String(kept.fields[field.name] ?? "");
+  }
+  part("trial").querySelector("details:has(textarea)")?.toggleAttribute("open", Boolean(kept.trial.script));
+  present(kept);
+}
+
 /** @param {HTMLFormElement} form */
 async function simulate(form) {
   if (running) return;
   const [trial, controller] = [trialOf(form), new AbortController()];
+  const fields = Object.fromEntries(new FormData(form));
   setRunning(controller);
   const lost = { ok: false, error: { message: "Woundbook does not answer. Is it still running?" } };
   const reply = await follow(trial, controller.signal).catch(() => lost);
   setRunning();
   if (controller.signal.aborted) return void (part("played-text").textContent = "Cancelled.");
   if (!reply.ok) return refuse(reply.error.message, form);
-  shown = { trial: { ...trial, seed: reply.report.seed }, revision: reply.revision, runs: reply.report.runs };
-  part("simulated").innerHTML = reply.html;
-  markOutdated();
+  const { report: { seed, runs }, revision, html } = reply;
+  const simulation = { trial: { ...trial, seed }, revision, runs, html, fields, campaign: campaign() };
+  history.replaceState({ simulation }, "");
+  present(simulation);
   part("verdict").focus({ preventScroll: true });
   part("verdict").parentElement?.scrollIntoView();
 }
@@ -105,6 +138,7 @@ function markOutdated() {
 }
 
 export function start() {
+  restore();
   document.getElementById("cancel")?.addEventListener("click", () => running?.abort());
   document.addEventListener("live", markOutdated);
   document.addEventListener("submit", (event) => {

@@ -52,9 +52,9 @@ fn content(view: &View) -> Markup {
                 (filters(view))
                 (list(view, &found, chosen))
             }
-            div #reading tabindex="0" {
+            div #beside-monsters {
+                div #reading tabindex="0" { @if let Some(sheet) = chosen { (monster(view, sheet)) } }
                 (encounters(view.table))
-                @if let Some(sheet) = chosen { (monster(view.table, sheet)) }
             }
         }
     }
@@ -110,9 +110,12 @@ fn list(view: &View, found: &[Arc<Sheet>], chosen: Option<&Arc<Sheet>>) -> Marku
     }
 }
 
-fn monster(table: &Table, sheet: &Arc<Sheet>) -> Markup {
+fn monster(view: &View, sheet: &Arc<Sheet>) -> Markup {
+    let table = view.table;
     let words = format!("{} x{{count}} {{hidden}} {{ally}}", named(&sheet.name));
     let latest = table.encounters.last().map_or("", |encounter| &encounter.name);
+    // The name is in the query, so that it outlasts the emptying of the form.
+    let into = Some(view.param("encounter")).filter(|name| !name.is_empty()).unwrap_or(latest);
     html! {
         article #monster .stack aria-labelledby="monster-title" {
             header { h2 #monster-title { (sheet.name) } p.dim { (heading(sheet)) } }
@@ -124,7 +127,7 @@ fn monster(table: &Table, sheet: &Arc<Sheet>) -> Markup {
                 div.row {
                     label.field {
                         span { "Or keep for an encounter called" }
-                        input name="encounter" list="encounter-names" value=(latest) placeholder="Ambush" autocomplete="off"
+                        input name="encounter" list="encounter-names" value=(into) data-query placeholder="Ambush" autocomplete="off"
                             data-enter="prepare";
                     }
                     datalist #encounter-names { @for encounter in table.encounters.iter() { option value=(encounter.name) {} } }
@@ -141,7 +144,7 @@ fn encounters(table: &Table) -> Markup {
     html! { @if !table.encounters.is_empty() {
         section #encounters aria-labelledby="encounters-title" {
             h2 #encounters-title { "Prepared encounters" }
-            ul.rows { @for encounter in table.encounters.iter() {
+            ul.rows { @for encounter in table.encounters.iter().rev() {
                 @let name = named(&encounter.name);
                 @let whose = html! { span.unseen { " " (encounter.name) } };
                 li.small id={ "encounter-" (slug(&encounter.name)) } {

@@ -60,7 +60,7 @@ use std::collections::BTreeMap;
 
 use maud::Markup;
 pub use parts::blocks;
-pub use rule_form::rule_form;
+pub use rule_form::{refused_edit, rule_form};
 
 use super::players::{Links, Reach};
 use crate::bestiary::Bestiary;
@@ -169,6 +169,7 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/javascript", "files.js"),
     asset!("text/javascript", "keys.js"),
     asset!("text/javascript", "live.js"),
+    asset!("text/javascript", "marks.js"),
     asset!("text/javascript", "morph.js"),
     asset!("text/javascript", "notice.js"),
     asset!("text/javascript", "preview.js"),

@@ -1,9 +1,11 @@
 //! The editor's form for any place of a pack, drawn from its shape. `assets/rules.js` reads it back by `data-shape`.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
-use crate::pack::{Field, RuleFile, Shape};
+use crate::pack::{EditFault, Field, RuleFile, Shape};
+use crate::refusal::{Refusal, RefusalKind};
 use crate::word::capital;
 
 /// An injury's keys that most changes need. The others are folded away.
@@ -57,6 +59,25 @@ pub fn rule_form(rules: &RuleFile, at: &str) -> Option<(String, Markup)> {
     Some((title, fields))
 }
 
+/// Each fault under the label of its field. The first field is to be marked.
+pub fn refused_edit(rules: &RuleFile, faults: &[EditFault]) -> Refusal {
+    let pack = json!(rules.pack);
+    let form = Form { pack: &pack };
+    let label = |key: &str| if key.parse::<u32>().is_ok() { format!("item {key}") } else { form.name("injuries", key) };
+    let told = faults.iter().map(|EditFault { field, message, needed_by }| match needed_by {
+        Some(place) => {
+            let (section, id) = place.split('.').next_tuple().unwrap_or_default();
+            let user = if id.is_empty() { "“Falls and missing parts”".into() } else { form.name(section, id) };
+            format!("It is still needed by {user}. {message}")
+        }
+        None if field.is_empty() => message.clone(),
+        None => format!("{}: {message}", field.split('.').map(label).join(" › ")),
+    });
+    let marked = faults.iter().find(|fault| !fault.field.is_empty());
+    let kind = marked.map(|fault| RefusalKind::Field(fault.field.clone())).unwrap_or_default();
+    Refusal::new(told.unique().join("\n")).of_kind(kind)
+}
+
 fn spoken(key: &str) -> String {
     match key {
         "dc" | "ac" => key.to_uppercase(),
@@ -85,7 +106,8 @@ impl Form<'_> {
     fn fields<'f>(&self, fields: impl IntoIterator<Item = &'f Field>, record: &Value, optional: bool) -> Markup {
         html! { @for field in fields {
             @let value = record.get(&field.key).unwrap_or(&field.default);
-            div.keyed data-field=(field.key) {
+            // Left out, a number would come back as the usual one.
+            div.keyed data-field=(field.key) data-empty=[field.default.is_number().then_some(0)] {
                 (self.value(&field.shape, value, &spoken(&field.key), &field.about, optional || !field.required))
             }
         } }
@@ -99,7 +121,7 @@ impl Form<'_> {
         let ids = |section: &str| self.pack[section].as_object().into_iter().flat_map(|entries| entries.keys());
         html! {
             p.dim { "Give each injury its number of faces. With none it has no row. The die grows or shrinks to fit." }
-            div.weights data-shape="record" { @for id in itertools::Itertools::unique(ids("table").chain(ids("injuries"))) {
+            div.weights data-shape="record" { @for id in ids("table").chain(ids("injuries")).unique() {
                 (self.keyed(id, &Shape::Number(0..=1), &self.pack["table"][id], &self.name("injuries", id), ""))
             } }
         }
@@ -168,7 +190,7 @@ impl Form<'_> {
                     }
                     select.adder data-adds aria-label={ "Add an effect: " (label) } {
                         option value="" { "Add an effect…" }
-                        @for effect in itertools::Itertools::sorted_by_key(item.fields().iter(), |it| spoken(&it.key)) {
+                        @for effect in item.fields().iter().sorted_by_key(|it| spoken(&it.key)) {
                             option value=(effect.key) { (spoken(&effect.key)) }
                         }
                     }

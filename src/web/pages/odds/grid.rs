@@ -8,16 +8,20 @@ use super::asking::Asked;
 use crate::creature::Creature;
 use crate::narrate::percent;
 use crate::odds::of_routine;
+use crate::refusal::Refusal;
 use crate::rules::Table;
+use crate::web::guard::encoded;
+use crate::web::pages::View;
 use crate::web::pages::controls::{self, choices, or_else};
-use crate::web::pages::{PAGES, View};
 use crate::word::counted;
 
 /// The page is drawn again after each key and each command, so its grid must stay quick.
 const MOST_CELLS: usize = 360;
 const MOST_COLUMNS: usize = 20;
 
-pub fn grid(view: &View, table: &Table, perils: &[Peril], asked: &Asked) -> Markup {
+/// `fault` is why the chosen encounter cannot be brought in.
+pub fn grid(view: &View, table: &Table, perils: &[Peril], asked: &Asked, fault: Option<&Refusal>) -> Markup {
+    let chosen = table.encounters.iter().find(|it| it.name == view.param("encounter"));
     let party = table.living().filter(|it| it.in_party()).take(MOST_COLUMNS).collect_vec();
     let rows = perils.iter().filter(|peril| !peril.user.in_party()).collect_vec();
     let shown = rows.len().min(MOST_CELLS / party.len().max(1));
@@ -30,7 +34,9 @@ pub fn grid(view: &View, table: &Table, perils: &[Peril], asked: &Asked) -> Mark
                     form.end data-query { (controls::select("Monsters", "encounter", &encounters, view.param("encounter"))) }
                 }
             }
-            @if rows.is_empty() || party.is_empty() {
+            @if let Some(fault) = fault {
+                p.refusal role="status" { (view.param("encounter")) " cannot be brought in. " (fault) }
+            } @else if rows.is_empty() || party.is_empty() {
                 p.dim { "With a party and monsters at the table, or an encounter prepared, each action is weighed here." }
             } @else {
                 p.dim { "The chance of an injury from one use of each action. Choose a figure to see it in full." }
@@ -53,8 +59,11 @@ pub fn grid(view: &View, table: &Table, perils: &[Peril], asked: &Asked) -> Mark
                     small { "The form above also has " (counted((rows.len() - shown) as i64, "further action")) "." }
                 }
             }
-            @if let Some(page) = PAGES.iter().find(|page| page.path.starts_with("/simulat")) {
-                p { "For the whole fight, " a href=(page.path) { "simulate it" } "." }
+            @if fault.is_none() {
+                p {
+                    "For the whole fight, "
+                    a href={ "/simulate" @if let Some(it) = chosen { "?encounter=" (encoded(&it.name)) } } { "simulate it" } "."
+                }
             }
         }
     }

@@ -5,8 +5,6 @@ mod asking;
 mod chart;
 mod grid;
 
-use std::borrow::Cow;
-
 use itertools::Itertools;
 use maud::{Markup, html};
 
@@ -15,6 +13,7 @@ use super::{View, layout};
 use crate::command::{self, Context, Outcome};
 use crate::creature::{Action, Creature};
 use crate::dice::{DiceMode, Random};
+use crate::refusal::Refusal;
 use crate::rules::Table;
 
 pub fn whole(view: &View) -> Markup {
@@ -26,13 +25,20 @@ pub fn live(view: &View) -> Markup {
 }
 
 fn content(view: &View) -> Markup {
-    let (table, added_before) = with_encounter(view);
-    let perils = perils(&table, added_before);
+    let deployed = deployed(view);
+    // An encounter stands in for the monsters at the table, even when it cannot be brought in.
+    let added_before = if deployed.is_some() { view.table.scene.added } else { 0 };
+    let (table, fault) = match &deployed {
+        Some(Ok(table)) => (table, None),
+        Some(Err(refusal)) => (view.table, Some(refusal)),
+        None => (view.table, None),
+    };
+    let perils = perils(table, added_before);
     html! {
         div #odds .page {
-            @if let Some(asked) = asking::Asked::new(view, &table, &perils) {
-                div.asking { (asked.form()) (answer::answer(&table, &asked.words())) }
-                (grid::grid(view, &table, &perils, &asked))
+            @if let Some(asked) = asking::Asked::new(view, table, &perils) {
+                div.asking { (asked.form()) (answer::answer(table, &asked.words())) }
+                (grid::grid(view, table, &perils, &asked, fault))
             } @else {
                 section.card {
                     h2 { "Odds" }
@@ -43,16 +49,15 @@ fn content(view: &View) -> Markup {
     }
 }
 
-/// The table as it would be with the chosen encounter deployed, and the last id from before that.
-fn with_encounter<'a>(view: &View<'a>) -> (Cow<'a, Table>, u32) {
-    let deployed = view.table.encounters.iter().find(|it| it.name == view.param("encounter")).map(|encounter| {
-        let (random, mode) = (&mut Random::seeded(0), DiceMode::Auto);
-        let context = Context { bestiary: view.bestiary, random, mode, kept: Vec::new() };
-        command::run(view.table, &format!("deploy {}", named(&encounter.name)), context)
-    });
-    match deployed {
-        Some(Ok(Outcome::Done(done))) => (Cow::Owned(done.table), view.table.scene.added),
-        _ => (Cow::Borrowed(view.table), 0),
+/// The table as it would be with the chosen encounter brought in, if one is chosen.
+fn deployed(view: &View) -> Option<Result<Table, Refusal>> {
+    let encounter = view.table.encounters.iter().find(|it| it.name == view.param("encounter"))?;
+    let (random, mode) = (&mut Random::seeded(0), DiceMode::Auto);
+    let context = Context { bestiary: view.bestiary, random, mode, kept: Vec::new() };
+    match command::run(view.table, &format!("deploy {}", named(&encounter.name)), context) {
+        Ok(Outcome::Done(done)) => Some(Ok(done.table)),
+        Ok(_) => None,
+        Err(refusal) => Some(Err(refusal)),
     }
 }
 

@@ -62,10 +62,11 @@ fn sides(view: &View) -> Markup {
         div #sides .stack {
             @if party.is_empty() { p { "There is no party yet. " a href="/" { "Add the party" } " first." } }
             @else { p.dim { (party) ", with the hit points and injuries that they have now. The campaign is not changed." } }
+            p.scripted { b { "The script under “A whole day” says whom they fight." } " Fold it away to play one fight." }
             @if monsters.is_empty() {
-                p { "There is nobody to fight. " a href="/" { "Add monsters" } ", prepare an encounter, or write a whole day below." }
+                p.one-fight { "There is nobody to fight. " a href="/" { "Add monsters" } ", prepare an encounter, or write a whole day below." }
             } @else {
-                (select("Monsters", "encounter", &monsters, view.param("encounter")))
+                div.one-fight { (select("Monsters", "encounter", &monsters, view.param("encounter"))) }
             }
         }
     }
