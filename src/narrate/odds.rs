@@ -168,7 +168,7 @@ pub fn odds_notes(table: &Table, question: &Question, odds: &Odds) -> Vec<String
             notes.push(format!("Every attack goes to {name}, even once down. Later death saves are not counted."));
         }
         let saves = actions.iter().any(|(action, _)| action.save.is_some());
-        if saves && it.sheet.legendary_resistance > it.resistance_spent && !target.passes {
+        if saves && stats.legendary_resistance_left() > 0 && !target.passes {
             notes.push("Legendary Resistance is not used. Add \"pass\" to use it.".into());
         }
         if actions.iter().any(|(action, _)| action.healing.is_some()) {

@@ -20,7 +20,7 @@ pub fn health_in_words(stats: Stats) -> &'static str {
         (Status::Dying | Status::Stable, _) => "down",
         (Status::Up, None) => "standing",
         (Status::Up, Some(max)) if hp >= max => "unhurt",
-        (Status::Up, Some(max)) if hp * 2 > max => "hurt",
+        (Status::Up, Some(_)) if !stats.is_bloodied() => "hurt",
         (Status::Up, Some(max)) if hp * 4 > max => "bloodied",
         (Status::Up, Some(_)) => "barely standing",
     }

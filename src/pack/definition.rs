@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Edition, Effect};
 use crate::limits::{BONUS, MINUTES, NAME, SIDES, TURNS};
 use crate::sheet::{Limb, LimbKind};
-use crate::word::{Id, capital, is_default, words};
+use crate::word::{Id, capital, fold, is_default, slug, words};
 
 /// Definitions in the order written.
 pub type Defs<T> = IndexMap<Id, T, FxBuildHasher>;
@@ -66,6 +66,13 @@ impl Pack {
 
     pub fn injury_name(&self, id: Id) -> String {
         self.injuries.get(&id).map_or_else(|| capital(&id.spoken()), |def| def.name.clone())
+    }
+
+    /// Each word by which an injury may be typed: every id, then each name that is not just its id spelled out.
+    pub fn injury_spellings(&self) -> Vec<(String, Id)> {
+        let ids = self.injuries.keys().map(|&id| (id.to_string(), id));
+        let renamed = self.injuries.iter().filter(|(id, def)| fold(&def.name) != fold(id.as_str()));
+        ids.chain(renamed.map(|(&id, def)| (slug(&def.name), id))).collect()
     }
 
     pub fn condition_name(&self, id: Id) -> String {

@@ -31,6 +31,9 @@ words! {
     pub enum FixRemoves { One, All }
 }
 words! {
+    pub enum Features { Applied, Named }
+}
+words! {
     pub enum Edition {
         #[serde(rename = "2014")]
         #[strum(serialize = "2014")]
@@ -87,6 +90,7 @@ word_settings!(
     StandingCheck,
     DeathSaveBonus,
     FixRemoves,
+    Features,
     Edition
 );
 
@@ -173,4 +177,6 @@ options! {
         "Whether a patient whose surgery fails still gets the long rest's quick fix.";
     overheal_counts "overheal-counts": bool = true,
         "Whether magical healing beyond full hit points still treats injuries.";
+    features "features": Features = Features::Applied,
+        "Whether what a stat block says is applied, such as a save that is repeated, or only named.";
 }

@@ -43,6 +43,7 @@ pub enum Topic {
     Recovery,
     Feats,
     Conditions,
+    Monsters,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -28,11 +28,17 @@ pub(super) fn all(pack: &Pack, options: &Options) -> Vec<Section> {
         section(Topic::Recovery, "Recovery", writer.recovery()),
         section(Topic::Feats, "Feats", writer.feats()),
         section(Topic::Conditions, "House conditions", writer.conditions()),
+        section(Topic::Monsters, "Monsters", writer.monsters()),
     ]
 }
 
 fn either(first: bool, yes: &str, no: &str) -> String {
     if first { yes } else { no }.to_owned()
+}
+
+/// Marks a definition that the rules have dropped.
+fn gone(retired: bool) -> String {
+    either(retired, "no longer given; it stays with those who have it", "")
 }
 
 fn list(items: impl IntoIterator<Item = (&'static str, String)>) -> Vec<Part> {
@@ -103,7 +109,7 @@ impl Writer<'_> {
         let row = |(id, first): (Id, String)| {
             let def = self.pack.injuries.get(&id)?;
             let effects = entries::injury_effects(self.pack, def, Some(self.options.edition));
-            let gone = either(def.retired, "no longer given; it stays with those who have it", "");
+            let gone = gone(def.retired);
             let effects = sentences([entries::limb(def), effects, entries::repeat(self.pack, def), gone]);
             let cells = [def.name.clone(), effects, entries::quick_fix(def), entries::ends(def)];
             let cells = lead.map(|_| first).into_iter().chain(cells).collect();
@@ -254,10 +260,16 @@ impl Writer<'_> {
 
     fn feats(&self) -> Vec<Part> {
         let row = |(&id, def): (&Id, &FeatDef)| {
-            let cells = vec![def.name.clone(), sentences([describe_effects(self.pack, &def.effects)])];
+            let cells =
+                vec![def.name.clone(), sentences([describe_effects(self.pack, &def.effects), gone(def.retired)])];
             Row { section: "feats", id, cells, named: 0, retired: def.retired }
         };
         table(&["Feat", "Effect"], self.pack.feats.iter().map(row))
+    }
+
+    fn monsters(&self) -> Vec<Part> {
+        let named = "A monster's traits and the saves that its victims repeat are left to the table.";
+        list([("", either(self.options.features == Features::Named, named, ""))])
     }
 
     /// Those that the base game does not have, or has otherwise.
@@ -265,6 +277,7 @@ impl Writer<'_> {
         let built_in = Pack::built_in();
         let row = |(&id, def): (&Id, &ConditionDef)| {
             let effects = entries::condition_effects(self.pack, def, Some(self.options.edition));
+            let effects = sentences([effects, gone(def.retired)]);
             Row { section: "conditions", id, cells: vec![def.name.clone(), effects], named: 0, retired: def.retired }
         };
         let own = self.pack.conditions.iter().filter(|(id, def)| built_in.conditions.get(*id) != Some(def));

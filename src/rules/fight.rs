@@ -208,9 +208,9 @@ impl Play<'_> {
         let Some(current) = self.table.current() else { return };
         let mut notes = Vec::new();
         for (_, creature) in self.table.order() {
-            let left = creature.sheet.legendary_actions.saturating_sub(creature.turn.legendary_spent);
+            let left = self.table.stats_of(creature).legendary_actions_left();
             let between_others = ended.is_some_and(|ended| ended != creature.id) && current != creature.id;
-            if left > 0 && between_others && !self.table.stats_of(creature).is_incapacitated() {
+            if left > 0 && between_others {
                 notes.push((creature.id, Note::LegendaryActions { left }));
             }
         }

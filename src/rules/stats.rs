@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Cause, EffectSource, StatChange};
 use crate::creature::{Ability, Armor, Creature, Limb, Rank, Sheet, Status};
-use crate::pack::{Effect, Gear, MonsterLevel, Options, Pack, Topic, Travel};
+use crate::pack::{BASE, Edition, Effect, Gear, MonsterLevel, Options, Pack, Topic, Travel};
 
 /// One creature as it is now, under one table's rules.
 #[derive(Clone, Copy)]
@@ -195,6 +195,36 @@ impl<'a> Stats<'a> {
     #[inline(always)]
     pub fn is_incapacitated(self) -> bool {
         self.creature.status != Status::Up || self.any(Topic::Acting, |effect| *effect == Effect::Incapacitated)
+    }
+
+    /// In 2024 surprise only hinders initiative.
+    pub fn is_surprised(self) -> bool {
+        let mut own = self.creature.conditions.iter();
+        own.any(|condition| condition.id == BASE.surprised) && self.options.edition == Edition::Y2014
+    }
+
+    /// Whether it can take actions of any kind.
+    pub fn can_act(self) -> bool {
+        !self.is_incapacitated() && !self.is_surprised()
+    }
+
+    /// What is left of this round's legendary actions, whether or not it is able to take them.
+    pub fn legendary_actions_unspent(self) -> u8 {
+        self.sheet().legendary_actions.saturating_sub(self.creature.turn.legendary_spent)
+    }
+
+    /// The legendary actions that it can take now.
+    pub fn legendary_actions_left(self) -> u8 {
+        if self.can_act() { self.legendary_actions_unspent() } else { 0 }
+    }
+
+    pub fn legendary_resistance_left(self) -> u8 {
+        self.sheet().legendary_resistance.saturating_sub(self.creature.resistance_spent)
+    }
+
+    /// Alive, at half its hit points or fewer.
+    pub fn is_bloodied(self) -> bool {
+        self.creature.is_alive() && self.max_hp().is_some_and(|max| self.creature.hp * 2 <= max)
     }
 
     pub fn can_react(self) -> bool {
