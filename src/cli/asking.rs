@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::print::{ASKING, PLAIN, Printer};
 use crate::command::Reply;
 use crate::dice::{Edge, Shape};
-use crate::narrate::{Line, LineKind};
+use crate::narrate::{Fact, Line};
 use crate::refusal::Refusal;
 use crate::store::{Campaign, Pending, Step};
 
@@ -34,19 +34,15 @@ impl Asking {
     }
 
     /// What was not told while dice were being asked for.
-    pub fn news<'a>(&'a self, lines: &'a [Line]) -> Vec<Line> {
-        let mut told = self.told.iter().into_group_map_by(|line| &line.creature);
-        let untold = |line: &'a Line| {
-            // A blow's sentence grows once its injury is known, and a turn's changes with its death save.
-            let rest = |old: &Line| line.text.strip_prefix(old.text.trim_end_matches('.'))?.strip_prefix(": ");
-            let same =
-                |old: &Line| old.text == line.text || (old.kind == LineKind::Turn && line.kind == LineKind::Turn);
-            let earlier = told.entry(&line.creature).or_default();
-            let Some(place) = earlier.iter().position(|old| same(old) || rest(old).is_some()) else {
+    pub fn news(&self, lines: &[Line]) -> Vec<Line> {
+        let mut told = self.told.iter().into_group_map_by(|line| line.who);
+        let untold = |line: &Line| {
+            let earlier = told.entry(line.who).or_default();
+            let Some(place) = earlier.iter().position(|old| is_same_event(old, line)) else {
                 return Some(line.clone());
             };
-            let (rest, name) = (rest(earlier.remove(place))?, line.creature.as_deref()?);
-            Some(Line { text: format!("{name}: {rest}"), ..line.clone() })
+            let old = earlier.remove(place);
+            (old.kind != line.kind).then(|| injury_alone(old, line).unwrap_or_else(|| line.clone()))
         };
         lines.iter().filter_map(untold).collect()
     }
@@ -97,6 +93,19 @@ impl Asking {
             Step::Nothing => Answered::Cancelled,
         })
     }
+}
+
+/// Whether two of a creature's lines, from two tries at one command, tell of the same thing.
+fn is_same_event(old: &Line, new: &Line) -> bool {
+    // A blow's line becomes an injury's once the injury is known.
+    let is_blow = matches!(new.fact, Some(Fact::Damage { .. }));
+    old.fact == new.fact && (is_blow || (old.kind, old.amount, old.injury) == (new.kind, new.amount, new.injury))
+}
+
+/// An injury's line without the words of its blow, which were printed already.
+fn injury_alone(blow: &Line, injury: &Line) -> Option<Line> {
+    let rest = injury.text.strip_prefix(blow.text.trim_end_matches('.'))?.strip_prefix(':')?;
+    Some(Line { text: format!("{}:{rest}", injury.creature.as_ref()?), ..injury.clone() })
 }
 
 /// `1 Broken Arm`, `2-3 Concussion`.

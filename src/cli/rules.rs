@@ -111,7 +111,7 @@ pub(super) fn adopt(campaign: &mut Campaign, rules: &RuleFile) -> Result<bool, R
 fn summary(rules: &RuleFile) -> String {
     let pack = &rules.pack;
     let counts = [(pack.injuries.len(), "injury"), (pack.conditions.len(), "condition"), (pack.feats.len(), "feat")];
-    let counts = counts.map(|(count, noun)| counted(count as i64, noun).replace("injurys", "injuries"));
+    let counts = counts.map(|(count, noun)| counted(count as i64, noun));
     format!("No mistakes. {} has a d{} table, {}.", pack.name, pack.table_faces(), listed(counts, "and"))
 }
 

@@ -1,6 +1,7 @@
 //! What goes out of a campaign: recaps, printed pages, spreadsheets and the campaign itself.
 
 mod print;
+mod reader;
 mod recap;
 mod spreadsheet;
 
@@ -64,7 +65,7 @@ impl Export {
             Self::Deck => print::deck(table),
             Self::Sheet => print::sheet(table, choices),
             Self::Party => spreadsheet::party(table, choices)?,
-            Self::Log => spreadsheet::log(&table.scene, &campaign.whole_log()?, choices)?,
+            Self::Log => spreadsheet::log(table, &campaign.whole_log()?, choices)?,
             Self::Campaign if choices.for_players => {
                 return Err(Refusal::new("A whole campaign holds its secrets. Give the players a recap or the log."));
             }
@@ -78,10 +79,6 @@ impl Export {
 impl Choices {
     fn party(self, table: &crate::rules::Table) -> impl Iterator<Item = &crate::creature::Creature> {
         table.creatures.iter().filter(move |creature| creature.in_party() && !(self.for_players && creature.hidden))
-    }
-
-    fn text(self, line: &crate::narrate::Line) -> Option<&str> {
-        if self.for_players { line.public.as_deref() } else { Some(&line.text) }
     }
 }
 

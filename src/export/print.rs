@@ -70,8 +70,7 @@ pub fn deck(table: &Table) -> String {
                 .filter(|limb| def.limbs.len() > 1 && !def.name.to_lowercase().ends_with(&limb.kind.to_string()))
                 .map(|limb| format!(" ({})", limb.kind));
             blank.title = def.name.clone() + &kind.unwrap_or_default();
-            blank.cure = capital(&blank.cure.replace("0 magical healing", "magical healing equal to the damage"));
-            blank.cure = blank.cure.replace(". magical", ". Magical");
+            blank.cure = InjuryCard::blank_cure(&injury, def);
             let at_once = describe_effects(&table.pack, def.effects_on(limb).filter(|effect| effect.is_one_off()));
             if !at_once.is_empty() {
                 blank.effects += &format!(". {}", capital(&at_once));

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Choices;
+use super::reader::Reader;
 use crate::narrate::{InjuryCard, Line, LineKind, Tone, date, hit_points};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
@@ -27,8 +28,7 @@ pub fn fight(campaign: &Campaign, choices: Choices) -> Result<String, Refusal> {
     Ok(recap(
         "The fight",
         &log[start..length.map_or(log.len(), |length| start + length + 1)],
-        campaign.table(),
-        choices,
+        &Reader::new(campaign.table(), &log[start..], choices),
     ))
 }
 
@@ -38,7 +38,7 @@ pub fn evening(campaign: &Campaign, choices: Choices) -> Result<String, Refusal>
     let Some(entries) = evenings.iter().rev().nth(choices.back) else {
         refuse!("There is no such evening to recap: the log has {}.", counted(evenings.len() as i64, "evening"));
     };
-    Ok(recap("The evening", entries, campaign.table(), choices))
+    Ok(recap("The evening", entries, &Reader::new(campaign.table(), &log, choices)))
 }
 
 /// Whether it is worth telling afterwards.
@@ -49,7 +49,8 @@ fn matters(line: &Line) -> bool {
     told || line.injury.is_some() || (matches!(line.tone, Tone::Bad | Tone::Good) && line.kind != LineKind::Import)
 }
 
-fn recap(title: &str, entries: &[Entry], table: &Table, choices: Choices) -> String {
+fn recap(title: &str, entries: &[Entry], reader: &Reader) -> String {
+    let (table, choices) = (reader.table, reader.choices);
     let began = entries.first().map_or(0, |entry| entry.clock);
     let mut page = vec![format!("## {title}, from {}", date(&table.scene, began))];
     // A heading waits until something happens under it.
@@ -69,7 +70,7 @@ fn recap(title: &str, entries: &[Entry], table: &Table, choices: Choices) -> Str
                 _ if lines.iter().any(matters) => {
                     let cause = |line: &Line| [LineKind::Attack, LineKind::Action].contains(&line.kind);
                     let told = lines.iter().filter(|line| matters(line) || cause(line)).filter_map(|line| {
-                        let text = escaped(choices.text(line)?);
+                        let text = escaped(reader.text(line)?);
                         Some(if line.kind == LineKind::Injury { format!("**{text}**") } else { text })
                     });
                     let told = told.collect_vec().join(" ");
@@ -85,26 +86,29 @@ fn recap(title: &str, entries: &[Entry], table: &Table, choices: Choices) -> Str
     if page.len() == 1 {
         page.push("\nNobody was hurt or healed.".into());
     }
-    page.extend(damage_taken(entries, table, choices));
+    page.extend(damage_taken(entries, reader));
     // Today's injuries say nothing of an earlier fight.
     page.extend((choices.back == 0).then(|| format!("\n{}", injuries(table, choices).trim_end())));
     page.join("\n") + "\n"
 }
 
-fn damage_taken(entries: &[Entry], table: &Table, choices: Choices) -> Option<String> {
-    let mut totals = IndexMap::<&str, i64>::new();
+fn damage_taken(entries: &[Entry], reader: &Reader) -> Option<String> {
+    let mut totals = IndexMap::<_, (&str, i64)>::new();
     let blows = entries
         .iter()
         .flat_map(|entry| &entry.events)
         .filter(|line| [LineKind::Damage, LineKind::Injury].contains(&line.kind));
-    for line in blows.filter(|line| choices.text(line).is_some()) {
-        if let (Some(name), Some(amount @ 1..)) = (&line.creature, line.amount) {
-            *totals.entry(name).or_default() += i64::from(amount);
+    let of_character = |line: &&Line| line.subject(reader.table).is_some_and(|it| it.sheet.is_character());
+    for line in blows.filter(|line| !reader.choices.for_players || of_character(line)) {
+        if let (Some(name), Some(amount @ 1..)) = (&line.creature, reader.amount(line)) {
+            // Only a line with no ids, about a creature that has left, goes by its name.
+            let who = line.who.or_else(|| Some(line.subject(reader.table)?.id)).ok_or(name);
+            let total = totals.entry(who).or_default();
+            *total = (name, total.1 + i64::from(amount));
         }
     }
-    totals.retain(|name, _| !choices.for_players || table.named(name).is_some_and(|it| it.sheet.is_character()));
-    totals.sort_by(|_, a, _, b| b.cmp(a));
-    let totals = totals.iter().map(|(name, total)| format!("{} ({total})", escaped(name))).join(", ");
+    let totals = totals.into_values().sorted_by_key(|&(_, total)| std::cmp::Reverse(total));
+    let totals = totals.map(|(name, total)| format!("{} ({total})", escaped(name))).join(", ");
     (!totals.is_empty()).then(|| format!("\n**Damage taken:** {totals}."))
 }
 

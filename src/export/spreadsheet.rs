@@ -4,10 +4,11 @@ use itertools::Itertools;
 use strum::VariantArray;
 
 use super::Choices;
+use super::reader::Reader;
 use crate::creature::{Ability, Creature, Rank, Skill};
 use crate::narrate::{date, injury_label};
 use crate::refusal::Refusal;
-use crate::rules::{Scene, Table};
+use crate::rules::Table;
 use crate::store::Entry;
 use crate::text::FORMULA_STARTS;
 use crate::word::{Id, capital};
@@ -33,22 +34,22 @@ fn or_blank(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-pub fn log(scene: &Scene, entries: &[Entry], choices: Choices) -> Result<String, Refusal> {
+pub fn log(table: &Table, entries: &[Entry], choices: Choices) -> Result<String, Refusal> {
+    let reader = Reader::new(table, entries, choices);
     let secret = |text: String| if choices.for_players { String::new() } else { text };
     let head =
         ["Entry", "Played at", "Game time", "Command", "Type", "Creature", "Amount", "Injury", "What happened", "Why"];
     let rows = entries.iter().flat_map(|entry| entry.events.iter().map(move |line| (entry, line)));
     let rows = rows.filter_map(|(entry, line)| {
-        let text = choices.text(line)?;
-        let known = text == line.text;
+        let text = reader.text(line)?;
         Some(vec![
             entry.id.to_string(),
             or_blank(jiff::Timestamp::from_second(entry.played_at).ok()),
-            date(scene, entry.clock),
+            date(&table.scene, entry.clock),
             secret(entry.line.clone()),
             line.kind.to_string(),
             or_blank(line.creature.as_ref()),
-            or_blank(line.amount.filter(|_| known)),
+            or_blank(reader.amount(line)),
             or_blank(line.injury),
             text.into(),
             secret(line.why.clone()),

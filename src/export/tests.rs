@@ -71,6 +71,34 @@ fn the_players_get_no_monsters_number_and_no_hidden_creature() {
 }
 
 #[test]
+fn a_creature_that_is_hidden_later_stays_out_of_the_players_exports() {
+    for afterwards in ["", "set Brute name=Thug", "remove Brute", "clear all", "remove Brute\nadd Brute cr=1 hp=5"] {
+        let mut campaign = played();
+        play(&mut campaign, "action Ada Axe +30 1 slashing\nattack Ada Brute Axe @ attack=10\nhide Brute");
+        play(&mut campaign, afterwards);
+        for export in [Export::Fight, Export::Evening, Export::Log] {
+            let text = written(export, &campaign, true).replace("Enter Brute.", "");
+            assert!(text.contains("Ada takes 24") && !text.contains("Axe"), "{afterwards}: {text}");
+            assert!(!text.contains("Brute takes"), "{afterwards}: {text}");
+        }
+    }
+}
+
+#[test]
+fn a_creature_that_left_in_sight_stays_in_the_players_recap() {
+    let mut campaign = played();
+    play(&mut campaign, "clear all");
+    assert!(written(Export::Fight, &campaign, true).contains("Brute takes damage"));
+}
+
+#[test]
+fn damage_is_added_up_across_a_change_of_name() {
+    let mut campaign = played();
+    play(&mut campaign, "set Ada name=Adela\nhit Adela 1");
+    assert!(written(Export::Fight, &campaign, true).contains("**Damage taken:** Adela (25)."));
+}
+
+#[test]
 fn an_earlier_fight_is_recapped_on_request() {
     let mut campaign = played();
     play(&mut campaign, "end\nfight\nhit Brute 9 cold");

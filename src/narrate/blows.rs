@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::story::Story;
-use super::{InjuryCard, Line, LineKind, Tone, injury_title, source_name, time_of_day};
+use super::{Fact, InjuryCard, Line, LineKind, Tone, injury_title, source_name, time_of_day};
 use crate::creature::{Creature, Injury};
 use crate::rules::{Adjustment, DeathSave, EventKind, Origin, Spared, Trigger, Verdict};
 use crate::word::{Id, counted};
@@ -12,16 +12,22 @@ impl<'a> Story<'a> {
     pub(super) fn tell_blow(&mut self, creature: &'a Creature, what: EventKind) {
         let (name, pack) = (&creature.name, self.pack());
         match what {
-            EventKind::Adjusted { kind, by, from, to } => self.working.push(adjusted(kind, by, from, to)),
+            EventKind::Adjusted { kind, by, from, to } => {
+                self.halved |= by == Adjustment::Halved;
+                self.working.push(adjusted(kind, by, from, to));
+            }
             EventKind::Damaged { taken, kind, origin, crit, absorbed, hp } => {
                 let cause = match origin {
-                    _ if crit => " from a crit".into(),
-                    Origin::Fall { .. } => " from a fall".into(),
-                    Origin::Pain => " from moving".into(),
-                    Origin::Ongoing { source, .. } => format!(" from {}", source_name(pack, source)),
-                    Origin::Hit | Origin::Save => kind.map(|kind| format!(" {}", kind.spoken())).unwrap_or_default(),
+                    _ if crit => Some(" from a crit".into()),
+                    Origin::Fall { .. } => Some(" from a fall".into()),
+                    Origin::Pain => Some(" from moving".into()),
+                    Origin::Ongoing { source, .. } => Some(format!(" from {}", source_name(pack, source))),
+                    Origin::Hit | Origin::Save => None,
                 };
-                self.damaged(creature, taken, &cause, absorbed, hp);
+                let halved = std::mem::take(&mut self.halved);
+                let line = self.damaged(creature, taken, kind, cause, absorbed, hp);
+                self.blow = Some((creature.id, self.lines.len()));
+                self.lines.push(line.stating(Fact::Damage { amount: taken, origin: origin.into(), crit, halved }));
             }
             EventKind::Judged { verdict, threshold } => self.judged(creature, verdict, threshold),
             EventKind::Injured { injury, reopened, .. } => self.injured(creature, &injury, reopened),
@@ -88,22 +94,28 @@ impl<'a> Story<'a> {
         }
     }
 
-    fn damaged(&mut self, creature: &Creature, taken: i32, cause: &str, absorbed: i32, hp: i32) {
+    fn damaged(
+        &mut self,
+        creature: &Creature,
+        taken: i32,
+        kind: Option<Id>,
+        cause: Option<String>,
+        absorbed: i32,
+        hp: i32,
+    ) -> Line {
         let name = &creature.name;
         let temporary = (absorbed > 0).then(|| format!("{absorbed} from temporary hit points"));
         let max = self.after.stats_of(creature).max_hp().filter(|_| taken > 0);
         let left = max.map(|max| format!("{hp} of {} hit points left", max.max(hp)));
         let why = self.working.drain(..).chain(temporary).chain(left).join("; ");
-        let (text, vague) = match taken {
-            0 => (format!("{name} takes no damage."), format!("{name} is unharmed.")),
-            _ => (
-                format!("{name} takes {taken}{cause}."),
-                format!("{name} takes damage{}.", if cause.starts_with(" from") { cause } else { "" }),
-            ),
+        let kind = kind.map(|kind| format!(" {}", kind.spoken())).unwrap_or_default();
+        let (text, vague) = match (taken, cause) {
+            (0, _) => (format!("{name} takes no damage."), format!("{name} is unharmed.")),
+            (_, Some(cause)) => (format!("{name} takes {taken}{cause}."), format!("{name} takes damage{cause}.")),
+            (_, None) => (format!("{name} takes {taken}{kind}."), format!("{name} takes damage.")),
         };
         let line = Line { amount: Some(taken), ..Line::about(creature, LineKind::Damage, text) };
-        self.blow = Some((creature.id, self.lines.len()));
-        self.lines.push(line.because(why).shared_about(creature, Some(vague)));
+        line.because(why).shared_about(creature, Some(vague))
     }
 
     /// Continues the last damage's sentence. The players hear `vague` about a monster.

@@ -13,6 +13,7 @@ impl<'a> Story<'a> {
         let its = |injury: &Injury| format!("{name}'s {}", injury_title(pack, injury));
         match what {
             EventKind::InjuryEnded { injury, how } => {
+                let tone = if how == Ending::Escalated { Tone::Bad } else { Tone::Good };
                 let how = match how {
                     Ending::Timer => "worn off",
                     Ending::QuickFix => "fixed for good",
@@ -24,7 +25,6 @@ impl<'a> Story<'a> {
                     Ending::Escalated => "replaced by worse",
                     Ending::NewArmor => "gone with the old armor",
                 };
-                let tone = if how.ends_with("worse") { Tone::Bad } else { Tone::Good };
                 self.of_injury(creature, &injury, LineKind::InjuryEnded, tone, format!("{}: {how}.", its(&injury)));
             }
             EventKind::Fixed { injury } => {
@@ -56,8 +56,9 @@ impl<'a> Story<'a> {
                     surgeon.name,
                     its(&injury)
                 );
-                let line =
-                    Line::about(creature, LineKind::Surgery, text).because(format!("a failure costs {name} the rest"));
+                let line = Line::about(creature, LineKind::Surgery, text)
+                    .naming([surgeon.id])
+                    .because(format!("a failure costs {name} the rest"));
                 self.lines.push(if surgeon.hidden { line } else { line.seen(creature) });
             }
             EventKind::PlanDropped { surgeon } => {
@@ -79,7 +80,7 @@ impl<'a> Story<'a> {
                     _ if injury.on_armor() => "tries to repair",
                     _ => "tries to fix",
                 };
-                self.lead = Some((format!("{name} {verb} {whose} {}", injury_title(pack, &injury)), !patient.hidden));
+                self.lead = Some((format!("{name} {verb} {whose} {}", injury_title(pack, &injury)), patient));
             }
             EventKind::Healed { offered, amount, gained, hp } => self.healed(creature, offered, amount, gained, hp),
             EventKind::Temporary { offered, held } => {

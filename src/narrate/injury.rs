@@ -156,9 +156,16 @@ impl InjuryCard {
             (None, None) => String::new(),
         };
         let (effects, cure) = pack.injuries.get(&injury.id).map_or_else(Default::default, |def| {
-            (lasting_effects(stats, injury, def), cure(injury, def, healing_in_all))
+            let in_all = if healing_in_all == injury.healing_left { "" } else { " in all" };
+            let magic = healing_in_all.map(|healing| format!("{healing} magical healing{in_all}"));
+            (lasting_effects(stats, injury, def), cure(injury, def, magic))
         });
         Self { title: injury_title(pack, injury), state, effects, cure, healing_in_all }
+    }
+
+    /// The cure of an injury whose damage is not known yet.
+    pub fn blank_cure(injury: &Injury, def: &InjuryDef) -> String {
+        cure(injury, def, Some("magical healing equal to the damage".into()))
     }
 }
 
@@ -181,7 +188,7 @@ fn lasting_effects(stats: Stats, injury: &Injury, def: &InjuryDef) -> String {
     capital(&named.map_or_else(|| effects.join("; "), |id| format!("the {} condition", stats.pack.condition_name(id))))
 }
 
-fn cure(injury: &Injury, def: &InjuryDef, healing_in_all: Option<i32>) -> String {
+fn cure(injury: &Injury, def: &InjuryDef, magic: Option<String>) -> String {
     if let Some(dc) = def.repair.filter(|_| injury.on_armor()) {
         return format!("Smith's tools (DC {dc}) or Mending repair it.");
     }
@@ -193,8 +200,6 @@ fn cure(injury: &Injury, def: &InjuryDef, healing_in_all: Option<i32>) -> String
         Some(medicine) => format!("surgery (DC {}, or Medicine DC {medicine})", surgery.tools),
         None => format!("surgery (DC {})", surgery.tools),
     });
-    let in_all = if healing_in_all == injury.healing_left { "" } else { " in all" };
-    let magic = healing_in_all.map(|healing| format!("{healing} magical healing{in_all}"));
     let treatment = format!("{} treats it.", capital(&listed(surgery.into_iter().chain(magic), "or")));
     fix.into_iter().chain([treatment]).join(" ")
 }

@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Fact;
 use crate::creature::Creature;
+use crate::dice::CreatureId;
+use crate::rules::Table;
 use crate::word::{Id, is_default, words};
 
 words! {
@@ -42,6 +45,12 @@ pub struct Line {
     /// The name of the creature that it is about.
     #[serde(default, skip_serializing_if = "is_default")]
     pub creature: Option<String>,
+    /// That creature's id. Absent from lines that format 1 stored.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub who: Option<CreatureId>,
+    /// Every other creature that the public text names.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub others: Vec<CreatureId>,
     pub text: String,
     /// The working behind it.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -57,6 +66,8 @@ pub struct Line {
     /// The injury that it concerns.
     #[serde(default, skip_serializing_if = "is_default")]
     pub injury: Option<Id>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fact: Option<Fact>,
 }
 
 impl Line {
@@ -67,7 +78,30 @@ impl Line {
 
     /// About one creature, for the game master alone.
     pub fn about(creature: &Creature, kind: LineKind, text: impl Into<String>) -> Self {
-        Self { creature: Some(creature.name.to_string()), ..Self::new(kind, text) }
+        Self { creature: Some(creature.name.to_string()), who: Some(creature.id), ..Self::new(kind, text) }
+    }
+
+    /// Records the creatures that its public text names.
+    pub fn naming(mut self, creatures: impl IntoIterator<Item = CreatureId>) -> Self {
+        self.others.extend(creatures.into_iter().filter(|&other| Some(other) != self.who));
+        self
+    }
+
+    pub fn stating(self, fact: Fact) -> Self {
+        Self { fact: Some(fact), ..self }
+    }
+
+    /// Whether it is from format 1, which stored a creature's name alone.
+    pub fn lacks_ids(&self) -> bool {
+        self.who.is_none() && self.creature.is_some()
+    }
+
+    /// The creature that it is about, if that is still at the table.
+    pub fn subject<'a>(&self, table: &'a Table) -> Option<&'a Creature> {
+        match self.who {
+            Some(who) => table.get(who),
+            None => table.named(self.creature.as_deref()?),
+        }
     }
 
     /// Tells the players the same.

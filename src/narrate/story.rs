@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::injury::{lasting, leveled};
-use super::{Line, LineKind, Summary, Tone, date, span, spoken_modifiers, suffering};
+use super::{Fact, Line, LineKind, Summary, Tone, date, span, spoken_modifiers, suffering};
 use crate::creature::{Creature, Side, Status};
 use crate::dice::{CreatureId, Label};
 use crate::pack::{BASE, Pack};
@@ -18,7 +18,9 @@ pub fn narrate(before: &Table, after: &Table, events: &[Event], said: Vec<(usize
         lines: Vec::new(),
         parts: Vec::new(),
         working: Vec::new(),
+        halved: false,
         blow: None,
+        dropped: None,
         lead: None,
         changed: Vec::new(),
     };
@@ -31,6 +33,7 @@ pub fn narrate(before: &Table, after: &Table, events: &[Event], said: Vec<(usize
         }
     }
     story.lines.extend(said.map(|(_, line)| line));
+    story.note_who_left_hidden();
     story.finish()
 }
 
@@ -42,10 +45,14 @@ pub(super) struct Story<'a> {
     parts: Vec<(EffectSource, StatChange)>,
     /// The steps towards the damage that is coming.
     pub working: Vec<String>,
+    /// Whether one of those steps halved it.
+    pub halved: bool,
     /// The line of the last damage, which its injury is added to.
     pub blow: Option<(CreatureId, usize)>,
-    /// How the line of the coming roll begins, and whether the players may hear of it.
-    pub lead: Option<(String, bool)>,
+    /// The line of the last thing dropped, who dropped it, and what it was.
+    dropped: Option<(usize, CreatureId, Option<&'a str>)>,
+    /// How the line of the coming roll begins, and the patient that it names.
+    pub lead: Option<(String, &'a Creature)>,
     /// The last line that changed each creature's figures, and what is to follow them there.
     pub changed: Vec<(CreatureId, usize, String)>,
 }
@@ -97,9 +104,10 @@ impl<'a> Story<'a> {
                 self.parts.retain(|(_, change)| *change == StatChange::Fails);
                 let why = spoken_modifiers(pack, &std::mem::take(&mut self.parts), true);
                 let text = format!("{name} fails the {} with no roll.", kind.name());
-                self.lines.push(Line::about(creature, LineKind::Roll, text).because(why).seen(creature));
+                let fact = Fact::Roll { label: Label::Save, total: None, passed: Some(false) };
+                self.lines.push(Line::about(creature, LineKind::Roll, text).stating(fact).because(why).seen(creature));
             }
-            EventKind::Passed => self.seen(creature, LineKind::Roll, Tone::Plain, format!("{name} succeeds instead.")),
+            EventKind::Passed => self.passed_instead(creature),
             EventKind::Used { action: place } => {
                 self.seen(creature, LineKind::Action, Tone::Plain, format!("{name} uses {}.", action(place)))
             }
@@ -202,17 +210,31 @@ impl<'a> Story<'a> {
             None if kind == TestKind::Attack && roll.natural == 1 => ", a natural 1",
             None => "",
         };
-        let (lead, known) = self.lead.take().unwrap_or_else(|| match label {
-            Label::Stand => (format!("{name} tries to stay standing"), true),
-            _ => (format!("{name}'s {test}"), true),
+        let (lead, patient) = self.lead.take().unzip();
+        let lead = lead.unwrap_or_else(|| match label {
+            Label::Stand => format!("{name} tries to stay standing"),
+            _ => format!("{name}'s {test}"),
         });
+        let known = patient.is_none_or(|patient| !patient.hidden);
         let against = dc.map(|dc| format!(" against DC {dc}")).unwrap_or_default();
         let vague = dc.filter(|_| known && !creature.hidden).map(|_| format!("{lead}{result}."));
         let text = format!("{lead}: {total}{against}{}.", result.replace(':', ","));
-        let line = Line::about(creature, LineKind::Roll, text).because(why);
+        let passed = dc.map(|dc| roll.meets(dc)).or(roll.fails.then_some(false));
+        let line = Line::about(creature, LineKind::Roll, text)
+            .naming(patient.map(|patient| patient.id))
+            .stating(Fact::Roll { label, total: Some(total), passed })
+            .because(why);
         // The DC of a save may be a monster's.
         let secret = !known || matches!(label, Label::Save | Label::Roll) && dc.is_some();
         self.lines.push(if secret { Line { public: vague, ..line } } else { line.shared_about(creature, vague) });
+    }
+
+    fn passed_instead(&mut self, creature: &Creature) {
+        let its_last = self.lines.iter_mut().rfind(|line| line.who == Some(creature.id));
+        if let Some(Line { fact: Some(Fact::Roll { passed, .. }), .. }) = its_last {
+            *passed = Some(true);
+        }
+        self.seen(creature, LineKind::Roll, Tone::Plain, format!("{} succeeds instead.", creature.name));
     }
 
     fn attacked(
@@ -238,17 +260,20 @@ impl<'a> Story<'a> {
         };
         let seen = format!("{}'s {action} {verb} {}", creature.name, target.name);
         let public = (!creature.hidden && !target.hidden).then(|| format!("{seen}."));
-        self.lines.push(Line {
-            public,
-            ..Line::about(creature, LineKind::Attack, format!("{seen}: {reason}.")).because(why)
-        });
+        let line = Line::about(creature, LineKind::Attack, format!("{seen}: {reason}."))
+            .naming([target.id])
+            .stating(Fact::Attack { target: target.id, landing })
+            .because(why);
+        self.lines.push(Line { public, ..line });
     }
 
     fn let_go(&mut self, creature: &Creature, hand: Side) {
         let held = self.before.get(creature.id).into_iter().flat_map(|was| &was.holding).find(|held| held.hand == hand);
-        let text = format!("{} drops the {}.", creature.name, held.map_or("item", |held| &held.item));
+        let item = held.map(|held| &held.item[..]);
         // A two-handed weapon falls once.
-        if self.lines.last().is_none_or(|last| last.text != text) {
+        if self.lines.len().checked_sub(1).is_none_or(|last| self.dropped != Some((last, creature.id, item))) {
+            self.dropped = Some((self.lines.len(), creature.id, item));
+            let text = format!("{} drops the {}.", creature.name, item.unwrap_or("item"));
             self.seen(creature, LineKind::Drop, Tone::Note, text);
         }
     }
@@ -261,6 +286,16 @@ impl<'a> Story<'a> {
                 last.text.extend([", ", &seat]);
             }
             None => self.lines.push(Line::new(LineKind::Initiative, format!("Initiative: {seat}"))),
+        }
+    }
+
+    /// The table forgets a creature that has left, so the log must remember that it was a secret.
+    fn note_who_left_hidden(&mut self) {
+        let gone = self.before.creatures.iter().filter(|it| it.hidden && self.after.get(it.id).is_none());
+        let creatures = gone.map(|it| it.id).collect_vec();
+        let line = self.lines.iter_mut().find(|line| line.kind == LineKind::Removed);
+        if let Some(line) = line.filter(|_| !creatures.is_empty()) {
+            line.fact = Some(Fact::LeftHidden { creatures });
         }
     }
 

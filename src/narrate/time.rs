@@ -7,25 +7,23 @@ use crate::word::counted;
 
 const DAY: i64 = 86_400;
 
-fn moment(scene: &Scene, at: u64) -> i64 {
-    scene.began.saturating_add_unsigned(at)
+/// The day, counted from 1, and `14:20`.
+fn day_and_time(scene: &Scene, at: u64) -> (i64, String) {
+    let moment = scene.began.saturating_add_unsigned(at);
+    let seconds = moment.rem_euclid(DAY);
+    (moment.div_euclid(DAY) + 1, format!("{:02}:{:02}", seconds / 3_600, seconds / 60 % 60))
 }
 
 /// `day 2, 14:20`.
 pub fn date(scene: &Scene, at: u64) -> String {
-    let (day, seconds) = (moment(scene, at).div_euclid(DAY) + 1, moment(scene, at).rem_euclid(DAY));
-    format!("day {day}, {:02}:{:02}", seconds / 3_600, seconds / 60 % 60)
+    let (day, time) = day_and_time(scene, at);
+    format!("day {day}, {time}")
 }
 
 /// `14:20`, with the day if that is not today.
 pub fn time_of_day(scene: &Scene, at: u64) -> String {
-    let date = date(scene, at);
-    let today = moment(scene, at).div_euclid(DAY) == moment(scene, scene.clock).div_euclid(DAY);
-    match date.split_once(", ") {
-        Some((_, time)) if today => time.to_owned(),
-        Some((day, time)) => format!("{time} on {day}"),
-        None => date,
-    }
+    let ((day, time), (today, _)) = (day_and_time(scene, at), day_and_time(scene, scene.clock));
+    if day == today { time } else { format!("{time} on day {day}") }
 }
 
 /// `1 hour 5 minutes`: the two largest units.

@@ -74,7 +74,7 @@ impl Play<'_> {
         if left.is_empty() {
             refuse!("{name}'s Hit Dice are not known. Give them like this: set \"{name}\" hit-dice=5d10");
         } else if count > in_all {
-            refuse!("{name} has {} left, not {count}.", counted(in_all, "Hit Die").replace("Dies", "Dice"));
+            refuse!("{name} has {} left, not {count}.", counted(in_all, "Hit Die"));
         }
         let mut amount = Amount::flat(creature.sheet.abilities.modifier(Ability::Con) * count as i32);
         for dice in left {

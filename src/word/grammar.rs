@@ -28,8 +28,13 @@ pub fn listed(items: impl IntoIterator<Item = impl fmt::Display>, last: &str) ->
     }
 }
 
-/// `1 turn`, `2 turns`.
+/// `1 turn`, `2 turns`, `2 injuries`, `2 Hit Dice`.
 pub fn counted(count: impl Into<i64>, noun: &str) -> String {
     let count = count.into();
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    match noun {
+        _ if count == 1 => format!("1 {noun}"),
+        "injury" => format!("{count} injuries"),
+        "Hit Die" => format!("{count} Hit Dice"),
+        _ => format!("{count} {noun}s"),
+    }
 }

@@ -5,6 +5,7 @@ mod backups;
 mod bad_files;
 mod bestiary;
 mod common;
+mod facts;
 mod floors;
 mod guards;
 mod http;

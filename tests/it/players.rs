@@ -76,6 +76,18 @@ fn what_a_hidden_creature_does_to_a_character_does_not_name_it() {
 }
 
 #[test]
+fn news_goes_by_the_creature_and_not_by_its_name() {
+    let (server, _home) = table(&format!("{PARTY}\nadd wolf hidden\nadd \"dire wolf\"\nadd goblin"));
+    server.play("hit \"Dire Wolf\" 3\naction Ada axe +40 1 slashing\nattack Ada Goblin axe @ attack=10");
+    assert!(all_they_see(&server).contains("Ada's Axe hits Goblin"));
+    for line in ["hide Goblin", "set Goblin name=Sneak", "remove Sneak"] {
+        server.play(line);
+        let seen = all_they_see(&server);
+        assert!(seen.contains("Dire Wolf takes damage") && !seen.contains("Goblin"), "after {line}: {seen}");
+    }
+}
+
+#[test]
 fn monsters_that_differ_only_in_their_numbers_look_the_same() {
     let seen = |numbers, hit, total| {
         let (server, _home) = table(&format!("{PARTY}\nadd Brute {numbers}\nfight Ada=20 Brute={total} Bo=1"));

@@ -1,12 +1,11 @@
 //! What every player may know. It has no ids, no initiative totals, and no monster's numbers.
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::creature::{Creature, Injury, Status};
-use crate::narrate::{Line, LineKind, Tone, date, health_in_words, injury_label, injury_title, leveled};
+use crate::narrate::{Line, LineKind, Secrecy, Tone, date, health_in_words, injury_label, injury_title, leveled};
 use crate::rules::Table;
 use crate::store::Entry;
 use crate::word::capital;
@@ -110,29 +109,18 @@ fn apparent_turn(table: &Table) -> Option<(u32, &Creature)> {
 }
 
 fn news(table: &Table, log: &[Entry]) -> Vec<News> {
-    let (hidden, visible): (Vec<_>, Vec<_>) = table.creatures.iter().partition(|creature| creature.hidden);
-    let known: FxHashSet<&str> = visible.iter().map(|creature| &*creature.name).collect();
-    // A line was written for those who could be seen then. Some may have been hidden since.
-    let names_hidden = |text: &str| hidden.iter().any(|creature| mentions(text, &creature.name, &known));
+    let lines = || log.iter().flat_map(|entry| &entry.events);
+    let secrecy = Secrecy::new(table, lines());
     let tell = |line: &Line| {
         // Turns and arrivals show in the order, where the hidden leave no gap.
-        let text = line
-            .public
-            .as_ref()
-            .filter(|_| !matches!(line.kind, LineKind::Turn | LineKind::Round | LineKind::Added))?;
-        let about_known = line.creature.as_deref().is_none_or(|name| known.contains(name));
-        (about_known && !names_hidden(text)).then(|| News { text: text.clone(), tone: line.tone })
+        let in_the_order = matches!(line.kind, LineKind::Turn | LineKind::Round | LineKind::Added);
+        let has_left = line.creature.is_some() && line.subject(table).is_none();
+        // A name alone may be one that a hidden creature had.
+        let in_doubt = line.lacks_ids() && secrecy.hides_anyone();
+        let text = secrecy.public(line).filter(|_| !(in_the_order || has_left || in_doubt))?;
+        Some(News { text: text.into(), tone: line.tone })
     };
-    log.iter().flat_map(|entry| &entry.events).rev().filter_map(tell).take(NEWS).collect()
-}
-
-/// Whether the name stands in the text as itself, and not as the start of a word or of a known name.
-fn mentions(text: &str, name: &str, known: &FxHashSet<&str>) -> bool {
-    text.match_indices(name).any(|(at, _)| {
-        let rest = &text[at..];
-        let runs_on = name.ends_with(char::is_alphanumeric) && rest[name.len()..].starts_with(char::is_alphanumeric);
-        !runs_on && !known.iter().any(|other| other.len() > name.len() && rest.starts_with(other))
-    })
+    lines().rev().filter_map(tell).take(NEWS).collect()
 }
 
 impl HitPoints {

@@ -1,0 +1,32 @@
+//! What the reader of an export is told of the log: all of it, or what the players may know.
+
+use super::Choices;
+use crate::creature::Creature;
+use crate::narrate::{Line, Secrecy};
+use crate::rules::Table;
+use crate::store::Entry;
+
+pub struct Reader<'a> {
+    pub table: &'a Table,
+    pub choices: Choices,
+    /// Absent for the game master.
+    secrecy: Option<Secrecy<'a>>,
+}
+
+impl<'a> Reader<'a> {
+    /// `since` runs from the first entry that is exported to the end of the log.
+    pub fn new(table: &'a Table, since: &[Entry], choices: Choices) -> Self {
+        let secrecy = choices.for_players.then(|| Secrecy::new(table, since.iter().flat_map(|entry| &entry.events)));
+        Self { table, choices, secrecy }
+    }
+
+    pub fn text<'l>(&self, line: &'l Line) -> Option<&'l str> {
+        self.secrecy.as_ref().map_or(Some(&line.text), |secrecy| secrecy.public(line))
+    }
+
+    /// The players know the numbers of the party alone.
+    pub fn amount(&self, line: &Line) -> Option<i32> {
+        let known = self.secrecy.is_none() || line.subject(self.table).is_some_and(Creature::in_party);
+        line.amount.filter(|_| known && self.text(line).is_some())
+    }
+}
