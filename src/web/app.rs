@@ -81,6 +81,7 @@ impl Snapshot {
             pending: &self.pending,
             undone: self.undone.as_ref(),
             campaign: &self.name,
+            file: self.file.as_deref(),
             revision: self.revision,
             bestiary: &self.bestiary,
             links: &self.links,

@@ -10,6 +10,8 @@ mod listen;
 mod live;
 mod pages;
 mod players;
+mod press;
+mod seen;
 mod site;
 mod token;
 mod wire;

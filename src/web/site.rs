@@ -8,7 +8,7 @@ use axum::extract::{DefaultBodyLimit, Query, Request, State};
 use axum::http::{StatusCode, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use maud::{DOCTYPE, html};
 
 use super::api::{self, Audience};
@@ -16,6 +16,7 @@ use super::app::{App, run_blocking};
 use super::guard::{self, Door, is_visit};
 use super::live::{self, Frame};
 use super::pages::{ASSETS, PAGES, Page};
+use super::press;
 use super::wire::rejected;
 use crate::limits;
 
@@ -40,6 +41,8 @@ pub fn router(app: App, door: Arc<Door>) -> Router {
     };
     let misused = async || rejected(StatusCode::METHOD_NOT_ALLOWED, "This route takes another method.");
     guarded
+        .route("/page/press", post(press::press))
+        .route_layer(from_fn_with_state(app.clone(), press::same_campaign))
         .route_layer(from_fn_with_state(door.clone(), guard::game_master))
         .layer(DefaultBodyLimit::max(limits::BODY))
         .merge(open.layer(DefaultBodyLimit::max(limits::PLAYER_BODY)))

@@ -56,10 +56,10 @@ test("the dialogs send what their fields say", async (t) => {
         else if (await field.evaluate((element) => element.matches("select"))) await field.selectOption(value);
         else await field.fill(value);
       }
-      const answered = page.waitForResponse("**/api/commands");
+      const answered = page.waitForResponse("**/page/press");
       await dialog.getByRole("button", { name: label, exact: true }).click();
       const response = await answered;
-      assert.equal(response.request().postDataJSON().line, line);
+      assert.equal(response.request().postDataJSON().lines.join("\n"), line);
       assert.equal((await response.json()).error, undefined);
       await dialog.waitFor({ state: "detached" });
     });

@@ -74,8 +74,17 @@ export class Table {
   async run(...lines) {
     let reply;
     for (const line of lines) reply = await this.api("/api/commands", { line });
-    if (this.page) await this.caughtUp();
+    if (this.page) await this.takenIn();
     return reply;
+  }
+
+  /** Waits until a game master could have seen the last change. A press before that is for what was there before. */
+  async takenIn() {
+    await this.caughtUp();
+    await this.page.evaluate(async () => {
+      const { seen } = await import("/assets/seen.js");
+      while (JSON.stringify(seen()) !== document.getElementById("status").dataset.seen) await new Promise((go) => setTimeout(go, 20));
+    });
   }
 
   /** Waits until the game master's page shows the last change. */

@@ -48,6 +48,11 @@ pub struct CommandResult {
 }
 
 impl CommandResult {
+    pub fn with_html(self) -> Self {
+        let blocks = &self.reply.blocks;
+        Self { html: (!blocks.is_empty()).then(|| pages::blocks(blocks).into_string()), ..self }
+    }
+
     /// Events add up, the first question stays, and the rest is the last command's.
     pub fn then(mut self, step: Step) -> Self {
         match step {
@@ -75,11 +80,7 @@ pub async fn run(State(app): State<App>, Sent(order): Sent<Order>) -> Response {
         return bad(format!("A \"once\" key has at most {} bytes.", limits::TOKEN));
     }
     let work = move |campaign: &mut Campaign| match carry_out(campaign, &lines, order.dice.unwrap_or(DiceMode::Auto)) {
-        Ok(mut outcome) => {
-            let blocks = &outcome.reply.blocks;
-            outcome.html = (order.html && !blocks.is_empty()).then(|| pages::blocks(blocks).into_string());
-            json!(Accepted::new(outcome))
-        }
+        Ok(outcome) => json!(Accepted::new(if order.html { outcome.with_html() } else { outcome })),
         Err((place, refusal)) => {
             let mut refused = Refused::from(refusal);
             refused.error.line = several.then_some(place);
@@ -89,7 +90,7 @@ pub async fn run(State(app): State<App>, Sent(order): Sent<Order>) -> Response {
     app.once(order.once, work).await.map(Json).into_response()
 }
 
-fn carry_out(campaign: &mut Campaign, lines: &[String], mode: DiceMode) -> Result<CommandResult, (usize, Refusal)> {
+pub fn carry_out(campaign: &mut Campaign, lines: &[String], mode: DiceMode) -> Result<CommandResult, (usize, Refusal)> {
     if lines.len() > 1 {
         rehearse(campaign, lines)?;
     }

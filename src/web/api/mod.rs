@@ -10,6 +10,7 @@ mod route;
 mod rules;
 mod simulate;
 
+pub use commands::{CommandResult, carry_out};
 pub use questions::number as question_number;
 pub use route::{Audience, Route};
 

@@ -1,25 +1,44 @@
 // Talks to the server, one request at a time, so that commands arrive in the order of the keys that sent them.
 
+import { hold } from "./busy.js";
+import { drawn } from "./live.js";
+import { catchUp, seen, shownCampaign } from "./seen.js";
+
 /**
  * @typedef {{ text: string, why?: string }} Line
  * @typedef {object} Reply
  * @property {boolean} ok
  * @property {{ message: string, field?: string }} [error]
  * @property {Line[]} [events]
- * @property {{ id: number }} [question]
+ * @property {{ id: number, line?: string }} [question]
  * @property {string} [html]
+ * @property {string} [note] why a press did something else than its command would
+ * @property {number} [revision] of the campaign, after the request
  */
 
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 
-/** @param {() => Promise<Reply>} send */
+let sending = 0;
+
+/** Whether a change that the page shows now is likely to be its own doing. */
+export const isSending = () => sending > 0;
+
+/**
+ * Resolves once the page shows what came of it.
+ * @param {() => Promise<Reply>} send
+ */
 function inTurn(send) {
-  const sent = queue.then(send);
+  const sent = queue.then(async () => {
+    sending++;
+    const reply = await send();
+    await drawn(reply.revision ?? 0);
+    catchUp();
+    sending--;
+    return reply;
+  });
   queue = sent;
-  document.documentElement.ariaBusy = "true";
-  sent.then(() => queue === sent && document.documentElement.removeAttribute("aria-busy"));
-  return sent;
+  return hold(sent);
 }
 
 /**
@@ -30,14 +49,13 @@ function inTurn(send) {
  * @returns {Promise<any>}
  */
 export async function request(url, body, method = "POST") {
+  const [headers, campaign] = [new Headers(), shownCampaign()];
+  if (body !== undefined) headers.set("content-type", "application/json");
+  if (campaign) headers.set("woundbook-campaign", campaign);
   try {
-    const response = await fetch(url, {
-      method,
-      headers: body === undefined ? {} : { "content-type": "application/json" },
-      body: JSON.stringify(body),
-    });
+    const response = await fetch(url, { method, headers, body: JSON.stringify(body) });
     const odd = { ok: false, error: { message: `Woundbook answered ${response.status}. Reload the page.` } };
-    return await response.json().catch(() => odd);
+    return { ...(await response.json().catch(() => odd)), revision: Number(response.headers.get("woundbook-revision")) };
   } catch {
     return { ok: false, unsent: true, error: { message: "Woundbook does not answer. Is it still running?" } };
   }
@@ -60,7 +78,7 @@ export function post(url, body, method) {
 export function command(lines) {
   // The key makes a second try safe. `randomUUID` is missing outside a secure context.
   const once = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  const body = { ...(lines.length === 1 ? { line: lines[0] } : { lines }), dice: "table", once, html: true };
-  const send = () => request("/api/commands", body);
+  const body = { lines, seen: seen(), once };
+  const send = () => request("/page/press", body);
   return inTurn(() => send().then((reply) => (reply.unsent ? send() : reply)));
 }

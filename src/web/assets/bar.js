@@ -1,6 +1,7 @@
 // The command bar: completion, a preview of the result, and history.
 
 import { command } from "./api.js";
+import { hold } from "./busy.js";
 import { report } from "./notice.js";
 import { foreseen, preview } from "./preview.js";
 
@@ -85,7 +86,7 @@ async function keydown(event) {
   if (event.key === "Tab" && !event.shiftKey && box().value) {
     // Escape empties the box, and then Tab leaves it.
     event.preventDefault();
-    if (offer.chosen < 0) await looking;
+    if (offer.chosen < 0) await hold(looking);
     if (offer.words.length > 0) take(offer.chosen + 1);
   } else if (event.key === "ArrowRight" && atEnd && part("ghost").textContent) {
     take(0);

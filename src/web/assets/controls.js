@@ -1,7 +1,9 @@
 // Brings the `data-` attributes of buttons and forms to life. They are described in `pages/mod.rs`.
 
 import { command, post } from "./api.js";
-import { openDialog, settled, show } from "./live.js";
+import { hold } from "./busy.js";
+import { isWaiting, markDealtWith } from "./cards.js";
+import { openDialog, reload, settled, show } from "./live.js";
 import { refuse, report } from "./notice.js";
 import { fill } from "./template.js";
 
@@ -37,6 +39,20 @@ export function valuesIn(form, submitter) {
   };
 }
 
+/** @type {Map<HTMLFormElement, { line: string, entry: string | undefined }>} forms whose command waits for a die */
+const undecided = new Map();
+
+const lastEntry = () => document.querySelector("#log .entry")?.id;
+
+/** A form keeps what was typed until its command has happened, since its card may yet be closed. */
+function resetDecided() {
+  for (const [form, { line, entry }] of undecided) {
+    if (isWaiting(line)) continue;
+    if (lastEntry() !== entry) form.reset();
+    undecided.delete(form);
+  }
+}
+
 /**
  * @param {HTMLElement} source the button or form
  * @param {Promise<import("./api.js").Reply>} sent
@@ -44,12 +60,18 @@ export function valuesIn(form, submitter) {
 async function finish(source, sent) {
   const form = source instanceof HTMLFormElement ? source : null;
   // The live regions may drop the source before the answer comes.
-  const closes = source.closest("#dialog") && !source.closest("[data-stays]");
+  const [closes, card] = [source.closest("#dialog") && !source.closest("[data-stays]"), source.closest(".question")];
+  if (card) markDealtWith(card);
   const reply = await sent;
   if (reply.ok) {
-    form?.reset();
-    if (source.hasAttribute("data-reloads")) return location.assign(location.pathname);
+    // A box that is ticked for one attack is not meant for the next.
+    if (form?.matches("#turn") || !reply.question?.line) form?.reset();
+    else if (form && !card) undecided.set(form, { line: reply.question.line, entry: lastEntry() });
+    if (source.hasAttribute("data-reloads")) return reload();
     if (closes) openDialog("");
+  } else if (card) {
+    markDealtWith(card, false);
+    form?.querySelector("input")?.select();
   }
   report(reply, form);
 }
@@ -58,16 +80,24 @@ async function finish(source, sent) {
 const sending = new WeakSet();
 
 /** @param {SubmitEvent} event */
-async function submit(event) {
+function submit(event) {
   const form = event.target;
   if (!(form instanceof HTMLFormElement) || event.defaultPrevented) return;
   if (!form.matches("[data-command], [data-post], [data-query]") && !event.submitter?.dataset.command) return;
   event.preventDefault();
   if (sending.has(form)) return;
   sending.add(form);
+  hold(send(form, event.submitter)).finally(() => sending.delete(form));
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} pressed
+ */
+async function send(form, pressed) {
   // A choice may still be on its way, as when Enter follows hard on a search.
   await settled();
-  const submitter = event.submitter?.isConnected ? event.submitter : null;
+  const submitter = pressed?.isConnected ? pressed : null;
   const template = submitter?.dataset.command ?? form.getAttribute("data-command");
   const url = form.getAttribute("data-post");
   if (template) {
@@ -78,7 +108,6 @@ async function submit(event) {
     const body = Object.fromEntries(new FormData(form, submitter));
     await finish(form, post(url, body, form.getAttribute("data-method") ?? undefined));
   }
-  sending.delete(form);
 }
 
 /** @param {MouseEvent} event */
@@ -89,7 +118,7 @@ function click(event) {
   if (data.command) finish(button, command(data.command.split("\n")));
   else if (data.post) finish(button, post(data.post, data.body && JSON.parse(data.body), data.method));
   else if (data.open) openDialog(data.open);
-  else if (data.show) show(new URLSearchParams(data.show), Boolean(button.closest("#dialog")));
+  else if (data.show) hold(show(new URLSearchParams(data.show), Boolean(button.closest("#dialog"))));
   else if ("close" in data && button.closest("#dialog")) openDialog("");
   else if ("close" in data) button.closest("dialog")?.close();
   else if ("print" in data) print();
@@ -130,4 +159,5 @@ export function start() {
   document.addEventListener("submit", submit);
   document.addEventListener("click", click);
   document.addEventListener("input", input);
+  document.addEventListener("live", resetDecided);
 }

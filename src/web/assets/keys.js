@@ -1,67 +1,64 @@
 // Single keys: each presses or focuses the element whose `data-key` it is.
 
-import { isStale, settled } from "./live.js";
+import { cardForNumber, sayTooLate } from "./cards.js";
+import { notice } from "./notice.js";
+import { isChord, isTextBox } from "./typeahead.js";
 
-/** Text typed between the key that opens a dialog and the dialog's arrival. */
-let early = "";
-let opening = false;
-
-/** @param {EventTarget | null} target */
-function takesText(target) {
-  if (target instanceof HTMLInputElement) return !["checkbox", "radio"].includes(target.type);
-  return target instanceof HTMLSelectElement || target instanceof HTMLTextAreaElement;
-}
+/** The keys that a number can start with. */
+const NUMBER = /[\d=]/;
 
 /**
  * A box for numbers lets the keys through while it is empty, so that it never has to be left.
+ * Text that was refused is left selected, and counts as nothing.
  * @param {KeyboardEvent} event
  */
 function passes({ target, key }) {
-  const empty = target instanceof HTMLInputElement && "passesKeys" in target.dataset && !target.value;
-  return empty && !/[\d=]/.test(key);
-}
-
-/** @param {HTMLElement} element */
-async function press(element) {
-  if (element instanceof HTMLInputElement) return element.focus();
-  element.click();
-  if (!element.dataset.open) return;
-  opening = true;
-  await settled();
-  const field = document.activeElement;
-  if (early && field instanceof HTMLInputElement && takesText(field)) {
-    field.value = early;
-    field.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-  [early, opening] = ["", false];
+  if (!(target instanceof HTMLInputElement) || !("passesKeys" in target.dataset)) return false;
+  return target.selectionStart === 0 && target.selectionEnd === target.value.length && !NUMBER.test(key);
 }
 
 /** @param {KeyboardEvent} event */
 function keyName({ key, shiftKey }) {
   // Caps Lock must not turn undo into redo.
-  return shiftKey ? key.toUpperCase() : key.toLowerCase();
+  return shiftKey && key.toLowerCase() === "z" ? "Z" : key.toLowerCase();
+}
+
+/**
+ * The digit lands in the box that takes the focus. The damage box hands a bare number on to the card that it is for.
+ * @param {KeyboardEvent} event
+ */
+function startNumber(event) {
+  const [card, amount] = [cardForNumber(), document.getElementById("amount")];
+  const box = amount ?? card?.querySelector("input");
+  if (box?.isConnected) return box.focus();
+  event.preventDefault();
+  if (card) sayTooLate(card);
+}
+
+/**
+ * What follows a letter that no row has must not hit whoever is selected. In the box, the letter has the blow refused.
+ * @param {string} letter
+ */
+function missRow(letter) {
+  const amount = document.getElementById("amount");
+  if (!amount) return;
+  notice(`There is no row ${letter.toUpperCase()}.`);
+  amount.focus();
 }
 
 /** @param {KeyboardEvent} event */
 function keydown(event) {
+  const { key, target } = event;
   if (event.defaultPrevented || event.isComposing || document.querySelector("dialog[open]")) return;
-  if (event.key === "Escape" && event.target instanceof HTMLElement) return event.target.blur();
-  const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-  if (event.key.length > 1 || (chord && (event.altKey || event.key.toLowerCase() !== "z"))) return;
-  if (opening && isStale()) {
-    early += event.key;
-    return event.preventDefault();
-  }
-  if (takesText(event.target) && !passes(event)) return;
-  if (/\d/.test(event.key)) {
-    // The digit lands in the box that takes the focus.
-    const box = document.querySelector("#questions input") ?? document.getElementById("amount");
-    return box instanceof HTMLElement ? box.focus() : undefined;
-  }
+  if (key === "Escape" && target instanceof HTMLElement) return target.blur();
+  if (key.length > 1 || isChord(event)) return;
+  if ((isTextBox(target) || target instanceof HTMLSelectElement) && !passes(event)) return;
+  if (NUMBER.test(key)) return startNumber(event);
   const element = document.querySelector(`[data-key="${CSS.escape(keyName(event))}"]`);
-  if (!(element instanceof HTMLElement)) return;
-  event.preventDefault();
-  if (!event.repeat) press(element);
+  if (!(element instanceof HTMLElement) && /[a-z]/i.test(key)) return missRow(key);
+  if (element || isTextBox(target)) event.preventDefault();
+  if (element instanceof HTMLInputElement) element.focus();
+  else if (element instanceof HTMLElement && !event.repeat) element.click();
 }
 
 export function start() {

@@ -1,10 +1,16 @@
 // Keeps the page's live regions fresh. All that a page shows follows from its query, so changing that reconnects.
 
+import { hold } from "./busy.js";
 import { morph } from "./morph.js";
+import { notice } from "./notice.js";
+import { guarding } from "./pointer.js";
+import { remember, shownCampaign, shownRevision } from "./seen.js";
 
 const RETRY_MS = 1000;
 /** The server says every 15 seconds that it is there. A phone that changed networks hears nothing, and no error. */
 const SILENCE_MS = 35000;
+/** A change follows its answer at once, unless the stream has died in the same way. */
+const OVERDUE_MS = 2000;
 
 /** @type {EventSource | undefined} */
 let stream;
@@ -14,16 +20,44 @@ let dialogQuery = new URLSearchParams();
 let waiting = [];
 let stale = false;
 let retry = 0;
+let leaving = false;
 
-/** Whether the page still shows an earlier query. */
-export const isStale = () => stale;
+export const isLost = () => document.body.dataset.live === "lost";
+
+/** @returns {Promise<void>} */
+const nextFrame = () => new Promise((resolve) => waiting.push(resolve));
 
 /**
  * Resolves once the page shows the present query, or the connection is known to be lost.
  * @returns {Promise<void>}
  */
 export function settled() {
-  return stale ? new Promise((resolve) => waiting.push(resolve)) : Promise.resolve();
+  return stale ? nextFrame() : Promise.resolve();
+}
+
+/**
+ * Resolves once the page shows this revision of the campaign, or cannot.
+ * @param {number} revision
+ */
+export async function drawn(revision) {
+  let overdue = false;
+  const timer = setTimeout(() => {
+    overdue = true;
+    connect();
+  }, OVERDUE_MS);
+  while (shownRevision() < revision && !overdue && !isLost() && !document.hidden) await nextFrame();
+  clearTimeout(timer);
+}
+
+/**
+ * Loads the page anew, with no query and no dialog.
+ * @param {string} [message] to show there
+ */
+export function reload(message = "") {
+  if (leaving) return;
+  leaving = true;
+  sessionStorage.setItem("notice", message);
+  location.assign(location.pathname);
 }
 
 /** @param {boolean} lost */
@@ -40,10 +74,16 @@ function apply(html) {
   const template = document.createElement("template");
   const focused = document.activeElement;
   template.innerHTML = html;
-  for (const fresh of [...template.content.children]) {
-    const old = document.getElementById(fresh.id);
-    if (old) morph(old, fresh);
-  }
+  const status = template.content.getElementById("status");
+  // Ids and forms on this page are the old campaign's.
+  if (status && status.dataset.campaign !== shownCampaign()) return reload("Another campaign has been opened.");
+  if (status && Number(status.dataset.revision) !== shownRevision()) remember();
+  guarding(() => {
+    for (const fresh of [...template.content.children]) {
+      const old = document.getElementById(fresh.id);
+      if (old) morph(old, fresh);
+    }
+  });
   if (focused instanceof HTMLElement && focused.isConnected && document.activeElement === document.body) focused.focus();
   const dialog = document.querySelector("#dialog > dialog");
   // A dialog whose creature has left the table must not come back with an undo.
@@ -89,6 +129,14 @@ function follow() {
   return settled();
 }
 
+/** Chromium hands the focus back from a dialog without the caret, and the box then takes no text. */
+function restoreCaret() {
+  const box = document.activeElement;
+  if (!(box instanceof HTMLInputElement)) return;
+  box.blur();
+  box.focus({ preventScroll: true });
+}
+
 /**
  * Merges these parameters into the page's query, or the open dialog's. An empty value removes its key.
  * @param {Iterable<[string, string]>} changes
@@ -112,7 +160,8 @@ export function openDialog(query) {
   // Closing hands the focus back, and removing it forgets what was typed.
   if (old instanceof HTMLDialogElement) old.close();
   old?.remove();
-  return follow();
+  if (old) restoreCaret();
+  return hold(follow());
 }
 
 export function start() {
@@ -121,6 +170,11 @@ export function start() {
     dialogQuery = new URLSearchParams(address.search);
     history.replaceState(null, "", address.pathname);
   }
+  if (shownCampaign()) {
+    notice(sessionStorage.getItem("notice") ?? "", "plain");
+    sessionStorage.removeItem("notice");
+  }
+  document.addEventListener("close", restoreCaret, true);
   document.addEventListener("visibilitychange", connect);
   addEventListener("online", connect);
   addEventListener("pagehide", () => stream?.close());

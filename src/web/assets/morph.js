@@ -19,11 +19,14 @@ export function morph(old, fresh) {
 }
 
 /**
- * Nodes with the same key stand for one another, in order. A field is never taken for one of another name.
+ * Nodes with the same key stand for one another, in order. A field is never taken for one of another name,
+ * nor a button for one that does something else: that would inherit its focus, and a click that has begun.
  * @param {Node} node
  */
 function keyOf(node) {
-  return node instanceof Element ? `${node.nodeName}#${node.id}#${node.getAttribute("name") ?? ""}` : node.nodeName;
+  if (!(node instanceof Element)) return node.nodeName;
+  const does = node instanceof HTMLButtonElement ? JSON.stringify({ ...node.dataset, key: "" }) : "";
+  return `${node.nodeName}#${node.id}#${node.getAttribute("name") ?? ""}#${does}`;
 }
 
 /**

@@ -1,17 +1,19 @@
-// Shows what came of a request: a refusal, a report, or a question to answer.
+// Shows what came of a request: a refusal, a note or a report.
 
 const NOTICE_MS = 7000;
 
 let fading = 0;
-/** The question that this page caused, until its card has come and taken the focus. */
-let asked = "";
 
-/** @param {string} message */
-export function notice(message) {
+/**
+ * @param {string} message
+ * @param {"plain" | ""} [tone] plain, if nothing went wrong
+ */
+export function notice(message, tone = "") {
   const box = document.getElementById("notice");
   if (!box) return;
   box.textContent = message;
   box.hidden = !message;
+  box.className = `notice ${tone}`;
   clearTimeout(fading);
   fading = setTimeout(() => (box.hidden = true), NOTICE_MS);
 }
@@ -23,26 +25,14 @@ export function notice(message) {
 export function refuse(message, form) {
   document.querySelectorAll(".refusal[data-ours]").forEach((old) => old.remove());
   const home = form?.isConnected ? form : document.querySelector("dialog[open]");
-  notice(home ? "" : message);
+  // A plain notice may have come with this very answer.
+  if ((message && !home) || !document.querySelector("#notice.plain")) notice(home ? "" : message);
   if (!home || !message) return;
   const box = Object.assign(document.createElement("p"), { className: "refusal", role: "alert", textContent: message });
   box.dataset.ours = "";
   (home.querySelector(".submit") ?? home).append(box);
   box.scrollIntoView({ block: "nearest" });
 }
-
-function focusQuestion() {
-  const answer = asked && document.querySelector(`#question-${asked} input`);
-  if (!(answer instanceof HTMLInputElement) || document.querySelector("dialog[open]")) return;
-  asked = "";
-  const focused = document.activeElement;
-  const busy = focused instanceof HTMLInputElement && focused.type === "text" && focused.value;
-  // On a touch screen the focus would bring up a keyboard over the card's buttons.
-  if (matchMedia("(pointer: coarse)").matches) answer.closest("article")?.scrollIntoView({ block: "nearest" });
-  else if (!busy) answer.focus();
-}
-
-document.addEventListener("live", focusQuestion);
 
 /**
  * @param {import("./api.js").Reply} reply
@@ -51,13 +41,13 @@ document.addEventListener("live", focusQuestion);
 export function report(reply, form) {
   refuse(reply.ok ? "" : (reply.error?.message ?? ""), form);
   if (!reply.ok) return;
+  if (reply.note) notice(reply.note, "plain");
   const result = (reply.events ?? []).slice(-8).map((line) => line.text).join(" ");
   document.getElementById("spoken")?.replaceChildren(result);
   // On a small screen the log is out of sight.
   const echo = document.querySelector(".command:has(#command:placeholder-shown) #preview");
   if (echo) Object.assign(echo, { textContent: result, title: result, className: "" });
-  asked = String(reply.question?.id ?? "");
-  focusQuestion();
+  if (reply.question) document.dispatchEvent(new CustomEvent("asked", { detail: reply.question.id }));
   if (reply.html) showReport(reply.html);
 }
 

@@ -2,15 +2,21 @@
 
 import * as bar from "./bar.js";
 import * as campaigns from "./campaigns.js";
+import * as cards from "./cards.js";
 import * as controls from "./controls.js";
 import * as files from "./files.js";
 import * as keys from "./keys.js";
 import * as live from "./live.js";
+import * as pointer from "./pointer.js";
 import * as rules from "./rules.js";
 import * as simulate from "./simulate.js";
 import * as strike from "./strike.js";
+import * as typeahead from "./typeahead.js";
 
 live.start();
+pointer.start();
+typeahead.start();
+cards.start();
 controls.start();
 if (document.body.classList.contains("screen")) {
   bar.start();

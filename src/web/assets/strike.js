@@ -1,19 +1,50 @@
 // The quick way to hurt or heal: pick a row, type `14s`, press Enter.
 
-import { command } from "./api.js";
+import { command, isSending } from "./api.js";
+import { hold } from "./busy.js";
+import { answer, cardForNumber, forgetTaken, titleOf } from "./cards.js";
 import { valuesIn } from "./controls.js";
-import { report } from "./notice.js";
+import { isLost, show } from "./live.js";
+import { notice, report } from "./notice.js";
 import { foreseen, preview } from "./preview.js";
 import { fill } from "./template.js";
 
 /** A number or dice, with no type. */
 const AMOUNT = /^[\dd+\- ]*\d$/i;
 
+/** Faces, their sum or a total: what a card takes. */
+const ROLL = /^(=.*|[\d ,+]+)$/;
+
+/** @type {Element | undefined} the card that was asking when the first digit was typed */
+let card;
+/** Whether the box holds the selection still, which otherwise follows the turn. */
+let pinned = false;
+/** The ids of the selected row and the active one, as last drawn. */
+let rows = { selected: "", current: "" };
+
 /** Whether the panels stand side by side. */
 const isWide = () => matchMedia("(min-width: 1001px)").matches;
 
 /** @param {EventTarget | null} target @returns {target is HTMLInputElement} */
 const isBox = (target) => target instanceof HTMLInputElement && target.id === "amount";
+
+/** @param {string} typed */
+const cardFor = (typed) => (ROLL.test(typed) ? card : undefined);
+
+/** @param {string} id */
+const formOf = (id) => document.forms.namedItem(id);
+
+/**
+ * Another screen may begin the next turn while a blow is being typed.
+ * @param {boolean} typing
+ */
+function pin(typing) {
+  if (typing === pinned || (typing && new URLSearchParams(location.search).has("who"))) return;
+  pinned = typing;
+  const who = document.querySelector("#order .selected .name button")?.getAttribute("data-show") ?? "";
+  if (typing) show(new URLSearchParams(who));
+  else hold(show([["who", ""]]));
+}
 
 /**
  * `14s+2d6f!` is `14 slashing + 2d6 fire crit`. Longer words, such as `14ps`, are left for the command to match.
@@ -37,30 +68,37 @@ function lineOf(form, button) {
   return fill(template, (name) => (name === "amount" ? values(name).map(spelledOut) : values(name)))[0];
 }
 
-/**
- * Unlike other forms it is sent and emptied at once, since the keys of the next blow may already be coming.
- * @param {SubmitEvent} event
- */
+/** @param {SubmitEvent} event */
 async function submit(event) {
   const [form, box] = [event.target, document.getElementById("amount")];
   if (!(form instanceof HTMLFormElement) || !isBox(box) || box.form !== form) return;
   event.preventDefault();
-  const [line, typed] = [lineOf(form, event.submitter), box.value];
+  const line = lineOf(form, event.submitter);
   if (!line) return box.focus();
-  form.reset();
-  const reply = await command([line]);
-  if (!reply.ok) box.value ||= typed;
+  // With no connection the form may still be that of the row that was selected before.
+  const reply = isLost() ? { ok: false, error: { message: "Nothing was done, as the connection is lost." } } : await command([line]);
+  if (reply.ok) form.reset();
+  else box.select();
   report(reply);
+}
+
+/** @param {HTMLInputElement} box */
+async function describe(box) {
+  const [meant, line] = [cardFor(box.value), box.form && lineOf(box.form)];
+  if (meant?.isConnected) return `Enter answers “${titleOf(meant)}”. For damage, add a type or press Hit.`;
+  if (meant) return `“${titleOf(meant)}” was already answered or closed. For damage, add a type or press Hit.`;
+  const seen = line ? await preview(line) : {};
+  return seen.error?.message ?? foreseen(seen);
 }
 
 /** @param {HTMLFormElement} form */
 async function foresee(form) {
-  const asked = lineOf(form);
-  const seen = asked ? await preview(asked) : {};
-  if (asked !== lineOf(form)) return;
-  const text = Object.assign(document.createElement("span"), { textContent: seen.error?.message ?? foreseen(seen) });
+  const [box, asked] = [document.getElementById("amount"), lineOf(form)];
+  if (!isBox(box)) return;
+  pin(box.value !== "");
+  const text = Object.assign(document.createElement("span"), { textContent: await describe(box) });
   text.dataset.ours = "";
-  document.getElementById("foreseen")?.replaceChildren(text);
+  if (asked === lineOf(form)) document.getElementById("foreseen")?.replaceChildren(text);
 }
 
 /** @param {Element | null | undefined} row */
@@ -76,8 +114,9 @@ function click({ target }) {
   if (!target.closest("button")) return select(row);
   const name = target.closest(".name button");
   if (!name) return;
-  // The server's answer may come after the blow has been typed.
-  document.querySelector("#strike [name=who]")?.setAttribute("value", name.textContent);
+  pinned = false;
+  forgetTaken();
+  formOf("strike")?.reset();
   if (isWide()) row.scrollIntoView({ block: "nearest" });
   else document.getElementById("strike")?.scrollIntoView({ block: "center" });
   // On a touch screen the focus would bring up a keyboard, unasked.
@@ -86,29 +125,54 @@ function click({ target }) {
 
 /** @param {KeyboardEvent} event */
 function keydown(event) {
-  const box = event.target;
-  if (!isBox(box) || event.ctrlKey || event.metaKey) return;
-  const row = document.querySelector("#order .selected");
-  if (event.key.toLowerCase() === "h" && AMOUNT.test(box.value)) document.getElementById("heal")?.click();
-  else if (event.key === "ArrowDown") select(row?.nextElementSibling);
-  else if (event.key === "ArrowUp") select(row?.previousElementSibling);
-  else if (event.key === "Escape" && box.value) box.form?.reset();
-  else return;
+  const [box, row] = [event.target, document.querySelector("#order .selected")];
+  if (event.ctrlKey || event.metaKey || !row || !(box instanceof Element)) return;
+  if (event.key === "ArrowDown" || event.key === "ArrowUp") {
+    if (!isBox(box) && !(isWide() && box.matches("body, .question input"))) return;
+    select(event.key === "ArrowDown" ? row.nextElementSibling : row.previousElementSibling);
+    return event.preventDefault();
+  }
+  if (!isBox(box)) return;
+  const [typed, meant] = [box.value, cardFor(box.value)];
+  if (event.key === "Enter" && meant) {
+    box.form?.reset();
+    answer(meant, typed);
+  } else if (event.key.toLowerCase() === "h" && box.selectionStart !== 0 && AMOUNT.test(typed)) {
+    document.getElementById("heal")?.click();
+  } else if (event.key === "Escape" && typed) {
+    box.form?.reset();
+  } else {
+    return;
+  }
   event.preventDefault();
 }
 
+/** Ticks and digits are for the creatures that were showing when they were made. */
+function followRows() {
+  const [before, current, box] = [rows, document.querySelector("#order [aria-current]"), document.getElementById("amount")];
+  rows = { selected: document.querySelector("#order .selected")?.id ?? "", current: current?.id ?? "" };
+  const moved = before.selected && rows.selected !== before.selected;
+  if (moved || (before.current && rows.current !== before.current)) formOf("turn")?.reset();
+  if (moved && isBox(box)) {
+    if (box.value && !isSending()) notice(`The selected creature has gone, so “${box.value}” was not used.`);
+    box.form?.reset();
+  }
+  // Where the whole page scrolls, it must not jump.
+  if (rows.current !== before.current && isWide()) current?.scrollIntoView({ block: "nearest" });
+}
+
 export function start() {
-  let turn = "";
   document.addEventListener("click", click);
   document.addEventListener("keydown", keydown);
   document.addEventListener("submit", submit, true);
+  document.addEventListener("reset", ({ target }) => {
+    if (target !== formOf("strike")) return;
+    card = undefined;
+    pin(false);
+  });
   document.addEventListener("input", ({ target }) => {
+    if (isBox(target) && target.value.length === 1) card = cardForNumber();
     if (target instanceof HTMLInputElement && target.form?.matches("#strike")) foresee(target.form);
   });
-  document.addEventListener("live", () => {
-    const current = document.querySelector("#order [aria-current]");
-    // Where the whole page scrolls, it must not jump.
-    if (current && current.id !== turn && isWide()) current.scrollIntoView({ block: "nearest" });
-    turn = current?.id ?? "";
-  });
+  document.addEventListener("live", followRows);
 }

@@ -47,7 +47,7 @@ pub fn question_card(pending: &Pending, url: &str, for_player: bool) -> Markup {
         Shape::Sum(_) => "Dice",
     };
     html! {
-        article.card.question id=(id) aria-labelledby={ (id) "-title" } {
+        article.card.question id=(id) data-line=(pending.line) aria-labelledby={ (id) "-title" } {
             h3 id={ (id) "-title" } { (prompt.title) }
             @if !for_player {
                 button.close type="button" data-post=(url) data-method="DELETE" aria-label="Close, and do nothing"

@@ -4,6 +4,7 @@ use maud::{DOCTYPE, Markup, html};
 
 use super::{ASSETS, PAGES, View, cards, forms, log};
 use crate::narrate::date;
+use crate::web::seen::{Seen, campaign_id};
 
 /// A document with the look and the script. The script keeps it fresh from the stream at `events`.
 pub fn document(title: &str, events: &str, class: &str, body: Markup) -> Markup {
@@ -64,24 +65,27 @@ pub fn live(view: &View) -> Markup {
 
 fn status(view: &View) -> Markup {
     let scene = &view.table.scene;
+    let seen = serde_json::json!(Seen::new(view.table, view.log, view.pending));
+    let undoes = view.pending.last().map(|waiting| &waiting.line).or(view.log.last().map(|entry| &entry.line));
     html! {
-        div #status data-revision=(view.revision) {
+        div #status data-revision=(view.revision) data-campaign=(campaign_id(view.file)) data-seen=(seen) {
             button.quiet.campaign type="button" data-open="form=campaign" title="Campaigns and dice" { (view.campaign) }
             button.quiet type="button" data-open="form=time" title="Let time pass, or set the clock" {
                 @if let Some(fight) = &scene.fight { b { "Round " (fight.round) } " · " }
                 (date(scene, scene.clock))
             }
-            button type="button" data-command="undo" data-key="z" disabled[view.log.is_empty()]
-                title=[view.log.last().map(|entry| format!("Undo: {}", entry.line))] { "Undo " kbd { "Z" } }
-            @if let Some(entry) = view.undone {
-                button #redo type="button" data-command="redo" data-key="Z" title={ "Redo: " (entry.line) } { "Redo" }
-            }
+            // All three are always there, so that none takes another's place under the pointer.
+            button #undo type="button" data-command="undo" data-key="z" data-repeats disabled[undoes.is_none()]
+                title=[undoes.map(|line| format!("Undo: {line}"))] { "Undo " kbd { "Z" } }
+            button #redo type="button" data-command="redo" data-key="Z" data-repeats disabled[view.undone.is_none()]
+                title=[view.undone.map(|entry| format!("Redo: {}", entry.line))] { "Redo" }
             @if scene.fight.is_some() {
-                button #onward .primary type="button" data-command="next" data-key="n" { "Next turn " kbd { "N" } }
-            } @else if view.table.living().next().is_some() {
-                button #onward .primary type="button" data-open="form=fight" data-key="n" {
-                    "Start a fight " kbd { "N" }
+                button #onward .primary type="button" data-command="next" data-key="n" data-repeats {
+                    "Next turn " kbd { "N" }
                 }
+            } @else {
+                button #onward .primary type="button" data-open="form=fight" data-key="n"
+                    disabled[view.table.living().next().is_none()] { "Start a fight " kbd { "N" } }
             }
         }
     }

@@ -28,6 +28,7 @@
 //! | `data-reloads` | button or form | loads the page anew once it has succeeded |
 //! | `data-print` | button | prints the page |
 //! | `data-enter="ID"` | field | Enter in it presses that button, and not the form's first |
+//! | `data-repeats` | button with an id | a quick second click is a second press, unless the two are a double click |
 //! | `data-key="n"` | button or field | that key presses or focuses it |
 //!
 //! A template has one command a line, such as `fix "Ada" broken-leg by={helper} {healer}`. `{helper}` is the field
@@ -57,6 +58,7 @@ mod table;
 mod tests;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use maud::Markup;
 pub use parts::blocks;
@@ -84,6 +86,7 @@ pub struct View<'a> {
     pub undone: Option<&'a Entry>,
     /// The campaign's name.
     pub campaign: &'a str,
+    pub file: Option<&'a Path>,
     pub revision: i64,
     pub bestiary: &'a Bestiary,
     /// The players' links, and where their phones find the server.
@@ -164,7 +167,9 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/javascript", "screen.js"),
     asset!("text/javascript", "api.js"),
     asset!("text/javascript", "bar.js"),
+    asset!("text/javascript", "busy.js"),
     asset!("text/javascript", "campaigns.js"),
+    asset!("text/javascript", "cards.js"),
     asset!("text/javascript", "controls.js"),
     asset!("text/javascript", "files.js"),
     asset!("text/javascript", "keys.js"),
@@ -172,10 +177,13 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/javascript", "marks.js"),
     asset!("text/javascript", "morph.js"),
     asset!("text/javascript", "notice.js"),
+    asset!("text/javascript", "pointer.js"),
     asset!("text/javascript", "preview.js"),
     asset!("text/javascript", "rules.js"),
+    asset!("text/javascript", "seen.js"),
     asset!("text/javascript", "simulate.js"),
     asset!("text/javascript", "strike.js"),
     asset!("text/javascript", "template.js"),
+    asset!("text/javascript", "typeahead.js"),
     asset!("image/svg+xml", "icon.svg"),
 ];

@@ -25,6 +25,7 @@ fn draw(campaign: &Campaign, page: &Page, query: &[(&str, &str)]) -> String {
         pending: &[],
         undone: undone.as_ref(),
         campaign: "Test",
+        file: None,
         revision: 0,
         bestiary: &campaign.bestiary,
         links: &Default::default(),

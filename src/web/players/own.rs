@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::sight::{HitPoints, Sight};
+use super::sight::{HitPoints, News, Sight};
 use crate::creature::{Condition, Creature, Injury, Status, Until};
 use crate::dice::CreatureId;
-use crate::narrate::{Figure, InjuryCard, Prompt, Summary, condition_label, describe_effects};
+use crate::narrate::{Figure, InjuryCard, LineKind, Prompt, Summary, condition_label, describe_effects};
 use crate::rules::{Scene, Table};
 use crate::store::Pending;
 
@@ -29,6 +29,9 @@ pub struct Own {
     pub conditions: Vec<OwnCondition>,
     /// Oldest first.
     pub questions: Vec<OwnQuestion>,
+    /// Their death saves in commands that still wait, which the log does not have yet.
+    #[serde(skip)]
+    pub so_far: Vec<News>,
     /// For the pieces that are shared with the game master's pages: the rules and the clock, with nobody at the table.
     #[serde(skip)]
     pub rules: Table,
@@ -112,6 +115,9 @@ impl Own {
             OwnCondition { label: condition_label(&rules, condition), effects: describe_effects(&rules.pack, effects) }
         };
         let own_dice = pending.iter().filter(|question| question.prompt.player == Some(character.id));
+        let so_far = pending.iter().flat_map(|question| &question.prompt.so_far);
+        let own_saves =
+            so_far.filter(|line| line.kind == LineKind::DeathSave && line.creature.as_deref() == Some(&character.name));
         Self {
             name: creature.name.to_string(),
             status: creature.status,
@@ -121,6 +127,7 @@ impl Own {
             injuries: creature.injuries.iter().map(injury).collect(),
             conditions: creature.conditions.iter().map(condition).collect(),
             questions: own_dice.map(OwnQuestion::new).collect(),
+            so_far: own_saves.filter_map(|line| Some(News { text: line.public.clone()?, tone: line.tone })).collect(),
             rules,
             creature,
         }

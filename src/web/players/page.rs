@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::PlayerState;
 use super::own::Own;
-use super::sight::{HitPoints, Seen, Sight};
+use super::sight::{HitPoints, News, Seen, Sight};
 use crate::creature::Status;
 use crate::web::pages::body::body_diagram;
 use crate::web::pages::cards::{injury_card, question_card};
@@ -46,6 +46,9 @@ fn phone(sight: &Sight, own: &Own, key: &str) -> Markup {
         }
         h2 #questions-title .unseen { "Your dice" }
         section #questions .stack aria-labelledby="questions-title" aria-live="polite" {
+            @if !own.so_far.is_empty() {
+                div #so-far .card { h3 { "Rolled so far" } @for line in &own.so_far { (news_line(line)) } }
+            }
             @for question in &own.questions {
                 (question_card(&question.card, &format!("/p/{key}/questions/{}", question.card.id), true))
             }
@@ -116,11 +119,15 @@ fn states(seen: &Seen) -> Markup {
     html! { @for state in &seen.states { (chip(state.tone, &state.label)) } }
 }
 
+fn news_line(line: &News) -> Markup {
+    html! { p.line.(line.tone.to_string()) { span { (line.text) } } }
+}
+
 fn news(sight: &Sight) -> Markup {
     html! { @if !sight.news.is_empty() {
         section #news aria-labelledby="news-title" {
             h2 #news-title { "Lately" }
-            @for line in &sight.news { p.line.(line.tone.to_string()) { span { (line.text) } } }
+            @for line in &sight.news { (news_line(line)) }
         }
     } }
 }
