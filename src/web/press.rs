@@ -131,7 +131,8 @@ impl Intent {
     fn check_race(&self, seen: Seen, now: Seen, log: &[Entry], pending: &[Pending]) -> Result<(), Refusal> {
         let done = log.iter().filter(|entry| entry.id > seen.entry).map(|entry| &entry.line);
         let begun = pending.iter().filter(|waiting| waiting.id > seen.question).map(|waiting| &waiting.line);
-        let news = if self.moves_on.is_some() && seen.moment != now.moment {
+        let moved = seen.turn != now.turn || done.clone().any(|line| moves_on(line).is_some());
+        let news = if self.moves_on.is_some() && moved {
             "The game has just moved on"
         } else if self.goes_back && seen.latest != now.latest {
             "Something has just been done"

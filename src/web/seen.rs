@@ -11,8 +11,8 @@ use crate::store::{Entry, Pending};
 /// The parts are apart, so that a press is refused only when the part that it is about has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Seen {
-    /// A digest of the clock and the turn.
-    pub moment: u32,
+    /// A digest of the round and whose turn it is.
+    pub turn: u32,
     /// A digest of what `undo` and `amend` would act on.
     pub latest: u32,
     /// The last log entry's id.
@@ -27,7 +27,7 @@ impl Seen {
         let entry = log.last().map_or(0, |entry| entry.id);
         let question = pending.last().map_or(0, |pending| pending.id);
         Self {
-            moment: digest((table.scene.clock, turn)),
+            turn: digest(turn),
             latest: digest((entry, log.last().map(|entry| &entry.line), question)),
             entry,
             question,

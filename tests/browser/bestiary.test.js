@@ -41,8 +41,10 @@ test("monsters go on into the older encounter that was named, and ten encounters
   assert.ok((await page.locator("#monster .pairs").first().boundingBox()).y < 400);
   await page.getByLabel("encounter called").fill("Room-A");
   for (const count of [1, 2]) {
+    // Enter twice, with nothing in between, would count once.
+    await page.getByLabel("How many").fill("1");
     await page.getByLabel("encounter called").press("Enter");
-    await page.getByRole("button", { name: "Wolf: take out of Room-A" }).nth(count - 1).waitFor();
+    await page.getByRole("button", { name: /^Wolf( x1)?: take out of Room-A/ }).nth(count - 1).waitFor();
     await table.caughtUp();
   }
   assert.deepEqual((await table.api("/api/state")).creatures, []);

@@ -10,8 +10,8 @@ import { assertAccessible, open } from "./harness.js";
 test("deleting a campaign asks first, and moves it aside", async (t) => {
   const table = await open(t, { lines: ["add Ada level=1"] });
   const { page } = table;
-  await table.api("/api/campaigns", { create: "Tomb" });
-  await table.visit("/");
+  await Promise.all([page.waitForEvent("load"), table.api("/api/campaigns", { create: "Tomb" })]);
+  await table.caughtUp();
   for (const [answer, left] of [["Keep it", 2], ["Delete the campaign", 1]]) {
     await page.getByRole("button", { name: "Tomb" }).click();
     await page.getByRole("button", { name: "Delete Campaign…" }).click();
