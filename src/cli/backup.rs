@@ -33,7 +33,12 @@ pub struct Restore {
 
 impl Backup {
     pub fn run(self) -> Exit {
-        let campaign = Campaign::open_existing(&self.campaign.path()?)?;
+        let path = self.campaign.path()?;
+        if !path.exists() {
+            refuse!("There is no campaign at {}. Name one with --campaign FILE.", path.display());
+        }
+        let campaign = Campaign::open_even_read_only(&path)?;
+        campaign.warning.iter().for_each(|warning| _ = Printer::stderr().error(warning));
         let copy = campaign.back_up(self.file.as_deref())?;
         let commands = counted(campaign.head(), "command");
         Ok(Printer::stdout().text(&format!("Backed up {commands} to {}", copy.display()))?)

@@ -8,7 +8,7 @@ use clap::Args;
 use super::{CampaignFile, Exit};
 use crate::export::{self, Choices};
 use crate::refusal::refuse;
-use crate::store::Campaign;
+use crate::store::{Campaign, write_whole};
 
 /// Write a recap, cards to print, a spreadsheet or the whole campaign
 #[derive(Debug, Args)]
@@ -48,8 +48,8 @@ impl Export {
                 path.display()
             );
         }
-        if let Err(error) = std::fs::write(path, text) {
-            refuse!("{} cannot be written: {error}.", path.display());
+        if let Err(error) = write_whole(path, text.as_bytes()) {
+            refuse!("{} cannot be written: {error}. Nothing was changed.", path.display());
         }
         Ok(())
     }

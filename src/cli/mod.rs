@@ -105,10 +105,10 @@ impl CampaignFile {
         Campaign::open(&self.path()?).map(with_own_monsters)
     }
 
-    /// Makes nothing: absent if there is no such file yet.
+    /// Makes nothing: absent if there is no such file yet. It may be read-only.
     fn open_existing(&self) -> Result<Option<Campaign>, Refusal> {
         let path = self.campaign.clone().map_or_else(crate::store::default_campaign_path, Ok)?;
-        path.exists().then(|| self.open()).transpose()
+        path.exists().then(|| Campaign::open_even_read_only(&path).map(with_own_monsters)).transpose()
     }
 }
 

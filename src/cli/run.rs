@@ -55,8 +55,11 @@ impl Run {
     pub fn run(self) -> Exit {
         let mut script = Script::open(&self.script)?;
         let rules = self.rules.as_deref().map(super::rules::read).transpose()?;
-        let mut campaign =
-            self.campaign.as_deref().map_or_else(Campaign::in_memory, Campaign::open).map(super::with_own_monsters)?;
+        let mut campaign = self
+            .campaign
+            .as_deref()
+            .map_or_else(Campaign::in_memory, Campaign::open_even_read_only)
+            .map(super::with_own_monsters)?;
         if let Some(rules) = &rules {
             super::rules::adopt(&mut campaign, rules)?;
         }

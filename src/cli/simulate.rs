@@ -144,7 +144,7 @@ impl Simulate {
         let campaign = super::with_own_monsters(match &self.campaign {
             None => Campaign::in_memory()?,
             Some(path) if !path.exists() => refuse!("There is no campaign {}.", plain(&path.display().to_string())),
-            Some(path) => Campaign::open(path)?,
+            Some(path) => Campaign::open_even_read_only(path)?,
         });
         let (mut table, bestiary) = (campaign.table().clone(), campaign.bestiary.clone());
         let TacticFlags { party_targeting, monster_targeting, finish_off, healing, aid, moves, round_limit } =

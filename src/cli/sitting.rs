@@ -48,12 +48,6 @@ pub enum Flow {
     Quit,
 }
 
-impl AsMut<Campaign> for Sitting {
-    fn as_mut(&mut self) -> &mut Campaign {
-        &mut self.campaign
-    }
-}
-
 impl Sitting {
     pub fn new(campaign: Campaign) -> Result<Self, Refusal> {
         Ok(Self { seen: Seen::of(&campaign)?, campaign, asking: Vec::new(), ways_told: false })

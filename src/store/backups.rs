@@ -10,8 +10,9 @@ use rusqlite::backup::{Backup as Copying, StepResult};
 use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
 use super::Campaign;
+use super::connection::{beside, connect};
 use super::fault::Fault;
-use super::file::{beside, connect};
+use super::whole_file::{self, UNFINISHED};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 
@@ -21,8 +22,6 @@ const BY_HAND: &str = "by-hand";
 /// With no colon, which Windows forbids in a name.
 const TIME: &str = "%Y-%m-%d_%H-%M-%S";
 const EXTENSION: &str = ".woundbook";
-/// Starts the name of a copy that is still being written.
-const UNFINISHED: &str = ".unfinished-";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Backup {
@@ -73,16 +72,13 @@ pub(super) fn copy(from: &Connection, to: &mut Connection) -> Result<(), Fault> 
 
 /// The file appears whole or not at all, and never in place of another.
 fn write(from: &Connection, path: &Path) -> Result<(), Fault> {
-    let folder = std::path::absolute(path)?.parent().map(Path::to_owned).ok_or(Fault::CannotOpen)?;
-    let unfinished = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(folder)?;
+    let unfinished = whole_file::begin(path)?;
     let mut to = connect(unfinished.path(), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     copy(from, &mut to)?;
-    // It can then be read where nothing can be written.
+    // A copy of format 1 can then be read where nothing can be written.
     to.pragma_update(None, "journal_mode", "delete")?;
     drop(to);
-    unfinished.as_file().sync_all()?;
-    unfinished.persist_noclobber(path).map_err(|error| error.error)?;
-    Ok(())
+    Ok(whole_file::finish_as_new(unfinished, path)?)
 }
 
 /// Puts a backup in the campaign's folder of them, and prunes it.

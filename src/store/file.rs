@@ -1,14 +1,14 @@
 //! Opening a campaign file, and its format.
 
-use std::fs::Metadata;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Instant;
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, MAIN_DB, OpenFlags, TransactionBehavior};
 
+use super::connection::{RETRY, beside, connect, use_rollback_journal};
 use super::fault::Fault;
-use super::{backups, parts};
+use super::{backups, journal, parts};
 use crate::limits;
 
 /// "Wndb", in the header of every campaign.
@@ -31,40 +31,11 @@ pub(super) const FORMATS: &[&str] = &["
 /// Every table of the present format.
 pub(super) const TABLES: [&str; 5] = ["head", "parts", "log", "questions", "settings"];
 
-/// SQLite's own waits grow to a tenth of a second, in which a busy script would take the lock again and again.
-const RETRY: Duration = Duration::from_millis(1);
 /// No SQLite page is smaller.
 const SMALLEST_PAGE: u64 = 512;
 
-/// The path with more on the end of its name, such as SQLite's `-wal`.
-pub(super) fn beside(path: &Path, ending: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(ending);
-    name.into()
-}
-
 fn length(path: &Path) -> u64 {
     path.metadata().map_or(0, |file| file.len())
-}
-
-/// Tells a file from another that has taken its name. Windows lets nobody replace one that is open.
-pub(super) fn identity(path: &Path) -> Option<u64> {
-    #[cfg(unix)]
-    let number = <Metadata as std::os::unix::fs::MetadataExt>::ino;
-    #[cfg(not(unix))]
-    let number = |_: &Metadata| 0;
-    path.metadata().ok().as_ref().map(number)
-}
-
-pub(super) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Fault> {
-    // An absolute path is never taken for one of SQLite's special names, such as `:memory:`.
-    let mut connection =
-        Connection::open_with_flags(std::path::absolute(path)?, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    connection.busy_handler(Some(|tries: i32| {
-        std::thread::sleep(RETRY);
-        RETRY * tries.unsigned_abs() < limits::LOCK_WAIT
-    }))?;
-    Ok(connection)
 }
 
 /// The format of a file that is ours, or 0 for an empty one. Nothing is written.
@@ -72,10 +43,11 @@ pub(super) fn format_of(connection: &Connection, path: &Path, known: usize) -> R
     // Closing would fold a journal that some other program left into its file.
     let journal = length(&beside(path, "-wal")) > 0;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, journal)?;
-    let size = length(path);
     let sql = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
         FROM pragma_application_id, pragma_user_version";
     let (application, format, tables): (i32, i64, i64) = connection.query_row(sql, [], |row| row.try_into())?;
+    // Only now, since reading plays back a journal that a crash left.
+    let size = length(path);
     let (empty, found) = ((application, format, tables) == (0, 0, 0), format.unsigned_abs() as usize);
     // SQLite takes a file of one byte for an empty one, and pads a last page that is cut short.
     let page: u32 = connection.pragma_query_value(None, "page_size", |row| row.get(0))?;
@@ -90,17 +62,19 @@ pub(super) fn format_of(connection: &Connection, path: &Path, known: usize) -> R
     Ok(found)
 }
 
-/// Opens the file, or makes it, and brings it up to the last of these formats.
-pub(super) fn open(path: &Path, formats: &[&str]) -> Result<Connection, Fault> {
-    let found = path.metadata().ok();
-    if found.as_ref().is_some_and(|file| !file.is_file()) {
-        return Err(Fault::CannotOpen);
-    } else if found.as_ref().is_some_and(|file| file.len() == 0) && !backups::list(path).is_empty() {
-        return Err(Fault::Damaged("it is empty".into()));
+/// Opens the file, or makes it, and brings it up to the last of these formats. It may have something to tell the user.
+pub(super) fn open(path: &Path, formats: &[&str]) -> Result<(Connection, Vec<String>), Fault> {
+    match path.metadata() {
+        Ok(file) if !file.is_file() => return Err(Fault::CannotOpen),
+        Ok(file) if file.len() == 0 && !backups::list(path).is_empty() => {
+            return Err(Fault::Damaged("it is empty".into()));
+        }
+        Ok(file) if file.permissions().readonly() || is_in_read_only_folder(path) => return Err(Fault::ReadOnly),
+        _ => {}
     }
-    let mut connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
-    // Reading first would leave read-only journals behind, which spoil the file once it can be written again.
-    if connection.is_readonly(MAIN_DB)? || found.is_some_and(|file| file.permissions().readonly()) {
+    let warnings = journal::set_strays_aside(path)?;
+    let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+    if connection.is_readonly(MAIN_DB)? {
         return Err(Fault::ReadOnly);
     }
     let format = format_of(&connection, path, formats.len())?;
@@ -108,24 +82,30 @@ pub(super) fn open(path: &Path, formats: &[&str]) -> Result<Connection, Fault> {
         let saved = backups::keep(&connection, path, &format!("before-format-{}", formats.len()));
         saved.map_err(|fault| fault.refusal(Some(&backups::folder(path))))?;
     }
-    use_journal(&connection)?;
+    let mut connection = with_rollback_journal(connection, path)?;
     if format < formats.len() {
         migrate(&mut connection, formats, parts::seed)?;
     }
-    Ok(connection)
+    Ok((connection, warnings))
 }
 
-/// One flush to the disk for each command, and readers that never wait for a writer.
-fn use_journal(connection: &Connection) -> Result<(), Fault> {
-    // macOS flushes the drive's own cache only when asked this way.
-    connection.execute_batch("PRAGMA synchronous = full; PRAGMA fullfsync = on")?;
-    // When several programs switch a new file at once, SQLite turns all but one away without waiting.
+/// No journal can be made there, which SQLite would find out only at the first command.
+fn is_in_read_only_folder(path: &Path) -> bool {
+    let made = path.canonicalize().and_then(|path| tempfile::tempfile_in(path.parent().unwrap_or(&path)));
+    matches!(made.map_err(Fault::from), Err(Fault::ReadOnly))
+}
+
+/// Format 1 used a write-ahead log, which a program can leave only while no other has the file open.
+fn with_rollback_journal(mut connection: Connection, path: &Path) -> Result<Connection, Fault> {
     let began = Instant::now();
     loop {
-        match connection.pragma_update(None, "journal_mode", "wal").map_err(Fault::from) {
-            Err(Fault::Locked) if began.elapsed() < limits::LOCK_WAIT => std::thread::sleep(RETRY),
-            switched => return switched,
+        match use_rollback_journal(&connection) {
+            Err(Fault::Locked) if began.elapsed() < limits::LOCK_WAIT => drop(connection),
+            switched => return switched.map(|()| connection),
         }
+        // Programs that started together must not come back together.
+        std::thread::sleep(RETRY * (1 + getrandom::u32().unwrap_or(0) % 32));
+        connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     }
 }
 

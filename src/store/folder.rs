@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use rusqlite::{Connection, OpenFlags, OptionalExtension};
+use rusqlite::{OpenFlags, OptionalExtension};
 
-use super::file::beside;
-use super::{Campaign, backups, home};
+use super::connection::{beside, connect};
+use super::{Campaign, backups, home, journal};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::word::{capital, plain};
@@ -52,7 +52,10 @@ fn same_file(one: &Path, other: &Path) -> bool {
 
 /// Reads a name without loading the campaign or bringing its format up to date.
 fn peek_name(path: &Path) -> Option<String> {
-    let file = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE).ok()?;
+    if journal::has_stray(path) {
+        return None;
+    }
+    let file = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE).ok()?;
     file.query_row("SELECT value FROM settings WHERE key = ?1", [NAME], |row| row.get(0)).optional().ok()?
 }
 
@@ -129,7 +132,7 @@ impl CampaignFolder {
         let aside = (1..).map(|n| bin.join(format!("{stem}-{n}"))).find(|it| !it.exists()).unwrap_or_default();
         std::fs::create_dir_all(&aside).map_err(|error| self.unwritable(&error))?;
         // A journal may hold play, and must not be left for a new campaign of the same name to find.
-        let journals = ["-journal", "-wal", "-shm"].map(|ending| beside(&path, ending));
+        let journals = journal::ENDINGS.map(|ending| beside(&path, ending));
         for part in [path.clone()].into_iter().chain(journals).chain([backups::folder(&path)]).filter(|it| it.exists())
         {
             if let Err(error) = std::fs::rename(&part, aside.join(part.file_name().unwrap_or_default())) {

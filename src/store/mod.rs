@@ -4,12 +4,15 @@
 
 mod archive;
 mod backups;
+mod connection;
 mod demo;
 mod fault;
 mod file;
 mod folder;
 mod history;
 mod home;
+mod journal;
+mod opening;
 mod own_monsters;
 mod parts;
 mod questions;
@@ -18,9 +21,11 @@ mod random_packs;
 #[cfg(test)]
 mod random_play;
 mod restoring;
+mod snapshot;
 mod soundness;
 #[cfg(test)]
 mod tests;
+mod whole_file;
 
 use std::path::{Path, PathBuf};
 
@@ -34,6 +39,7 @@ pub use home::{default_campaign, default_campaign_path, home};
 pub use questions::Pending;
 pub use restoring::CheckedBackup;
 use rusqlite::{Connection, OptionalExtension, TransactionBehavior};
+pub use whole_file::write_whole;
 
 use self::fault::Fault;
 use self::questions::Attempt;
@@ -49,6 +55,8 @@ pub struct Campaign {
     path: Option<PathBuf>,
     /// Of the file at that path when it was opened.
     identity: Option<u64>,
+    /// The connection is then to a copy, which refuses every change.
+    read_only: bool,
     next_backup: Timestamp,
     /// Something amiss that does not stop the game.
     pub warning: Option<String>,
@@ -89,18 +97,6 @@ struct Writing<'a> {
 }
 
 impl Campaign {
-    /// Opens the file, or makes it if there is none.
-    pub fn open(path: &Path) -> Result<Self, Refusal> {
-        let lost = !path.exists() && !backups::list(path).is_empty();
-        let connection = file::open(path, file::FORMATS).map_err(|fault| fault.refusal(Some(path)))?;
-        let mut campaign = Self::over(connection, Some(path.to_owned()))?;
-        campaign.warning = lost.then(|| {
-            format!("{} was gone, so it starts empty. It has backups: see woundbook restore.", path.display())
-        });
-        campaign.back_up_daily();
-        Ok(campaign)
-    }
-
     pub fn in_memory() -> Result<Self, Refusal> {
         Self::over(file::in_memory().map_err(|fault| fault.refusal(None))?, None)
     }
@@ -111,7 +107,8 @@ impl Campaign {
         let state = connection.transaction().map_err(Fault::from).and_then(|file| State::load(&file));
         Ok(Self {
             state: state.map_err(|fault| fault.refusal(path.as_deref()))?,
-            identity: path.as_deref().and_then(file::identity),
+            identity: path.as_deref().and_then(connection::identity),
+            read_only: false,
             next_backup: Timestamp::UNIX_EPOCH,
             warning: None,
             bestiary: Bestiary::default(),
@@ -140,36 +137,31 @@ impl Campaign {
         self.state.head
     }
 
-    /// Lets go of the file, as dropping does, for a program that is about to end without unwinding.
-    pub fn close(&mut self) {
-        if let Ok(nothing) = Connection::open_in_memory() {
-            self.connection = nothing;
-        }
-    }
-
     /// Catches up with other programs that have the file open, and says whether there was news.
     pub fn refresh(&mut self) -> Result<bool, Refusal> {
         self.refresh_own_monsters();
+        if self.check_unmoved().is_err() {
+            return Ok(false);
+        }
         let Self { connection, state, .. } = self;
         let read = connection.transaction().map_err(Fault::from).and_then(|file| catch_up(&file, state));
         read.map_err(|fault| fault.refusal(self.path.as_deref()))
     }
 
     fn read<T>(&self, read: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T, Refusal> {
+        self.check_unmoved()?;
         read(&self.connection).map_err(|fault| fault.refusal(self.path()))
     }
 
     /// Holds the file's write lock from reading the state to saving what comes of it.
     fn write<T>(&mut self, work: impl FnOnce(&mut Writing) -> Result<T, Fault>) -> Result<T, Refusal> {
         self.refresh_own_monsters();
+        self.check_unmoved()?;
         self.back_up_daily();
-        let Self { connection, state, bestiary, random, path, identity, .. } = self;
+        let behavior = if self.read_only { TransactionBehavior::Deferred } else { TransactionBehavior::Immediate };
+        let Self { connection, state, bestiary, random, path, .. } = self;
         let attempt = || {
-            // What went into a deleted file would be lost with it.
-            if path.as_deref().and_then(file::identity) != *identity {
-                return Err(Fault::Moved);
-            }
-            let file = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let file = connection.transaction_with_behavior(behavior)?;
             catch_up(&file, state)?;
             let mut writing = Writing { file: &file, state, next: None, bestiary, random };
             let (result, next) = (work(&mut writing)?, writing.next);

@@ -8,9 +8,10 @@ use itertools::Itertools;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use rustc_hash::FxHashSet;
 
-use super::Campaign;
+use super::connection::{connect, use_rollback_journal};
 use super::fault::Fault;
-use super::file::{connect, known_format, migrate};
+use super::file::{known_format, migrate};
+use super::{Campaign, journal};
 use crate::bestiary::Bestiary;
 use crate::command::{self, Outcome};
 use crate::creature::Sheet;
@@ -32,7 +33,9 @@ pub(super) struct MonsterFile {
 
 impl MonsterFile {
     fn open(&self) -> Result<Connection, Fault> {
+        journal::set_strays_aside(&self.path)?;
         let mut file = connect(&self.path, OpenFlags::default())?;
+        use_rollback_journal(&file)?;
         if known_format(&file, FORMATS.len())? < FORMATS.len() {
             migrate(&mut file, FORMATS, |_| Ok(()))?;
         }

@@ -6,10 +6,11 @@ use itertools::Itertools;
 use rusqlite::types::Value;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
+use super::connection::{beside, connect};
 use super::fault::Fault;
-use super::file::{self, FORMATS, TABLES, beside, connect};
-use super::{Campaign, State, backups, parts};
-use crate::refusal::{Refusal, refuse};
+use super::file::{self, FORMATS, TABLES};
+use super::{State, backups, journal, snapshot};
+use crate::refusal::Refusal;
 
 /// A backup that has been read whole and brought up to the present format. Its own file is not changed.
 pub struct CheckedBackup {
@@ -20,15 +21,8 @@ pub struct CheckedBackup {
 
 impl CheckedBackup {
     pub fn read(path: &Path) -> Result<Self, Refusal> {
-        let read = || {
-            let original = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-            if file::format_of(&original, path, FORMATS.len())? == 0 {
-                return Err(Fault::Foreign);
-            }
-            // With no name, it is a temporary file that SQLite deletes.
-            let mut copy = Connection::open("")?;
-            backups::copy(&original, &mut copy)?;
-            file::migrate(&mut copy, FORMATS, parts::seed)?;
+        let read = || -> Result<Self, Fault> {
+            let copy = snapshot::take(path)?;
             let commands = State::load(&copy)?.head;
             Ok(Self { copy, commands })
         };
@@ -51,14 +45,14 @@ impl CheckedBackup {
 
     fn replace(&self, path: &Path) -> Result<Option<PathBuf>, Fault> {
         let aside = backups::new_name(path, "damaged")?.with_extension("old");
-        for ending in ["", "-wal", "-shm"].into_iter().filter(|ending| beside(path, ending).exists()) {
+        for ending in [""].into_iter().chain(journal::ENDINGS).filter(|ending| beside(path, ending).exists()) {
             std::fs::rename(beside(path, ending), beside(&aside, ending))?;
         }
         self.write_over(path, false).map(|_| Some(aside))
     }
 
     fn write_over(&self, path: &Path, keep_old: bool) -> Result<Option<PathBuf>, Fault> {
-        let mut connection = file::open(path, FORMATS)?;
+        let (mut connection, _) = file::open(path, FORMATS)?;
         let live = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let revision = State::load(&live)?.revision;
         // Under the write lock, so that no command falls between the copy and the change.
@@ -77,15 +71,5 @@ impl CheckedBackup {
         live.execute("UPDATE head SET revision = ?1", [revision + 1])?;
         live.commit()?;
         Ok(old)
-    }
-}
-
-impl Campaign {
-    /// Opens a campaign that must be there already.
-    pub fn open_existing(path: &Path) -> Result<Self, Refusal> {
-        if !path.exists() {
-            refuse!("There is no campaign at {}. Name one with --campaign FILE.", path.display());
-        }
-        Self::open(path)
     }
 }

@@ -8,6 +8,7 @@ use tempfile::{TempDir, tempdir};
 use crate::common::{Talk, feed, listing, replies, text, woundbook};
 
 const FILE: [&str; 2] = ["--campaign", "c.woundbook"];
+const SERVE: &[&str] = &["serve", "--no-open", "--port", "0", "--token", "t"];
 
 fn campaign() -> (TempDir, PathBuf) {
     let home = tempdir().unwrap();
@@ -18,9 +19,14 @@ fn campaign() -> (TempDir, PathBuf) {
 
 #[track_caller]
 fn assert_refused(home: &TempDir, cause: &str) {
+    assert_refused_by(home, cause, &[&["run", "-"], &["play"], &["backup"], SERVE]);
+}
+
+#[track_caller]
+fn assert_refused_by(home: &TempDir, cause: &str, commands: &[&[&str]]) {
     let state = || (listing(home.path()), std::fs::read(home.path().join(FILE[1])).ok());
     let before = state();
-    for args in [&["run", "-"][..], &["play"], &["backup"], &["serve", "--no-open", "--port", "0", "--token", "t"]] {
+    for &args in commands {
         let output = feed(home.path(), &[args, &FILE].concat(), "hit Ada 5\n");
         let told = text(&output.stderr);
         assert!(told.starts_with(FILE[1]) && told.contains(cause), "{args:?}: {told}");
@@ -100,7 +106,8 @@ fn a_campaign_that_is_marked_read_only_is_left_alone_even_by_root() {
     let mut marked = writable.clone();
     marked.set_readonly(true);
     std::fs::set_permissions(&path, marked).unwrap();
-    assert_refused(&home, "is read-only");
+    assert_refused_by(&home, "is read-only", &[&["play"], SERVE]);
+    assert!(replies(home.path(), &FILE, "hit Ada 5")[0]["error"]["message"].as_str().unwrap().contains("is read-only"));
     std::fs::set_permissions(&path, writable).unwrap();
     assert_eq!(replies(home.path(), &FILE, "hit Ada 5")[0]["ok"], true);
 }
@@ -152,7 +159,9 @@ fn a_disk_that_takes_no_more_keeps_every_answered_command() {
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", limited, env!("CARGO_BIN_EXE_woundbook")]).current_dir(&home).env("WOUNDBOOK_HOME", home.path());
     let mut talk = Talk::start(&mut shell);
-    let answers: Vec<_> = (0..50).map(|_| talk.ask("hit Ada 1")).collect();
+    // Each line is long, so that the file soon reaches the limit.
+    let hit = format!("hit Ada 1 # {}", "x".repeat(1_500));
+    let answers: Vec<_> = (0..50).map(|_| talk.ask(&hit)).collect();
     let saved = answers.iter().filter(|it| it["ok"] == true).count();
     assert!(saved > 0 && answers[49]["error"]["message"].as_str().unwrap().contains("full"), "{}", answers[49]);
     assert_eq!(talk.ask("show Ada")["creature"]["hp"], 60 - saved);

@@ -12,6 +12,7 @@ mod http;
 mod import;
 mod manual;
 mod nothing_lost;
+mod one_file;
 mod play;
 mod players;
 mod promises;

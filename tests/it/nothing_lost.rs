@@ -179,7 +179,7 @@ fn after_a_clean_exit_the_campaign_is_one_file_that_can_be_copied() {
 fn ctrl_c_and_a_closed_window_leave_one_file() {
     let home = party();
     let stop = |mut talk: Talk, signal: &str| {
-        assert!(listing(home.path()).len() > 1, "the journal is in use");
+        assert_eq!(listing(home.path()), [FILE[1]], "an open campaign is one file too");
         let kill = format!("kill -s {signal} {}", talk.child.id());
         assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         // Waiting would close its input, which also ends it.
@@ -201,4 +201,18 @@ fn ctrl_c_and_a_closed_window_leave_one_file() {
         stop(server.talk, signal);
     }
     assert_eq!(blows(&run(home.path()).ask("show")), 8);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_waits_for_the_save_in_hand() {
+    let home = party();
+    for _ in 0..10 {
+        let mut talk = run(home.path());
+        talk.ask(&format!("{BLOW}\n").repeat(200));
+        let kill = format!("kill -s INT {}", talk.child.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        while !talk.line().is_empty() {}
+        assert_eq!(listing(home.path()), [FILE[1]]);
+    }
 }
