@@ -8,6 +8,7 @@ temporary folder under target/, since /tmp is often memory, where a flush costs 
 """
 
 import os
+import shutil
 import sqlite3
 import statistics
 import subprocess
@@ -22,6 +23,8 @@ from pathlib import Path
 
 TARGET = Path(__file__).resolve().parent.parent / "target"
 PROGRAM = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else TARGET / "release" / "woundbook"
+# The long campaigns are played here, where a flush costs nothing, and measured on the disk.
+MEMORY = Path("/dev/shm")
 PARTY = [f"add {name} level=5 con=14 hp=60 ac=16" for name in ("Ada", "Bo", "Cy", "Di")]
 TABLE = [*PARTY, "add ogre x4", "fight"]
 ROUND = ["hit Ada 1d6+3 slashing", "next", "heal Ada 9", "hit ogre1 5 fire", "next", "heal ogre1 5"]
@@ -44,8 +47,9 @@ def each(campaign: Path, lines: list[str], count: int) -> float:
 
 
 def bare_commit(path: Path, count: int) -> float:
+    """Return the seconds for a commit of one row, with the journal and the flushes that a campaign has."""
     with closing(sqlite3.connect(path, isolation_level=None)) as file:
-        file.executescript("PRAGMA journal_mode = wal; PRAGMA synchronous = full; PRAGMA fullfsync = on")
+        file.executescript("PRAGMA journal_mode = delete; PRAGMA synchronous = extra; PRAGMA fullfsync = on")
         file.execute("CREATE TABLE IF NOT EXISTS log (id INTEGER PRIMARY KEY, line TEXT)")
         began = time.perf_counter()
         for _ in range(count):
@@ -66,7 +70,12 @@ def long_campaigns(folder: Path) -> list[bool]:
     print("1,000 commands, and 100,000")
     files = [folder / "short", folder / "long"]
     for file, count in zip(files, (1_000, 100_000), strict=True):
-        run(file, [*TABLE, *islice(cycle(ROUND), count - len(TABLE))])
+        with tempfile.TemporaryDirectory(dir=MEMORY if MEMORY.is_dir() else folder) as quick:
+            played = Path(quick) / file.name
+            run(played, [*TABLE, *islice(cycle(ROUND), count - len(TABLE))])
+            shutil.copyfile(played, file)
+        with file.open("r+b") as copy:
+            os.fsync(copy.fileno())
     results = []
     for title, line in (("open and one command", "next"), ("open and undo", "undo"), ("open and log", "log")):
         short, long = (partial(run, file, [line]) for file in files)
@@ -78,9 +87,9 @@ def long_campaigns(folder: Path) -> list[bool]:
 def saving(folder: Path) -> list[bool]:
     print("A bare durable SQLite commit, and a saved command")
     run(folder / "saved", TABLE)
-    bare = partial(bare_commit, folder / "bare", 3_000)
+    bare = partial(bare_commit, folder / "bare", 1_000)
     cases = (("hits, healing and turns", ROUND), ("undo and redo", ["undo", "redo"]))
-    return [compare(title, bare, partial(each, folder / "saved", lines, 3_000), 2, 7) for title, lines in cases]
+    return [compare(title, bare, partial(each, folder / "saved", lines, 1_000), 1.5, 7) for title, lines in cases]
 
 
 def crowds(folder: Path) -> list[bool]:

@@ -75,7 +75,7 @@ def evening() -> Iterator[str]:
 
 def measure(program: str, folder: Path) -> tuple[list[float], list[float], float]:
     bare = sqlite3.connect(folder / "bare.sqlite", isolation_level=None)
-    bare.executescript("PRAGMA journal_mode = wal; PRAGMA synchronous = full; CREATE TABLE log (line TEXT)")
+    bare.executescript("PRAGMA journal_mode = delete; PRAGMA synchronous = extra; CREATE TABLE log (line TEXT)")
     arguments = [program, "serve", "--no-open", "--port", "0", "--token", TOKEN]
     home = {**os.environ, "WOUNDBOOK_HOME": str(folder)}
     with subprocess.Popen(arguments, env=home, stdout=subprocess.PIPE, text=True) as server:

@@ -64,7 +64,8 @@ def licences(packages: list[Package]) -> str:
 
 def fill(folder: Path, program: Path, metadata: dict[str, Any]) -> None:
     shutil.copytree(ROOT / "docs", folder / "docs")
-    for file in (program, *(ROOT / name for name in ("README.md", "ATTRIBUTION.md", "LICENSE-MIT", "LICENSE-APACHE"))):
+    texts = ("README.md", "CONTRIBUTING.md", "ATTRIBUTION.md", "LICENSE-MIT", "LICENSE-APACHE")
+    for file in (program, *(ROOT / name for name in texts)):
         shutil.copy2(file, folder)
     (folder / "THIRD-PARTY-LICENSES.txt").write_text(licences(dependencies(metadata)), encoding="utf-8")
     (folder / "completions").mkdir()
