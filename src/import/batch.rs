@@ -167,7 +167,7 @@ impl Batch {
                     Arc::new(Sheet { body: chosen.map_or(&sheet.body, |old| &old.body).clone(), ..sheet.clone() });
                 Ok((
                     Creature::new(CreatureId(0), &sheet.name.clone(), sheet),
-                    if old.is_some() { Fate::Replaced } else { Fate::ListedCampaign },
+                    if old.is_some() { Fate::Replaced } else { Fate::Listed },
                 ))
             };
             match arrival {

@@ -72,7 +72,7 @@ impl Arrival {
     }
 
     pub fn is_for_bestiary(&self) -> bool {
-        matches!(self.fate, Fate::ListedCampaign | Fate::Replaced)
+        matches!(self.fate, Fate::Listed | Fate::Replaced)
     }
 
     /// A monster's guessed body, or the parts of a character's threshold.
@@ -110,7 +110,7 @@ impl Preview {
             (count(|fate| matches!(fate, Fate::Updated(_))), "character", "is updated", "are updated"),
             (count(|fate| *fate == Fate::Unchanged), "character", "is unchanged", "are unchanged"),
             (
-                count(|fate| matches!(fate, Fate::ListedCampaign | Fate::Replaced)),
+                count(|fate| matches!(fate, Fate::Listed | Fate::Replaced)),
                 "monster",
                 "goes into your bestiary",
                 "go into your bestiary",

@@ -19,7 +19,7 @@ pub enum Fate {
     Updated(String),
     Unchanged,
     /// A monster that is new to the user's bestiary.
-    ListedCampaign,
+    Listed,
     Replaced,
     /// It comes with a whole campaign.
     Restored,
@@ -29,7 +29,7 @@ impl Fate {
     /// For a column beside the name.
     pub fn label(&self) -> &str {
         match self {
-            Self::Joined | Self::ListedCampaign => "new",
+            Self::Joined | Self::Listed => "new",
             Self::Updated(_) => "updated",
             Self::Unchanged => "unchanged",
             Self::Replaced => "replaces yours",

@@ -87,7 +87,7 @@ impl Checker<'_> {
         let message = match path[..] {
             [""] => format!(
                 "The pack lacks {keys}. To state only what differs, begin it with: extends = \"{}\"",
-                super::file::BUILT_IN_ID
+                super::format::BUILT_IN_ID
             ),
             [section, id] if section != "recovery" => {
                 let near = nearest(id, self.ids(section).filter(|other| *other != id));

@@ -7,19 +7,11 @@ use toml::de::{DeTable, DeValue};
 
 use super::check::out_of_shape;
 use super::fault::{unknown, within};
+use super::format::{BUILT_IN_ID, FORMAT, OWN_KEYS, SECTIONS};
 use super::merge::{Merger, Node, items};
 use super::{Fault, Faults, OPTIONS, Options, Pack, Shape, sense};
 use crate::limits;
 use crate::word::{plain, slug};
-
-/// The version of the format that this release writes. It reads every earlier one.
-pub(super) const FORMAT: i64 = 1;
-/// What `extends` calls the built-in pack.
-pub(super) const BUILT_IN_ID: &str = "critical-injuries";
-/// Keys that are about the file, and no part of the pack.
-pub(super) const OWN_KEYS: [&str; 4] = ["format", "extends", "replace", "options"];
-/// What `replace` can name.
-pub(super) const SECTIONS: [&str; 5] = ["table", "damage-types", "injuries", "feats", "conditions"];
 
 /// A pack that has passed every check, and the options that its file sets.
 #[derive(Clone, Debug, PartialEq)]

@@ -211,11 +211,11 @@ pub(super) fn items<'n, 'a>(node: &'n Node<'a>) -> &'n [Node<'a>] {
 
 /// A key that belongs at the top but was written below a heading is a slip that TOML invites.
 fn misplaced(key: &str, shape: &Shape, place: &str) -> String {
-    let is_top = super::file::OWN_KEYS.contains(&key) || Shape::of_pack().field(key).is_some();
+    let is_top = super::format::OWN_KEYS.contains(&key) || Shape::of_pack().field(key).is_some();
     if is_top && !place.is_empty() {
         return format!("\"{key}\" belongs at the top of the file, above the first [heading].");
     }
-    let own = super::file::OWN_KEYS.into_iter().filter(|_| place.is_empty());
+    let own = super::format::OWN_KEYS.into_iter().filter(|_| place.is_empty());
     unknown(key, "key", shape.fields().iter().map(|field| field.key.as_str()).chain(own))
 }
 

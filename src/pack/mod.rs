@@ -6,6 +6,7 @@ mod edit;
 mod effect;
 mod fault;
 mod file;
+mod format;
 mod merge;
 mod options;
 mod roll_kind;
@@ -34,7 +35,7 @@ pub const BUILT_IN: &str = include_str!("critical-injuries.toml");
 
 /// The packs that come with the program, by the name that stands for their file.
 pub const SHIPPED: [(&str, &str); 4] = [
-    (file::BUILT_IN_ID, BUILT_IN),
+    (format::BUILT_IN_ID, BUILT_IN),
     ("scarlet-rot", include_str!("../../packs/scarlet-rot.toml")),
     ("gentle", include_str!("../../packs/gentle.toml")),
     ("grim", include_str!("../../packs/grim.toml")),

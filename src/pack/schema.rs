@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::file::{BUILT_IN_ID, FORMAT, SECTIONS};
+use super::format::{BUILT_IN_ID, FORMAT, SECTIONS};
 use super::{Field, OPTIONS, Pack, RuleFile, Shape};
 use crate::limits;
 

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use rusqlite::{OpenFlags, OptionalExtension};
 
 use super::connection::{beside, connect};
-use super::{Campaign, backups, home, journal};
+use super::home::{LAST, home};
+use super::{Campaign, backups, journal};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::word::{capital, plain};
@@ -14,8 +15,6 @@ use crate::word::{capital, plain};
 const EXTENSION: &str = "woundbook";
 /// The setting that holds a campaign's name.
 const NAME: &str = "name";
-/// The file that holds the file name of the campaign used last.
-const LAST: &str = "last-campaign";
 /// The folder that deleted campaigns are moved to.
 const DELETED: &str = "deleted";
 
@@ -26,12 +25,6 @@ pub struct ListedCampaign {
     /// Its file name, or its whole path if it is kept elsewhere.
     pub file: String,
     pub path: PathBuf,
-}
-
-/// The campaign that was last created or switched to, if it is still there.
-pub(super) fn last_used(home: &Path) -> Option<PathBuf> {
-    let file = std::fs::read_to_string(home.join(LAST)).ok()?;
-    Some(home.join(Path::new(file.trim()).file_name()?)).filter(|path| path.is_file())
 }
 
 fn name_of_file(path: Option<&Path>) -> String {

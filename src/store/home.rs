@@ -1,8 +1,11 @@
 //! The user's data folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::refusal::{Refusal, refuse};
+
+/// The file that holds the file name of the campaign used last.
+pub(super) const LAST: &str = "last-campaign";
 
 /// The folder of the user's campaigns and bestiary: `WOUNDBOOK_HOME`, or the system's place for such data.
 pub fn home() -> Result<PathBuf, Refusal> {
@@ -22,8 +25,14 @@ pub fn default_campaign() -> Result<PathBuf, Refusal> {
     default_campaign_path()
 }
 
-/// Where that campaign is or would be.
+/// The campaign that was last created or switched to, if it is still there.
+fn last_used(home: &Path) -> Option<PathBuf> {
+    let file = std::fs::read_to_string(home.join(LAST)).ok()?;
+    Some(home.join(Path::new(file.trim()).file_name()?)).filter(|path| path.is_file())
+}
+
+/// Where the default campaign is or would be.
 pub fn default_campaign_path() -> Result<PathBuf, Refusal> {
     let home = home()?;
-    Ok(super::folder::last_used(&home).unwrap_or_else(|| home.join("campaign.woundbook")))
+    Ok(last_used(&home).unwrap_or_else(|| home.join("campaign.woundbook")))
 }

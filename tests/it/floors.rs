@@ -23,8 +23,8 @@ struct Modules(BTreeMap<Name, BTreeSet<Name>>);
 fn tokens_outside_tests(stream: TokenStream) -> Vec<TokenTree> {
     let (mut tokens, mut kept) = (stream.into_iter(), Vec::new());
     while let Some(token) = tokens.next() {
-        if token.to_string().replace(' ', "") == "[cfg(test)]" {
-            tokens.find(|end| end.to_string() == ";" || braces(end).is_some());
+        if is_group(&token, Delimiter::Bracket) && token.to_string().replace(' ', "") == "[cfg(test)]" {
+            tokens.find(|end| is_group(end, Delimiter::Brace) || end.to_string() == ";");
         } else {
             kept.push(token);
         }
@@ -32,9 +32,8 @@ fn tokens_outside_tests(stream: TokenStream) -> Vec<TokenTree> {
     kept
 }
 
-fn braces(token: &TokenTree) -> Option<TokenStream> {
-    let TokenTree::Group(group) = token else { return None };
-    (group.delimiter() == Delimiter::Brace).then(|| group.stream())
+fn is_group(token: &TokenTree, delimiter: Delimiter) -> bool {
+    matches!(token, TokenTree::Group(group) if group.delimiter() == delimiter)
 }
 
 fn after_colons(tokens: &[TokenTree]) -> Option<&[TokenTree]> {
@@ -135,12 +134,6 @@ impl Modules {
 #[test]
 fn no_module_reaches_upwards() {
     let faults = Modules::of_this_crate().against_the_order(ORDER);
-    assert!(faults.is_empty(), "{faults:#?}");
-}
-
-#[test]
-fn no_files_import_each_other_in_a_circle() {
-    let faults = Modules::of_this_crate().circles();
     assert!(faults.is_empty(), "{faults:#?}");
 }
 

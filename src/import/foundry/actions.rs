@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::activity;
-use super::actor::{Actor, system};
+use super::actor::Actor;
 use super::description::{summary, wording};
+use super::item::system;
 use crate::creature::{Action, SpellList};
 use crate::import::loose::Loose;
 use crate::import::prose::{self, Entry};
@@ -19,7 +20,7 @@ pub fn read(actor: &mut Actor) {
 
 fn character(actor: &mut Actor) {
     let features = |name: &'static str| actor.items("feat").filter(move |item| item["name"].text().starts_with(name));
-    let fighter = actor.items("class").filter(|class| class["name"] == "Fighter").map(super::actor::levels).max();
+    let fighter = actor.items("class").filter(|class| class["name"] == "Fighter").map(super::item::levels).max();
     let times = features("Extra Attack").next().map(|_| match fighter {
         Some(20..) => 4,
         Some(11..) => 3,

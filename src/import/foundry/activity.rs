@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::actor::{Actor, has_property, sort, system};
+use super::actor::Actor;
+use super::item::{has_property, sort, system};
 use crate::creature::{Ability, Action, ActionSave, Hands, Reach, Timing};
 use crate::dice::{Damage, DamagePart};
 use crate::import::Figure;

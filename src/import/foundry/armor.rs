@@ -1,6 +1,7 @@
 //! Armor, shield and AC.
 
-use super::actor::{Actor, is_magic, sort, system};
+use super::actor::Actor;
+use super::item::{is_magic, sort, system};
 use crate::creature::{Ability, Armor, Side};
 use crate::import::Figure;
 use crate::import::loose::{Loose, narrow};

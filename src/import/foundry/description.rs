@@ -3,7 +3,7 @@
 use regex::Captures;
 use serde_json::Value;
 
-use super::actor::system;
+use super::item::system;
 use crate::creature::{Action, Reach};
 use crate::import::loose::Loose;
 use crate::import::prose::pattern;

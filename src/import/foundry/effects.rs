@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::actor::system;
+use super::item::system;
 use crate::import::loose::Loose;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -7,12 +7,14 @@ mod armor;
 mod description;
 mod effects;
 mod formula;
+mod item;
 mod traits;
 
 use serde_json::Value;
 use strum::VariantArray;
 
-use self::actor::{Actor, advancements, levels, system};
+use self::actor::Actor;
+use self::item::{advancements, levels, system};
 use super::character::{feats, include, proficiency};
 use super::loose::{Loose, narrow};
 use super::{Figure, Found, Need, monster};

@@ -3,7 +3,8 @@
 use serde_json::Value;
 use strum::VariantArray;
 
-use super::actor::{Actor, system};
+use super::actor::Actor;
+use super::item::system;
 use crate::creature::Size;
 use crate::import::character::{feet, include};
 use crate::import::loose::{Loose, narrow};

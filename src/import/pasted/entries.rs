@@ -1,6 +1,6 @@
 //! A block's traits and actions: where each starts, and which section it is in.
 
-use super::markup::Line;
+use super::line::Line;
 use crate::creature::Timing;
 use crate::import::prose::{Entry, SPELL_HEADING, pattern};
 use crate::word::fold;

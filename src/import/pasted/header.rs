@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::markup::Line;
+use super::line::Line;
 use super::{abilities, entries};
 use crate::creature::{Ability, Challenge};
 use crate::import::prose::{self, Defence, pattern};

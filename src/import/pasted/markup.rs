@@ -1,18 +1,8 @@
 //! Plain lines out of HTML, Markdown and the marks of Homebrewery and Obsidian.
 
 use super::header::split_fields;
+use super::line::Line;
 use crate::import::prose::{pattern, tidy};
-
-/// A line that has words or figures on it.
-pub struct Line {
-    pub text: String,
-    /// Its depth as a heading, or 0.
-    pub heading: usize,
-    /// The bold words that it starts with.
-    pub bold: Option<String>,
-    /// Whether it is known to start a paragraph.
-    pub apart: bool,
-}
 
 pub fn lines(text: &str) -> Vec<Line> {
     let text = pattern!(r"\A\s*---\r?\n(?:[\w_-]+:.*\n|[ \t-].+\n)+?---").replace(text, |front: &regex::Captures| {

@@ -3,6 +3,7 @@
 mod abilities;
 mod entries;
 mod header;
+mod line;
 mod markup;
 mod subtitle;
 
@@ -14,7 +15,7 @@ use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::word::capital;
 use header::{Field, field};
-use markup::Line;
+use line::Line;
 
 /// How many lines may stand between a block's name, its type and its first figures.
 const NEAR: usize = 6;

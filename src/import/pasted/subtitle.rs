@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::header::field;
-use super::markup::Line;
+use super::line::Line;
 use super::{Start, ends, is_name};
 
 /// Takes the upper title for the name where the block's wording speaks of it, and not of the lower.
