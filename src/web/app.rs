@@ -7,8 +7,9 @@ use std::sync::{Arc, OnceLock};
 use serde_json::Value;
 use tokio::sync::{Mutex, watch};
 
+use super::links::{Links, Reach};
 use super::pages::{LOG_ENTRIES, View};
-use super::players::{Links, Reach, Sight};
+use super::sight::Sight;
 use crate::bestiary::Bestiary;
 use crate::limits;
 use crate::refusal::Refusal;

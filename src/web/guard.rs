@@ -13,9 +13,9 @@ use futures_util::StreamExt;
 use tokio::time::{Instant, timeout_at};
 
 use super::pages::PAGES;
-use super::site::turned_away;
 use super::token::same;
-use super::wire::rejected;
+use super::visit::{is_visit, turned_away};
+use super::wire::{encoded, rejected};
 use crate::limits;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
@@ -28,18 +28,8 @@ pub struct Door {
     pub lan: bool,
 }
 
-pub fn encoded(text: &str) -> String {
-    form_urlencoded::byte_serialize(text.as_bytes()).collect()
-}
-
 fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()
-}
-
-/// Whether a browser is opening a page, and no program is asking for data.
-pub fn is_visit(request: &Request) -> bool {
-    request.method() == Method::GET
-        && text(request.headers(), header::ACCEPT).is_some_and(|it| it.contains("text/html"))
 }
 
 impl Door {

@@ -12,8 +12,9 @@ use hyper_util::service::TowerToHyperService;
 use tokio::task::JoinSet;
 
 use super::app::App;
-use super::guard::{Door, encoded};
-use super::players::Reach;
+use super::guard::Door;
+use super::links::Reach;
+use super::wire::encoded;
 use super::{live, site, token};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};

@@ -1,13 +1,18 @@
 //! Pushing a page's live regions to the browser after every change.
 
+use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::extract::{Query, State};
+use axum::http::StatusCode;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 
-use super::app::{App, Snapshot};
+use super::app::{App, Snapshot, run_blocking};
+use super::pages::PAGES;
+use super::wire::rejected;
 
 /// How soon a change by another program is seen.
 const POLL: Duration = Duration::from_millis(100);
@@ -45,6 +50,24 @@ pub fn stream<Drawn: Future<Output = Frame> + Send + 'static>(
         }
     });
     Sse::new(events).keep_alive(KeepAlive::new().event(Event::default().event("alive").data("."))).into_response()
+}
+
+/// Follows one of the game master's pages.
+pub async fn events(State(app): State<App>, Query(mut query): Query<BTreeMap<String, String>>) -> Response {
+    let path = query.remove("page").unwrap_or_else(|| "/".into());
+    let Some(page) = PAGES.iter().find(|page| page.path == path) else {
+        return rejected(StatusCode::NOT_FOUND, "There is no such page. Give its path, as in page=/camp.");
+    };
+    let query = Arc::new(query);
+    stream(&app, move |snapshot| {
+        let (query, revision) = (query.clone(), snapshot.revision);
+        async move {
+            match run_blocking(move || Ok((page.live)(&snapshot.view(page.path, &query)))).await {
+                Ok(regions) => Frame::Send(event(&regions.0).id(revision.to_string())),
+                Err(_) => Frame::End,
+            }
+        }
+    })
 }
 
 /// Looks for what the terminal has done, for as long as the server runs.

@@ -6,14 +6,18 @@
 mod api;
 mod app;
 mod guard;
+mod links;
 mod listen;
 mod live;
 mod pages;
 mod players;
 mod press;
+mod route;
 mod seen;
+mod sight;
 mod site;
 mod token;
+mod visit;
 mod wire;
 
 pub use listen::{Server, Settings};

@@ -9,15 +9,14 @@ use axum::http::{StatusCode, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use maud::{DOCTYPE, html};
 
-use super::api::{self, Audience};
 use super::app::{App, run_blocking};
-use super::guard::{self, Door, is_visit};
-use super::live::{self, Frame};
+use super::guard::{self, Door};
 use super::pages::{ASSETS, PAGES, Page};
-use super::press;
+use super::route::Audience;
+use super::visit::{is_visit, turned_away};
 use super::wire::rejected;
+use super::{api, press};
 use crate::limits;
 
 type Params = BTreeMap<String, String>;
@@ -61,43 +60,4 @@ async fn whole(app: App, page: &'static Page, query: Params) -> Response {
         Ok(page) => page.into_response(),
         Err(refusal) => turned_away(true, StatusCode::INTERNAL_SERVER_ERROR, &refusal.message),
     }
-}
-
-pub async fn events(State(app): State<App>, Query(mut query): Query<Params>) -> Response {
-    let path = query.remove("page").unwrap_or_else(|| "/".into());
-    let Some(page) = PAGES.iter().find(|page| page.path == path) else {
-        return rejected(StatusCode::NOT_FOUND, "There is no such page. Give its path, as in page=/camp.");
-    };
-    let query = Arc::new(query);
-    live::stream(&app, move |snapshot| {
-        let (query, revision) = (query.clone(), snapshot.revision);
-        async move {
-            match run_blocking(move || Ok((page.live)(&snapshot.view(page.path, &query)))).await {
-                Ok(regions) => Frame::Send(live::event(&regions.0).id(revision.to_string())),
-                Err(_) => Frame::End,
-            }
-        }
-    })
-}
-
-/// A page for a person, and JSON for a program.
-pub fn turned_away(visit: bool, status: StatusCode, message: &str) -> Response {
-    if !visit {
-        return rejected(status, message);
-    }
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "Woundbook" }
-                link rel="icon" href="/assets/icon.svg";
-                link rel="stylesheet" href="/assets/base.css";
-                link rel="stylesheet" href="/assets/camp.css";
-            }
-            body { main.turned-away { h1 { "Woundbook" } p { (message) } } }
-        }
-    };
-    (status, page).into_response()
 }

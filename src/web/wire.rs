@@ -96,3 +96,12 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Sent<T> {
         })
     }
 }
+
+/// Text as a value in a query.
+pub fn encoded(text: &str) -> String {
+    form_urlencoded::byte_serialize(text.as_bytes()).collect()
+}
+
+pub fn question_number(id: &str) -> Result<i64, Refusal> {
+    id.parse().map_err(|_| Refusal::new("A question's id is a whole number."))
+}

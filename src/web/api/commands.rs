@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::questions::Waiting;
+use super::waiting::Waiting;
 use crate::command::{self, Reply};
 use crate::dice::DiceMode;
 use crate::limits;

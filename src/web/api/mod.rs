@@ -6,15 +6,14 @@ mod files;
 mod preview;
 mod questions;
 mod reading;
-mod route;
 mod rules;
 mod simulate;
+mod waiting;
 
 pub use commands::{CommandResult, carry_out};
-pub use questions::number as question_number;
-pub use route::{Audience, Route};
 
-use super::site;
+use super::live;
+use super::route::{self, Route};
 use super::wire::Nothing;
 
 pub fn routes() -> Vec<Route> {
@@ -66,8 +65,9 @@ pub fn routes() -> Vec<Route> {
         Route::post("/api/simulation/replay", "Read one simulated run as a log", simulate::replay)
             .takes::<simulate::Rerun>()
             .gives::<simulate::Replayed>(),
-        Route::get("/api/openapi.json", "Read this description", route::openapi).sends("application/json"),
-        Route::get("/events", "Follow the live regions of `page`", site::events).sends("text/event-stream"),
+        Route::get("/api/openapi.json", "Read this description", async || route::openapi(routes()))
+            .sends("application/json"),
+        Route::get("/events", "Follow the live regions of `page`", live::events).sends("text/event-stream"),
     ];
     routes.extend(super::players::routes());
     routes

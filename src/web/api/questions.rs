@@ -5,28 +5,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::commands::CommandResult;
-use crate::narrate::Prompt;
-use crate::refusal::Refusal;
-use crate::store::Pending;
+use super::waiting::Waiting;
 use crate::web::app::App;
-use crate::web::wire::{Answer, Nothing, Sent, accepted};
-
-/// A die that a command waits for.
-#[derive(Serialize, JsonSchema)]
-pub struct Waiting {
-    /// Each die has a new one, so that it is answered once.
-    id: i64,
-    /// The command that waits.
-    line: String,
-    #[serde(flatten)]
-    prompt: Prompt,
-}
-
-impl From<Pending> for Waiting {
-    fn from(Pending { id, line, prompt }: Pending) -> Self {
-        Self { id, line, prompt }
-    }
-}
+use crate::web::wire::{Answer, Nothing, Sent, accepted, question_number};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Questions {
@@ -45,10 +26,6 @@ pub struct Rolled {
     rest: bool,
 }
 
-pub fn number(id: &str) -> Result<i64, Refusal> {
-    id.parse().map_err(|_| Refusal::new("A question's id is a whole number."))
-}
-
 pub async fn list(State(app): State<App>) -> Answer<Questions> {
     accepted(Questions { questions: app.fresh().await?.pending.iter().cloned().map(Into::into).collect() })
 }
@@ -58,7 +35,7 @@ pub async fn answer(
     Path(id): Path<String>,
     Sent(rolled): Sent<Rolled>,
 ) -> Answer<CommandResult> {
-    let id = number(&id)?;
+    let id = question_number(&id)?;
     let step = app.with(
         move |campaign| if rolled.rest { campaign.roll_the_rest(id) } else { campaign.answer(id, &rolled.answer) },
     );
@@ -66,7 +43,7 @@ pub async fn answer(
 }
 
 pub async fn dismiss(State(app): State<App>, Path(id): Path<String>) -> Answer<Nothing> {
-    let id = number(&id)?;
+    let id = question_number(&id)?;
     app.with(move |campaign| campaign.dismiss(id)).await?;
     accepted(Nothing {})
 }

@@ -5,7 +5,7 @@ use axum::extract::{Query, State};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::questions::Waiting;
+use super::waiting::Waiting;
 use crate::command::{self, Outcome, Reply};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};

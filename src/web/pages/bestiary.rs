@@ -13,7 +13,7 @@ use crate::creature::Creature;
 use crate::narrate::{heading, stat_block};
 use crate::rules::{Event, Table};
 use crate::sheet::{Challenge, Sheet};
-use crate::web::guard::encoded;
+use crate::web::wire::encoded;
 use crate::word::{capital, counted, fold, slug};
 
 /// Monsters on one page of the list.

@@ -9,7 +9,7 @@ use crate::creature::Sheet;
 use crate::export::Export;
 use crate::import::FORMATS;
 use crate::narrate::{describe_body, heading};
-use crate::web::guard::encoded;
+use crate::web::wire::encoded;
 use crate::word::{capital, counted, fold};
 
 const SHOWN: usize = 30;

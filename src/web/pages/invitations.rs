@@ -118,7 +118,7 @@ mod tests {
     use super::*;
     use crate::store::Campaign;
     use crate::web::app::App;
-    use crate::web::players::Reach;
+    use crate::web::links::Reach;
 
     fn page(reach: Reach) -> String {
         let mut campaign = Campaign::in_memory().unwrap();

@@ -64,7 +64,7 @@ use maud::Markup;
 pub use parts::blocks;
 pub use rule_form::{refused_edit, rule_form};
 
-use super::players::{Links, Reach};
+use super::links::{Links, Reach};
 use crate::bestiary::Bestiary;
 use crate::creature::Creature;
 use crate::dice::CreatureId;

@@ -1,29 +1,26 @@
 //! The players' side: a phone page for each character, and a shared view. Each is opened by a key in its address.
 //!
-//! Nothing here is drawn from the table itself. It all comes from [`sight`] and [`own`], which leave the secrets out.
+//! Nothing here is drawn from the table itself. It all comes from [`Sight`] and [`Own`], which leave the secrets out.
 
-mod links;
 mod own;
 mod page;
-mod sight;
 
 use std::future::ready;
 
 use axum::extract::{Path, Request, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-pub use links::{Links, Reach, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use sight::Sight;
 
 use self::own::Own;
-use super::api::{Route, question_number};
 use super::app::{App, Snapshot};
-use super::guard::is_visit;
+use super::links::{Links, Seat};
 use super::live::{self, Frame};
-use super::site::turned_away;
-use super::wire::{Answer, Sent, accepted};
+use super::route::Route;
+use super::sight::Sight;
+use super::visit::{is_visit, turned_away};
+use super::wire::{Answer, Sent, accepted, question_number};
 use crate::refusal::{Refusal, refuse};
 use crate::store::{Campaign, Step};
 

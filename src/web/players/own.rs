@@ -3,12 +3,12 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::sight::{HitPoints, News, Sight};
 use crate::creature::{Condition, Creature, Injury, Status, Until};
 use crate::dice::CreatureId;
 use crate::narrate::{Figure, InjuryCard, LineKind, Prompt, Summary, condition_label, describe_effects};
 use crate::rules::{Scene, Table};
 use crate::store::Pending;
+use crate::web::sight::{HitPoints, News, Sight};
 
 /// Ids count every creature ever added, so a gap in them would give one away.
 const NOBODY: CreatureId = CreatureId(0);

@@ -4,12 +4,12 @@ use maud::{Markup, html};
 
 use super::PlayerState;
 use super::own::Own;
-use super::sight::{HitPoints, News, Seen, Sight};
 use crate::creature::Status;
 use crate::web::pages::body::body_diagram;
 use crate::web::pages::cards::{injury_card, question_card};
 use crate::web::pages::layout::document;
 use crate::web::pages::parts::{chip, death_saves, hit_points, hit_points_bar, stat};
+use crate::web::sight::{HitPoints, News, Seen, Sight};
 use crate::word::capital;
 
 pub fn whole(state: &PlayerState, key: &str) -> Markup {

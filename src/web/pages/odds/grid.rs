@@ -10,9 +10,9 @@ use crate::narrate::percent;
 use crate::odds::of_routine;
 use crate::refusal::Refusal;
 use crate::rules::Table;
-use crate::web::guard::encoded;
 use crate::web::pages::View;
 use crate::web::pages::controls::{self, choices, or_else};
+use crate::web::wire::encoded;
 use crate::word::counted;
 
 /// The page is drawn again after each key and each command, so its grid must stay quick.

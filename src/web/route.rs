@@ -8,8 +8,8 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
-use crate::web::app::App;
-use crate::web::wire::{Accepted, Refused};
+use super::app::App;
+use super::wire::{Accepted, Refused};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Audience {
@@ -110,10 +110,10 @@ impl Route {
     }
 }
 
-pub async fn openapi() -> Json<Value> {
+pub fn openapi(routes: Vec<Route>) -> Json<Value> {
     let settings = SchemaSettings::draft2020_12().with(|it| it.definitions_path = "/components/schemas".into());
     let (mut types, mut paths) = (settings.into_generator(), json!({}));
-    for route in super::routes() {
+    for route in routes {
         paths[route.path][route.method] = route.operation(&mut types);
     }
     Json(json!({

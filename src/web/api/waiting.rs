@@ -1,0 +1,24 @@
+//! A waiting command, as the API shows it.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::narrate::Prompt;
+use crate::store::Pending;
+
+/// A die that a command waits for.
+#[derive(Serialize, JsonSchema)]
+pub struct Waiting {
+    /// Each die has a new one, so that it is answered once.
+    id: i64,
+    /// The command that waits.
+    line: String,
+    #[serde(flatten)]
+    prompt: Prompt,
+}
+
+impl From<Pending> for Waiting {
+    fn from(Pending { id, line, prompt }: Pending) -> Self {
+        Self { id, line, prompt }
+    }
+}
