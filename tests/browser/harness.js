@@ -16,12 +16,12 @@ export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, is
 export const PROGRAM = process.env.WOUNDBOOK ?? fileURLToPath(new URL("../../target/debug/woundbook", import.meta.url));
 
 const TOKEN = "a-token-for-the-browser-tests";
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
 
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+/** The path in this environment variable, or else of the first of these names on the PATH. */
+export function findProgram(variable, ...names) {
   const places = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
-  return process.env.CHROMIUM ?? places.find(existsSync) ?? assert.fail("Install Chromium, or give its path in CHROMIUM.");
+  return process.env[variable] ?? places.find(existsSync) ?? assert.fail(`Install ${names[0]}, or give its path in ${variable}.`);
 }
 
 /** Waits until the page shows its present query, and all that it has sent. */
@@ -63,9 +63,14 @@ export class Table {
   }
 
   /** Calls the API as the game master. */
-  async api(path, body, method = body ? "POST" : "GET") {
+  async send(path, body, method = body ? "POST" : "GET") {
     const headers = { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" };
-    const reply = await (await fetch(this.url + path, { method, headers, body: JSON.stringify(body) })).json();
+    return (await fetch(this.url + path, { method, headers, body: JSON.stringify(body) })).json();
+  }
+
+  /** The same, and fails on a refusal. */
+  async api(path, body, method) {
+    const reply = await this.send(path, body, method);
     assert.ok(reply.ok, `${path} ${JSON.stringify(body)}: ${reply.error?.message}`);
     return reply;
   }
@@ -79,20 +84,20 @@ export class Table {
   }
 
   /** Waits until a game master could have seen the last change. A press before that is for what was there before. */
-  async takenIn() {
-    await this.caughtUp();
-    await this.page.evaluate(async () => {
+  async takenIn(page = this.page) {
+    await this.caughtUp(page);
+    await page.evaluate(async () => {
       const { seen } = await import("/assets/seen.js");
       while (JSON.stringify(seen()) !== document.getElementById("status").dataset.seen) await new Promise((go) => setTimeout(go, 20));
     });
   }
 
   /** Waits until the game master's page shows the last change. */
-  async caughtUp() {
-    await settled(this.page);
+  async caughtUp(page = this.page) {
+    await settled(page);
     const html = await (await fetch(this.url, { headers: { authorization: `Bearer ${TOKEN}` } })).text();
     const revision = Number(html.match(/data-revision="(\d+)"/)[1]);
-    await this.page.waitForFunction((least) => document.getElementById("status").dataset.revision >= least, revision);
+    await page.waitForFunction((least) => document.getElementById("status").dataset.revision >= least, revision);
   }
 
   /** A creature as `show` gives it, once the page has sent all that it was asked to. */
@@ -101,9 +106,35 @@ export class Table {
     return (await this.api("/api/commands", { line: `show "${name}"` })).creature;
   }
 
+  /** The commands in the log, oldest first. */
+  async log() {
+    return (await this.api("/api/log?count=500")).entries;
+  }
+
+  /** The titles of the questions that wait, oldest first. */
+  async questions() {
+    return (await this.api("/api/questions")).questions.map(({ title }) => title);
+  }
+
+  /** Runs a command behind the page's back as the page would, so that real dice are asked for. */
+  async ask(line) {
+    const reply = await this.api("/api/commands", { line, dice: "table" });
+    if (this.page) await this.takenIn();
+    return reply;
+  }
+
+  /** The phone of the character with this name. */
+  async phone(name) {
+    const { players } = await this.api("/api/players");
+    const page = await this.newPage(PHONE);
+    await page.goto(this.url + players.find((player) => player.name === name).path);
+    await settled(page);
+    return page;
+  }
+
   /** A page in a browser profile of its own, with no cookie: a player's phone, say. */
   async newPage(options = LAPTOP) {
-    this.browser ??= await chromium.launch({ executablePath: findChromium() });
+    this.browser ??= await chromium.launch({ executablePath: findProgram("CHROMIUM", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable") });
     const page = await (await this.browser.newContext(options)).newPage();
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.faults.push(error.stack));
@@ -113,11 +144,16 @@ export class Table {
     return page;
   }
 
-  /** Goes to one of the game master's pages. */
-  async visit(path, page = this.page) {
+  /** The whole address of one of the game master's pages. */
+  address(path) {
     const url = new URL(path, this.url);
     url.searchParams.set("token", TOKEN);
-    await page.goto(url.href);
+    return url.href;
+  }
+
+  /** Goes to one of the game master's pages. */
+  async visit(path, page = this.page) {
+    await page.goto(this.address(path));
     await settled(page);
   }
 
@@ -138,16 +174,19 @@ export class Table {
   }
 }
 
-/**
- * A fresh campaign with the game master's page open, closed when the test `t` ends.
- * `demo` plays the demo and `lines` are run before the page opens. Other options go to Playwright's context.
- */
-export async function open(t, { demo = false, lines = [], path = "/", ...options } = {}) {
+/** A fresh campaign, closed when the test `t` ends. `demo` plays the demo, and then `lines` are run. */
+export async function serve(t, { demo = false, lines = [] } = {}) {
   const table = new Table();
   t.after(() => table.close());
   await table.start();
   if (demo) await table.api("/api/demo", {});
   await table.run(...lines);
+  return table;
+}
+
+/** The same, with the game master's page open. Other options go to Playwright's context. */
+export async function open(t, { demo, lines, path = "/", ...options } = {}) {
+  const table = await serve(t, { demo, lines });
   table.page = await table.newPage({ ...LAPTOP, ...options });
   await table.visit(path);
   return table;

@@ -2,6 +2,7 @@
 
 import { command } from "./api.js";
 import { hold } from "./busy.js";
+import { foreseeAnswer } from "./cards.js";
 import { report } from "./notice.js";
 import { foreseen, preview } from "./preview.js";
 
@@ -58,14 +59,16 @@ async function look(keepOffer = false) {
   const line = box().value;
   if (!keepOffer) offer = { stem: "", words: [], chosen: -1 };
   part("ghost").textContent = "";
-  const seen = line.trim() ? await preview(line) : {};
+  const answer = foreseeAnswer(box());
+  const seen = line.trim() && !answer ? await preview(line) : {};
   if (line !== box().value) return;
   const { stem = "", words = [] } = seen.completion ?? {};
   if (!keepOffer) offer = { stem, words: words.slice(0, OFFERED), chosen: -1 };
   drawOffer();
   const usage = seen.usage ? `${seen.usage} · ${seen.about}` : "";
   // A half-typed word is no mistake yet.
-  if (seen.error) say(offer.words.length > 0 ? usage : seen.error.message);
+  if (answer) say(answer, "would");
+  else if (seen.error) say(offer.words.length > 0 ? usage : seen.error.message);
   else if (foreseen(seen)) say(`Enter: ${foreseen(seen)}`, "would");
   else say(usage);
 }
@@ -124,6 +127,7 @@ export function start() {
   box().addEventListener("keydown", keydown);
   box().addEventListener("blur", drawOffer);
   part("command-form").addEventListener("submit", submit);
+  part("command-form").addEventListener("reset", () => say(""));
   part("completions").addEventListener("mousedown", (event) => {
     event.preventDefault();
     const word = event.target instanceof HTMLLIElement && event.target.textContent;

@@ -8,6 +8,9 @@ const LATE_MS = 5000;
 /** The same when another card waits, whose number is likely to come next. */
 const LATE_WITH_NEXT_MS = 1500;
 
+/** Faces, their sum or a total: what a card takes. */
+const ROLL = /^(=.*|[\d ,+]+)$/;
+
 /** @type {Element[]} */
 let shown = [];
 /** The cards that this page has answered or closed. */
@@ -22,14 +25,33 @@ let asked = 0;
 const cards = () => [...document.querySelectorAll("#questions .question")];
 
 /** @param {Element} card */
-export const titleOf = (card) => card.querySelector("h3")?.textContent ?? "";
+const titleOf = (card) => card.querySelector("h3")?.textContent ?? "";
 
 /** @param {string} line */
 export const isWaiting = (line) => cards().some((card) => card.getAttribute("data-line") === line);
 
+/** @type {WeakMap<EventTarget, Element | undefined>} for other boxes, the card that was asking when typing began */
+const askingThen = new WeakMap();
+
 /** The card that a number is for, if its first digit is typed now. It may have gone. */
 export function cardForNumber() {
   return taken && performance.now() < taken.until ? taken.card : cards()[0];
+}
+
+/**
+ * A bare number in the damage box or the command bar is for a card, if one was asking.
+ * @param {HTMLInputElement} box
+ */
+const cardFor = (box) => (ROLL.test(box.value) ? askingThen.get(box) : undefined);
+
+/**
+ * What Enter in that box would do, if its text is for a card.
+ * @param {HTMLInputElement} box
+ */
+export function foreseeAnswer(box) {
+  const card = cardFor(box);
+  if (!card) return "";
+  return card.isConnected ? `Enter answers “${titleOf(card)}”.` : `“${titleOf(card)}” was already answered or closed.`;
 }
 
 /** The game master has turned to something else. */
@@ -55,12 +77,11 @@ export function sayTooLate(card) {
  * @param {Element} card
  * @param {string} typed nothing has it rolled
  */
-export function answer(card, typed) {
+function answer(card, typed) {
   const box = card.querySelector("input");
   forgetTaken();
   if (!card.isConnected || !box) return sayTooLate(card);
   box.value = typed;
-  box.focus();
   box.form?.requestSubmit();
 }
 
@@ -70,6 +91,8 @@ function focusAsked() {
   if (!(box instanceof HTMLInputElement) || document.querySelector("dialog[open]")) return;
   asked = 0;
   forgetTaken();
+  // What is typed next in the command bar may be another command, whose letters must not become shortcuts.
+  if (document.activeElement?.id === "command") return;
   // On a touch screen the focus would bring up a keyboard over the card's buttons.
   if (matchMedia("(pointer: coarse)").matches) box.closest("article")?.scrollIntoView({ block: "nearest" });
   else box.focus();
@@ -89,17 +112,23 @@ function noteLosses() {
 }
 
 /**
- * Enter alone has the die rolled.
+ * Enter reaches a card from outside it too. Alone, it has the die rolled.
  * @param {KeyboardEvent} event
  */
 function keydown(event) {
   const { target, key } = event;
-  if (key !== "Enter" || !(target instanceof Element)) return;
-  const own = target.matches(".question input:placeholder-shown");
-  const card = own ? target.closest(".question") : target.matches("body, main, #amount:placeholder-shown") && cardForNumber();
+  if (key !== "Enter" || event.isComposing || !(target instanceof Element) || !target.matches("body, #amount, #command")) return;
+  const box = target instanceof HTMLInputElement && target.value ? target : null;
+  const [card, typed] = box ? [cardFor(box), box.value] : [cardForNumber(), ""];
   if (!card) return;
   event.preventDefault();
-  answer(card, "");
+  box?.form?.reset();
+  answer(card, typed);
+}
+
+/** @param {Event} event */
+function input({ target }) {
+  if (target instanceof HTMLInputElement && (target.value.length === 1 || !askingThen.has(target))) askingThen.set(target, cardForNumber());
 }
 
 export function start() {
@@ -111,5 +140,7 @@ export function start() {
     focusAsked();
   });
   document.addEventListener("keydown", keydown);
+  document.addEventListener("input", input, true);
+  document.addEventListener("reset", ({ target }) => target instanceof Element && askingThen.delete(target.querySelector("#amount, #command") ?? target));
   document.addEventListener("focusin", ({ target }) => (focusedCard = target instanceof Element ? target.closest(".question") : null));
 }

@@ -71,6 +71,7 @@ async function finish(source, sent) {
     if (closes) openDialog("");
   } else if (card) {
     markDealtWith(card, false);
+    form?.querySelector("input")?.focus();
     form?.querySelector("input")?.select();
   }
   report(reply, form);

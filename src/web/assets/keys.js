@@ -24,13 +24,22 @@ function keyName({ key, shiftKey }) {
 }
 
 /**
+ * What was left in the box earlier gives way to what is typed now.
+ * @param {HTMLInputElement} box
+ */
+function enter(box) {
+  box.focus();
+  box.select();
+}
+
+/**
  * The digit lands in the box that takes the focus. The damage box hands a bare number on to the card that it is for.
  * @param {KeyboardEvent} event
  */
 function startNumber(event) {
   const [card, amount] = [cardForNumber(), document.getElementById("amount")];
   const box = amount ?? card?.querySelector("input");
-  if (box?.isConnected) return box.focus();
+  if (box instanceof HTMLInputElement && box.isConnected) return enter(box);
   event.preventDefault();
   if (card) sayTooLate(card);
 }
@@ -41,9 +50,9 @@ function startNumber(event) {
  */
 function missRow(letter) {
   const amount = document.getElementById("amount");
-  if (!amount) return;
+  if (!(amount instanceof HTMLInputElement)) return;
   notice(`There is no row ${letter.toUpperCase()}.`);
-  amount.focus();
+  enter(amount);
 }
 
 /** @param {KeyboardEvent} event */
@@ -53,11 +62,13 @@ function keydown(event) {
   if (key === "Escape" && target instanceof HTMLElement) return target.blur();
   if (key.length > 1 || isChord(event)) return;
   if ((isTextBox(target) || target instanceof HTMLSelectElement) && !passes(event)) return;
+  // A blow goes on after its Crit box has been ticked.
+  if (key !== " " && document.querySelector("#strike [type=checkbox]:focus")) return document.getElementById("amount")?.focus();
   if (NUMBER.test(key)) return startNumber(event);
   const element = document.querySelector(`[data-key="${CSS.escape(keyName(event))}"]`);
   if (!(element instanceof HTMLElement) && /[a-z]/i.test(key)) return missRow(key);
   if (element || isTextBox(target)) event.preventDefault();
-  if (element instanceof HTMLInputElement) element.focus();
+  if (element instanceof HTMLInputElement) enter(element);
   else if (element instanceof HTMLElement && !event.repeat) element.click();
 }
 

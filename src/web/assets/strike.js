@@ -2,7 +2,7 @@
 
 import { command, isSending } from "./api.js";
 import { hold } from "./busy.js";
-import { answer, cardForNumber, forgetTaken, titleOf } from "./cards.js";
+import { foreseeAnswer, forgetTaken } from "./cards.js";
 import { valuesIn } from "./controls.js";
 import { isLost, show } from "./live.js";
 import { notice, report } from "./notice.js";
@@ -12,11 +12,6 @@ import { fill } from "./template.js";
 /** A number or dice, with no type. */
 const AMOUNT = /^[\dd+\- ]*\d$/i;
 
-/** Faces, their sum or a total: what a card takes. */
-const ROLL = /^(=.*|[\d ,+]+)$/;
-
-/** @type {Element | undefined} the card that was asking when the first digit was typed */
-let card;
 /** Whether the box holds the selection still, which otherwise follows the turn. */
 let pinned = false;
 /** The ids of the selected row and the active one, as last drawn. */
@@ -27,9 +22,6 @@ const isWide = () => matchMedia("(min-width: 1001px)").matches;
 
 /** @param {EventTarget | null} target @returns {target is HTMLInputElement} */
 const isBox = (target) => target instanceof HTMLInputElement && target.id === "amount";
-
-/** @param {string} typed */
-const cardFor = (typed) => (ROLL.test(typed) ? card : undefined);
 
 /** @param {string} id */
 const formOf = (id) => document.forms.namedItem(id);
@@ -84,9 +76,8 @@ async function submit(event) {
 
 /** @param {HTMLInputElement} box */
 async function describe(box) {
-  const [meant, line] = [cardFor(box.value), box.form && lineOf(box.form)];
-  if (meant?.isConnected) return `Enter answers “${titleOf(meant)}”. For damage, add a type or press Hit.`;
-  if (meant) return `“${titleOf(meant)}” was already answered or closed. For damage, add a type or press Hit.`;
+  const [answer, line] = [foreseeAnswer(box), box.form && lineOf(box.form)];
+  if (answer) return `${answer} For damage, add a type or press Hit.`;
   const seen = line ? await preview(line) : {};
   return seen.error?.message ?? foreseen(seen);
 }
@@ -98,6 +89,7 @@ async function foresee(form) {
   pin(box.value !== "");
   const text = Object.assign(document.createElement("span"), { textContent: await describe(box) });
   text.dataset.ours = "";
+  text.classList.toggle("for-card", foreseeAnswer(box) !== "");
   if (asked === lineOf(form)) document.getElementById("foreseen")?.replaceChildren(text);
 }
 
@@ -133,17 +125,10 @@ function keydown(event) {
     return event.preventDefault();
   }
   if (!isBox(box)) return;
-  const [typed, meant] = [box.value, cardFor(box.value)];
-  if (event.key === "Enter" && meant) {
-    box.form?.reset();
-    answer(meant, typed);
-  } else if (event.key.toLowerCase() === "h" && box.selectionStart !== 0 && AMOUNT.test(typed)) {
-    document.getElementById("heal")?.click();
-  } else if (event.key === "Escape" && typed) {
-    box.form?.reset();
-  } else {
-    return;
-  }
+  // A refused blow is left selected, and H is then a row's letter.
+  if (event.key.toLowerCase() === "h" && box.selectionStart !== 0 && AMOUNT.test(box.value)) document.getElementById("heal")?.click();
+  else if (event.key === "Escape" && box.value) box.form?.reset();
+  else return;
   event.preventDefault();
 }
 
@@ -157,6 +142,7 @@ function followRows() {
     if (box.value && !isSending()) notice(`The selected creature has gone, so “${box.value}” was not used.`);
     box.form?.reset();
   }
+  if (isBox(box) && box.form && foreseeAnswer(box)) foresee(box.form);
   // Where the whole page scrolls, it must not jump.
   if (rows.current !== before.current && isWide()) current?.scrollIntoView({ block: "nearest" });
 }
@@ -165,13 +151,8 @@ export function start() {
   document.addEventListener("click", click);
   document.addEventListener("keydown", keydown);
   document.addEventListener("submit", submit, true);
-  document.addEventListener("reset", ({ target }) => {
-    if (target !== formOf("strike")) return;
-    card = undefined;
-    pin(false);
-  });
+  document.addEventListener("reset", ({ target }) => target === formOf("strike") && pin(false));
   document.addEventListener("input", ({ target }) => {
-    if (isBox(target) && target.value.length === 1) card = cardForNumber();
     if (target instanceof HTMLInputElement && target.form?.matches("#strike")) foresee(target.form);
   });
   document.addEventListener("live", followRows);

@@ -56,10 +56,10 @@ pub fn keys(_: &View) -> Markup {
         ("14s! Enter", "The same, as a crit."),
         ("9h", "Heal it for 9."),
         ("N", "Next turn, or start a fight."),
-        ("Z", "Undo. Shift+Z does it again."),
+        ("Z", "Undo, or take back the command whose card waits. Shift+Z redoes."),
         ("+", "Add monsters: a name, Tab, how many, Enter."),
         ("*", "One save for many creatures."),
-        ("17 Enter", "Answer the question that waits. Enter alone has it rolled."),
+        ("17 Enter", "Answer the card that waits, with =17 for a total. Enter alone has it rolled."),
         ("/", "Type a command. Tab completes it, and ↑ brings back earlier ones."),
         ("Esc", "Close a form, or leave a box."),
     ];
