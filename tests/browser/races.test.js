@@ -240,6 +240,22 @@ test("a letter that no row has, or a refused blow, harms nobody and does not spo
   assert.deepEqual((await table.api("/api/state")).creatures.map(({ hp }) => hp), [59, 27, 33]);
 });
 
+test("a refusal outlasts the command that was typed hard on it", async (t) => {
+  const table = await open(t, { lines: FIGHT });
+  for (const [keys, refusal, left] of [["b3qq\na4s\n", /qq/, 55], ["/hit Nobody 3\nhit ogre 5\n", /Nobody/, 50]]) {
+    await table.page.unrouteAll();
+    const release = await stall(table.page);
+    await type(table.page, keys);
+    const shown = table.page.evaluate(() => new Promise((resolve) => {
+      const read = () => (document.documentElement.ariaBusy ? setTimeout(read) : resolve(document.querySelector("#notice:not([hidden])")?.textContent));
+      read();
+    }));
+    release();
+    assert.match(await shown, refusal);
+    assert.equal((await table.creature("Ogre")).hp, left);
+  }
+});
+
 test("the route for presses needs the token, and is no part of the API", async (t) => {
   const table = await serve(t);
   assert.equal((await fetch(`${table.url}/page/press`, { method: "POST", body: "{}" })).status, 401);

@@ -1,9 +1,9 @@
 // The command bar: completion, a preview of the result, and history.
 
 import { command } from "./api.js";
-import { hold } from "./busy.js";
+import { hasBacklog, hold } from "./busy.js";
 import { foreseeAnswer } from "./cards.js";
-import { report } from "./notice.js";
+import { notice, report } from "./notice.js";
 import { foreseen, preview } from "./preview.js";
 
 const REMEMBERED = 100;
@@ -115,6 +115,9 @@ async function submit(event) {
   const reply = await command([line]);
   if (reply.ok) {
     report(reply);
+  } else if (hasBacklog()) {
+    // The next line has been typed already, and needs the box. This one is in the history.
+    notice(`${line}: ${reply.error?.message}`);
   } else {
     box().value ||= line;
     say(reply.error?.message ?? "", "refused");

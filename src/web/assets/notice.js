@@ -1,21 +1,25 @@
 // Shows what came of a request: a refusal, a note or a report.
 
 const NOTICE_MS = 7000;
+/** The next command may follow at once, and must not take a refusal away before it is read. */
+const LEAST_MS = 4000;
 
 let fading = 0;
+let shownAt = -Infinity;
 
 /**
- * @param {string} message
+ * @param {string} message nothing, to take the last one away
  * @param {"plain" | ""} [tone] plain, if nothing went wrong
  */
 export function notice(message, tone = "") {
   const box = document.getElementById("notice");
   if (!box) return;
-  box.textContent = message;
-  box.hidden = !message;
-  box.className = `notice ${tone}`;
+  if (message) {
+    Object.assign(box, { textContent: message, hidden: false, className: `notice ${tone}` });
+    shownAt = performance.now();
+  }
   clearTimeout(fading);
-  fading = setTimeout(() => (box.hidden = true), NOTICE_MS);
+  fading = setTimeout(() => (box.hidden = true), message ? NOTICE_MS : Math.max(shownAt + LEAST_MS - performance.now(), 0));
 }
 
 /**
@@ -25,8 +29,7 @@ export function notice(message, tone = "") {
 export function refuse(message, form) {
   document.querySelectorAll(".refusal[data-ours]").forEach((old) => old.remove());
   const home = form?.isConnected ? form : document.querySelector("dialog[open]");
-  // A plain notice may have come with this very answer.
-  if ((message && !home) || !document.querySelector("#notice.plain")) notice(home ? "" : message);
+  notice(home ? "" : message);
   if (!home || !message) return;
   const box = Object.assign(document.createElement("p"), { className: "refusal", role: "alert", textContent: message });
   box.dataset.ours = "";
