@@ -1,49 +1,94 @@
 //! The library's face: the command language with no file, terminal or clock.
 
-use crate::bestiary::Bestiary;
-use crate::command::{self, Context, Outcome};
-use crate::dice::{DiceMode, Random};
-use crate::refusal::{Refusal, refuse};
-use crate::rules::Table;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
-/// A campaign in memory. A clone is a snapshot, which is how a host program offers undo.
+use crate::dice::{DiceMode, Random};
+use crate::execute;
+use crate::pack::RuleFile;
+use crate::refusal::{Refusal, refuse};
+use crate::rulebook::Adoption;
+use crate::tracker::parts::{checksum, json};
+use crate::tracker::{Memory, State, Step, Tracker};
+
+/// A campaign in memory, with its log. A clone is a snapshot.
 #[derive(Clone, Debug)]
-pub struct Game {
-    table: Table,
-    random: Random,
-}
+pub struct Game(Tracker<Memory>);
 
 /// The answer to a command that was carried out.
 #[derive(Clone, Debug, Default)]
-pub struct Reply(command::Reply);
+pub struct Reply(execute::Reply);
+
+/// What [`Game::save`] writes.
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    /// The version of this format.
+    woundbook_game: u32,
+    /// The rules take a table's soundness for granted, so bytes that were changed are refused.
+    sum: u32,
+    game: Box<RawValue>,
+}
+
+const FORMAT: u32 = 2;
 
 impl Game {
     /// An empty table under the built-in rules. One seed gives the same dice on every machine.
     pub fn new(seed: u64) -> Self {
-        Self { table: Table::default(), random: Random::seeded(seed) }
+        Self(Tracker::new(State::default(), Memory::default(), Random::seeded(seed)))
     }
 
-    /// Carries out one line, rolling any die that it does not give.
+    /// Carries out one line, rolling any die that it does not give. That includes `undo`, `redo`, `log` and the
+    /// corrections.
     ///
     /// # Errors
     ///
-    /// A line that cannot be carried out changes nothing. So it is with the commands that need a
-    /// campaign file's log: `undo`, `redo`, `amend`, `succeed` and `log`.
+    /// A line that cannot be carried out changes nothing.
     pub fn run(&mut self, line: &str) -> Result<Reply, Refusal> {
-        let mut random = self.random.clone();
-        let context =
-            Context { bestiary: &Bestiary::default(), random: &mut random, mode: DiceMode::Auto, kept: Vec::new() };
-        match command::run(&self.table, line, context)? {
-            Outcome::Nothing => Ok(Reply::default()),
-            Outcome::Shown(reply) => Ok(Reply(*reply)),
-            Outcome::Done(done) => {
-                *self = Self { table: done.table, random };
-                Ok(Reply(done.reply))
-            }
-            Outcome::History(_) | Outcome::Asks { .. } => {
-                refuse!("A game in memory keeps no log. Keep a clone of it instead.")
-            }
+        Ok(match self.0.run(line, DiceMode::Auto)? {
+            Step::Done(reply) => Reply(*reply),
+            Step::Nothing | Step::Asks(_) => Reply::default(),
+        })
+    }
+
+    /// Plays by this rule pack from now on, as one entry that `undo` takes back. `pack` is the text of its TOML file.
+    ///
+    /// # Errors
+    ///
+    /// A pack with a mistake is refused, and changes nothing.
+    pub fn use_pack(&mut self, pack: &str) -> Result<Reply, Refusal> {
+        let rules = RuleFile::read(pack)?;
+        self.0.change(&format!("rules use {}", rules.pack.name), |table| Adoption::carry_out(table, &rules)).map(Reply)
+    }
+
+    /// The table, the rules, the log with its undo history and the state of the dice, for [`Game::load`] in this
+    /// release or any later one.
+    pub fn save(&self) -> Vec<u8> {
+        let Tracker { state, storage, random, .. } = &self.0;
+        let saved = json(&(state, storage, random)).map(|game| Saved {
+            woundbook_game: FORMAT,
+            sum: checksum(&[game.get()]),
+            game,
+        });
+        saved.and_then(|saved| json(&saved)).expect("a game is plain data").get().into()
+    }
+
+    /// The game that [`Game::save`] wrote.
+    ///
+    /// # Errors
+    ///
+    /// Bytes that are damaged, from a newer release, or no saved game are refused.
+    pub fn load(bytes: &[u8]) -> Result<Self, Refusal> {
+        let unreadable =
+            |error| Refusal::new(format!("These bytes are not a whole saved game ({error}). Use another copy."));
+        let Saved { woundbook_game, sum, game } = serde_json::from_slice(bytes).map_err(unreadable)?;
+        if woundbook_game > FORMAT {
+            refuse!("This game was saved by a newer Woundbook (format {woundbook_game}). Update Woundbook.");
+        } else if sum != checksum(&[game.get()]) {
+            refuse!("This game is not as it was saved. Use another copy.");
         }
+        let (state, log, random): (State, _, _) = serde_json::from_str(game.get()).map_err(unreadable)?;
+        state.table.check_references()?;
+        Ok(Self(Tracker::new(state, log, random)))
     }
 }
 

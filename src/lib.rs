@@ -30,6 +30,7 @@ pub mod cli;
 mod command;
 mod creature;
 mod dice;
+mod execute;
 #[cfg(feature = "app")]
 mod export;
 mod game;
@@ -48,8 +49,10 @@ mod sheet;
 mod simulate;
 #[cfg(feature = "app")]
 mod store;
+mod syntax;
 #[cfg(feature = "app")]
 mod text;
+mod tracker;
 #[cfg(feature = "app")]
 mod web;
 mod word;

@@ -26,6 +26,8 @@ pub const LIMBS: u8 = 100;
 pub const ENTRIES: usize = 500;
 /// Commands that wait for a real die at one time.
 pub const QUESTIONS: usize = 200;
+/// Entries that a correction reaches back.
+pub const CORRECTION_REACH: i64 = 10_000;
 /// Seconds in one `wait` or duration: a hundred years.
 pub const SECONDS: u64 = 100 * 365 * 86_400;
 /// Seconds on a campaign's clock: ten thousand years.

@@ -12,6 +12,8 @@ pub struct Refusal {
     /// The bytes of the line that are at fault, if some are.
     pub span: Option<Range<usize>>,
     pub(crate) kind: RefusalKind,
+    /// Which of an order's commands was refused, counting from 0.
+    pub(crate) command: Option<usize>,
 }
 
 /// The causes that some code tells apart, since none reads a message.
@@ -21,17 +23,28 @@ pub enum RefusalKind {
     Other,
     /// A die was not given, or what was given does not fit.
     Dice,
+    /// What was saved cannot be read. The message says only what is wrong with it.
+    Damaged,
     /// What was put in the form's field of this name does not do.
     Field(String),
 }
 
 impl Refusal {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), span: None, kind: RefusalKind::Other }
+        Self { message: message.into(), span: None, kind: RefusalKind::Other, command: None }
     }
 
     pub(crate) fn of_kind(self, kind: RefusalKind) -> Self {
         Self { kind, ..self }
+    }
+
+    pub(crate) fn of_command(self, place: usize) -> Self {
+        Self { command: Some(place), ..self }
+    }
+
+    /// For one whose bytes are of a line that the user did not type.
+    pub(crate) fn unpointed(self) -> Self {
+        Self { span: None, ..self }
     }
 
     /// Points at these bytes, unless something closer is pointed at already.

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::print::{ASKING, PLAIN, Printer};
-use crate::command::Reply;
 use crate::dice::{Edge, Shape};
+use crate::execute::Reply;
 use crate::narrate::{Fact, Line};
 use crate::refusal::Refusal;
-use crate::store::{Campaign, Pending, Step};
+use crate::store::Campaign;
+use crate::tracker::{Pending, Step};
 
 /// Rolls this die and all that follow.
 const ALL: &str = "all";

@@ -15,8 +15,8 @@ use super::Failure;
 use super::held::{Held, lock};
 use super::print::{BOLD, DIM, Printer, coloured};
 use super::sitting::{OWN_WORDS, Sitting};
-use crate::command::{self, Completion};
 use crate::refusal::Refusal;
+use crate::syntax::{self, Completion};
 
 /// Commands that the Up key reaches. They come from the campaign's log, so each campaign has its own.
 const HISTORY: usize = 1_000;
@@ -41,7 +41,7 @@ impl Keyboard {
             .max_history_size(HISTORY)?;
         let mut editor = Editor::with_config(config.build())?;
         editor.set_helper(Some(Prompter { sitting: sitting.share() }));
-        for entry in sitting.lock().campaign.log(HISTORY)?.into_iter().filter(|it| command::spec_of(&it.line).is_some())
+        for entry in sitting.lock().campaign.log(HISTORY)?.into_iter().filter(|it| syntax::spec_of(&it.line).is_some())
         {
             editor.add_history_entry(entry.line)?;
         }
@@ -101,7 +101,7 @@ impl Completer for Prompter {
             return Ok((0, Vec::new()));
         };
         let campaign = &lock(&sitting).campaign;
-        let Completion { start, mut words } = command::complete(campaign.table(), &campaign.bestiary, typed);
+        let Completion { start, mut words } = syntax::complete(campaign.table(), campaign.bestiary(), typed);
         let own = OWN_WORDS.iter().map(|(word, _)| *word).filter(|word| word.starts_with(&typed.to_lowercase()));
         words.extend(own.map(String::from));
         let finished = |word: &str| if word.ends_with(['=', ':']) || cursor < line.len() { "" } else { " " };
@@ -129,7 +129,7 @@ impl Hinter for Prompter {
     fn hint(&self, line: &str, cursor: usize, _: &Context) -> Option<Usage> {
         // Without colour it could not be told from what was typed.
         let word = line.strip_suffix(' ').filter(|word| coloured() && cursor == line.len() && !word.contains(' '))?;
-        Some(Usage(command::spec_of(word)?.usage))
+        Some(Usage(syntax::spec_of(word)?.usage))
     }
 }
 

@@ -123,7 +123,7 @@ struct Seed {
 impl Seed {
     fn apply(self, campaign: &mut Campaign) {
         if let Some(seed) = self.seed {
-            campaign.random = Random::seeded(seed);
+            *campaign.random() = Random::seeded(seed);
         }
     }
 }

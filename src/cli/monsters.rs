@@ -48,7 +48,7 @@ impl Monsters {
     pub fn run(self) -> Exit {
         let mut campaign = Campaign::in_memory()?;
         campaign.use_own_monsters(&home()?)?;
-        let own = campaign.bestiary.own();
+        let own = campaign.bestiary().own();
         let shown = match self.change {
             None if own.is_empty() => Block::Text("You have none of your own yet. Try: woundbook import FILE".into()),
             None => table(own.iter().map(AsRef::as_ref)),

@@ -7,7 +7,7 @@ use comfy_table::{ColumnConstraint, ContentArrangement, presets};
 use itertools::Itertools;
 use textwrap::core::display_width;
 
-use crate::command::Reply;
+use crate::execute::Reply;
 use crate::narrate::{Block, Line, Tone};
 use crate::refusal::Refusal;
 use crate::word::harmless;

@@ -10,10 +10,12 @@ use super::held::Held;
 use super::print::Printer;
 use super::script::Script;
 use super::{Exit, Failure, Seed};
-use crate::command::{self, Reply};
 use crate::dice::DiceMode;
+use crate::execute::Reply;
 use crate::refusal::Refusal;
-use crate::store::{Campaign, Pending, Step};
+use crate::store::Campaign;
+use crate::syntax;
+use crate::tracker::{Pending, Step};
 
 /// Carry out a script of commands
 ///
@@ -114,7 +116,7 @@ fn ask(campaign: &Held<Campaign>, pending: Pending, answers: &mut Script) -> Res
             prompt.shape.dice()
         ));
         let Some(typed) = answers.next_line()? else { break missing };
-        if !asking.understands(&typed) && command::spec_of(&typed).is_some() {
+        if !asking.understands(&typed) && syntax::spec_of(&typed).is_some() {
             answers.unread(typed);
             break missing;
         }

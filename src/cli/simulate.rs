@@ -146,7 +146,7 @@ impl Simulate {
             Some(path) if !path.exists() => refuse!("There is no campaign {}.", plain(&path.display().to_string())),
             Some(path) => Campaign::open_even_read_only(path)?,
         });
-        let (mut table, bestiary) = (campaign.table().clone(), campaign.bestiary.clone());
+        let (mut table, bestiary) = (campaign.table().clone(), campaign.bestiary().clone());
         let TacticFlags { party_targeting, monster_targeting, finish_off, healing, aid, moves, round_limit } =
             self.tactics;
         let tactics = Tactics { party_targeting, monster_targeting, finish_off, healing, aid, moves, round_limit };

@@ -3,11 +3,14 @@
 use super::asking::{Answered, Asking};
 use super::print::{DIM, NOTE, Printer};
 use super::{Exit, Failure};
-use crate::command::{self, Reply};
+use crate::command::{Request, Verb};
 use crate::dice::DiceMode;
+use crate::execute::Reply;
 use crate::narrate::{Block, roster};
 use crate::refusal::Refusal;
-use crate::store::{Campaign, Entry, Pending, Step};
+use crate::store::Campaign;
+use crate::syntax;
+use crate::tracker::{Entry, Pending, Step};
 use crate::word::counted;
 
 /// The words that only the terminal knows.
@@ -38,7 +41,7 @@ struct Seen {
 
 impl Seen {
     fn of(campaign: &Campaign) -> Result<Self, Refusal> {
-        Ok(Self { revision: campaign.revision(), last: campaign.log(1)?.pop(), waiting: campaign.pending()? })
+        Ok(Self { revision: campaign.revision(), last: campaign.log(1)?.pop(), waiting: campaign.pending() })
     }
 }
 
@@ -108,11 +111,11 @@ impl Sitting {
     }
 
     fn carry_out(&mut self, line: &str, word: &str, out: &mut Printer) -> Exit {
-        let spec = command::spec_of(line);
+        let verb = syntax::spec_of(line).map(|spec| spec.verb);
         // An undo in the middle of a command is meant for that command, not for the one before.
-        let undoing = spec.is_some_and(|spec| spec.name == "undo");
-        let answering = self.asking.last().is_some_and(|it| it.understands(line) || spec.is_none() || undoing);
-        let about_the_moment = spec.is_some_and(|it| it.moves_on || it.is_about_history());
+        let undoing = verb == Some(Verb::Undo);
+        let answering = self.asking.last().is_some_and(|it| it.understands(line) || verb.is_none() || undoing);
+        let about_the_moment = verb.is_some_and(|it| it.moves_on() || it.is_about_the_last());
         if self.catch_up(out)? && (answering || about_the_moment) {
             return Err(Refusal::new(
                 "That came in first, so your line was not used. Type it again if you still mean it.",
@@ -122,8 +125,19 @@ impl Sitting {
         if answering {
             return self.answer(if undoing { Asking::CANCEL } else { line }, out);
         }
-        if word == "answer" {
-            let Some(pending) = self.campaign.pending()?.into_iter().next() else {
+        // So is an amendment.
+        if let Some(asking) = self.asking.last_mut()
+            && let Ok(Request::Amend { words }) = syntax::parse(line, self.campaign.table(), self.campaign.bestiary())
+        {
+            let step = self.campaign.amend_waiting(asking.pending.id, &words)?;
+            self.asking.pop();
+            match step {
+                Step::Asks(pending) => self.take_up(*pending),
+                Step::Done(reply) => out.reply(&reply)?,
+                Step::Nothing => {}
+            }
+        } else if word == "answer" {
+            let Some(pending) = self.campaign.pending().into_iter().next() else {
                 return Err(Refusal::new("No command is waiting for dice.").into());
             };
             out.styled(DIM, 0, &format!("> {}", pending.line))?;
@@ -195,7 +209,12 @@ impl Sitting {
 
     fn tell_since(&self, last: Option<&Entry>, out: &mut Printer) -> Exit {
         let (from, head) = (last.map_or(0, |entry| entry.id), self.campaign.head());
-        if self.campaign.log_until(from, 1)?.last() != last {
+        let corrected = self
+            .campaign
+            .log_until(head, usize::try_from(head - from).unwrap_or(0).min(NEWS))?
+            .iter()
+            .any(|it| it.corrects.is_some());
+        if self.campaign.log_until(from, 1)?.last() != last && !corrected {
             let now = self.seen.last.as_ref().map_or("nothing", |entry| &entry.line);
             return Ok(out.styled(
                 NOTE,

@@ -1,170 +1,120 @@
-//! The dice of one command: faces given after `@`, answers from the table, and ours for the rest.
+//! The dice of one command: those that it had when it was first played, and new ones for the rest.
 
-use super::{Amount, Answer, Ask, CreatureId, Dice, Edge, Label, Played, Question, Random, Shape, Stop};
-use crate::refusal::{Refusal, RefusalKind};
-use crate::word::words;
+use super::{Amount, Answer, Ask, Dice, DiceSupply, Edge, Label, Played, Pool, Roller, Shape};
 
-words! {
-    /// What becomes of a die that was not given.
-    pub enum DiceMode {
-        /// It is rolled.
-        Auto,
-        /// It is asked for.
-        Ask,
-        /// The command is refused.
-        Given,
-        /// It is asked for or rolled, as the campaign has chosen for characters and for monsters.
-        Table,
-    }
+/// What a command that is played again had rolled.
+#[derive(Clone, Debug, Default)]
+pub struct Earlier {
+    pub dice: Vec<Answer>,
+    /// Faces given under these labels take the place of its own. Others serve only where it has none.
+    pub replaced: Vec<Label>,
 }
 
-/// One entry of a list after `@`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GivenFace {
-    Face(u32),
-    /// `t17`: the announced total of a whole roll.
-    Total(i32),
-    /// The d20 that counted, however many were rolled.
-    Natural(i32),
-    /// `?`: a whole roll left to us.
-    Ours,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Given {
-    pub label: Label,
-    /// Set by `save:Ada=14`, which only that creature's roll takes.
-    pub who: Option<CreatureId>,
-    pub face: GivenFace,
-    pub span: std::ops::Range<usize>,
-}
-
-pub struct CommandDice<'a> {
-    random: &'a mut Random,
-    mode: DiceMode,
-    /// Whether the table rolls this die itself, under [`DiceMode::Table`].
+pub struct CommandDice<'a, 'r> {
+    supply: &'a mut DiceSupply<'r>,
+    /// Whether the table rolls this die itself.
     real: &'a dyn Fn(&Ask) -> bool,
-    given: Vec<Given>,
-    kept: Vec<Answer>,
+    earlier: Earlier,
     rolled: Vec<Answer>,
 }
 
-impl<'a> CommandDice<'a> {
-    pub fn new(
-        random: &'a mut Random,
-        mode: DiceMode,
-        real: &'a dyn Fn(&Ask) -> bool,
-        given: Vec<Given>,
-        kept: Vec<Answer>,
-    ) -> Self {
-        Self { random, mode, real, given, kept, rolled: Vec::new() }
+impl<'a, 'r> CommandDice<'a, 'r> {
+    pub fn new(supply: &'a mut DiceSupply<'r>, real: &'a dyn Fn(&Ask) -> bool, earlier: Earlier) -> Self {
+        Self { supply, real, earlier, rolled: Vec::new() }
     }
 
-    /// The rolls of a finished command. A given face that no rule took refuses it.
-    pub fn finish(self) -> Result<Vec<Answer>, Refusal> {
-        match self.given.into_iter().find(|given| given.face != GivenFace::Ours) {
-            None => Ok(self.rolled),
-            Some(Given { label, span, .. }) => {
-                let message = format!("This {label} die was not needed, so nothing was done. Leave it out.");
-                Err(Refusal::new(message).at(span))
-            }
-        }
-    }
-
-    /// Every roll so far, for the next attempt at a command that had to ask.
-    pub fn keep(mut self) -> Vec<Answer> {
-        self.rolled.append(&mut self.kept);
+    /// The rolls that were used. An earlier one that was not is dropped.
+    pub fn rolled(self) -> Vec<Answer> {
         self.rolled
     }
 
-    fn next_given(&self, ask: &Ask) -> Option<usize> {
-        let held_by = |who| self.given.iter().position(|given| given.label == ask.label && given.who == who);
-        held_by(Some(ask.who)).or_else(|| held_by(None))
+    /// The first with this label and creature that has a die in common, but for a later one that fits better.
+    fn take_earlier(&mut self, ask: &Ask, shape: &Shape) -> Option<Answer> {
+        let is_ours = |old: &Answer| old.label == ask.label && (old.who == ask.who || ask.roller == Roller::Area);
+        let has_in_common = |old: &Shape| match (old, shape) {
+            (Shape::Sum(old), Shape::Sum(new)) => {
+                old.pools.iter().any(|old| new.pools.iter().any(|new| new.sides == old.sides))
+            }
+            (Shape::D20 { .. }, Shape::D20 { .. }) => true,
+            _ => old == shape,
+        };
+        let usable = self.earlier.dice.iter().enumerate().filter(|(_, old)| is_ours(old) && has_in_common(&old.shape));
+        let misfit = |old: &Answer| if old.about == ask.about { 0 } else { 2 - u8::from(old.shape.same_dice(shape)) };
+        let (place, _) = usable.min_by_key(|(_, old)| misfit(old))?;
+        Some(self.earlier.dice.remove(place))
     }
 
-    fn take_kept(&mut self, ask: &Ask, shape: &Shape) -> Option<Answer> {
-        let fits = |kept: &Answer| kept.label == ask.label && kept.who == ask.who && kept.shape.same_dice(shape);
-        self.kept.iter().position(fits).map(|place| self.kept.remove(place))
+    fn fresh(&mut self, ask: &Ask, shape: Shape) -> Played<Answer> {
+        self.supply.roll(ask, shape, (self.real)(ask))
+    }
+
+    /// Keeps the dice that the two rolls have in common, and gets the rest.
+    fn adapt(&mut self, ask: &Ask, shape: Shape, old: &Answer) -> Played<Answer> {
+        let (wanted, mut exact) = (shape.each_die(), true);
+        let mut faces = vec![None; wanted.len()];
+        let mut lay = |answer: &Answer, faces: &mut [Option<u32>]| {
+            let (shown, known) = shown(answer);
+            exact &= known;
+            let mut place = |(die, face)| {
+                let free = faces.iter_mut().zip(&wanted).find(|(face, wanted)| face.is_none() && **wanted == die);
+                free.map(|(free, _)| *free = Some(face)).is_some()
+            };
+            // Part of a sum is unknown, so a sum is kept whole or not at all.
+            shown.into_iter().filter(|&it| !place(it)).count() == 0 || known
+        };
+        if !lay(old, &mut faces) {
+            return self.fresh(ask, shape);
+        }
+        let mut lacking = Amount::default();
+        let unrolled = wanted.iter().zip(&faces).filter(|(_, face)| face.is_none());
+        unrolled.for_each(|(die, _)| lacking.add(&Amount::dice(die.count, die.sides)));
+        if !lacking.pools.is_empty() {
+            let rest = if let Shape::D20 { bonus, .. } = shape {
+                Shape::D20 { edge: Edge::Plain, bonus }
+            } else {
+                Shape::Sum(lacking)
+            };
+            lay(&self.fresh(ask, rest)?, &mut faces);
+        }
+        let faces: Vec<_> = faces.into_iter().flatten().collect();
+        let value = shape.value_of(&faces);
+        Ok(Answer::new(ask, shape, Some(value), if exact { faces } else { Vec::new() }))
     }
 
     fn settle(&mut self, ask: &Ask, shape: Shape) -> Played<i32> {
-        let kept = self.take_kept(ask, &shape);
-        let (mut faces, mut total, mut ours) = (Vec::new(), None, kept.is_some());
-        let dice = sides_of(&shape);
-        while faces.len() < dice.len() && total.is_none() {
-            let Some(given) = self.next_given(ask).map(|place| self.given.remove(place)) else { break };
-            let sides = dice[faces.len()];
-            match given.face {
-                GivenFace::Face(face) if (1..=sides).contains(&face) => faces.push(face),
-                GivenFace::Face(face) => {
-                    let message = format!("The {} die is a d{sides} here, which has no {face}.", ask.label);
-                    return Err(Refusal::new(message).at(given.span).into());
-                }
-                GivenFace::Natural(face @ 1..=20) if matches!(shape, Shape::D20 { .. }) => total = Some(face),
-                GivenFace::Natural(face) => {
-                    let message =
-                        format!("The {} roll is {} here, which has no natural {face}.", ask.label, shape.dice());
-                    return Err(Refusal::new(message).at(given.span).into());
-                }
-                GivenFace::Total(all) => total = Some(shape.value_of_total(all).map_err(|why| why.at(given.span))?),
-                GivenFace::Ours => {
-                    ours = true;
-                    break;
-                }
-            }
-        }
-        let settled = total.or(kept.and_then(|kept| kept.value).filter(|_| faces.len() < dice.len()));
-        if settled.is_none() && faces.len() < dice.len() {
-            match self.mode {
-                _ if ours => {}
-                DiceMode::Given => {
-                    let (label, dice) = (ask.label, shape.dice());
-                    let message = format!("The {label} die ({dice}) was not given. Add its face: @ {label}=N.");
-                    return Err(Refusal::new(message).of_kind(RefusalKind::Dice).into());
-                }
-                DiceMode::Table if !(self.real)(ask) => {}
-                DiceMode::Ask | DiceMode::Table => return Err(Stop::Asked(Box::new(Question { ask: *ask, shape }))),
-                DiceMode::Auto => {}
-            }
-            faces.extend(dice[faces.len()..].iter().map(|&sides| self.random.roll(sides)));
-        }
-        let value = match settled {
-            Some(value) => value,
-            None => value_of(&shape, ask, faces)?,
+        let replaced = self.earlier.replaced.contains(&ask.label) && self.supply.gives_whole(ask, &shape);
+        let answer = match self.take_earlier(ask, &shape).filter(|_| !replaced) {
+            Some(old) if old.shape.same_dice(&shape) => Answer::new(ask, shape, old.value, old.faces),
+            Some(old) => self.adapt(ask, shape, &old)?,
+            None => self.fresh(ask, shape)?,
         };
-        self.rolled.push(Answer { label: ask.label, who: ask.who, shape, value: Some(value) });
+        let value = answer.value.unwrap_or(1);
+        self.rolled.push(answer);
         Ok(value)
     }
 }
 
-fn sides_of(shape: &Shape) -> Vec<u32> {
-    match shape {
-        Shape::Face(sides) => vec![*sides],
-        Shape::Sum(amount) => amount.pools.iter().flat_map(|pool| (0..pool.count.abs()).map(|_| pool.sides)).collect(),
-        Shape::D20 { edge: Edge::Plain, .. } => vec![20],
-        Shape::D20 { .. } => vec![20, 20],
+/// Each die of a roll with its face, and whether those are the real faces or only add up to the same.
+fn shown(answer: &Answer) -> (Vec<(Pool, u32)>, bool) {
+    let (dice, value) = (answer.shape.each_die(), answer.value.unwrap_or(1));
+    match &answer.shape {
+        _ if answer.faces.len() == dice.len() => {
+            (dice.into_iter().zip(&answer.faces).map(|(die, &face)| (die, face.min(die.sides))).collect(), true)
+        }
+        Shape::Sum(amount) => {
+            let (mut above_least, known) = (value.saturating_sub(amount.least()).unsigned_abs(), dice.len() == 1);
+            let share = |die: Pool| {
+                let part = above_least.min(die.sides.saturating_sub(1));
+                above_least -= part;
+                (die, if die.count > 0 { 1 + part } else { die.sides - part })
+            };
+            (dice.into_iter().map(share).collect(), known)
+        }
+        _ => (dice.into_iter().take(1).map(|die| (die, value.unsigned_abs())).collect(), true),
     }
 }
 
-/// Faces lying on the table, read by the same arithmetic as any other dice.
-struct Lying(std::vec::IntoIter<u32>);
-
-impl Dice for Lying {
-    fn face(&mut self, _: &Ask, _: u32) -> Played<u32> {
-        Ok(self.0.next().unwrap_or(1))
-    }
-}
-
-fn value_of(shape: &Shape, ask: &Ask, faces: Vec<u32>) -> Played<i32> {
-    let mut lying = Lying(faces.into_iter());
-    match shape {
-        Shape::Face(sides) => Ok(lying.face(ask, *sides)? as i32),
-        Shape::Sum(amount) => lying.sum(ask, amount),
-        Shape::D20 { edge, bonus } => Ok(lying.d20(ask, *edge, *bonus)? as i32),
-    }
-}
-
-impl Dice for CommandDice<'_> {
+impl Dice for CommandDice<'_, '_> {
     // Kept answers come from a file, so they are held to the die.
     fn face(&mut self, ask: &Ask, sides: u32) -> Played<u32> {
         Ok(self.settle(ask, Shape::Face(sides))?.unsigned_abs().clamp(1, sides.max(1)))

@@ -5,9 +5,11 @@ mod command_dice;
 mod damage;
 mod question;
 mod source;
+mod supply;
 
 pub use amount::{Amount, Pool};
-pub use command_dice::{CommandDice, DiceMode, Given, GivenFace};
+pub use command_dice::{CommandDice, Earlier};
 pub use damage::{Damage, DamagePart};
 pub use question::{Answer, Question, Shape};
 pub use source::{Ask, CreatureId, Dice, Edge, Label, Played, Random, Roller, Stop};
+pub use supply::{DiceMode, DiceSupply, Given, GivenFace};

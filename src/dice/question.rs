@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Amount, Ask, CreatureId, Edge, Label};
+use super::{Amount, Ask, CreatureId, Edge, Label, Pool};
 use crate::refusal::{Refusal, refuse};
-use crate::word::plain;
+use crate::word::{Id, is_default, plain};
 
 /// What is to be rolled.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -32,6 +32,21 @@ pub struct Answer {
     pub shape: Shape,
     /// The face, the natural d20 or the amount's total. Absent for "roll for me".
     pub value: Option<i32>,
+    /// What each die showed, if there were several and that is known.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub faces: Vec<u32>,
+    /// The damage type or injury that it concerned.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub about: Option<Id>,
+}
+
+impl Answer {
+    pub(super) fn new(ask: &Ask, shape: Shape, value: Option<i32>, mut faces: Vec<u32>) -> Self {
+        if faces.len() < 2 {
+            faces.clear();
+        }
+        Self { label: ask.label, who: ask.who, shape, value, faces, about: ask.about }
+    }
 }
 
 impl Shape {
@@ -40,6 +55,20 @@ impl Shape {
         match (self, other) {
             (Self::D20 { edge, .. }, Self::D20 { edge: other, .. }) => edge == other,
             _ => self == other,
+        }
+    }
+
+    /// Each die, as a pool of 1, or of -1 if it is subtracted.
+    pub(super) fn each_die(&self) -> Vec<Pool> {
+        let die = |sides| Pool { count: 1, sides };
+        let split = |pool: &Pool| {
+            std::iter::repeat_n(Pool { count: pool.count.signum(), ..*pool }, pool.count.unsigned_abs() as usize)
+        };
+        match self {
+            Self::Face(sides) => vec![die(*sides)],
+            Self::Sum(amount) => amount.pools.iter().flat_map(split).collect(),
+            Self::D20 { edge: Edge::Plain, .. } => vec![die(20)],
+            Self::D20 { .. } => vec![die(20); 2],
         }
     }
 
@@ -54,6 +83,20 @@ impl Shape {
             refuse!("A total of {total} cannot come from {}: it gives {least} to {most}.", self.dice());
         }
         Ok(total - bonus)
+    }
+
+    /// What these faces come to, one for each die.
+    pub(super) fn value_of(&self, faces: &[u32]) -> i32 {
+        let face = |place: usize| faces.get(place).copied().unwrap_or(1);
+        match self {
+            Self::Face(_) => face(0) as i32,
+            Self::D20 { edge, .. } => edge.pick(face(0), face(1)) as i32,
+            Self::Sum(amount) => self
+                .each_die()
+                .iter()
+                .zip(faces)
+                .fold(amount.flat, |sum, (die, &face)| sum.saturating_add(die.count * face as i32)),
+        }
     }
 
     /// The dice as they are written: `d8`, `2d6+4`, `d20+3`.
@@ -87,9 +130,8 @@ impl Shape {
                 Ok(dice.value_of_total(sum)? + amount.flat)
             }
             (Self::Sum(amount), _) if faces.len() == amount.dice_count() as usize => {
-                let dice = amount.pools.iter().flat_map(|pool| (0..pool.count.abs()).map(move |_| pool));
-                let signed = |(pool, &face): (&super::Pool, _)| Ok(on(face, pool.sides)? as i32 * pool.count.signum());
-                Ok(dice.zip(faces).map(signed).sum::<Result<i32, Refusal>>()? + amount.flat)
+                let signed = |(die, &face): (Pool, _)| Ok(on(face, die.sides)? as i32 * die.count);
+                Ok(self.each_die().into_iter().zip(faces).map(signed).sum::<Result<i32, Refusal>>()? + amount.flat)
             }
             _ => refuse!("{} numbers do not fit {}. Give one number, or one for each die.", faces.len(), self.dice()),
         }
@@ -106,15 +148,17 @@ impl Question {
                 Refusal::new(format!("\"{}\" is not a number. {cure}", plain(&typed)))
             })
         };
+        let mut faces = Vec::new();
         let value = if typed.is_empty() {
             None
         } else if let Some(total) = ["=", "total", "t"].iter().find_map(|mark| typed.strip_prefix(mark)) {
             Some(self.shape.value_of_total(number(total)?)?)
         } else {
-            let faces = typed.split([' ', ',', '+']).filter(|face| !face.is_empty()).map(number);
-            Some(self.shape.value_of_faces(&faces.collect::<Result<Vec<_>, _>>()?)?)
+            faces =
+                typed.split([' ', ',', '+']).filter(|face| !face.is_empty()).map(number).collect::<Result<_, _>>()?;
+            Some(self.shape.value_of_faces(&faces)?)
         };
-        Ok(Answer { label: self.ask.label, who: self.ask.who, shape: self.shape.clone(), value })
+        Ok(Answer::new(&self.ask, self.shape.clone(), value, faces.into_iter().map(i32::unsigned_abs).collect()))
     }
 }
 

@@ -142,7 +142,7 @@ pub trait Dice {
 }
 
 /// Our dice. One seed gives the same faces on every machine.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Random(Xoshiro256PlusPlus);
 
 impl Random {

@@ -4,7 +4,7 @@ use super::Choices;
 use crate::creature::Creature;
 use crate::narrate::{Line, Secrecy};
 use crate::rules::Table;
-use crate::store::Entry;
+use crate::tracker::Entry;
 
 pub struct Reader<'a> {
     pub table: &'a Table,

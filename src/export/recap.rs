@@ -8,7 +8,8 @@ use super::reader::Reader;
 use crate::narrate::{InjuryCard, Line, LineKind, Tone, date, hit_points};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
-use crate::store::{Campaign, Entry};
+use crate::store::Campaign;
+use crate::tracker::Entry;
 use crate::word::{capital, counted, escaped};
 
 /// Real seconds with no command, after which it is another evening.

@@ -9,8 +9,8 @@ use crate::creature::{Ability, Creature, Rank, Skill};
 use crate::narrate::{date, injury_label};
 use crate::refusal::Refusal;
 use crate::rules::Table;
-use crate::store::Entry;
 use crate::text::FORMULA_STARTS;
+use crate::tracker::Entry;
 use crate::word::{Id, capital};
 
 fn guarded(cell: &str) -> String {

@@ -206,7 +206,7 @@ proptest! {
             *found[place] = number.into();
         }
         if import(&mut campaign, &json.to_string()).is_ok() {
-            campaign.random = crate::dice::Random::seeded(4);
+            *campaign.random() = crate::dice::Random::seeded(4);
             let script = "show\nshow Ada\nnext\nnext\nnext\nmove Ada 10\nhit Ada 30 acid + 9 crit\nheal Ada 9\nfall Ada 50\n\
                           end\nfix Ada broken-leg\nrest short\nrest long\nwait 2h\nundo";
             script.lines().for_each(|line| _ = campaign.run(line, DiceMode::Auto));

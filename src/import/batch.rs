@@ -199,13 +199,13 @@ impl Batch {
                 files => format!("import {}", counted(files.len() as i64, "file")),
             };
             // Played again under the file's lock, since another program may have changed the table.
-            let mut random = campaign.random.clone();
+            let mut random = campaign.random().clone();
             campaign.change(&title, |table| {
                 done = self.play(table, &own, &mut random)?;
                 *table = done.table.clone();
                 Ok(done.lines.clone())
             })?;
-            campaign.random = random;
+            *campaign.random() = random;
         }
         Ok(done)
     }
@@ -215,5 +215,5 @@ impl Batch {
 type Own = FxHashMap<String, Arc<Sheet>>;
 
 fn own_names(campaign: &Campaign) -> Own {
-    campaign.bestiary.own().iter().map(|sheet| (fold(&sheet.name), sheet.clone())).collect()
+    campaign.bestiary().own().iter().map(|sheet| (fold(&sheet.name), sheet.clone())).collect()
 }

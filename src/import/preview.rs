@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Fate, Figure, Note, Skipped};
-use crate::command::CreatureReply;
 use crate::creature::{Ability, Body, Creature};
+use crate::execute::CreatureReply;
 use crate::narrate::{Line, Summary, describe_body, hit_points};
 use crate::rules::Table;
 use crate::word::{counted, listed};

@@ -33,6 +33,8 @@ pub enum Fact {
         #[serde(default, skip_serializing_if = "is_default")]
         halved: bool,
     },
+    /// The heading of an entry that is read back.
+    Entry { number: i64 },
     /// These creatures left the table while hidden, so the players never again hear of them.
     LeftHidden { creatures: Vec<CreatureId> },
 }

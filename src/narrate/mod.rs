@@ -3,6 +3,7 @@
 mod blows;
 mod care;
 mod chance;
+mod differences;
 mod effects;
 mod fact;
 mod figure;
@@ -19,6 +20,7 @@ mod story;
 mod time;
 
 pub use chance::percent;
+pub use differences::differences;
 pub use effects::{describe_effect, describe_effects};
 pub use fact::Fact;
 pub use figure::{Figure, Summary, source_name, spoken_modifiers};

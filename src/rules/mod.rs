@@ -23,6 +23,7 @@ mod offers;
 mod rest;
 mod roster;
 mod saves;
+mod soundness;
 mod stats;
 mod table;
 mod treatment;

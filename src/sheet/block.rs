@@ -206,6 +206,13 @@ impl Sheet {
         single.chain((1..).map(name).zip(multiattacks)).collect()
     }
 
+    /// The routines, and then each action that is only a name, which may still spend a use.
+    pub fn usable(&self) -> Vec<(String, Vec<(usize, u8)>)> {
+        let is_named_only = |action: &Action| !action.is_playable() && crate::word::fold(&action.name) != "multiattack";
+        let named_only = self.actions.iter().enumerate().filter(|(_, action)| is_named_only(action));
+        self.routines().into_iter().chain(named_only.map(|(place, it)| (it.name.clone(), vec![(place, 1)]))).collect()
+    }
+
     pub fn action(&self, name: &str) -> Option<usize> {
         self.actions.iter().position(|action| action.name.eq_ignore_ascii_case(name))
     }

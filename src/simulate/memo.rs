@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::script::Step;
+use crate::command::Verb;
 use crate::creature::Creature;
 use crate::dice::CreatureId;
 use crate::rules::Table;
@@ -66,11 +67,11 @@ pub struct Arrivals {
 impl Arrivals {
     /// How many of these steps, from the first, bring creatures and arm them.
     pub fn stretch(steps: &[Step]) -> usize {
-        let brings = |step: &Step| step.is("add") || step.is("deploy");
+        let brings = |step: &Step| step.is(Verb::Add) || step.is(Verb::Deploy);
         if !steps.first().is_some_and(brings) {
             return 0;
         }
-        steps.iter().take_while(|step| brings(step) || step.is("action")).count()
+        steps.iter().take_while(|step| brings(step) || step.is(Verb::Action)).count()
     }
 
     /// Absent if the lines also changed someone who was there before.

@@ -13,6 +13,7 @@ mod repertoire;
 mod report;
 mod runner;
 mod script;
+mod scripted;
 mod stage;
 mod tactics;
 mod tally;

@@ -7,6 +7,7 @@ use super::fight::NOBODY_STANDING;
 use super::runner::Runner;
 use super::script::Fault;
 use super::twin::Rules;
+use crate::command::Verb;
 use crate::creature::Sheet;
 use crate::dice::CreatureId;
 use crate::refusal::Refusal;
@@ -72,15 +73,17 @@ fn play_through(simulation: &Simulation, rules: Rules, cast: &mut Cast) -> Resul
     for run in 1..=RUNS {
         runner.run(run, |step, table| {
             cast.meet_party(table);
-            if step.is("fight") {
+            if step.is(Verb::Fight) {
                 cast.meet_fighters(step.number, table);
             }
         });
         cast.meet_party(&runner.stage.table);
         // A refusal that points at a word is about how the line is written; any other is about how the day has gone.
         let is_slip = |(place, refusal): &&(usize, Refusal)| {
-            let sets_up = ["add", "deploy", "action", "prepare", "option"].iter().any(|name| steps[*place].is(name));
-            refusal.span.is_some() || sets_up || (steps[*place].is("fight") && refusal.message != NOBODY_STANDING)
+            let sets_up = [Verb::Add, Verb::Deploy, Verb::Action, Verb::Prepare, Verb::Option]
+                .iter()
+                .any(|&verb| steps[*place].is(verb));
+            refusal.span.is_some() || sets_up || (steps[*place].is(Verb::Fight) && refusal.message != NOBODY_STANDING)
         };
         if run == 1 {
             doubted = runner.skipped.iter().filter(is_slip).cloned().collect();

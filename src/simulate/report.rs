@@ -9,6 +9,7 @@ use super::fight::Ending;
 use super::tactics::Tactics;
 use super::tally::{CONTRASTS, Measure, Tally};
 use super::twin::Twin;
+use crate::command::Verb;
 use crate::word::{Id, capital, listed};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -249,7 +250,7 @@ impl Simulation {
     }
 
     fn encounters(&self, tally: &Tally) -> Vec<Encounter> {
-        let fights = self.script.steps.iter().zip(&tally.fights).filter(|(step, _)| step.is("fight"));
+        let fights = self.script.steps.iter().zip(&tally.fights).filter(|(step, _)| step.is(Verb::Fight));
         let encounters = fights.map(|(step, fight)| {
             let foes = self.cast.foes.iter().filter(|(line, _)| *line == step.number).flat_map(|(_, names)| names);
             let numbered = |(count, name): (usize, &String)| match count {

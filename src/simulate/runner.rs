@@ -8,10 +8,11 @@ use super::fight::{Field, Fought, SimulatedFight, muster};
 use super::memo::{Arrivals, Memo};
 use super::repertoire::Repertoire;
 use super::script::{Fault, Step};
+use super::scripted::with_given;
 use super::stage::{Mishap, Stage};
 use super::twin::Rules;
-use crate::command::Opening;
-use crate::dice::{CreatureId, Played, Stop};
+use crate::command::{Opening, Verb};
+use crate::dice::{CreatureId, Given, Played, Stop};
 use crate::narrate::{Line, LineKind, Tone};
 use crate::refusal::Refusal;
 use crate::rules::Table;
@@ -21,7 +22,7 @@ use crate::word::plain;
 enum Kept {
     Fight {
         repertoires: Vec<Repertoire>,
-        openings: Memo<Opening>,
+        openings: Memo<(Opening, Vec<Given>)>,
     },
     /// It is the first of so many steps that bring newcomers.
     Arrivals(usize, Memo<Arrivals>),
@@ -59,7 +60,7 @@ impl<'a> Runner<'a> {
     pub fn new(simulation: &'a Simulation, rules: Rules<'a>, logged: bool) -> Result<Self, Fault> {
         let (table, steps) = (rules.table(&simulation.table), &simulation.script.steps);
         let kept = |place: usize| match Arrivals::stretch(&steps[place..]) {
-            _ if steps[place].is("fight") => Kept::Fight { repertoires: Vec::new(), openings: Memo::new() },
+            _ if steps[place].is(Verb::Fight) => Kept::Fight { repertoires: Vec::new(), openings: Memo::new() },
             0 => Kept::Nothing,
             length => Kept::Arrivals(length, Memo::new()),
         };
@@ -68,7 +69,7 @@ impl<'a> Runner<'a> {
             rules,
             start: (table.clone(), Vec::new(), 0),
             kept: (0..steps.len()).map(kept).collect(),
-            causes: steps.iter().map(|step| format!("Line {}: {}", step.number, step.command.name()).into()).collect(),
+            causes: steps.iter().map(|step| format!("Line {}: {}", step.number, step.command.0.verb).into()).collect(),
             lingering: "An earlier injury or a condition".into(),
             field: Field::default(),
             spare: table.clone(),
@@ -78,7 +79,7 @@ impl<'a> Runner<'a> {
         };
         let strict = matches!(rules, Rules::Campaign);
         let mut first = 0;
-        for step in steps.iter().take_while(|step| !step.is("fight")) {
+        for step in steps.iter().take_while(|step| !step.is(Verb::Fight)) {
             let key = Key::new(0, 0, 0);
             match runner.try_line(first, key) {
                 (Applied { by_chance: true, .. }, _) => {
@@ -157,13 +158,13 @@ impl<'a> Runner<'a> {
         self.spare.restore(&self.stage.table);
         let Stage { table, events, .. } = &mut self.stage;
         let (said, leftover) = match () {
-            () if !self.rules.has_injuries() && step.is("injure") => (Ok(Vec::new()), None),
+            () if !self.rules.has_injuries() && step.is(Verb::Injure) => (Ok(Vec::new()), None),
             () => match step.command.play(table, events, &self.simulation.bestiary, &mut random) {
                 Ok((said, leftover)) => (Ok(said), leftover),
                 Err(refusal) => (Err(refusal), None),
             },
         };
-        if step.is("option") {
+        if step.is(Verb::Option) {
             self.rules.impose(table);
         }
         (Applied { by_chance: random != key.random(), leftover }, said)
@@ -206,16 +207,19 @@ impl<'a> Runner<'a> {
         muster(&stage.table, repertoires)?;
         stage.dice.restart(key);
         stage.glance();
-        let begin = |opening: &Opening, stage: &mut Stage| match command.gives_dice() {
-            true => command.begin(opening, &mut stage.table, &mut stage.events, &mut key.random()),
+        let begin = |(opening, dice): &(Opening, Vec<Given>), stage: &mut Stage| match !dice.is_empty() {
+            true => with_given(dice.clone(), &mut stage.table, &mut stage.events, &mut key.random(), |play| {
+                opening.begin(play)
+            })
+            .map(drop),
             false => opening.begin(&mut stage.play()),
         };
-        if command.is_bare() {
-            begin(&Opening::default(), stage)?;
+        if command.0.is_bare() {
+            begin(&Default::default(), stage)?;
         } else if let Some(opening) = openings.get(&stage.table) {
             begin(opening, stage)?;
         } else {
-            let opening = command.opening(&stage.table)?;
+            let opening = command.opening(&stage.table, &self.simulation.bestiary)?;
             openings.keep(&stage.table, opening.clone());
             begin(&opening, stage)?;
         }

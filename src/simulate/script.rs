@@ -1,8 +1,10 @@
 //! A script, read once for all its runs.
 
-use crate::command::{History, Reading, Scripted};
+use super::scripted::Scripted;
+use crate::command::Verb;
 use crate::limits;
 use crate::refusal::Refusal;
+use crate::syntax::ParsedLine;
 
 /// Why a script cannot be simulated.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,8 +27,8 @@ pub struct Step {
 }
 
 impl Step {
-    pub fn is(&self, name: &str) -> bool {
-        self.command.name() == name
+    pub fn is(&self, verb: Verb) -> bool {
+        self.command.0.verb == verb
     }
 
     pub fn fault(&self, refusal: Refusal) -> Fault {
@@ -47,28 +49,28 @@ impl Script {
         for (number, line) in (1..).zip(text.lines()) {
             let fault = |refusal| Fault { line: Some((number, line.to_owned())), refusal };
             let refuse = |message: &str| fault(Refusal::new(message));
-            match Scripted::read(line).map_err(fault)? {
-                Reading::Nothing | Reading::History(History::Log { .. }) => {}
-                Reading::Act(_) if steps.len() == limits::SIMULATED_LINES => {
-                    return Err(refuse(&format!("A simulated script has at most {} commands.", steps.len())));
-                }
-                Reading::Act(command) => {
-                    steps.push(Step { number, command });
-                    undone.clear();
-                }
-                Reading::History(History::Undo) => {
+            let Some(parsed) = ParsedLine::new(line).map_err(fault)?.filter(|it| !it.only_looks()) else { continue };
+            match parsed.verb {
+                Verb::Undo => {
                     undone.push(steps.pop().ok_or_else(|| refuse("There is nothing to undo."))?);
                 }
-                Reading::History(History::Redo) => {
+                Verb::Redo => {
                     steps.push(undone.pop().ok_or_else(|| refuse("There is nothing to redo."))?);
                 }
-                Reading::History(_) => {
+                Verb::Amend | Verb::Succeed | Verb::Correct | Verb::Insert | Verb::Retract => {
                     return Err(refuse("This corrects one throw of the dice. To simulate, change the line before it."));
+                }
+                _ if steps.len() == limits::SIMULATED_LINES => {
+                    return Err(refuse(&format!("A simulated script has at most {} commands.", steps.len())));
+                }
+                _ => {
+                    steps.push(Step { number, command: Scripted(parsed) });
+                    undone.clear();
                 }
             }
         }
-        let has_turns = steps.extract_if(.., |step| step.is("next") || step.is("end")).count() > 0;
-        if !steps.iter().any(|step| step.is("fight")) {
+        let has_turns = steps.extract_if(.., |step| step.is(Verb::Next) || step.is(Verb::End)).count() > 0;
+        if !steps.iter().any(|step| step.is(Verb::Fight)) {
             return Err(
                 Refusal::new("The script has no fight to simulate. Add both sides, then the line: fight").into()
             );

@@ -5,9 +5,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Campaign, Entry, parts, soundness};
+use super::{Campaign, archive_values, format_1};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
+use crate::tracker::Entry;
 
 /// A Woundbook campaign.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -21,7 +22,7 @@ pub struct Archive {
 }
 
 impl Archive {
-    const FORMAT: u32 = 1;
+    const FORMAT: u32 = 2;
 
     pub fn recognises(json: &Value) -> bool {
         json["woundbook"].is_number()
@@ -33,10 +34,13 @@ impl Archive {
             refuse!("It is a campaign from a newer Woundbook (format {}). Update Woundbook.", json["woundbook"]);
         }
         let read = || {
-            soundness::check_values(json)?;
-            let archive: Self =
+            archive_values::check_values(json)?;
+            let mut archive: Self =
                 serde_path_to_error::deserialize(json).map_err(|error| Refusal::new(format!("{error}.")))?;
-            soundness::check_table(&archive.table).map(|()| archive)
+            if archive.woundbook < 2 {
+                archive.table.options = format_1::options(archive.table.options);
+            }
+            archive.table.check().map(|()| archive)
         };
         read().map_err(|refusal: Refusal| Refusal::new(format!("It is a campaign, with a fault. {refusal}")))
     }
@@ -68,23 +72,15 @@ impl Campaign {
         Ok(Archive { woundbook: Archive::FORMAT, table: self.table().clone(), log: self.whole_log()? })
     }
 
-    /// One undo takes back all of it: its first entry holds the whole change, and the others hold none.
+    /// One undo takes back all of it.
     pub fn restore(&mut self, archive: &Archive) -> Result<(), Refusal> {
         if archive.log.is_empty() {
             let replace = |table: &mut Table| Archive::must_fit(table).map(|()| *table = archive.table.clone());
             return self.change("import a campaign", |table| replace(table).map(|()| Vec::new())).map(drop);
         }
-        self.write(|writing| {
-            let (file, mut id) = (writing.file, writing.state.head);
-            Archive::must_fit(&writing.state.table)?;
-            let changes = parts::changes(Some(&writing.state.table), &archive.table)?;
-            parts::apply(file, &changes)?;
-            let mut changes = Some(&changes[..]);
-            for entry in &archive.log {
-                id += 1;
-                writing.append(id, entry, changes.take())?;
-            }
-            writing.arrive(archive.table.clone(), id)
+        self.write(|tracker| {
+            Archive::must_fit(tracker.table())?;
+            tracker.import(archive.table.clone(), archive.log.iter().cloned())
         })
     }
 }

@@ -117,8 +117,8 @@ impl Campaign {
     pub fn back_up(&self, to: Option<&Path>) -> Result<PathBuf, Refusal> {
         match (to, self.path()) {
             (Some(to), _) if to.exists() => refuse!("{} is there already. Name a new file.", to.display()),
-            (Some(to), _) => write(&self.connection, to).map(|()| to.to_owned()).map_err(|it| self.blame(it, to)),
-            (None, Some(path)) => keep(&self.connection, path, BY_HAND).map_err(|it| self.blame(it, &folder(path))),
+            (Some(to), _) => write(self.connection(), to).map(|()| to.to_owned()).map_err(|it| self.blame(it, to)),
+            (None, Some(path)) => keep(self.connection(), path, BY_HAND).map_err(|it| self.blame(it, &folder(path))),
             (None, None) => refuse!("This campaign has no file to keep backups beside."),
         }
     }
@@ -131,7 +131,9 @@ impl Campaign {
 
     /// Once a day, even in a program that is left running. A failure must not stop the game, so it is only noted.
     pub(super) fn back_up_daily(&mut self) {
-        let Some(path) = self.path.clone().filter(|_| Timestamp::now() >= self.next_backup) else { return };
+        let Some(path) = self.path().map(Path::to_owned).filter(|_| Timestamp::now() >= self.next_backup) else {
+            return;
+        };
         let now = ZonedDateTime::now();
         let Ok((today, tomorrow)) = now.start_of_day().and_then(|today| Ok((today.timestamp(), today.tomorrow()?)))
         else {
@@ -139,10 +141,10 @@ impl Campaign {
         };
         self.next_backup = tomorrow.timestamp();
         let attempt = || {
-            let first = self.connection.query_row("SELECT played_at FROM log WHERE id = 1", [], |row| row.get(0));
+            let first = self.connection().query_row("SELECT played_at FROM log WHERE id = 1", [], |row| row.get(0));
             let has_a_past = first.optional()?.is_some_and(|at: i64| at < today.as_second());
             if has_a_past && !list(&path).iter().any(|it| it.reason == DAILY && it.made.date() == now.date()) {
-                keep(&self.connection, &path, DAILY)?;
+                keep(self.connection(), &path, DAILY)?;
             }
             Ok(())
         };

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use rusqlite::{Error, ErrorCode};
 
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, RefusalKind};
 use crate::word::plain;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Fault {
     #[error(transparent)]
-    Refused(#[from] Refusal),
+    Refused(Refusal),
     #[error("is not a Woundbook campaign. Name another file, or a new one.")]
     Foreign,
     #[error("is from a newer Woundbook (format {found}; this one reads {known}). Update Woundbook.")]
@@ -30,6 +30,12 @@ pub(super) enum Fault {
     Moved,
     #[error("could not be read or saved ({0}), so nothing was done. Check that the disk works and is not full.")]
     Disk(String),
+}
+
+impl From<Refusal> for Fault {
+    fn from(refusal: Refusal) -> Self {
+        if refusal.kind == RefusalKind::Damaged { Self::Damaged(refusal.message) } else { Self::Refused(refusal) }
+    }
 }
 
 impl From<Error> for Fault {
@@ -67,10 +73,6 @@ impl From<std::io::Error> for Fault {
 }
 
 impl Fault {
-    pub fn unpointed(self) -> Self {
-        if let Self::Refused(refusal) = self { Refusal::new(refusal.message).into() } else { self }
-    }
-
     pub fn refusal(self, path: Option<&Path>) -> Refusal {
         match (self, path) {
             (Self::Refused(refusal), _) => refusal,

@@ -4,29 +4,19 @@ use std::path::Path;
 use std::time::Instant;
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, MAIN_DB, OpenFlags, TransactionBehavior};
+use rusqlite::{Connection, MAIN_DB, OpenFlags};
 
 use super::connection::{RETRY, beside, connect, use_rollback_journal};
 use super::fault::Fault;
-use super::{backups, journal, parts};
+use super::formats::{Migration, migrate};
+use super::{backups, format_1, journal, rows};
 use crate::limits;
 
 /// "Wndb", in the header of every campaign.
 const APPLICATION: i32 = 0x576e_6462;
 
-/// One step for each format version. A released step is never edited.
-pub(super) const FORMATS: &[&str] = &["
-    PRAGMA application_id = 1466852450;
-    CREATE TABLE head (revision INTEGER NOT NULL, entry INTEGER NOT NULL);
-    INSERT INTO head VALUES (0, 0);
-    CREATE TABLE parts (key TEXT PRIMARY KEY, json TEXT NOT NULL, sum INTEGER NOT NULL);
-    CREATE TABLE log (
-        id INTEGER PRIMARY KEY, line TEXT NOT NULL, clock INTEGER NOT NULL, played_at INTEGER NOT NULL,
-        dice TEXT NOT NULL, events TEXT NOT NULL, changes TEXT, sum INTEGER
-    );
-    CREATE TABLE questions (id INTEGER PRIMARY KEY AUTOINCREMENT, moment TEXT, attempt TEXT NOT NULL, prompt TEXT NOT NULL);
-    CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-"];
+/// One step for each format version. What a released step makes is never changed.
+pub(super) const FORMATS: &[Migration] = &[format_1::create, format_1::migrate];
 
 /// Every table of the present format.
 pub(super) const TABLES: [&str; 5] = ["head", "parts", "log", "questions", "settings"];
@@ -63,7 +53,7 @@ pub(super) fn format_of(connection: &Connection, path: &Path, known: usize) -> R
 }
 
 /// Opens the file, or makes it, and brings it up to the last of these formats. It may have something to tell the user.
-pub(super) fn open(path: &Path, formats: &[&str]) -> Result<(Connection, Vec<String>), Fault> {
+pub(super) fn open(path: &Path, formats: &[Migration]) -> Result<(Connection, Vec<String>), Fault> {
     match path.metadata() {
         Ok(file) if !file.is_file() => return Err(Fault::CannotOpen),
         Ok(file) if file.len() == 0 && !backups::list(path).is_empty() => {
@@ -84,7 +74,7 @@ pub(super) fn open(path: &Path, formats: &[&str]) -> Result<(Connection, Vec<Str
     }
     let mut connection = with_rollback_journal(connection, path)?;
     if format < formats.len() {
-        migrate(&mut connection, formats, parts::seed)?;
+        migrate(&mut connection, formats, rows::seed)?;
     }
     Ok((connection, warnings))
 }
@@ -111,30 +101,6 @@ fn with_rollback_journal(mut connection: Connection, path: &Path) -> Result<Conn
 
 pub(super) fn in_memory() -> Result<Connection, Fault> {
     let mut connection = Connection::open_in_memory()?;
-    migrate(&mut connection, FORMATS, parts::seed)?;
+    migrate(&mut connection, FORMATS, rows::seed)?;
     Ok(connection)
-}
-
-/// Reads the format under the write lock, so that no step is taken twice by programs that start together.
-pub(super) fn migrate(
-    connection: &mut Connection,
-    formats: &[&str],
-    seed: fn(&Connection) -> Result<(), Fault>,
-) -> Result<(), Fault> {
-    let file = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let format = known_format(&file, formats.len())?;
-    if format < formats.len() {
-        formats[format..].iter().try_for_each(|step| file.execute_batch(step))?;
-        file.pragma_update(None, "user_version", formats.len() as i64)?;
-    }
-    if format == 0 {
-        seed(&file)?;
-    }
-    Ok(file.commit()?)
-}
-
-/// A newer release may bring the file up to its own format at any time.
-pub(super) fn known_format(file: &Connection, known: usize) -> Result<usize, Fault> {
-    let found = file.prepare_cached("PRAGMA user_version")?.query_row([], |row| row.get::<_, u32>(0))? as usize;
-    if found > known { Err(Fault::Newer { found, known }) } else { Ok(found) }
 }

@@ -40,7 +40,9 @@ impl Campaign {
     fn read_only(path: &Path) -> Result<Self, Fault> {
         let copy = snapshot::take(path)?;
         copy.pragma_update(None, "query_only", true)?;
-        Ok(Self { read_only: true, next_backup: Timestamp::MAX, ..Self::over(copy, Some(path.to_owned()))? })
+        let mut campaign = Self::over(copy, Some(path.to_owned()))?;
+        (campaign.read_only, campaign.next_backup) = (true, Timestamp::MAX);
+        Ok(campaign)
     }
 
     /// What went into a deleted file would be lost with it. Even reading is unsafe once the file has moved, since

@@ -4,10 +4,11 @@ use proptest::prelude::*;
 use serde_json::{Map, Value, json};
 
 use super::Campaign;
-use super::random_play::{config, line, seated};
+use super::random_play::seated;
 use crate::dice::{DiceMode, Random};
 use crate::pack::{Options, Pack, RuleFile, SHIPPED, Shape};
 use crate::rulebook::{Adoption, Rulebook};
+use crate::tracker::tests::random_lines::{config, line};
 
 struct Generator {
     random: Random,
@@ -120,7 +121,7 @@ proptest! {
                 prop_assert!((0..=max.max(1)).contains(&creature.hp), "{creature:?}");
             }
             // What was saved must open again.
-            super::parts::load(&campaign.connection).map_err(|fault| fault.refusal(None)).unwrap();
+            super::rows::load(campaign.connection()).map_err(|fault| fault.refusal(None)).unwrap();
         }
     }
 }

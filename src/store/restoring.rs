@@ -9,7 +9,7 @@ use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use super::connection::{beside, connect};
 use super::fault::Fault;
 use super::file::{self, FORMATS, TABLES};
-use super::{State, backups, journal, snapshot};
+use super::{backups, journal, rows, snapshot};
 use crate::refusal::Refusal;
 
 /// A backup that has been read whole and brought up to the present format. Its own file is not changed.
@@ -23,7 +23,7 @@ impl CheckedBackup {
     pub fn read(path: &Path) -> Result<Self, Refusal> {
         let read = || -> Result<Self, Fault> {
             let copy = snapshot::take(path)?;
-            let commands = State::load(&copy)?.head;
+            let commands = rows::load(&copy)?.head;
             Ok(Self { copy, commands })
         };
         read().map_err(|fault| fault.refusal(Some(path)))
@@ -54,7 +54,7 @@ impl CheckedBackup {
     fn write_over(&self, path: &Path, keep_old: bool) -> Result<Option<PathBuf>, Fault> {
         let (mut connection, _) = file::open(path, FORMATS)?;
         let live = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let revision = State::load(&live)?.revision;
+        let (revision, _) = rows::load(&live).and_then(|_| rows::position(&live))?;
         // Under the write lock, so that no command falls between the copy and the change.
         let keep = || backups::keep(&connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?, path, "before-restore");
         let old = keep_old.then(keep).transpose()?;

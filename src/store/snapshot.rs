@@ -7,7 +7,7 @@ use rusqlite::{Connection, OpenFlags};
 use super::connection::connect;
 use super::fault::Fault;
 use super::file::{self, FORMATS};
-use super::{backups, journal, parts};
+use super::{backups, formats, journal, rows};
 
 pub(super) fn take(path: &Path) -> Result<Connection, Fault> {
     if !journal::is_write_ahead(path) && !journal::has_stray(path) {
@@ -31,6 +31,6 @@ fn copy(path: &Path, flags: OpenFlags) -> Result<Connection, Fault> {
     // With no name, it is a temporary file that SQLite deletes.
     let mut copy = Connection::open("")?;
     backups::copy(&original, &mut copy)?;
-    file::migrate(&mut copy, FORMATS, parts::seed)?;
+    formats::migrate(&mut copy, FORMATS, rows::seed)?;
     Ok(copy)
 }

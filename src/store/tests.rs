@@ -4,7 +4,11 @@ use std::path::PathBuf;
 
 use tempfile::TempDir;
 
+use super::formats::Migration;
 use super::*;
+use crate::dice::{DiceMode, Random};
+use crate::tracker::Step;
+use jiff::Timestamp;
 
 fn played(lines: &str) -> (TempDir, PathBuf, Campaign) {
     let folder = tempfile::tempdir().unwrap();
@@ -18,20 +22,24 @@ fn played(lines: &str) -> (TempDir, PathBuf, Campaign) {
 fn a_full_disk_refuses_the_command_and_play_goes_on_once_there_is_room() {
     let (_folder, path, mut campaign) = played("add Ada level=5 hp=60");
     // SQLite answers this ceiling just as it answers a full disk.
-    campaign.connection.pragma_update(None, "max_page_count", 1).unwrap();
+    campaign.connection().pragma_update(None, "max_page_count", 1).unwrap();
     let before = campaign.table().clone();
     let refusal = campaign.run("add goblin x200", DiceMode::Auto).unwrap_err();
     assert!(refusal.message.contains("the disk is full"), "{refusal}");
     assert_eq!((campaign.table(), Campaign::open(&path).unwrap().table()), (&before, &before));
-    campaign.connection.pragma_update(None, "max_page_count", 1 << 20).unwrap();
+    campaign.connection().pragma_update(None, "max_page_count", 1 << 20).unwrap();
     campaign.run("add goblin x200", DiceMode::Auto).unwrap();
     assert_eq!(Campaign::open(&path).unwrap().table().creatures.len(), 201);
+}
+
+fn and_then(later: Migration) -> Vec<Migration> {
+    [file::FORMATS, &[later]].concat()
 }
 
 #[test]
 fn a_migration_is_backed_up_first_and_stops_older_programs() {
     let (_folder, path, mut old) = played("add Ada level=5 hp=60");
-    let formats = [file::FORMATS, &["CREATE TABLE later (x)"]].concat();
+    let formats = and_then(|file| Ok(file.execute_batch("CREATE TABLE later (x)")?));
     for _ in 0..2 {
         file::open(&path, &formats).unwrap();
     }
@@ -45,16 +53,16 @@ fn a_migration_is_backed_up_first_and_stops_older_programs() {
 fn a_migration_that_fails_or_cannot_be_backed_up_changes_nothing() {
     let (_folder, path, campaign) = played("add Ada level=5 hp=60");
     std::fs::write(backups::folder(&path), "in the way").unwrap();
-    assert!(file::open(&path, &[file::FORMATS, &["DELETE FROM parts"]].concat()).is_err());
+    assert!(file::open(&path, &and_then(|file| Ok(file.execute_batch("DELETE FROM parts")?))).is_err());
     std::fs::remove_file(backups::folder(&path)).unwrap();
-    assert!(file::open(&path, &[file::FORMATS, &["DELETE FROM parts; nonsense"]].concat()).is_err());
+    assert!(file::open(&path, &and_then(|file| Ok(file.execute_batch("DELETE FROM parts; nonsense")?))).is_err());
     assert_eq!(Campaign::open(&path).unwrap().table(), campaign.table());
 }
 
 #[test]
 fn a_program_left_running_backs_up_on_the_next_day() {
     let (_folder, path, mut campaign) = played("add Ada level=5 hp=60");
-    campaign.connection.execute("UPDATE log SET played_at = played_at - 172800", []).unwrap();
+    campaign.connection().execute("UPDATE log SET played_at = played_at - 172800", []).unwrap();
     campaign.run("hit Ada 1", DiceMode::Auto).unwrap();
     assert_eq!(list_backups(&path), []);
     campaign.next_backup = Timestamp::now();
@@ -66,7 +74,7 @@ fn a_program_left_running_backs_up_on_the_next_day() {
 fn restoring_copies_every_table() {
     let campaign = Campaign::in_memory().unwrap();
     let sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rowid";
-    let mut tables = campaign.connection.prepare(sql).unwrap();
+    let mut tables = campaign.connection().prepare(sql).unwrap();
     let names: Vec<String> = tables.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect();
     assert_eq!(names, file::TABLES);
 }
@@ -104,7 +112,7 @@ fn no_damaged_byte_gives_a_wrong_table_or_a_panic() {
         match Campaign::open(&copy) {
             Ok(mut campaign) => {
                 assert_eq!(campaign.table(), &sound);
-                campaign.connection.pragma_update(None, "synchronous", "off").unwrap();
+                campaign.connection().pragma_update(None, "synchronous", "off").unwrap();
                 ["log 100", "undo", "next", "show"].iter().for_each(|line| _ = campaign.run(line, DiceMode::Auto));
             }
             Err(_) => {

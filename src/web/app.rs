@@ -14,7 +14,8 @@ use crate::bestiary::Bestiary;
 use crate::limits;
 use crate::refusal::Refusal;
 use crate::rules::Table;
-use crate::store::{Campaign, Entry, Pending};
+use crate::store::Campaign;
+use crate::tracker::{Entry, Pending};
 
 #[derive(Clone)]
 pub struct App {
@@ -54,11 +55,11 @@ impl Snapshot {
             sight: OnceLock::new(),
             table: campaign.table().clone(),
             log: campaign.log(LOG_ENTRIES)?,
-            pending: campaign.pending()?,
+            pending: campaign.pending(),
             undone: campaign.undone()?,
             name: campaign.name()?,
             revision: campaign.revision(),
-            bestiary: campaign.bestiary.clone(),
+            bestiary: campaign.bestiary().clone(),
             file: campaign.path().map(Into::into),
         })
     }
@@ -68,7 +69,7 @@ impl Snapshot {
         let monsters = |bestiary: &Bestiary| bestiary.own().first().map(Arc::as_ptr);
         self.revision == campaign.revision()
             && self.file.as_deref() == campaign.path()
-            && monsters(&self.bestiary) == monsters(&campaign.bestiary)
+            && monsters(&self.bestiary) == monsters(campaign.bestiary())
     }
 
     pub fn sight(&self) -> &Sight {

@@ -1,28 +1,16 @@
 //! The keys in the players' links, and the address at which their phones find the server.
 
-use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv4Addr};
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
 use crate::creature::Creature;
 use crate::dice::CreatureId;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
 use crate::store::Campaign;
+pub use crate::store::Links;
 use crate::web::token::{same, secret};
-
-/// The campaign's setting that holds the keys, so that a link works next week too.
-const SETTING: &str = "links";
-
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Links {
-    shared: String,
-    /// By the character's id.
-    characters: BTreeMap<u32, String>,
-}
 
 /// What a key opens.
 pub enum Seat<'a> {
@@ -36,11 +24,11 @@ fn path(key: &str) -> String {
 
 impl Links {
     fn stored(campaign: &Campaign) -> Result<Self, Refusal> {
-        Ok(campaign.setting(SETTING)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
+        Ok(campaign.setting(Self::SETTING)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
     }
 
     fn store(&self, campaign: &mut Campaign) -> Result<(), Refusal> {
-        campaign.set_setting(SETTING, &serde_json::json!(self).to_string())
+        campaign.set_setting(Self::SETTING, &serde_json::json!(self).to_string())
     }
 
     /// Makes the keys that are missing. A file that cannot be written to keeps those that it has.

@@ -15,11 +15,14 @@ use super::app::App;
 use super::pages::LOG_ENTRIES;
 use super::seen::{Seen, campaign_id};
 use super::wire::{Accepted, Refused, Sent, rejected};
-use crate::command::{self, History, Outcome};
+use crate::command::Verb;
 use crate::dice::{CreatureId, DiceMode, Label};
+use crate::execute::{self, Outcome, Trial};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
-use crate::store::{Campaign, Entry, Pending, Step};
+use crate::store::Campaign;
+use crate::syntax;
+use crate::tracker::{Entry, Pending, Step};
 use crate::word::plain;
 
 /// On a page's request: the campaign that the page shows.
@@ -75,7 +78,7 @@ pub async fn same_campaign(State(app): State<App>, request: Request, next: Next)
 
 fn take(campaign: &mut Campaign, lines: &[String], seen: Seen) -> Result<Taken, Refusal> {
     campaign.refresh()?;
-    let (log, pending) = (campaign.log(LOG_ENTRIES)?, campaign.pending()?);
+    let (log, pending) = (campaign.log(LOG_ENTRIES)?, campaign.pending());
     let now = Seen::new(campaign.table(), &log, &pending);
     for line in lines {
         let intent = Intent::of(campaign, line);
@@ -99,7 +102,7 @@ fn take(campaign: &mut Campaign, lines: &[String], seen: Seen) -> Result<Taken, 
 struct Intent {
     line: String,
     /// Its name, if it moves the turn or the clock on.
-    moves_on: Option<&'static str>,
+    moves_on: Option<Verb>,
     /// It acts on the last command.
     goes_back: bool,
     undoes: bool,
@@ -107,21 +110,22 @@ struct Intent {
     death_save: Option<CreatureId>,
 }
 
-fn moves_on(line: &str) -> Option<&'static str> {
-    command::spec_of(line).filter(|spec| spec.moves_on).map(|spec| spec.name)
+fn moves_on(line: &str) -> Option<Verb> {
+    syntax::spec_of(line).map(|spec| spec.verb).filter(|verb| verb.moves_on())
 }
 
 impl Intent {
     fn of(campaign: &Campaign, line: &str) -> Self {
         // A line that is refused is refused again when it is carried out.
-        let outcome = command::preview(campaign.table(), line, &campaign.bestiary).unwrap_or(Outcome::Nothing);
+        let outcome = execute::preview(campaign.table(), line, campaign.bestiary()).unwrap_or(Trial::Nothing);
+        let verb = syntax::spec_of(line).map(|spec| spec.verb);
         Self {
             line: plain(line),
             moves_on: moves_on(line),
-            goes_back: matches!(outcome, Outcome::History(History::Undo | History::Redo | History::Amend { .. })),
-            undoes: matches!(outcome, Outcome::History(History::Undo)),
+            goes_back: verb.is_some_and(Verb::is_about_the_last),
+            undoes: verb == Some(Verb::Undo),
             death_save: match outcome {
-                Outcome::Asks { prompt, .. } if prompt.label == Label::Death => Some(prompt.who),
+                Trial::Played(Outcome::Asks(prompt)) if prompt.label == Label::Death => Some(prompt.who),
                 _ => None,
             },
         }
@@ -146,7 +150,7 @@ impl Intent {
 
     /// Two blows can be alike and both meant, but a turn, a rest or a death save is asked for once.
     fn repeats(&self, waiting: &Pending) -> bool {
-        (self.moves_on.is_some() && self.moves_on == moves_on(&waiting.line))
+        (self.moves_on.is_some() && self.moves_on == waiting.verb)
             || (waiting.prompt.label == Label::Death && self.death_save == Some(waiting.prompt.who))
     }
 }

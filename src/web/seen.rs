@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::Table;
-use crate::store::{Entry, Pending};
+use crate::tracker::{Entry, Pending};
 
 /// The parts are apart, so that a press is refused only when the part that it is about has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::creature::{Creature, Injury, Status};
 use crate::narrate::{Line, LineKind, Secrecy, Tone, date, health_in_words, injury_label, injury_title, leveled};
 use crate::rules::Table;
-use crate::store::Entry;
+use crate::tracker::Entry;
 use crate::word::capital;
 
 /// How many of the latest happenings are told.

@@ -11,13 +11,30 @@ pub fn slug(text: &str) -> String {
     text.to_lowercase().split(is_gap).filter(|part| !part.is_empty()).join("-")
 }
 
-/// The form in which words are compared: no case and no gaps, so `goblin1` is `Goblin 1`.
+/// The form in which words are compared: no case and no gaps, so `goblin1` is `Goblin 1`. A hyphen between digits
+/// stays, so `guard1-3` is not `Guard 13`.
 pub fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    let mut start = 0;
+    for (at, _) in text.match_indices('-') {
+        let is_digit = |c: char| c.is_ascii_digit();
+        if text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit) {
+            fold_into(&mut folded, &text[start..at]);
+            folded.push('-');
+            start = at;
+        }
+    }
+    fold_into(&mut folded, &text[start..]);
+    folded
+}
+
+fn fold_into(folded: &mut String, text: &str) {
     if text.is_ascii() {
-        return text.chars().filter(|&c| !is_gap(c)).map(|c| c.to_ascii_lowercase()).collect();
+        return folded.extend(text.chars().filter(|&c| !is_gap(c)).map(|c| c.to_ascii_lowercase()));
     }
     // Phones type a curly apostrophe, and macOS may keep an accent apart from its letter.
-    text.nfc().filter(|&c| !is_gap(c)).map(|c| if c == '’' { '\'' } else { c }).flat_map(char::to_lowercase).collect()
+    let letters = text.nfc().filter(|&c| !is_gap(c)).map(|c| if c == '’' { '\'' } else { c });
+    folded.extend(letters.flat_map(char::to_lowercase));
 }
 
 fn is_gap(c: char) -> bool {

@@ -9,7 +9,8 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 /// From the ground up. Each may use only those before it.
 const ORDER: &[&str] = &[
     "limits", "word", "refusal", "dice", "sheet", "pack", "creature", "rules", "bestiary", "odds", "narrate",
-    "rulebook", "command", "simulate", "game", "text", "store", "import", "export", "web", "cli",
+    "rulebook", "command", "syntax", "execute", "tracker", "simulate", "game", "text", "store", "import", "export",
+    "web", "cli",
 ];
 
 /// A path from the crate's root.

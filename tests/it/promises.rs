@@ -34,7 +34,9 @@ fn exported(home: &Path) -> Value {
 }
 
 fn exported_then() -> Value {
-    serde_json::from_slice(&std::fs::read(fixture("format-1/exported.json")).unwrap()).unwrap()
+    let mut then: Value = serde_json::from_slice(&std::fs::read(fixture("format-1/exported.json")).unwrap()).unwrap();
+    then["woundbook"] = 2.into();
+    then
 }
 
 /// Everything in `then` is in `now`, which may have more fields.

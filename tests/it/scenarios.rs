@@ -132,6 +132,7 @@ macro_rules! files {
 }
 
 files!(triggers, choosing, effects, dying, recovery, options, edges, tracker, attacks, conditions, language, sentences);
+files!(corrections, ranges);
 
 #[test]
 fn a_wrong_claim_is_caught() {

@@ -102,7 +102,7 @@ fn monsters_are_known_to_every_campaign_and_a_chosen_body_outlasts_a_new_import(
 
     first.correct_own_monster("cinder", [("legs".into(), "6".into())]).unwrap();
     assert_eq!(import(&mut first, super::FOUNDRY_MONSTERS).arrivals[1].fate, Fate::Replaced);
-    assert_eq!(first.bestiary.find("cinder", Edition::Y2014).unwrap().body.legs, 6);
+    assert_eq!(first.bestiary().find("cinder", Edition::Y2014).unwrap().body.legs, 6);
     first.remove_own_monsters(&["cinder drake".into()]).unwrap();
     assert!(second.run("add cinder", DiceMode::Auto).is_err());
 }

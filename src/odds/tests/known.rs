@@ -1,11 +1,11 @@
 //! Values worked out on paper, and what the command says.
 
-use super::{ask, outcome, played};
+use super::{ask, played};
 use crate::bestiary::Bestiary;
-use crate::command::complete;
 use crate::narrate::percent;
 use crate::odds::{of_death, of_routine};
 use crate::rules::{Table, Trigger};
+use crate::syntax::complete;
 use crate::word::Id;
 
 /// Ada's threshold is 19.
@@ -118,7 +118,8 @@ fn what_cannot_be_answered_names_its_cause() {
         ("Ogre vs Ada", "no action"),
         ("Ada vs Ogre hands=both", "cannot use the left arm"),
     ] {
-        let message = outcome(&table, &format!("odds {words}")).unwrap_err().message;
+        let message =
+            crate::execute::preview(&table, &format!("odds {words}"), &Default::default()).unwrap_err().message;
         assert!(message.contains(cause), "{words}: {message}");
     }
 }

@@ -4,23 +4,23 @@ mod twins;
 
 use super::Odds;
 use crate::bestiary::Bestiary;
-use crate::command::{Context, Outcome, run};
-use crate::dice::{DiceMode, Random};
+use crate::command::Request;
+use crate::dice::DiceMode;
+use crate::execute::{self, Outcome, Trial};
 use crate::refusal::Refusal;
 use crate::rules::Table;
 
-fn outcome(table: &Table, line: &str) -> Result<Outcome, Refusal> {
-    let (bestiary, random) = (&Bestiary::default(), &mut Random::seeded(1));
-    run(table, line, Context { bestiary, random, mode: DiceMode::Auto, kept: Vec::new() })
-}
-
 fn played(table: &Table, line: &str) -> Result<Table, Refusal> {
-    let Outcome::Done(done) = outcome(table, line)? else { panic!("{line} changed nothing") };
+    let bestiary = &Bestiary::default();
+    let Request::Play(order) = crate::syntax::parse(line, table, bestiary)? else { panic!("{line} changes nothing") };
+    let Outcome::Done(done) = execute::try_out(table, &order, bestiary, DiceMode::Auto)? else {
+        panic!("{line} changed nothing")
+    };
     Ok(done.table)
 }
 
 fn ask(table: &Table, words: &str) -> Odds {
-    let Ok(Outcome::Shown(reply)) = outcome(table, &format!("odds {words}")) else {
+    let Ok(Trial::Shown(reply)) = execute::preview(table, &format!("odds {words}"), &Bestiary::default()) else {
         panic!("odds {words} was refused")
     };
     reply.odds.unwrap()

@@ -6,13 +6,13 @@ use itertools::Itertools;
 
 use super::brute::Brute;
 use super::{ask, played};
-use crate::command::odds_question;
 use crate::creature::{Ability, Status};
 use crate::dice::{Amount, Label, Random};
 use crate::odds::distribution::Distribution;
 use crate::odds::{Effort, Odds, Outline, Threat, meets};
 use crate::pack::{BUILT_IN, Pack};
 use crate::rules::{Table, Test, TestKind};
+use crate::syntax::odds_question;
 
 /// A weighted table of injuries that change all that a later blow can look at.
 static HOUSE: LazyLock<Arc<Pack>> = LazyLock::new(|| {

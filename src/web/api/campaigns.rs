@@ -61,7 +61,8 @@ pub async fn change(State(app): State<App>, Sent(change): Sent<CampaignChange>) 
             // A fault in that file was reported at the start, and does not stop the game.
             let _ = next.use_own_monsters(&crate::store::home()?);
             // The dice belong to the table, which may have a seed.
-            campaign.random = std::mem::replace(campaign, next).random;
+            std::mem::swap(campaign.random(), next.random());
+            *campaign = next;
         }
         listed(&app, campaign)
     };

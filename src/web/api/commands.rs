@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::waiting::Waiting;
-use crate::command::{self, Reply};
 use crate::dice::DiceMode;
+use crate::execute::{self, Outcome, Reply, Trial};
 use crate::limits;
 use crate::refusal::Refusal;
-use crate::store::{Campaign, Step};
+use crate::store::Campaign;
+use crate::tracker::Step;
 use crate::web::app::App;
 use crate::web::pages;
 use crate::web::wire::{Accepted, Refused, Sent, rejected};
@@ -99,15 +100,15 @@ pub fn carry_out(campaign: &mut Campaign, lines: &[String], mode: DiceMode) -> R
     })
 }
 
-/// Finds a form's bad row before its good ones are saved, so that it can be put right and sent again.
+/// Finds a bad line before the good ones are saved, so that it can be put right and sent again.
 fn rehearse(campaign: &mut Campaign, lines: &[String]) -> Result<(), (usize, Refusal)> {
     campaign.refresh().map_err(|refusal| (0, refusal))?;
     let mut table = campaign.table().clone();
     for (place, line) in lines.iter().enumerate() {
-        match command::preview(&table, line, &campaign.bestiary).map_err(|refusal| (place, refusal))? {
-            command::Outcome::Done(done) => table = done.table,
-            command::Outcome::Nothing | command::Outcome::Shown(_) => {}
-            command::Outcome::Asks { .. } | command::Outcome::History(_) => break,
+        match execute::preview(&table, line, campaign.bestiary()).map_err(|refusal| (place, refusal))? {
+            Trial::Played(Outcome::Done(done)) => table = done.table,
+            Trial::Nothing | Trial::Shown(_) => {}
+            Trial::Played(Outcome::Asks(_)) | Trial::AboutTheLog => break,
         }
     }
     Ok(())

@@ -4,9 +4,13 @@ use axum::extract::State;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::command::{self, Outcome};
+use crate::command::Request;
+use crate::dice::DiceMode;
+use crate::execute::{self, Outcome, Trial};
 use crate::limits;
 use crate::narrate::{Line, Prompt};
+use crate::refusal::Refusal;
+use crate::syntax;
 use crate::web::app::{App, Snapshot, run_blocking};
 use crate::web::wire::{Answer, Problem, Refused, Sent, accepted};
 
@@ -48,26 +52,39 @@ struct Completion {
 
 pub async fn preview(State(app): State<App>, Sent(Draft { line }): Sent<Draft>) -> Answer<Preview> {
     let snapshot = app.fresh().await?;
-    accepted(run_blocking(move || Ok(foresee(&snapshot, &line))).await?)
+    if let Ok(Request::Correct(correction)) = syntax::parse(&line, &snapshot.table, &snapshot.bestiary) {
+        let foreseen = app.with(move |campaign| campaign.foresee(&correction, DiceMode::Table)).await;
+        return accepted(described(&snapshot, &line, foreseen));
+    }
+    accepted(run_blocking(move || Ok(described(&snapshot, &line, foresee(&snapshot, &line)))).await?)
 }
 
-fn foresee(Snapshot { table, bestiary, .. }: &Snapshot, line: &str) -> Preview {
-    let command::Completion { start, mut words } = command::complete(table, bestiary, line);
+/// What would happen up to the first die, and that die.
+type Foreseen = Result<(Vec<Line>, Option<Prompt>), Refusal>;
+
+fn foresee(Snapshot { table, bestiary, .. }: &Snapshot, line: &str) -> Foreseen {
+    Ok(match execute::preview(table, line, bestiary)? {
+        Trial::Played(Outcome::Done(done)) => (done.reply.events, None),
+        Trial::Played(Outcome::Asks(prompt)) => (prompt.so_far.clone(), Some(*prompt)),
+        Trial::Shown(reply) => (reply.events, None),
+        Trial::Nothing | Trial::AboutTheLog => (Vec::new(), None),
+    })
+}
+
+fn described(Snapshot { table, bestiary, .. }: &Snapshot, line: &str, foreseen: Foreseen) -> Preview {
+    let syntax::Completion { start, mut words } = syntax::complete(table, bestiary, line);
     words.truncate(limits::COMPLETIONS);
-    let (events, question, error) = match command::preview(table, line, bestiary) {
-        Ok(Outcome::Done(done)) => (done.reply.events, None, None),
-        Ok(Outcome::Shown(reply)) => (reply.events, None, None),
-        Ok(Outcome::Asks { prompt, .. }) => (prompt.so_far.clone(), Some(*prompt), None),
-        Ok(Outcome::Nothing | Outcome::History(_)) => (Vec::new(), None, None),
+    let (events, question, error) = match foreseen {
+        Ok((events, question)) => (events, question, None),
         Err(refusal) => (Vec::new(), None, Some(Refused::from(refusal).error)),
     };
-    let spec = command::spec_of(line);
+    let spec = syntax::spec_of(line);
     Preview {
         completion: Completion { start, stem: line[..start].to_owned(), words },
         events,
         question,
         error,
-        usage: spec.map(|spec| format!("{} {}", spec.name, spec.usage).trim_end().to_owned()),
+        usage: spec.map(|spec| format!("{} {}", spec.verb, spec.usage).trim_end().to_owned()),
         about: spec.map(|spec| spec.about),
     }
 }

@@ -6,10 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::waiting::Waiting;
-use crate::command::{self, Outcome, Reply};
+use crate::command::Look;
+use crate::execute::{self, Reply};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
-use crate::store::Entry;
+use crate::tracker::Entry;
 use crate::web::app::App;
 use crate::web::pages::LOG_ENTRIES;
 use crate::web::wire::{Answer, accepted};
@@ -28,11 +29,9 @@ pub struct TableState {
 
 pub async fn state(State(app): State<App>) -> Answer<TableState> {
     let now = app.fresh().await?;
-    let Outcome::Shown(shown) = command::preview(&now.table, "show", &now.bestiary)? else {
-        refuse!("The table cannot be shown.");
-    };
+    let shown = execute::look(&Look::Show(None), &now.table, &now.bestiary)?;
     let questions = now.pending.iter().cloned().map(Into::into).collect();
-    accepted(TableState { campaign: now.name.clone(), revision: now.revision, shown: *shown, questions })
+    accepted(TableState { campaign: now.name.clone(), revision: now.revision, shown, questions })
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::narrate::Prompt;
-use crate::store::Pending;
+use crate::tracker::Pending;
 
 /// A die that a command waits for.
 #[derive(Serialize, JsonSchema)]
@@ -18,7 +18,7 @@ pub struct Waiting {
 }
 
 impl From<Pending> for Waiting {
-    fn from(Pending { id, line, prompt }: Pending) -> Self {
+    fn from(Pending { id, line, prompt, .. }: Pending) -> Self {
         Self { id, line, prompt }
     }
 }

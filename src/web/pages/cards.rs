@@ -7,7 +7,7 @@ use crate::creature::{Creature, Injury};
 use crate::dice::Shape;
 use crate::narrate::InjuryCard;
 use crate::rules::Table;
-use crate::store::Pending;
+use crate::tracker::Pending;
 
 /// `actions` are the buttons under it. `linked` makes its title a link to the rule, which players cannot open.
 pub fn injury_card(table: &Table, creature: &Creature, injury: &Injury, linked: bool, actions: Markup) -> Markup {

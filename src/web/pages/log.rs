@@ -6,10 +6,10 @@ use maud::{Markup, html};
 use super::View;
 use super::controls::{button, named};
 use super::parts::log_line;
-use crate::command::spec_of;
 use crate::dice::Label;
 use crate::narrate::LineKind;
-use crate::store::Entry;
+use crate::syntax::spec_of;
+use crate::tracker::Entry;
 
 /// Lines of one command that are shown. A long wait or a large fight can write thousands.
 const LINES: usize = 60;
@@ -39,7 +39,7 @@ fn second_thoughts(view: &View, entry: &Entry) -> Markup {
     let Some(spec) = spec_of(&entry.line) else { return html! {} };
     let hurt = entry.events.iter().any(|line| line.kind == LineKind::Damage);
     let saves = entry.dice.iter().filter(|die| die.label == Label::Save).map(|die| die.who).unique();
-    let struck = hurt && (spec.name == "hit" || entry.dice.iter().any(|die| die.label == Label::Attack));
+    let struck = hurt && (spec.name() == "hit" || entry.dice.iter().any(|die| die.label == Label::Attack));
     let offered = |flag| struck && spec.flags.contains(&flag) && !entry.line.split(' ').any(|word| word == flag);
     let failed = |name: &str| {
         entry.events.iter().any(|line| {

@@ -69,7 +69,7 @@ use crate::bestiary::Bestiary;
 use crate::creature::Creature;
 use crate::dice::CreatureId;
 use crate::rules::Table;
-use crate::store::{Entry, Pending};
+use crate::tracker::{Entry, Pending};
 
 /// How many commands a page's log shows.
 pub const LOG_ENTRIES: usize = 40;

@@ -5,9 +5,9 @@ use regex::Regex;
 
 use super::body::body_diagram;
 use super::{ASSETS, LOG_ENTRIES, PAGES, Page, View, forms};
-use crate::command::COMMANDS;
 use crate::dice::DiceMode;
 use crate::store::Campaign;
+use crate::syntax::COMMANDS;
 
 fn after(lines: &[&str]) -> Campaign {
     let mut campaign = Campaign::in_memory().unwrap();
@@ -27,7 +27,7 @@ fn draw(campaign: &Campaign, page: &Page, query: &[(&str, &str)]) -> String {
         campaign: "Test",
         file: None,
         revision: 0,
-        bestiary: &campaign.bestiary,
+        bestiary: campaign.bestiary(),
         links: &Default::default(),
         reach: &Default::default(),
         path: page.path,
@@ -55,7 +55,7 @@ fn every_command_has_a_button_or_a_form() {
     }
     // A command that only looks may have a page instead.
     offered.extend(PAGES.iter().map(|page| page.title.to_lowercase()));
-    let missing = COMMANDS.iter().map(|spec| spec.name).filter(|name| !offered.contains(*name)).collect_vec();
+    let missing = COMMANDS.iter().map(|spec| spec.name()).filter(|name| !offered.contains(*name)).collect_vec();
     assert_eq!(missing, [""; 0]);
 }
 
@@ -132,6 +132,6 @@ fn camp_offers_hit_dice_to_those_who_have_none() {
 fn a_card_for_a_treatment_names_its_patient() {
     let mut campaign = after(&["end"]);
     let asked = campaign.run("fix Mira broken-leg by=Oda", DiceMode::Ask).unwrap();
-    let crate::store::Step::Asks(pending) = asked else { panic!("it asks for the check") };
+    let crate::tracker::Step::Asks(pending) = asked else { panic!("it asks for the check") };
     assert_eq!(pending.prompt.title, "Oda: mend Mira's Broken Leg");
 }

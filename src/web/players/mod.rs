@@ -22,7 +22,8 @@ use super::sight::Sight;
 use super::visit::{is_visit, turned_away};
 use super::wire::{Answer, Sent, accepted, question_number};
 use crate::refusal::{Refusal, refuse};
-use crate::store::{Campaign, Step};
+use crate::store::Campaign;
+use crate::tracker::Step;
 
 const CLOSED: &str = "This link does not open the campaign that is being played. Ask your game master for a new one.";
 
@@ -125,7 +126,7 @@ async fn answer(
     };
     let work = move |campaign: &mut Campaign| {
         let id = question_number(&id)?;
-        let pending = campaign.pending().unwrap_or_default().into_iter();
+        let pending = campaign.pending().into_iter();
         let own = pending.filter(|_| campaign.path() == now.file.as_deref()).find(|it| it.id == id);
         let Some(own) = own.filter(|it| it.prompt.player == Some(who)) else {
             refuse!("That question has been answered or closed already.");

@@ -7,7 +7,7 @@ use crate::creature::{Condition, Creature, Injury, Status, Until};
 use crate::dice::CreatureId;
 use crate::narrate::{Figure, InjuryCard, LineKind, Prompt, Summary, condition_label, describe_effects};
 use crate::rules::{Scene, Table};
-use crate::store::Pending;
+use crate::tracker::Pending;
 use crate::web::sight::{HitPoints, News, Sight};
 
 /// Ids count every creature ever added, so a gap in them would give one away.
@@ -86,7 +86,7 @@ impl OwnQuestion {
     pub fn new(&Pending { id, ref prompt, .. }: &Pending) -> Self {
         let dice = prompt.public_dice.clone();
         let bare = Prompt { who: NOBODY, player: None, dice: dice.clone(), so_far: Vec::new(), ..prompt.clone() };
-        let card = Pending { id, line: String::new(), prompt: bare };
+        let card = Pending { id, line: String::new(), verb: None, prompt: bare };
         Self { id, title: prompt.title.clone(), dice, faces: prompt.faces.clone(), card }
     }
 }

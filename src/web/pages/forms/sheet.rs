@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use strum::VariantArray;
 
 use super::{keyed, submit};
-use crate::command::spec_of;
 use crate::creature::{Ability, Armor, Creature, LimbKind, Pronoun, Rank, Sheet, Side, Size, Skill, Status};
 use crate::pack::Pack;
+use crate::syntax::spec_of;
 use crate::web::pages::View;
 use crate::web::pages::controls::{Field, checks, choices, ids, more, named, select, switch, words};
 use crate::word::capital;

@@ -4,12 +4,12 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::chart;
-use crate::command::odds_question;
 use crate::narrate::{Block, odds_notes, odds_setting, odds_title, percent, trigger_name};
 use crate::odds::{Effort, Odds, Question};
 use crate::pack::{Effect, FeatDef, Gear};
 use crate::refusal::Refusal;
 use crate::rules::Table;
+use crate::syntax::odds_question;
 use crate::web::pages::parts;
 use crate::word::Id;
 

@@ -8,11 +8,11 @@ mod grid;
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::controls::named;
 use super::{View, layout};
-use crate::command::{self, Context, Outcome};
+use crate::command::{Command, Order};
 use crate::creature::{Action, Creature};
-use crate::dice::{DiceMode, Random};
+use crate::dice::DiceMode;
+use crate::execute::{self, Outcome};
 use crate::refusal::Refusal;
 use crate::rules::Table;
 
@@ -52,9 +52,11 @@ fn content(view: &View) -> Markup {
 /// The table as it would be with the chosen encounter brought in, if one is chosen.
 fn deployed(view: &View) -> Option<Result<Table, Refusal>> {
     let encounter = view.table.encounters.iter().find(|it| it.name == view.param("encounter"))?;
-    let (random, mode) = (&mut Random::seeded(0), DiceMode::Auto);
-    let context = Context { bestiary: view.bestiary, random, mode, kept: Vec::new() };
-    match command::run(view.table, &format!("deploy {}", named(&encounter.name)), context) {
+    let order = Order {
+        commands: vec![Command::Deploy { encounter: encounter.name.clone(), hidden: false }],
+        dice: Vec::new(),
+    };
+    match execute::try_out(view.table, &order, view.bestiary, DiceMode::Auto) {
         Ok(Outcome::Done(done)) => Some(Ok(done.table)),
         Ok(_) => None,
         Err(refusal) => Some(Err(refusal)),

@@ -1,0 +1,124 @@
+//! The creatures that a command names.
+
+use super::typed::{Command, Lasts};
+use crate::dice::CreatureId;
+use crate::rules::Place;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It is done to this one.
+    Target,
+    /// This one attacks or helps.
+    Actor,
+    /// It is only mentioned, as in "until the end of its turn".
+    Mentioned,
+}
+
+struct Mapping<F>(F);
+
+impl<F: FnMut(Role, CreatureId) -> Option<CreatureId>> Mapping<F> {
+    fn one(&mut self, role: Role, who: &mut CreatureId) -> Option<()> {
+        (self.0)(role, *who).map(|new| *who = new)
+    }
+
+    fn optional(&mut self, role: Role, who: &mut Option<CreatureId>) -> Option<()> {
+        who.as_mut().map_or(Some(()), |who| self.one(role, who))
+    }
+
+    /// Absent if that leaves nobody where there was someone.
+    fn many<T>(&mut self, role: Role, all: &mut Vec<T>, who: fn(&mut T) -> &mut CreatureId) -> Option<()> {
+        let was_empty = all.is_empty();
+        all.retain_mut(|it| self.one(role, who(it)).is_some());
+        (was_empty || !all.is_empty()).then_some(())
+    }
+}
+
+impl Command {
+    /// The same command about other creatures. One that `map` drops is left out of a list; the command is absent if it
+    /// cannot do without them.
+    pub fn map_creatures(&self, map: impl FnMut(Role, CreatureId) -> Option<CreatureId>) -> Option<Self> {
+        use Role::{Actor, Mentioned, Target};
+        let (mut command, mut map) = (self.clone(), Mapping(map));
+        match &mut command {
+            Self::Set { who, .. }
+            | Self::Action { who, .. }
+            | Self::DeleteAction { who, .. }
+            | Self::Hide { who }
+            | Self::Reveal { who }
+            | Self::Remove { who }
+            | Self::Roll { who, .. }
+            | Self::Hit { who, .. }
+            | Self::Fall { who, .. }
+            | Self::Kill { who }
+            | Self::Heal { who, .. }
+            | Self::Temp { who, .. } => map.many(Target, who, |it| it)?,
+            Self::Recharge { who }
+            | Self::Move { who, .. }
+            | Self::Injure { who, .. }
+            | Self::DeathSave { who }
+            | Self::Down { who }
+            | Self::Stabilize { who }
+            | Self::Revive { who, .. }
+            | Self::Cure { who, .. }
+            | Self::CancelSurgery { who, .. }
+            | Self::Spend { who, .. }
+            | Self::Hold { who, .. }
+            | Self::Armor { who, .. } => map.one(Target, who)?,
+            Self::Save { targets, .. } => map.many(Target, targets, |it| &mut it.who)?,
+            Self::Attack { who, targets, .. } => {
+                map.one(Actor, who)?;
+                map.many(Target, targets, |it| &mut it.who)?;
+            }
+            Self::Fix { who, by, .. } | Self::Repair { who, by, .. } => {
+                map.one(Target, who)?;
+                map.optional(Actor, by)?;
+            }
+            Self::Surgery { who, by, .. } => {
+                map.one(Target, who)?;
+                map.one(Actor, by)?;
+            }
+            Self::Initiative { who, place } => {
+                map.many(Target, who, |it| it)?;
+                if let Place::Before(other) | Place::After(other) = place {
+                    map.one(Mentioned, other)?;
+                }
+            }
+            Self::Condition { who, lasts, .. } => {
+                map.many(Target, who, |it| it)?;
+                if let Lasts::UntilTurnStart(whose) | Lasts::UntilTurnEnd(whose) | Lasts::ThisTurn(whose) = lasts {
+                    map.optional(Mentioned, whose)?;
+                }
+            }
+            Self::Rest { who, hit_dice, .. } => {
+                map.many(Target, who, |it| it)?;
+                map.many(Actor, hit_dice, |it| &mut it.0);
+            }
+            Self::Fight(opening) => {
+                map.many(Mentioned, &mut opening.totals, |it| &mut it.0);
+                map.many(Mentioned, &mut opening.surprised, |it| it);
+            }
+            Self::Add(_)
+            | Self::Clear { .. }
+            | Self::Next
+            | Self::End
+            | Self::Wait { .. }
+            | Self::Prepare { .. }
+            | Self::Deploy { .. }
+            | Self::Forget { .. }
+            | Self::Option { .. }
+            | Self::Dice { .. }
+            | Self::Clock { .. } => {}
+        }
+        Some(command)
+    }
+
+    /// In the order written.
+    pub fn creatures(&self) -> Vec<(Role, CreatureId)> {
+        let mut all = Vec::new();
+        self.map_creatures(|role, who| {
+            all.push((role, who));
+            Some(who)
+        });
+        all
+    }
+}

@@ -1,0 +1,198 @@
+//! The commands that change the table.
+
+use serde::{Deserialize, Serialize};
+
+use super::key::Key;
+use super::verb::Verb;
+use crate::creature::{Action, ActionSave, Armor, Hands, Limb, Weapon};
+use crate::dice::{Amount, CreatureId, Damage};
+use crate::pack::Effect;
+use crate::rules::{Aim, DamageContext, Mover, Origin, Place, Rest, Target, Test, Wanted};
+use crate::word::{Id, is_default, words};
+
+/// These are stored in the log, so a field that is added needs a default.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[rustfmt::skip]
+pub enum Command {
+    Add(Add),
+    Set { who: Vec<CreatureId>, keys: Vec<Key> },
+    /// It takes the place of the action called `was`, or else of its namesake.
+    Action { who: Vec<CreatureId>, action: Box<Action>, was: Option<String> },
+    DeleteAction { who: Vec<CreatureId>, name: String },
+    Hide { who: Vec<CreatureId> },
+    Reveal { who: Vec<CreatureId> },
+    Remove { who: Vec<CreatureId> },
+    Clear { all: bool },
+
+    Fight(Opening),
+    Next,
+    End,
+    Initiative { who: Vec<CreatureId>, place: Place },
+    /// `routine` is the whole name of an action or a multiattack.
+    Attack { who: CreatureId, targets: Vec<Target>, routine: String, times: u8, aim: Aim },
+    Recharge { who: CreatureId },
+    Move { who: CreatureId, feet: i32, mover: Mover },
+    Roll { who: Vec<CreatureId>, test: Test, hands: Option<Hands>, dc: Option<i32> },
+
+    Hit { who: Vec<CreatureId>, damage: Damage, blow: Blow },
+    Save { targets: Vec<Target>, save: ActionSave, blow: Blow },
+    Fall { who: Vec<CreatureId>, feet: i32, damage: Option<i32>, any_landing: bool },
+    Injure { who: CreatureId, injury: Id, limb: Option<Limb>, damage: Option<i32> },
+    /// A `level` of 0 is none given.
+    Condition { who: Vec<CreatureId>, changes: Vec<ConditionChange>, lasts: Lasts, level: u8, effects: Vec<Effect> },
+    DeathSave { who: CreatureId },
+    Down { who: CreatureId },
+    Kill { who: Vec<CreatureId> },
+
+    Heal { who: Vec<CreatureId>, amount: Amount, mundane: bool },
+    Temp { who: Vec<CreatureId>, amount: Amount },
+    Stabilize { who: CreatureId },
+    Revive { who: CreatureId, hp: i32 },
+    Cure { who: CreatureId, injury: Wanted },
+    /// With no `by`, here and in a repair, the creature does it itself.
+    Fix { who: CreatureId, injury: Wanted, by: Option<CreatureId>, healer: bool, hands: Option<Hands> },
+    Repair { who: CreatureId, by: Option<CreatureId>, mending: bool, hands: Option<Hands> },
+    Surgery { who: CreatureId, injury: Wanted, by: CreatureId, medicine: bool, hands: Option<Hands> },
+    CancelSurgery { who: CreatureId, injury: Wanted },
+    /// With nobody named, the party rests.
+    Rest { rest: Rest, who: Vec<CreatureId>, hit_dice: Vec<(CreatureId, u32)> },
+    Spend { who: CreatureId, count: u32 },
+    Wait { seconds: u64 },
+
+    Hold { who: CreatureId, hands: Hands, item: Option<String> },
+    Armor { who: CreatureId, change: ArmorChange, kind: Option<Armor>, ac: Option<i32>, magic: bool },
+
+    /// `words` are what follows `add`, which is how an encounter keeps them.
+    Prepare { encounter: String, words: String },
+    Deploy { encounter: String, hidden: bool },
+    /// `line` counts from 1.
+    Forget { encounter: String, line: Option<usize> },
+
+    Option { name: String, value: String },
+    /// Whether each side rolls real dice. One that is absent stays as it is.
+    Dice { characters: Option<bool>, monsters: Option<bool> },
+    /// `time` is in seconds from midnight.
+    Clock { time: Option<i32>, day: Option<i32> },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Add {
+    /// A new creature's, if a key gives its rank. Otherwise the whole name of a monster in the bestiary.
+    pub name: String,
+    pub count: Option<usize>,
+    pub hidden: bool,
+    pub ally: bool,
+    /// They share one initiative roll.
+    pub group: bool,
+    pub keys: Vec<Key>,
+}
+
+/// How a fight begins.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Opening {
+    pub totals: Vec<(CreatureId, i32)>,
+    pub surprised: Vec<CreatureId>,
+    /// Monsters of one kind share a roll.
+    pub grouped: bool,
+}
+
+/// What is said of typed damage beside its amount.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Blow {
+    #[serde(skip_serializing_if = "is_default")]
+    pub crit: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub halve: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub weapon: Weapon,
+    #[serde(skip_serializing_if = "is_default")]
+    pub reduce: i32,
+    /// The size of extra dice, for a typed number.
+    #[serde(skip_serializing_if = "is_default")]
+    pub die: Option<u32>,
+}
+
+impl Blow {
+    pub fn context(self, origin: Origin) -> DamageContext {
+        let Self { crit, halve, weapon, reduce, die } = self;
+        DamageContext { crit, halve, weapon, reduce, die, ..DamageContext::new(origin) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ConditionChange {
+    Add(Id),
+    End(Id),
+}
+
+/// How long a condition lasts. With no creature named, the turn is that of the one who has it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Lasts {
+    #[default]
+    UntilEnded,
+    UntilTurnStart(Option<CreatureId>),
+    UntilTurnEnd(Option<CreatureId>),
+    /// Outside a fight, until the end of that creature's next.
+    ThisTurn(Option<CreatureId>),
+    Seconds(u64),
+    Turns(u32),
+}
+
+words! {
+    pub enum ArmorChange { Off, On, New }
+}
+
+impl Command {
+    pub fn verb(&self) -> Verb {
+        match self {
+            Self::Add(_) => Verb::Add,
+            Self::Set { .. } => Verb::Set,
+            Self::Action { .. } | Self::DeleteAction { .. } => Verb::Action,
+            Self::Hide { .. } => Verb::Hide,
+            Self::Reveal { .. } => Verb::Reveal,
+            Self::Remove { .. } => Verb::Remove,
+            Self::Clear { .. } => Verb::Clear,
+            Self::Fight(_) => Verb::Fight,
+            Self::Next => Verb::Next,
+            Self::End => Verb::End,
+            Self::Initiative { .. } => Verb::Initiative,
+            Self::Attack { .. } => Verb::Attack,
+            Self::Recharge { .. } => Verb::Recharge,
+            Self::Move { .. } => Verb::Move,
+            Self::Roll { .. } => Verb::Roll,
+            Self::Hit { .. } => Verb::Hit,
+            Self::Save { .. } => Verb::Save,
+            Self::Fall { .. } => Verb::Fall,
+            Self::Injure { .. } => Verb::Injure,
+            Self::Condition { .. } => Verb::Condition,
+            Self::DeathSave { .. } => Verb::Deathsave,
+            Self::Down { .. } => Verb::Down,
+            Self::Kill { .. } => Verb::Kill,
+            Self::Heal { .. } => Verb::Heal,
+            Self::Temp { .. } => Verb::Temp,
+            Self::Stabilize { .. } => Verb::Stabilize,
+            Self::Revive { .. } => Verb::Revive,
+            Self::Cure { .. } => Verb::Cure,
+            Self::Fix { .. } => Verb::Fix,
+            Self::Repair { .. } => Verb::Repair,
+            Self::Surgery { .. } | Self::CancelSurgery { .. } => Verb::Surgery,
+            Self::Rest { .. } => Verb::Rest,
+            Self::Spend { .. } => Verb::Spend,
+            Self::Wait { .. } => Verb::Wait,
+            Self::Hold { .. } => Verb::Hold,
+            Self::Armor { .. } => Verb::Armor,
+            Self::Prepare { .. } => Verb::Prepare,
+            Self::Deploy { .. } => Verb::Deploy,
+            Self::Forget { .. } => Verb::Forget,
+            Self::Option { .. } => Verb::Option,
+            Self::Dice { .. } => Verb::Dice,
+            Self::Clock { .. } => Verb::Clock,
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Where a die that is newly needed comes from: faces given after `@`, answers from the table, and ours for the rest.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, Ask, CreatureId, Label, Played, Question, Random, Shape, Stop};
+use crate::refusal::{Refusal, RefusalKind};
+use crate::word::words;
+
+words! {
+    /// What becomes of a die that was not given.
+    pub enum DiceMode {
+        /// It is rolled.
+        Auto,
+        /// It is asked for.
+        Ask,
+        /// The command is refused.
+        Given,
+        /// It is asked for or rolled, as the campaign has chosen for characters and for monsters.
+        Table,
+    }
+}
+
+/// One entry of a list after `@`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GivenFace {
+    Face(u32),
+    /// `t17`: the announced total of a whole roll.
+    Total(i32),
+    /// The d20 that counted, however many were rolled.
+    Natural(i32),
+    /// `?`: a whole roll left to us.
+    Ours,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Given {
+    pub label: Label,
+    /// Set by `save:Ada=14`, which only that creature's roll takes.
+    pub who: Option<CreatureId>,
+    pub face: GivenFace,
+    /// Where it was typed, if it was.
+    #[serde(skip)]
+    pub span: Option<Range<usize>>,
+}
+
+impl PartialEq for Given {
+    fn eq(&self, other: &Self) -> bool {
+        (self.label, self.who, self.face) == (other.label, other.who, other.face)
+    }
+}
+
+impl Given {
+    fn refusal(&self, message: String) -> Refusal {
+        Refusal { span: self.span.clone(), ..Refusal::new(message).of_kind(RefusalKind::Dice) }
+    }
+}
+
+/// The new dice of one attempt, which may span many commands.
+pub struct DiceSupply<'a> {
+    random: &'a mut Random,
+    mode: DiceMode,
+    given: Vec<Given>,
+    /// From the attempt before, with the table's latest answer.
+    kept: Vec<Answer>,
+    rolled: Vec<Answer>,
+}
+
+impl<'a> DiceSupply<'a> {
+    pub fn new(random: &'a mut Random, mode: DiceMode, given: Vec<Given>, kept: Vec<Answer>) -> Self {
+        Self { random, mode, given, kept, rolled: Vec::new() }
+    }
+
+    /// The given faces that no rule has taken.
+    pub fn unused(&self) -> impl Iterator<Item = &Given> {
+        self.given.iter().filter(|given| given.face != GivenFace::Ours)
+    }
+
+    /// For an attempt that came to its end. A given face that no rule took refuses it.
+    pub fn finish(&self) -> Result<(), Refusal> {
+        self.unused().next().map_or(Ok(()), |given| {
+            Err(given.refusal(format!("This {} die was not needed, so nothing was done. Leave it out.", given.label)))
+        })
+    }
+
+    /// Every roll so far, for the next attempt after one that had to ask.
+    pub fn keep(mut self) -> Vec<Answer> {
+        self.rolled.append(&mut self.kept);
+        self.rolled
+    }
+
+    /// The places of the given faces that this roll would take, in order.
+    fn given_for(&self, ask: &Ask) -> impl Iterator<Item = usize> {
+        let (label, given) = (ask.label, &self.given);
+        let held_by = move |who| (0..given.len()).filter(move |&at| (given[at].label, given[at].who) == (label, who));
+        held_by(Some(ask.who)).chain(held_by(None))
+    }
+
+    /// Whether what is given settles the whole of this roll.
+    pub(super) fn gives_whole(&self, ask: &Ask, shape: &Shape) -> bool {
+        let mut given = self.given_for(ask).map(|place| self.given[place].face).peekable();
+        match given.peek() {
+            None | Some(GivenFace::Ours) => false,
+            Some(GivenFace::Total(_) | GivenFace::Natural(_)) => true,
+            Some(GivenFace::Face(_)) => given.count() >= shape.each_die().len(),
+        }
+    }
+
+    fn take_kept(&mut self, ask: &Ask, shape: &Shape) -> Option<Answer> {
+        let fits = |kept: &Answer| kept.label == ask.label && kept.who == ask.who && kept.shape.same_dice(shape);
+        self.kept.iter().position(fits).map(|place| self.kept.remove(place))
+    }
+
+    /// `real` is whether the table rolls this die itself, under [`DiceMode::Table`].
+    pub(super) fn roll(&mut self, ask: &Ask, shape: Shape, real: bool) -> Played<Answer> {
+        let (kept, dice, label) = (self.take_kept(ask, &shape), shape.each_die(), ask.label);
+        let (mut faces, mut total, mut ours) = (Vec::new(), None, kept.is_some());
+        while faces.len() < dice.len() && total.is_none() {
+            let Some(place) = self.given_for(ask).next() else { break };
+            let (given, sides) = (self.given.remove(place), dice[faces.len()].sides);
+            match given.face {
+                GivenFace::Face(face) if (1..=sides).contains(&face) => faces.push(face),
+                GivenFace::Face(face) => {
+                    return Err(given
+                        .refusal(format!("The {label} die is a d{sides} here, which has no {face}."))
+                        .into());
+                }
+                GivenFace::Natural(face @ 1..=20) if matches!(shape, Shape::D20 { .. }) => total = Some(face),
+                GivenFace::Natural(face) => {
+                    let message = format!("The {label} roll is {} here, which has no natural {face}.", shape.dice());
+                    return Err(given.refusal(message).into());
+                }
+                GivenFace::Total(all) => {
+                    total = Some(shape.value_of_total(all).map_err(|why| given.refusal(why.message))?)
+                }
+                GivenFace::Ours => {
+                    ours = true;
+                    break;
+                }
+            }
+        }
+        let answer = match (total, kept) {
+            (Some(_), _) => Answer::new(ask, shape, total, Vec::new()),
+            (_, Some(kept)) if kept.value.is_some() && faces.len() < dice.len() => {
+                Answer::new(ask, shape, kept.value, kept.faces)
+            }
+            _ => {
+                match self.mode {
+                    _ if ours || faces.len() == dice.len() => {}
+                    DiceMode::Given => {
+                        let message =
+                            format!("The {label} die ({}) was not given. Add its face: @ {label}=N.", shape.dice());
+                        return Err(Refusal::new(message).of_kind(RefusalKind::Dice).into());
+                    }
+                    DiceMode::Table if !real => {}
+                    DiceMode::Ask | DiceMode::Table => {
+                        return Err(Stop::Asked(Box::new(Question { ask: *ask, shape })));
+                    }
+                    DiceMode::Auto => {}
+                }
+                faces.extend(dice[faces.len()..].iter().map(|die| self.random.roll(die.sides)));
+                let value = shape.value_of(&faces);
+                Answer::new(ask, shape, Some(value), faces)
+            }
+        };
+        self.rolled.push(answer.clone());
+        Ok(answer)
+    }
+}

@@ -1,0 +1,79 @@
+//! The actions on a sheet: giving, deleting and using them.
+
+use super::executor::Executor;
+use crate::creature::Action;
+use crate::dice::{CreatureId, Played};
+use crate::limits;
+use crate::narrate::{Line, LineKind, describe_action};
+use crate::refusal::{Refusal, refuse};
+use crate::rules::{Aim, Target};
+use crate::word::fold;
+
+impl Executor<'_, '_> {
+    fn place_of(&self, who: CreatureId, name: &str) -> Option<usize> {
+        let wanted = fold(name);
+        self.play.table[who].sheet.actions.iter().position(|action| fold(&action.name) == wanted)
+    }
+
+    fn lacks(&self, who: CreatureId, action: &str) -> Refusal {
+        Refusal::new(format!("{} has no action called {action}.", self.name(who)))
+    }
+
+    pub fn give_action(&mut self, who: CreatureId, action: &Action, was: Option<&str>) -> Played {
+        let text = format!("{} has {}: {}.", self.name(who), action.name, describe_action(action, None));
+        let namesake = self.place_of(who, &action.name);
+        let renamed = was.map(|was| self.place_of(who, was).ok_or_else(|| self.lacks(who, was))).transpose()?;
+        if renamed.is_some() && namesake.is_some() && renamed != namesake {
+            refuse!("{} has another action called {}. Choose another name.", self.name(who), action.name);
+        }
+        let sheet = self.play.table[who].sheet_mut();
+        match (renamed, namesake) {
+            (Some(place), _) => {
+                let old = std::mem::replace(&mut sheet.actions[place], action.clone());
+                let strikes =
+                    sheet.multiattack.iter_mut().flatten().filter(|it| it.action.eq_ignore_ascii_case(&old.name));
+                strikes.for_each(|strike| strike.action.clone_from(&action.name));
+                sheet.actions[place].text = old.text;
+            }
+            (_, Some(place)) => {
+                sheet.actions[place] = Action { name: sheet.actions[place].name.clone(), ..action.clone() }
+            }
+            _ if sheet.actions.len() < limits::ENTRIES => sheet.actions.push(action.clone()),
+            _ => refuse!("A creature can have at most {} actions.", limits::ENTRIES),
+        }
+        self.say(Line::about(&self.play.table[who], LineKind::Action, text));
+        Ok(())
+    }
+
+    pub fn delete_action(&mut self, who: CreatureId, name: &str) -> Played {
+        let place = self.place_of(who, name).ok_or_else(|| self.lacks(who, name))?;
+        let creature = &mut self.play.table[who];
+        if place < creature.uses_spent.len() {
+            creature.uses_spent.remove(place);
+        }
+        let sheet = creature.sheet_mut();
+        let gone = sheet.actions.remove(place).name;
+        sheet.multiattack.retain(|choice| choice.iter().all(|strike| !strike.action.eq_ignore_ascii_case(&gone)));
+        let text = format!("{} no longer has {gone}.", self.name(who));
+        self.say(Line::about(&self.play.table[who], LineKind::Action, text));
+        Ok(())
+    }
+
+    pub fn attack(&mut self, who: CreatureId, targets: &[Target], name: &str, times: u8, aim: &Aim) -> Played {
+        let sheet = self.play.table[who].sheet.clone();
+        let (_, routine) =
+            sheet.usable().into_iter().find(|choice| choice.0 == name).ok_or_else(|| self.lacks(who, name))?;
+        let strikes = routine
+            .iter()
+            .flat_map(|&(place, count)| std::iter::repeat_n(place, usize::from(count) * usize::from(times)));
+        for (done, place) in strikes.enumerate() {
+            if done > 0 && targets.iter().all(|target| !self.play.table.is_alive(target.who)) {
+                break;
+            } else if self.play.events.len() > limits::STEPS {
+                refuse!("That is too many attacks for one command. Make fewer at a time.");
+            }
+            self.play.act(who, place, &sheet.actions[place], targets, aim)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! Plays commands on a copy of the table, so that they happen whole or not at all.
+
+use super::dispatch::perform;
+use super::executor::Executor;
+use super::looking::look;
+use super::reply::Reply;
+use crate::bestiary::Bestiary;
+use crate::command::{Command, Order, Request};
+use crate::dice::{Answer, CommandDice, DiceMode, DiceSupply, Earlier, Random, Stop};
+use crate::narrate::{Prompt, narrate};
+use crate::refusal::Refusal;
+use crate::rules::{Play, Table};
+use crate::syntax;
+
+#[derive(Debug)]
+pub enum Outcome {
+    Done(Box<Done>),
+    /// Play it again with the dice that the supply kept, and one more answer.
+    Asks(Box<Prompt>),
+}
+
+#[derive(Debug)]
+pub struct Done {
+    pub table: Table,
+    pub reply: Reply,
+    pub dice: Vec<Answer>,
+}
+
+pub fn play(
+    table: &Table,
+    commands: &[Command],
+    bestiary: &Bestiary,
+    supply: &mut DiceSupply,
+    earlier: Earlier,
+) -> Result<Outcome, Refusal> {
+    let real = |ask: &_| table.rolls_own(ask);
+    let mut dice = CommandDice::new(supply, &real, earlier);
+    let (mut played, mut reply) = (None::<Table>, Reply::default());
+    for (place, command) in commands.iter().enumerate() {
+        let before = played.as_ref().unwrap_or(table);
+        let (mut after, mut events) = (before.clone(), Vec::new());
+        let play = &mut Play::new(&mut after, &before.pack, &mut dice, &mut events);
+        let mut executor = Executor { play, bestiary, said: Vec::new(), roll: None };
+        let (result, Executor { said, roll, .. }) = (executor.command(command), executor);
+        let question = match result {
+            Ok(()) => None,
+            Err(Stop::Asked(question)) => Some(*question),
+            Err(Stop::Refused(refusal)) => return Err(refusal.of_command(place)),
+        };
+        reply.events.extend(narrate(before, &after, &events, said));
+        if let Some(question) = question {
+            return Ok(Outcome::Asks(Box::new(Prompt::new(&after, question, reply.events))));
+        }
+        (played, reply.roll) = (Some(after), roll);
+    }
+    Ok(Outcome::Done(Box::new(Done { table: played.unwrap_or_else(|| table.clone()), reply, dice: dice.rolled() })))
+}
+
+/// On the table itself and with no sentences, for whoever only wants to see what comes of them.
+pub fn play_silently(
+    table: &mut Table,
+    commands: &[Command],
+    bestiary: &Bestiary,
+    supply: &mut DiceSupply,
+    earlier: Earlier,
+) -> Result<(), Refusal> {
+    let (mut dice, pack) = (CommandDice::new(supply, &|_| false, earlier), table.pack.clone());
+    let mut each = |command| perform(command, &mut Play::new(table, &pack, &mut dice, &mut Vec::new()), bestiary);
+    commands.iter().try_for_each(|command| each(command).map(drop).map_err(Stop::into_refusal))
+}
+
+/// Plays an order that nobody will keep. Its dice come from a fixed seed.
+pub fn try_out(table: &Table, order: &Order, bestiary: &Bestiary, mode: DiceMode) -> Result<Outcome, Refusal> {
+    let random = &mut Random::seeded(0);
+    let mut supply = DiceSupply::new(random, mode, order.dice.clone(), Vec::new());
+    let outcome = play(table, &order.commands, bestiary, &mut supply, Earlier::default())?;
+    if let Outcome::Done(_) = outcome {
+        supply.finish()?;
+    }
+    Ok(outcome)
+}
+
+/// What a line would do.
+#[derive(Debug)]
+pub enum Trial {
+    Nothing,
+    Shown(Box<Reply>),
+    Played(Outcome),
+    /// Only whoever keeps the log can tell.
+    AboutTheLog,
+}
+
+/// As far as that is known with no die rolled.
+pub fn preview(table: &Table, line: &str, bestiary: &Bestiary) -> Result<Trial, Refusal> {
+    Ok(match syntax::parse(line, table, bestiary)? {
+        Request::Nothing => Trial::Nothing,
+        Request::Look(wanted) => Trial::Shown(Box::new(look(&wanted, table, bestiary)?)),
+        Request::Play(order) => Trial::Played(try_out(table, &order, bestiary, DiceMode::Ask)?),
+        _ => Trial::AboutTheLog,
+    })
+}

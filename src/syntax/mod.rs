@@ -1,0 +1,30 @@
+//! The command language: reading a line as a typed request, and printing a command back as a line.
+
+mod action;
+mod args;
+mod catalog;
+mod complete;
+mod conditions;
+mod fighting;
+mod gear;
+mod harm;
+mod history;
+mod keys;
+mod names;
+mod odds;
+mod parse;
+mod print;
+mod recovery;
+mod roster;
+mod settings;
+mod tokens;
+mod values;
+
+pub use catalog::{COMMANDS, Spec};
+pub use complete::{Completion, complete};
+pub use history::amended;
+pub use keys::key;
+pub use odds::odds_question;
+pub use parse::{ParsedLine, checked_lines, parse, spec_of};
+pub use print::{given, lines};
+pub use tokens::Word;

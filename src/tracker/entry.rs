@@ -1,0 +1,122 @@
+//! What the log keeps.
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::parts::PartChange;
+use super::renumbering::Renumbering;
+use crate::command::Command;
+use crate::dice::{Answer, CreatureId};
+use crate::narrate::Line;
+use crate::word::is_default;
+
+/// One command that was carried out. After a correction it tells what happened in the end.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Entry {
+    /// Counts from 1, with no gaps.
+    pub id: i64,
+    pub line: String,
+    /// The game clock after it.
+    pub clock: u64,
+    /// When it was typed, in seconds since 1970.
+    pub played_at: i64,
+    pub dice: Vec<Answer>,
+    pub events: Vec<Line>,
+    /// For a correction: the entry that it changed, took out or put a command before.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub corrects: Option<i64>,
+    /// What is played again in a correction: the commands put in before it, and then its own. Absent where there are
+    /// none to play, as for an import, a change of rules or an entry of format 1.
+    #[serde(skip)]
+    pub deeds: Option<Vec<Deed>>,
+}
+
+/// What one line or one form did.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Deed {
+    /// The number by which it is known: its entry's, or that of the `insert` that put it there.
+    pub number: i64,
+    pub lines: Vec<String>,
+    pub commands: Vec<Command>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub dice: Vec<Answer>,
+    /// The creatures that it brought to the table.
+    #[serde(skip_serializing_if = "is_default")]
+    pub added: Vec<CreatureId>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub fate: Fate,
+    /// The last correction that was aimed at it, and its line before that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub corrected: Option<(i64, String)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fate {
+    #[default]
+    Played,
+    /// It could no longer happen after a correction. A later one tries it again.
+    Skipped,
+    Retracted,
+}
+
+impl Deed {
+    pub fn line(&self) -> String {
+        self.lines.iter().join("; ")
+    }
+}
+
+impl Entry {
+    /// Its own command, and not one that was put in before it.
+    pub fn deed(&self) -> Option<&Deed> {
+        self.deeds.as_ref()?.last().filter(|deed| deed.number == self.id)
+    }
+}
+
+/// An entry with all that takes it back.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "StoredRecord", into = "StoredRecord")]
+pub struct Record {
+    pub entry: Entry,
+    /// From the table before it to the table after, in the past as it is now corrected. An entry with none is undone
+    /// together with the one before it.
+    pub changes: Option<Vec<PartChange>>,
+    /// For a correction, its [`Rewrite`]. It is large and seldom wanted, so it is left unread.
+    pub rewrite: Option<Box<RawValue>>,
+}
+
+/// What a correction did to the past. Undo and redo swap its records with those in the log.
+#[derive(Serialize, Deserialize)]
+pub struct Rewrite {
+    /// The entry that holds the deed that it was aimed at, and that deed's number.
+    pub entry: i64,
+    pub deed: i64,
+    /// From the table before the correction to the table after.
+    pub changes: Vec<PartChange>,
+    pub renumbering: Renumbering,
+    pub records: Vec<Record>,
+}
+
+/// With the deeds, which an entry keeps to itself.
+#[derive(Serialize, Deserialize)]
+struct StoredRecord {
+    entry: Entry,
+    deeds: Option<Vec<Deed>>,
+    changes: Option<Vec<PartChange>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rewrite: Option<Box<RawValue>>,
+}
+
+impl From<Record> for StoredRecord {
+    fn from(Record { mut entry, changes, rewrite }: Record) -> Self {
+        Self { deeds: entry.deeds.take(), entry, changes, rewrite }
+    }
+}
+
+impl From<StoredRecord> for Record {
+    fn from(StoredRecord { entry, deeds, changes, rewrite }: StoredRecord) -> Self {
+        Self { entry: Entry { deeds, ..entry }, changes, rewrite }
+    }
+}

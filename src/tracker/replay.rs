@@ -1,0 +1,298 @@
+//! Plays the entries from a correction on again: as they were, to see that they still give what was stored, and
+//! beside that as they are to be.
+
+use rustc_hash::FxHashMap;
+
+use super::entry::{Deed, Entry, Fate, Record};
+use super::parts;
+use super::playing::added;
+use super::renumbering::Renumbering;
+use crate::bestiary::Bestiary;
+use crate::command::{Command, Order};
+use crate::dice::{Answer, CreatureId, DiceMode, DiceSupply, Earlier, Random};
+use crate::execute::{self, Outcome};
+use crate::narrate::{Line, LineKind, Prompt, Tone};
+use crate::refusal::{Refusal, RefusalKind, refuse};
+use crate::rules::Table;
+use crate::syntax;
+
+/// Ids from here on are of creatures that a correction kept from ever coming. Later commands still hold them, so that
+/// another correction can bring them back.
+const NEVER_CAME: u32 = 1 << 31;
+
+pub struct Replay<'a> {
+    bestiary: &'a Bestiary,
+    records: Vec<Record>,
+    /// The table so far in the past as it was, and as it is to be.
+    old: Table,
+    new: Table,
+    /// From ids in the one to ids in the other, for those who came since the correction's entry.
+    ids: FxHashMap<CreatureId, CreatureId>,
+    next_never_came: u32,
+}
+
+#[derive(Default)]
+pub struct Replayed {
+    pub table: Table,
+    pub renumbering: Renumbering,
+    /// The records that differ, as they are to be and as they were.
+    pub rewritten: Vec<Record>,
+    pub replaced: Vec<Record>,
+    /// What the corrected command itself now tells.
+    pub retold: Vec<Line>,
+    /// On the commands that are skipped now, or no longer.
+    pub notes: Vec<Line>,
+}
+
+/// `from` is the entry that is to be corrected.
+pub fn deeds_of(entry: &Entry, from: i64) -> Result<&[Deed], Refusal> {
+    let Entry { id, line, deeds, .. } = entry;
+    let cause = "an import, a change of rules, or from an older Woundbook";
+    match deeds {
+        Some(deeds) => Ok(deeds),
+        None if *id == from => {
+            refuse!("Entry {id} ({line}) cannot be corrected, since it is {cause}. Use undo or set.")
+        }
+        None => {
+            refuse!("A correction cannot reach back past entry {id} ({line}), since it is {cause}. Use undo or set.")
+        }
+    }
+}
+
+/// Without the creatures that are not there. Absent if one cannot be done without.
+fn as_present(commands: &[Command], table: &Table) -> Option<Vec<Command>> {
+    commands.iter().map(|command| command.map_creatures(|_, who| table.get(who).map(|_| who))).collect()
+}
+
+fn as_it_was(table: &mut Table, deed: &Deed, bestiary: &Bestiary) -> Option<()> {
+    let (random, earlier) = (&mut Random::seeded(0), Earlier { dice: deed.dice.clone(), replaced: Vec::new() });
+    let supply = &mut DiceSupply::new(random, DiceMode::Given, Vec::new(), Vec::new());
+    if deed.fate != Fate::Played {
+        return Some(());
+    }
+    execute::play_silently(table, &as_present(&deed.commands, table)?, bestiary, supply, earlier).ok()
+}
+
+fn differs(Entry { id, line, .. }: &Entry) -> Refusal {
+    Refusal::new(format!(
+        "Entry {id} ({line}) would not come out as it did, even unchanged, since a rule or one of your monsters is \
+         not what it was. So nothing was corrected. Use undo or set."
+    ))
+}
+
+fn note(kind: LineKind, text: String) -> Line {
+    Line::new(kind, text).toned(Tone::Note)
+}
+
+impl<'a> Replay<'a> {
+    /// `records` go from the entry that is to be corrected to the last.
+    pub fn new(present: &Table, records: Vec<Record>, bestiary: &'a Bestiary) -> Result<Self, Refusal> {
+        let from = records.first().ok_or_else(|| parts::damaged("a corrected entry is missing"))?.entry.id;
+        let mut highest = NEVER_CAME;
+        for record in records.iter().rev() {
+            for deed in deeds_of(&record.entry, from)? {
+                let named = deed.commands.iter().flat_map(Command::creatures).map(|it| it.1);
+                highest = named.chain(deed.added.iter().copied()).fold(highest, |highest, who| highest.max(who.0));
+            }
+        }
+        let start = parts::rewound(present, records.iter().flat_map(|record| &record.changes).flatten())?;
+        let next_never_came = highest.saturating_add(1);
+        Ok(Self { bestiary, records, old: start.clone(), new: start, ids: FxHashMap::default(), next_never_came })
+    }
+
+    pub fn first_deeds(&self) -> Vec<Deed> {
+        self.records[0].entry.deeds.clone().unwrap_or_default()
+    }
+
+    /// `deeds` are the first few of the first entry.
+    pub fn table_after(&self, deeds: &[Deed]) -> Result<Table, Refusal> {
+        let mut table = self.old.clone();
+        let played = deeds.iter().try_for_each(|deed| as_it_was(&mut table, deed, self.bestiary));
+        played.map(|()| table).ok_or_else(|| differs(&self.records[0].entry))
+    }
+
+    /// `first` takes the place of the first entry's deeds, among which the one numbered `aim` is corrected. The inner
+    /// error is a real die that is needed.
+    pub fn play(
+        mut self,
+        first: Vec<Deed>,
+        aim: i64,
+        supply: &mut DiceSupply,
+    ) -> Result<Result<Replayed, Prompt>, Refusal> {
+        let (mut replayed, mut first, unchanged) = (Replayed::default(), Some(first), self.old.scene.added);
+        for mut old in std::mem::take(&mut self.records) {
+            let old_before = self.check(&old)?;
+            let (before, mut events) = (self.new.clone(), Vec::new());
+            let mut deeds = first.take().or_else(|| old.entry.deeds.clone()).unwrap_or_default();
+            for deed in &mut deeds {
+                let (fate, is_aim) = (deed.fate, deed.number == aim);
+                let told = match self.play_deed(deed, &old_before, is_aim, supply)? {
+                    Ok(told) => told,
+                    Err(prompt) => {
+                        return Ok(Err(Prompt {
+                            title: format!("{} (entry {})", prompt.title, old.entry.id),
+                            ..prompt
+                        }));
+                    }
+                };
+                events.extend(history_of(deed, old.entry.id));
+                replayed.notes.extend(news_of(deed, fate, &told));
+                if is_aim {
+                    replayed.retold.clone_from(&told);
+                }
+                events.extend(told);
+            }
+            let entry = self.entry(&old.entry, deeds, events);
+            let changes = Some(parts::changes(Some(&before), &self.new)?);
+            if entry != old.entry || changes != old.changes {
+                replayed.rewritten.push(Record { entry, changes, rewrite: old.rewrite.take() });
+                replayed.replaced.push(old);
+            }
+        }
+        let came = self.ids.iter().map(|(old, new)| (old.0, new.0)).filter(|&(old, new)| old.max(new) < NEVER_CAME);
+        Ok(Ok(Replayed { table: self.new, renumbering: Renumbering { unchanged, ids: came.collect() }, ..replayed }))
+    }
+
+    /// Plays an entry as it was, and returns the table from before it.
+    fn check(&mut self, record: &Record) -> Result<Table, Refusal> {
+        let before = self.old.clone();
+        let played =
+            record.entry.deeds.iter().flatten().try_for_each(|deed| as_it_was(&mut self.old, deed, self.bestiary));
+        let is_same = played.is_some() && record.changes == Some(parts::changes(Some(&before), &self.old)?);
+        if is_same { Ok(before) } else { Err(differs(&record.entry)) }
+    }
+
+    fn id(&self, who: CreatureId) -> CreatureId {
+        self.ids.get(&who).copied().unwrap_or(who)
+    }
+
+    fn entry(&self, old: &Entry, deeds: Vec<Deed>, mut events: Vec<Line>) -> Entry {
+        let own = old.events.iter().filter(|line| matches!(line.kind, LineKind::Cancelled | LineKind::Correction));
+        events.extend(own.map(|line| Line { who: line.who.map(|who| self.id(who)), ..line.clone() }));
+        let line = deeds.last().filter(|deed| deed.number == old.id).map_or_else(|| old.line.clone(), Deed::line);
+        let dice = deeds.iter().filter(|deed| deed.fate == Fate::Played).flat_map(|deed| deed.dice.clone()).collect();
+        let (id, played_at, corrects) = (old.id, old.played_at, old.corrects);
+        Entry { id, line, clock: self.new.scene.clock, played_at, dice, events, corrects, deeds: Some(deeds) }
+    }
+
+    /// Brings the deed up to date, and returns what it now tells.
+    fn play_deed(
+        &mut self,
+        deed: &mut Deed,
+        old: &Table,
+        is_aim: bool,
+        supply: &mut DiceSupply,
+    ) -> Result<Result<Vec<Line>, Prompt>, Refusal> {
+        let renamed = self.renumber(deed, old);
+        let commands = as_present(&deed.commands, &self.new).filter(|_| deed.fate != Fate::Retracted);
+        let played = commands.as_deref().map(|commands| {
+            let earlier = self.earlier(deed, commands, is_aim, supply);
+            execute::play(&self.new, commands, self.bestiary, supply, earlier)
+        });
+        let why = match played {
+            Some(Ok(Outcome::Asks(prompt))) => return Ok(Err(*prompt)),
+            Some(Ok(Outcome::Done(done))) => {
+                if let Some(commands) = commands.filter(|_| renamed) {
+                    deed.lines = syntax::lines(&Order { commands, dice: Vec::new() }, &self.new);
+                }
+                let came = added(&self.new, &done.table);
+                (self.new, deed.dice, deed.fate) = (done.table, done.dice, Fate::Played);
+                self.pair(deed, came);
+                return Ok(Ok(done.reply.events));
+            }
+            Some(Err(refusal)) if is_aim => return Err(refusal),
+            Some(Err(refusal)) if refusal.kind == RefusalKind::Dice => {
+                return Err(Refusal {
+                    message: format!("Entry {} ({}) now goes otherwise. {refusal}", deed.number, deed.line()),
+                    ..refusal
+                });
+            }
+            Some(Err(refusal)) => refusal.message,
+            None => "Someone whom it names is not at the table.".into(),
+        };
+        self.pair(deed, Vec::new());
+        if deed.fate == Fate::Retracted {
+            return Ok(Ok(Vec::new()));
+        }
+        deed.fate = Fate::Skipped;
+        Ok(Ok(vec![note(LineKind::Corrected, "Skipped, since it can no longer happen.".into()).because(why)]))
+    }
+
+    /// Gives the deed the ids of the new past, and says whether its line would now name others.
+    fn renumber(&self, deed: &mut Deed, old: &Table) -> bool {
+        let mut renamed = false;
+        for command in &mut deed.commands {
+            let mapped = command.map_creatures(|_, who| {
+                renamed |= old.get(who).map(|it| &it.name) != self.new.get(self.id(who)).map(|it| &it.name);
+                Some(self.id(who))
+            });
+            mapped.into_iter().for_each(|mapped| *command = mapped);
+        }
+        for Answer { who, .. } in &mut deed.dice {
+            // Its own newcomers roll initiative.
+            let newcomer = deed.added.iter().position(|it| it == who);
+            *who = newcomer.map_or(self.id(*who), |place| CreatureId(self.new.scene.added + 1 + place as u32));
+        }
+        renamed
+    }
+
+    /// Faces that are given with the corrected command serve where it has no die. If some are then left over, all of
+    /// that label are meant to replace its own.
+    fn earlier(&self, deed: &Deed, commands: &[Command], is_aim: bool, supply: &DiceSupply) -> Earlier {
+        let mut earlier = Earlier { dice: deed.dice.clone(), replaced: Vec::new() };
+        if is_aim && supply.unused().next().is_some() {
+            let random = &mut Random::seeded(0);
+            let mut probe = DiceSupply::new(random, DiceMode::Auto, supply.unused().cloned().collect(), Vec::new());
+            _ = execute::play_silently(&mut self.new.clone(), commands, self.bestiary, &mut probe, earlier.clone());
+            earlier.replaced = probe.unused().map(|given| given.label).collect();
+        }
+        earlier
+    }
+
+    /// Tells which of those that the deed now brings is which of those that it brought: alike ones first, in order.
+    fn pair(&mut self, deed: &mut Deed, came: Vec<CreatureId>) {
+        let kind = |table: &Table, who| table.get(who).map(|creature| creature.sheet.name.clone());
+        let (mut free, mut unpaired) = (came.clone(), Vec::new());
+        for was in std::mem::replace(&mut deed.added, came) {
+            match free.iter().position(|&is| kind(&self.new, is) == kind(&self.old, was)) {
+                Some(place) => _ = self.ids.insert(was, free.remove(place)),
+                None => unpaired.push(was),
+            }
+        }
+        let mut free = free.into_iter();
+        for was in unpaired {
+            let is = free.next().unwrap_or_else(|| {
+                self.next_never_came = self.next_never_came.saturating_add(1);
+                deed.added.push(CreatureId(self.next_never_came));
+                CreatureId(self.next_never_came)
+            });
+            self.ids.insert(was, is);
+        }
+    }
+}
+
+/// How the log shows that a deed of this entry is not as it was first given.
+fn history_of(deed: &Deed, entry: i64) -> Option<Line> {
+    let (number, line) = (deed.number, deed.line());
+    let text = match (&deed.corrected, deed.fate, number == entry) {
+        (None, _, true) => return None,
+        (Some((by, _)), Fate::Retracted, true) => format!("Taken out by entry {by}."),
+        (Some((by, _)), Fate::Retracted, false) => {
+            format!("Put in by entry {number}, and taken out by entry {by}: {line}")
+        }
+        (Some((by, was)), _, true) if *was == line => format!("Put back by entry {by}."),
+        (Some((by, was)), _, true) => format!("Corrected by entry {by}. It was: {was}"),
+        (_, _, false) => format!("Put in first by entry {number}: {line}"),
+    };
+    Some(note(LineKind::Corrected, text))
+}
+
+/// For the correction's own entry. `told` is what the deed now tells.
+fn news_of(deed: &Deed, was: Fate, told: &[Line]) -> Option<Line> {
+    let (news, why) = match (was, deed.fate) {
+        (Fate::Played, Fate::Skipped) => ("can no longer happen, and is skipped", &told.first()?.why[..]),
+        (Fate::Skipped, Fate::Played) => ("happens after all", ""),
+        _ => return None,
+    };
+    Some(note(LineKind::Correction, format!("Entry {} {news}: {}", deed.number, deed.line())).because(why))
+}
