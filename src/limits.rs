@@ -78,6 +78,8 @@ pub const COPIED: usize = 64 << 20;
 pub const COPY_DEPTH: usize = 16;
 /// Bytes in one file to import.
 pub const IMPORT: usize = 50 << 20;
+/// Bytes in a whole campaign as JSON, which is read with no tree of values.
+pub const ARCHIVE: usize = 500 << 20;
 /// Values in one JSON file, which take far more memory than their text. A list counts as two, and an object as four.
 pub const JSON_VALUES: usize = 3_000_000;
 /// Lines in one pasted text or party sheet.

@@ -129,7 +129,12 @@ fn read(path: &Path, batch: &mut Batch) {
         std::fs::File::open(path).map(|file| Box::new(file) as _)
     };
     // One byte past the limit is enough to refuse it.
-    let read = source.and_then(|source| source.take(limits::IMPORT as u64 + 1).read_to_end(&mut bytes));
+    let read = source.and_then(|mut source| {
+        (&mut source).take(limits::IMPORT as u64 + 1).read_to_end(&mut bytes)?;
+        // Only a campaign may be larger, and that is a JSON object.
+        let may_be_larger = bytes.len() > limits::IMPORT && bytes.iter().take(16).contains(&b'{');
+        source.take(if may_be_larger { (limits::ARCHIVE - limits::IMPORT) as u64 } else { 0 }).read_to_end(&mut bytes)
+    });
     let style =
         ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::new(0).with_style(style).with_message(crate::word::plain(&name));

@@ -92,15 +92,15 @@ impl Executor<'_, '_> {
     fn announce(&mut self, added: &[CreatureId]) {
         let table = &*self.play.table;
         let (first, stats) = (&table[added[0]], table.stats(added[0]));
-        let names = match added {
-            [_, _, _, .., last] => format!("{} to {}", first.name, table[*last].name),
-            _ => listed(added.iter().map(|&who| &table[who].name), "and"),
+        let (names, named) = match added {
+            [_, _, _, .., last] => (format!("{} to {}", first.name, table[*last].name), std::slice::from_ref(last)),
+            _ => (listed(added.iter().map(|&who| &table[who].name), "and"), added),
         };
         let hp = stats.max_hp().map_or("hit points kept elsewhere".into(), |max| counted(max, "hit point"));
         let threshold = Summary::of(stats).threshold;
         let text = format!("Added {names}: {hp}, AC {}, threshold {threshold}.", stats.ac());
         let why = format!("{}; threshold from {}", heading(&first.sheet), threshold.why);
-        let line = Line::about(first, LineKind::Added, text).because(why);
+        let line = Line::about(first, LineKind::Added, text).naming(named.iter().copied()).because(why);
         self.say(Line { public: (!first.hidden).then(|| format!("Enter {names}.")), ..line });
     }
 

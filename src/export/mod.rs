@@ -4,6 +4,7 @@ mod print;
 mod reader;
 mod recap;
 mod spreadsheet;
+mod stretch;
 
 use crate::refusal::Refusal;
 use crate::store::{Archive, Campaign};
@@ -69,7 +70,7 @@ impl Export {
             Self::Campaign if choices.for_players => {
                 return Err(Refusal::new("A whole campaign holds its secrets. Give the players a recap or the log."));
             }
-            Self::Campaign => campaign.archive()?.write(),
+            Self::Campaign => campaign.archive()?.write()?,
             Self::Schema => format!("{:#}\n", schemars::schema_for!(Archive).as_value()),
             Self::Template => crate::import::TEMPLATE.into(),
         })

@@ -4,7 +4,6 @@ use super::Choices;
 use crate::creature::Creature;
 use crate::narrate::{Line, Secrecy};
 use crate::rules::Table;
-use crate::tracker::Entry;
 
 pub struct Reader<'a> {
     pub table: &'a Table,
@@ -14,9 +13,9 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// `since` runs from the first entry that is exported to the end of the log.
-    pub fn new(table: &'a Table, since: &[Entry], choices: Choices) -> Self {
-        let secrecy = choices.for_players.then(|| Secrecy::new(table, since.iter().flat_map(|entry| &entry.events)));
+    /// `since` is as for [`Secrecy::new`].
+    pub fn new<'l>(table: &'a Table, since: impl Iterator<Item = &'l Line>, choices: Choices) -> Self {
+        let secrecy = choices.for_players.then(|| Secrecy::new(table, since));
         Self { table, choices, secrecy }
     }
 

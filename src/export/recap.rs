@@ -5,41 +5,20 @@ use itertools::Itertools;
 
 use super::Choices;
 use super::reader::Reader;
+use super::stretch::{Stretch, has};
 use crate::narrate::{InjuryCard, Line, LineKind, Tone, date, hit_points};
-use crate::refusal::{Refusal, refuse};
+use crate::refusal::Refusal;
 use crate::rules::Table;
 use crate::store::Campaign;
 use crate::tracker::Entry;
-use crate::word::{capital, counted, escaped};
-
-/// Real seconds with no command, after which it is another evening.
-const BREAK: i64 = 6 * 3_600;
-
-fn has(entry: &Entry, kind: LineKind) -> bool {
-    entry.events.iter().any(|line| line.kind == kind)
-}
+use crate::word::{capital, escaped};
 
 pub fn fight(campaign: &Campaign, choices: Choices) -> Result<String, Refusal> {
-    let log = campaign.whole_log()?;
-    let starts = log.iter().positions(|entry| has(entry, LineKind::FightBegan)).collect_vec();
-    let Some(&start) = starts.iter().rev().nth(choices.back) else {
-        refuse!("There is no such fight to recap: the log has {}.", counted(starts.len() as i64, "fight"));
-    };
-    let length = log[start..].iter().position(|entry| has(entry, LineKind::FightEnded));
-    Ok(recap(
-        "The fight",
-        &log[start..length.map_or(log.len(), |length| start + length + 1)],
-        &Reader::new(campaign.table(), &log[start..], choices),
-    ))
+    Ok(recap("The fight", &Stretch::fight(campaign, choices.back)?, campaign.table(), choices))
 }
 
 pub fn evening(campaign: &Campaign, choices: Choices) -> Result<String, Refusal> {
-    let log = campaign.whole_log()?;
-    let evenings = log.chunk_by(|earlier, later| later.played_at - earlier.played_at < BREAK).collect_vec();
-    let Some(entries) = evenings.iter().rev().nth(choices.back) else {
-        refuse!("There is no such evening to recap: the log has {}.", counted(evenings.len() as i64, "evening"));
-    };
-    Ok(recap("The evening", entries, &Reader::new(campaign.table(), &log, choices)))
+    Ok(recap("The evening", &Stretch::evening(campaign, choices.back)?, campaign.table(), choices))
 }
 
 /// Whether it is worth telling afterwards.
@@ -50,8 +29,8 @@ fn matters(line: &Line) -> bool {
     told || line.injury.is_some() || (matches!(line.tone, Tone::Bad | Tone::Good) && line.kind != LineKind::Import)
 }
 
-fn recap(title: &str, entries: &[Entry], reader: &Reader) -> String {
-    let (table, choices) = (reader.table, reader.choices);
+fn recap(title: &str, stretch: &Stretch, table: &Table, choices: Choices) -> String {
+    let (entries, reader) = (&stretch.entries, &Reader::new(table, stretch.lines_since(), choices));
     let began = entries.first().map_or(0, |entry| entry.clock);
     let mut page = vec![format!("## {title}, from {}", date(&table.scene, began))];
     // A heading waits until something happens under it.

@@ -35,7 +35,7 @@ fn or_blank(value: Option<impl ToString>) -> String {
 }
 
 pub fn log(table: &Table, entries: &[Entry], choices: Choices) -> Result<String, Refusal> {
-    let reader = Reader::new(table, entries, choices);
+    let reader = Reader::new(table, entries.iter().flat_map(|entry| &entry.events), choices);
     let secret = |text: String| if choices.for_players { String::new() } else { text };
     let head =
         ["Entry", "Played at", "Game time", "Command", "Type", "Creature", "Amount", "Injury", "What happened", "Why"];

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::*;
 use crate::dice::DiceMode;
 use crate::import::Batch;
+use crate::tracker::Entry;
 
 const FIGHT: &str = r#"add Ada level=5 con=14 hp=60 ac=16 armor=heavy shield=left feats=tough athletics=5 resist=fire
     add "=Bo *<b>@everyone" level=3 con=10 hp=30
@@ -161,6 +162,50 @@ fn the_campaign_imports_again_equal_and_one_undo_takes_it_back() {
     play(&mut copy, "redo");
     assert_eq!(written(Export::Campaign, &copy, false), text);
     assert!(import(&mut copy, &text).unwrap_err().contains("not empty"));
+}
+
+#[test]
+fn a_campaign_with_more_values_than_other_json_may_have_imports_again() {
+    let mut archive = played().archive().unwrap();
+    // A comma counts as a value wherever it stands.
+    let entry = Entry { line: ",".repeat(10_000), ..archive.log[0].clone() };
+    archive.log = (1..=301).map(|id| Entry { id, ..entry.clone() }).collect();
+    let (text, mut copy) = (archive.write().unwrap(), Campaign::in_memory().unwrap());
+    assert!(text.matches(',').count() > crate::limits::JSON_VALUES);
+    import(&mut copy, &text).unwrap();
+    assert!(written(Export::Campaign, &copy, false) == text);
+}
+
+#[test]
+fn a_campaign_played_at_the_limits_imports_again() {
+    let (mut campaign, mut copy) = (Campaign::in_memory().unwrap(), Campaign::in_memory().unwrap());
+    play(&mut campaign, "add Bo level=1\nadd Cy level=1\nfight Bo=9 Cy=1\nhit Cy 1000000 slashing + 1000000 fire");
+    play(&mut campaign, &"move Bo 100000\n".repeat(11));
+    import(&mut copy, &written(Export::Campaign, &campaign, false)).unwrap();
+    assert_eq!(copy.table(), campaign.table());
+}
+
+#[test]
+fn a_campaign_is_known_in_a_code_fence_and_when_it_is_cut_short() {
+    let (text, mut copy) = (written(Export::Campaign, &played(), false), Campaign::in_memory().unwrap());
+    assert!(import(&mut copy, &text[..text.len() - 9]).unwrap_err().contains("cut short"));
+    import(&mut copy, &format!("```json\n{text}```")).unwrap();
+    assert_eq!(written(Export::Campaign, &copy, false), text);
+}
+
+#[test]
+fn a_creature_that_is_hidden_later_is_not_named_as_arriving() {
+    let mut campaign = played();
+    play(&mut campaign, "add goblin x2\nhide goblin2");
+    assert!(!written(Export::Log, &campaign, true).contains("Goblin 2"));
+}
+
+#[test]
+fn a_creature_that_left_hidden_stays_out_of_an_earlier_fight() {
+    let mut campaign = played();
+    play(&mut campaign, "end\nhide Brute\nfight\nremove Brute\nend");
+    let recap = Export::Fight.write(&campaign, Choices { for_players: true, back: 1 }).unwrap();
+    assert!(recap.contains("Ada takes 24") && !recap.contains("Brute"), "{recap}");
 }
 
 #[test]

@@ -148,6 +148,7 @@ impl Batch {
                 |creature: &Creature| Arrival { creature: creature.clone(), fate: Fate::Restored, notes: Vec::new() };
             preview.arrivals = archive.table.creatures.iter().map(arrival).collect();
             preview.table = archive.table.clone();
+            bring_monsters(archive, own, &mut preview);
         }
         for found in &self.found {
             let sheet = &found.sheet;
@@ -208,6 +209,29 @@ impl Batch {
             *campaign.random() = random;
         }
         Ok(done)
+    }
+}
+
+/// A campaign's monsters join the user's own and never replace one, since other campaigns may use that.
+fn bring_monsters(archive: &Archive, own: &Own, preview: &mut Preview) {
+    for sheet in &archive.monsters {
+        match own.get(&fold(&sheet.name)) {
+            None => {
+                let creature = Creature::new(CreatureId(0), &sheet.name, sheet.clone());
+                preview.arrivals.push(Arrival { creature, fate: Fate::Listed, notes: Vec::new() });
+            }
+            Some(kept) if kept == sheet => {}
+            Some(_) => {
+                let reason = "Your bestiary has another of that name, which the encounters will use instead.".into();
+                preview.skipped.push(Skipped { name: sheet.name.clone(), reason });
+            }
+        }
+    }
+    for (name, refusal) in archive.broken_encounters(own.values().chain(&archive.monsters).cloned().collect()) {
+        let reason = format!(
+            "The encounter will not deploy until that monster is imported too, or its line is changed. {refusal}"
+        );
+        preview.skipped.push(Skipped { name: format!("a monster of {name}"), reason });
     }
 }
 

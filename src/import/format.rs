@@ -29,7 +29,10 @@ fn unknown(cause: &str) -> Refusal {
 
 /// Adds a file's creatures to `reading`. It is refused only if it cannot be read at all.
 pub fn read(bytes: &[u8], reading: &mut Reading) -> Result<(), Refusal> {
-    if bytes.len() > limits::IMPORT {
+    let unmarked = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    if Archive::recognises(unmarked) && std::str::from_utf8(unmarked).is_ok() {
+        return Archive::read(unmarked).map(|archive| reading.archive = Some(archive));
+    } else if bytes.len() > limits::IMPORT {
         refuse!("It is larger than {} MB, the most that is imported at once. Split it.", limits::IMPORT >> 20);
     }
     let before = reading.count();
@@ -59,6 +62,10 @@ fn text(text: &str, reading: &mut Reading) -> Result<(), Refusal> {
         .and_then(|found| found.get(1))
     {
         let text = text[start.start()..].trim_end().trim_end_matches('`');
+        // A campaign in a code fence, or in another encoding.
+        if Archive::recognises(text.as_bytes()) {
+            return Archive::read(text.as_bytes()).map(|archive| reading.archive = Some(archive));
+        }
         let weight =
             |byte| [(b',', 1), (b'[', 2), (b'{', 4)].iter().find(|(mark, _)| *mark == byte).map_or(0, |it| it.1);
         if text.bytes().map(weight).sum::<usize>() > limits::JSON_VALUES {
@@ -94,9 +101,7 @@ fn text(text: &str, reading: &mut Reading) -> Result<(), Refusal> {
 fn json(json: &Value, reading: &mut Reading) -> Result<(), Refusal> {
     let list = ["actors", "characters", "data"].iter().map(|&key| &json[key]).find(|list| list.is_array());
     let entries = super::monster::items(list.unwrap_or(json));
-    if Archive::recognises(json) {
-        reading.archive = Some(Archive::read(json)?);
-    } else if initiative::is_backup(json) {
+    if initiative::is_backup(json) {
         initiative::read_backup(json, reading);
     } else if entries.iter().any(|entry| one_creature(entry).is_some()) {
         reading.expect(entries.len());

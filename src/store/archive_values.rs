@@ -1,58 +1,150 @@
-//! Holds the JSON of an exported campaign to the limits, before it is read.
+//! Holds the JSON of an exported campaign to the limits, before it is read. It builds no tree, since a log may be long.
 
-use serde_json::Value;
+use std::fmt;
+
+use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use crate::limits;
-use crate::refusal::{Refusal, refuse};
 use crate::word::plain;
 
-/// Fields that hold a time, or a count that grows for as long as a campaign is played.
-const GROWING: [&str; 11] = [
-    "clock",
-    "began",
-    "played_at",
-    "fixed_until",
-    "stable_since",
-    "wakes_at",
-    "rested_at",
-    "seconds",
-    "id",
-    "amount",
-    "value",
-];
+/// Fields that hold a time.
+const TIMES: [&str; 7] = ["clock", "began", "fixed_until", "stable_since", "wakes_at", "rested_at", "seconds"];
+/// Fields that hold the sum of several amounts.
+const SUMS: [&str; 3] = ["damage", "healing_left", "moved"];
+
+/// The number under the key `woundbook`. What follows it is not read, so a file that is cut short has one too.
+pub(super) fn format_of(json: &[u8]) -> Option<f64> {
+    let mut format = None;
+    _ = serde_json::Deserializer::from_slice(json).deserialize_map(FindFormat(&mut format));
+    format
+}
+
+struct FindFormat<'a>(&'a mut Option<f64>);
+
+impl<'de> Visitor<'de> for FindFormat<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a campaign")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        while let Some(key) = fields.next_key::<String>()? {
+            if key == "woundbook" {
+                return fields.next_value().map(|format| *self.0 = Some(format));
+            }
+            fields.next_value::<IgnoredAny>()?;
+        }
+        Ok(())
+    }
+}
 
 /// No number can overflow a sum, no list is past its limit, and no text can command a terminal.
-pub(super) fn check_values(json: &Value) -> Result<(), Refusal> {
-    fn walk<'a>(json: &'a Value, path: &mut Vec<&'a str>) -> Result<(), Refusal> {
-        let (key, in_log) = (path.last().copied().unwrap_or_default(), path.first() == Some(&"log"));
-        let grows = GROWING.contains(&key) && (in_log || !["id", "amount", "value"].contains(&key));
-        let most = if grows { 1_000.0 * limits::SECONDS as f64 } else { limits::AMOUNT.into() };
-        let longest = if in_log || ["numbering", "creatures", "seats", "plans"].contains(&key) {
-            usize::MAX
-        } else {
-            limits::CREATURES
-        };
-        let obeyed = |text: &str| {
-            text.contains(|c: char| c.is_control())
-                || plain(text).matches('\u{fffd}').count() > text.matches('\u{fffd}').count()
-        };
-        let fault = match json {
-            Value::Number(number) if number.as_f64().is_none_or(|number| number.abs() > most) => "is too large",
-            Value::String(text) if obeyed(&text.replace(['\n', '\t'], " ")) => "has a control character",
-            Value::Array(items) if items.len() > longest => "has too many entries",
-            Value::Object(fields) if fields.len() > longest => "has too many entries",
-            Value::Array(items) => return items.iter().try_for_each(|item| walk(item, path)),
-            Value::Object(fields) => {
-                for (key, value) in fields {
-                    path.push(key);
-                    walk(value, path)?;
-                    path.pop();
-                }
-                return Ok(());
-            }
-            _ => return Ok(()),
-        };
-        refuse!("{} {fault}.", plain(&path.join(".")))
+pub(super) fn check_values(json: &[u8]) -> serde_json::Result<()> {
+    let mut reader = serde_json::Deserializer::from_slice(json);
+    Check(None).deserialize(&mut reader)?;
+    reader.end()
+}
+
+/// Checks the value that has this key, inside that other value. The whole file has neither.
+#[derive(Clone, Copy)]
+struct Check<'a>(Option<(&'a str, &'a Check<'a>)>);
+
+impl Check<'_> {
+    /// The innermost first.
+    fn keys(&self) -> impl Iterator<Item = &str> {
+        std::iter::successors(self.0, |(_, outer)| outer.0).map(|(key, _)| key)
     }
-    walk(json, &mut Vec::new())
+
+    fn key(&self) -> &str {
+        self.keys().next().unwrap_or_default()
+    }
+
+    /// The rules never reckon with what is there.
+    fn is_in_log(&self) -> bool {
+        self.keys().last() == Some("log")
+    }
+
+    fn require<E: Error>(&self, holds: bool, fault: &str) -> Result<(), E> {
+        if holds {
+            return Ok(());
+        }
+        let mut path: Vec<_> = self.keys().collect();
+        path.reverse();
+        Err(E::custom(format!("{} {fault}", plain(&path.join(".")))))
+    }
+
+    fn count<E: Error>(&self, mut next: impl FnMut() -> Result<bool, E>) -> Result<(), E> {
+        let most = match self.key() {
+            _ if self.is_in_log() => usize::MAX,
+            "numbering" | "seats" | "plans" => usize::MAX,
+            "monsters" => limits::MONSTERS,
+            _ => limits::CREATURES,
+        };
+        let mut count = 0;
+        while next()? {
+            count += 1;
+            self.require(count <= most, "has too many entries")?;
+        }
+        Ok(())
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Check<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
+        json.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Check<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_bool<E>(self, _: bool) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<(), E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_u64<E: Error>(self, number: u64) -> Result<(), E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<(), E> {
+        let most = match self.key() {
+            key if self.is_in_log() || TIMES.contains(&key) => 1_000.0 * limits::SECONDS as f64,
+            key if SUMS.contains(&key) => 100.0 * f64::from(limits::AMOUNT),
+            _ => limits::AMOUNT.into(),
+        };
+        self.require(number.abs() <= most, "is too large")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
+        let text = text.replace(['\n', '\t'], " ");
+        let obeyed = text.contains(char::is_control)
+            || (!text.is_ascii() && plain(&text).matches('\u{fffd}').count() > text.matches('\u{fffd}').count());
+        self.require(!obeyed, "has a control character")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        self.count(|| Ok(items.next_element_seed(self)?.is_some()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        self.count(|| match fields.next_key::<String>()? {
+            Some(key) => fields.next_value_seed(Check(Some((&key, &self)))).map(|()| true),
+            None => Ok(false),
+        })
+    }
 }

@@ -139,6 +139,12 @@ fn no_module_reaches_upwards() {
 }
 
 #[test]
+fn no_files_import_each_other_in_a_circle() {
+    let faults = Modules::of_this_crate().circles();
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
 fn every_way_to_name_a_module_is_seen() {
     let with = |low: &str| {
         Modules::read(&|name| match name {

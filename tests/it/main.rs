@@ -1,6 +1,7 @@
 //! Tests that drive the built program. They share one binary, so that it is linked once.
 
 mod api;
+mod archives;
 mod backups;
 mod bad_files;
 mod bestiary;

@@ -56,7 +56,7 @@ export function encode(file) {
 /** @param {File[]} files */
 function importFiles(files) {
   if (files.reduce((sum, file) => sum + file.size, 0) > MOST_MB * 2 ** 20) {
-    return notice(`That is larger than ${MOST_MB} MB, the most that is imported at once.`);
+    return notice(`That is larger than ${MOST_MB} MB, the most that is imported here. For a larger campaign, use: woundbook import FILE`);
   }
   if (files.length > 0) Promise.all(files.map(encode)).then(preview, (error) => notice(error.message));
 }
