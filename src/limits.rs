@@ -48,7 +48,7 @@ pub const CHAIN: u8 = 8;
 /// Steps of work, each about one addition, for one question about odds.
 pub const ODDS_STEPS: u64 = 200_000_000;
 /// The same for a chance that a page shows unasked.
-pub const ODDS_GLANCE: u64 = 10_000_000;
+pub const ODDS_STEPS_UNASKED: u64 = 10_000_000;
 /// Bytes in the body of one request by the game master, a file to import apart, and by a player.
 pub const BODY: usize = 1 << 20;
 pub const PLAYER_BODY: usize = 4_096;

@@ -60,20 +60,8 @@ impl Executor<'_, '_> {
     }
 
     pub fn attack(&mut self, who: CreatureId, targets: &[Target], name: &str, times: u8, aim: &Aim) -> Played {
-        let sheet = self.play.table[who].sheet.clone();
-        let (_, routine) =
-            sheet.usable().into_iter().find(|choice| choice.0 == name).ok_or_else(|| self.lacks(who, name))?;
-        let strikes = routine
-            .iter()
-            .flat_map(|&(place, count)| std::iter::repeat_n(place, usize::from(count) * usize::from(times)));
-        for (done, place) in strikes.enumerate() {
-            if done > 0 && targets.iter().all(|target| !self.play.table.is_alive(target.who)) {
-                break;
-            } else if self.play.events.len() > limits::STEPS {
-                refuse!("That is too many attacks for one command. Make fewer at a time.");
-            }
-            self.play.act(who, place, &sheet.actions[place], targets, aim)?;
-        }
-        Ok(())
+        let usable = self.play.table[who].sheet.usable();
+        let (_, routine) = usable.into_iter().find(|choice| choice.0 == name).ok_or_else(|| self.lacks(who, name))?;
+        self.play.use_routine(who, &routine, times, targets, aim)
     }
 }

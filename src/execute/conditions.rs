@@ -19,7 +19,7 @@ impl Executor<'_, '_> {
     ) -> Played {
         match change {
             ConditionChange::Add(id) => {
-                let until = until(self.play.table, who, lasts);
+                let until = until(&self.play.table, who, lasts);
                 self.play
                     .add_condition(who, Condition { level, effects: effects.to_vec(), ..Condition::new(id, until) })
             }

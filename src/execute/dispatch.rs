@@ -97,12 +97,7 @@ impl Executor<'_, '_> {
                 play.plan_surgery(who, injury, by, medicine, hands)
             }
             Command::CancelSurgery { who, injury } => play.cancel_surgery(who, injury),
-            Command::Rest { rest, ref who, ref hit_dice } => {
-                play.rest(rest, who)?;
-                let spends = |&&(who, count): &&(CreatureId, u32)| count > 0 && play.table.is_alive(who);
-                let spending: Vec<_> = hit_dice.iter().filter(spends).collect();
-                spending.into_iter().try_for_each(|&(who, count)| play.spend_hit_dice(who, count))
-            }
+            Command::Rest { rest, ref who, ref hit_dice } => play.rest(rest, who, hit_dice),
             Command::Spend { who, count } => play.spend_hit_dice(who, count),
             Command::Wait { seconds } => play.wait(seconds),
 

@@ -16,7 +16,7 @@ impl Executor<'_, '_> {
     /// One line of an encounter.
     fn arrivals(&self, words: &str) -> Result<Add, Refusal> {
         let request =
-            syntax::parse(&format!("add {words}"), self.play.table, self.bestiary).map_err(Refusal::unpointed)?;
+            syntax::parse(&format!("add {words}"), &self.play.table, self.bestiary).map_err(Refusal::unpointed)?;
         match &request {
             Request::Play(order) if let [Command::Add(add)] = &order.commands[..] => Ok(add.clone()),
             _ => refuse!("An encounter's line is a monster, written as for add."),

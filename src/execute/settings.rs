@@ -41,7 +41,7 @@ impl Executor<'_, '_> {
         let is = day.map_or(was.div_euclid(DAY), |day| i64::from(day) - 1) * DAY
             + time.map_or(was.rem_euclid(DAY), i64::from);
         scene.began = is.saturating_sub_unsigned(scene.clock);
-        self.say(now(self.play.table));
+        self.say(now(&self.play.table));
         Ok(())
     }
 }

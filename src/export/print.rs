@@ -63,8 +63,16 @@ pub fn deck(table: &Table) -> String {
     for (&id, def) in table.pack.injuries.iter().filter(|(_, def)| !def.retired) {
         let limbs = def.limbs.iter().map(|&kind| Some(Limb { kind, index: 0 }));
         for limb in limbs.chain(def.limbs.is_empty().then_some(None)) {
-            let injury =
-                Injury { number: 0, id, limb, damage: 0, healing_left: Some(0), fixed_until: None, timer: None };
+            let injury = Injury {
+                number: 0,
+                id,
+                limb,
+                damage: 0,
+                healing_left: Some(0),
+                fixed_until: None,
+                fixed_in: None,
+                timer: None,
+            };
             let mut blank = InjuryCard::new(table, &anyone, &injury);
             let kind = limb
                 .filter(|limb| def.limbs.len() > 1 && !def.name.to_lowercase().ends_with(&limb.kind.to_string()))

@@ -138,6 +138,7 @@ impl<'a> Story<'a> {
                 let massive = self.after.options.massive_multiple.of(threshold);
                 format!(" at once, and {massive} is massive for {its} threshold of {threshold}")
             }
+            Trigger::Save if self.save_total < 1 => format!(" after a save that totals {}", self.save_total),
             Trigger::Save => " after a save of 1".into(),
         };
         let taken = self.blow.and_then(|(_, place)| self.lines[place].amount).unwrap_or(0);

@@ -57,12 +57,16 @@ pub fn describe_effect(pack: &Pack, effect: &Effect) -> String {
         Effect::ExtraDie(kind) => format!("takes one more die from {} damage", kind.spoken()),
         Effect::LongMoveHalts(feet) => format!("moving more than {feet} feet in a turn makes speed 0 in the next"),
         Effect::Wanders(feet) => format!("moves {feet} feet at random at the start of each turn"),
-        Effect::Attacked { melee, ranged } if melee == ranged => format!("attackers have {melee}"),
-        Effect::Attacked { melee, ranged } => {
+        Effect::Attacked { melee, ranged, needs_sight } => {
             let edges = [(melee, "within 5 feet"), (ranged, "further away")];
             let told = edges.iter().filter(|(edge, _)| **edge != Edge::Plain).map(|(edge, at)| format!("{edge} {at}"));
-            format!("attackers have {}", listed(told, "and"))
+            let edge = if melee == ranged { melee.to_string() } else { listed(told, "and") };
+            format!("attackers have {edge}{}", if *needs_sight { " if it can see" } else { "" })
         }
+        Effect::Prevents(id) => format!("cannot be {}", pack.condition_name(*id)),
+        Effect::Overrides(id) => format!("counts in place of {}", pack.condition_name(*id)),
+        Effect::EndsIfStopped => "ends if incapacitated or at speed 0".into(),
+        Effect::EndsAtTurnStart => "usually ends when its next turn starts".into(),
         Effect::MeleeHitsCrit => "a hit from within 5 feet is a crit".into(),
         Effect::ResistsAll => "resists all damage".into(),
         Effect::Immune(kind) => format!("immune to {} damage", kind.spoken()),

@@ -83,7 +83,7 @@ impl Figure {
         let mut parts = Vec::new();
         let value = work(stats, &mut |source, change| parts.push((source, change)));
         let unhurt = crate::creature::Creature::new(stats.creature.id, "", stats.creature.sheet.clone());
-        let base = work(Stats { creature: &unhurt, ..stats }, &mut |_, _| {});
+        let base = work(stats.of(&unhurt), &mut |_, _| {});
         Self { value, base, why: spoken_modifiers(stats.pack, &parts, signed), signed }
     }
 

@@ -34,7 +34,8 @@ pub fn injury_label(table: &Table, injury: &Injury) -> String {
 /// To the minute, once it is more than one.
 fn time_left(table: &Table, until: u64) -> String {
     let left = until.saturating_sub(table.scene.clock);
-    span(if left > 60 { left / 60 * 60 } else { left })
+    // It waits for the turn in which it began.
+    if left == 0 { "part of this round".into() } else { span(if left > 60 { left / 60 * 60 } else { left }) }
 }
 
 /// ` until the end of Bo's next turn`, or nothing.
@@ -57,7 +58,9 @@ pub fn leveled(pack: &Pack, id: Id, level: u8) -> String {
 
 /// `Exhaustion 2`, `Bless for 1 minute`. It may name a hidden creature, so it is not for the players.
 pub fn condition_label(table: &Table, condition: &Condition) -> String {
-    format!("{}{}", leveled(&table.pack, condition.id, condition.level), lasting(table, condition.until))
+    // With no DC, since a character's player reads this too.
+    let save = condition.save.map(|save| format!(" (a {} ends it)", save.ability.save_name())).unwrap_or_default();
+    format!("{}{}{save}", leveled(&table.pack, condition.id, condition.level), lasting(table, condition.until))
 }
 
 /// Everything that is the matter with it, in few words. Stacks are counted.

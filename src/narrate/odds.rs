@@ -127,7 +127,7 @@ fn rolls<'a>(table: &Table, creature: &Creature, strikes: &Strikes<'a>, action: 
         let to_hit = action.to_hit.map(|bonus| strikes.modifiers(action, bonus));
         describe_action(action, to_hit.map(|it| Amount { pools: it.dice, flat: it.bonus }.signed()))
     });
-    let Ok(rolls) = strikes.rolls(table, creature, action, &Effort::glance()) else {
+    let Ok(rolls) = strikes.rolls(table, creature, action, &Effort::unasked()) else {
         return described.unwrap_or_default();
     };
     let attack = action.to_hit.map(|_| format!("hits {}, crits {}", percent(rolls.hit), percent(rolls.crit)));

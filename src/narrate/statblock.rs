@@ -34,7 +34,13 @@ fn describe_save(save: &ActionSave) -> String {
         save.lowers_max.then(|| "a lower hit point maximum".into()),
     ];
     let results = listed(results.into_iter().flatten(), "and");
-    format!("DC {} {}{}{results}", save.dc, save.ability.save_name(), if results.is_empty() { "" } else { " or " })
+    let repeated = if save.repeats { ", repeated each turn" } else { "" };
+    format!(
+        "DC {} {}{}{results}{repeated}",
+        save.dc,
+        save.ability.save_name(),
+        if results.is_empty() { "" } else { " or " }
+    )
 }
 
 /// Its figures without its name. `to_hit` replaces the sheet's bonus, for a creature that is hurt.

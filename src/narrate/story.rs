@@ -22,6 +22,7 @@ pub fn narrate(before: &Table, after: &Table, events: &[Event], said: Vec<(usize
         blow: None,
         dropped: None,
         lead: None,
+        save_total: 1,
         changed: Vec::new(),
     };
     let mut said = said.into_iter().peekable();
@@ -53,6 +54,8 @@ pub(super) struct Story<'a> {
     dropped: Option<(usize, CreatureId, Option<&'a str>)>,
     /// How the line of the coming roll begins, and the patient that it names.
     pub lead: Option<(String, &'a Creature)>,
+    /// The total of the last saving throw.
+    pub save_total: i32,
     /// The last line that changed each creature's figures, and what is to follow them there.
     pub changed: Vec<(CreatureId, usize, String)>,
 }
@@ -199,6 +202,9 @@ impl<'a> Story<'a> {
 
     fn rolled(&mut self, creature: &Creature, label: Label, kind: TestKind, roll: Roll, dc: Option<i32>) {
         let (name, test, total, why) = (&creature.name, kind.name(), roll.total, self.working_of(roll));
+        if label == Label::Save {
+            self.save_total = total;
+        }
         let result = match dc {
             _ if label == Label::Initiative => return,
             // The line of its result follows.
@@ -328,6 +334,16 @@ fn noted(creature: &Creature, note: Note) -> String {
     match note {
         Note::AlreadyDead => format!("{name} is dead already."),
         Note::CannotAct => format!("{name} is incapacitated, and would not be able to act."),
+        Note::Surprised => format!("{name} is surprised, and would not be able to act."),
+        Note::CannotStand => format!("{name}'s speed is 0, which would not be enough to stand up."),
+        Note::SecondDeathSave => format!("{name} has made a death save this turn already."),
+        Note::MultiattackOnEach { targets } => {
+            format!("{name} makes the whole multiattack against each of the {targets} targets.")
+        }
+        Note::TooFewLegendaryActions { left, cost } => {
+            format!("That costs {}, and {name} has {left} left.", counted(cost, "legendary action"))
+        }
+        Note::NoLegendaryResistance => format!("{name} had no Legendary Resistance left."),
         Note::NoHand => format!("{name} can use neither hand."),
         Note::PastSpeed { moved, speed } => {
             format!("That makes {moved} feet this turn, and {name}'s speed is {speed}.")

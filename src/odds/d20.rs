@@ -27,11 +27,11 @@ pub(super) fn each_roll(modifiers: &Modifiers, effort: &Effort, mut visit: impl 
     Ok(())
 }
 
-/// The chance that a check or save meets a DC. Absent when it adds too many dice to work out at a glance.
+/// The chance that a check or save meets a DC. Absent when it adds too many dice to work out unasked.
 pub fn meets(stats: Stats, test: &Test, dc: i32) -> Option<f64> {
     let (mut met, mut missed) = (0.0, 0.0);
     let count = |roll: Roll, chance| *(if roll.meets(dc) { &mut met } else { &mut missed }) += chance;
-    each_roll(&stats.modifiers(test), &Effort::glance(), count).ok()?;
+    each_roll(&stats.modifiers(test), &Effort::unasked(), count).ok()?;
     // So that a certainty is exactly 1.
     Some(met / (met + missed))
 }

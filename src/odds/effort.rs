@@ -28,8 +28,8 @@ impl Effort {
     }
 
     /// For a figure that a page shows unasked, and can do without.
-    pub fn glance() -> Self {
-        Self(Cell::new(limits::ODDS_GLANCE))
+    pub fn unasked() -> Self {
+        Self(Cell::new(limits::ODDS_STEPS_UNASKED))
     }
 
     pub(super) fn spend(&self, count: usize, each: usize) -> Counted {

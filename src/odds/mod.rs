@@ -64,14 +64,14 @@ pub struct Odds {
     pub wakes: Option<f64>,
 }
 
-/// The chance that death saves alone kill it. Absent when that is too much work for a glance.
+/// The chance that death saves alone kill it. Absent when that is too much work to do unasked.
 pub fn of_death(table: &Table, creature: &Creature) -> Option<f64> {
-    dying(table, creature, &Effort::glance()).ok().map(|ends| ends.death)
+    dying(table, creature, &Effort::unasked()).ok().map(|ends| ends.death)
 }
 
 /// One of the [routines](crate::creature::Sheet::routines) of `user`, used on `target`.
-/// Absent when that is too much work for a glance.
+/// Absent when that is too much work to do unasked.
 pub fn of_routine(table: &Table, user: &Creature, routine: &[(usize, u8)], target: &Creature) -> Option<Odds> {
     let threat = Threat::Strikes(Strikes::routine(table.stats_of(user), routine, target));
-    reckon(table, target, &threat, &Effort::glance()).ok()
+    reckon(table, target, &threat, &Effort::unasked()).ok()
 }

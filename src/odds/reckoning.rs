@@ -13,11 +13,10 @@ use super::tally::{Seen, Tally};
 use super::threat::{Blow, Strikes, Threat};
 use super::trial::{Ending, Trial};
 use super::{Odds, why};
-use crate::creature::{Action, Creature, Status, Until};
+use crate::creature::{Action, Creature, Rider, Status};
 use crate::dice::Played;
 use crate::pack::BASE;
 use crate::rules::{DamageContext, Play, Table, Taken};
-use crate::word::Id;
 
 struct Reckoning<'a> {
     table: &'a Table,
@@ -78,9 +77,8 @@ impl Reckoning<'_> {
             let stats = self.table.stats_of(&state.creature);
             let landings = strikes.landings(action, stats, &mut self.trial, self.effort)?;
             for (blow, chance) in landings.blows {
-                let on_failure = action.save.as_ref().filter(|_| blow.failed_save);
-                let drains = action.lowers_max || on_failure.is_some_and(|save| save.lowers_max);
-                let afflicts = !action.conditions.is_empty() || on_failure.is_some_and(|it| !it.conditions.is_empty());
+                let drains = action.riders(blow.failed_save).any(|rider| rider.lowers_max);
+                let afflicts = action.riders(blow.failed_save).any(|rider| !rider.conditions.is_empty());
                 let drains = drains && (!last || self.may_die_of_drain(&state, &blow, &mut cases)?);
                 for case in cases.of(&blow, stats, drains, self.effort)?.iter() {
                     let further = (drains || afflicts).then_some((blow.failed_save, case.draining));
@@ -96,13 +94,11 @@ impl Reckoning<'_> {
                 next.add(state, &lost, landings.miss, &self.bearing, self.effort)?;
             }
         }
-        for ((failed_save, draining), states) in hit {
-            let mut afflicted = States::default();
-            let on_failure = action.save.as_ref().filter(|_| failed_save);
-            let into = if on_failure.is_some() { &mut afflicted } else { &mut next };
-            self.afflict(states, &action.conditions, action.lowers_max.then_some(draining), into)?;
-            if let Some(save) = on_failure {
-                self.afflict(afflicted, &save.conditions, save.lowers_max.then_some(draining), &mut next)?;
+        for ((failed_save, draining), mut states) in hit {
+            let mut riders = action.riders(failed_save).peekable();
+            while let Some(rider) = riders.next() {
+                let before = std::mem::take(&mut states);
+                self.apply(&rider, draining, before, if riders.peek().is_some() { &mut states } else { &mut next })?;
             }
         }
         Ok(next)
@@ -123,10 +119,10 @@ impl Reckoning<'_> {
         Ok(reaches || shifts || state.creature.height > 0)
     }
 
-    fn afflict(&mut self, states: States, conditions: &[Id], drain: Option<i32>, into: &mut States) -> Counted {
+    fn apply(&mut self, rider: &Rider, draining: i32, states: States, into: &mut States) -> Counted {
         for (state, lost) in states.into_each() {
             let who = state.creature.id;
-            self.play(&state, &lost, into, |play| play.afflict(who, conditions, Until::Ended, drain))?;
+            self.play(&state, &lost, into, |play| play.apply_rider(None, who, rider, draining))?;
         }
         self.land_falls(false, into)
     }
@@ -212,7 +208,7 @@ impl Reckoning<'_> {
 
     fn endings(&mut self, state: &State, lost: i32, rule: impl Fn(&mut Play) -> Played) -> Counted<Vec<Ending<Seen>>> {
         let mut creature = state.creature.clone();
-        creature.lose(lost);
+        creature.counters().lose(lost);
         self.trial.endings(&creature, self.effort, rule, |_, events| Seen::new(events))
     }
 

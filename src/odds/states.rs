@@ -8,7 +8,7 @@ use super::distribution::Distribution;
 use super::effort::{Counted, Effort};
 use crate::creature::{Ability, Creature, Injury, Limb, Skill, Status};
 use crate::dice::Damage;
-use crate::pack::{Effect, Repeat};
+use crate::pack::{Effect, Repeat, Topic};
 use crate::rules::{Stats, Table, Test, TestKind};
 use crate::word::Id;
 
@@ -127,7 +127,9 @@ impl<'a> Bearing<'a> {
             Modifier { rolls, .. } | Advantage(rolls) | Disadvantage(rolls) | Fails(rolls) => {
                 self.tests.iter().any(|test| test.is_any(rolls))
             }
-            Speed { .. } | HalfSpeed | NoSpeed | Grounded { .. } | LongMoveHalts(_) => stats.creature.height > 0,
+            Speed { .. } | HalfSpeed | NoSpeed | Grounded { .. } | LongMoveHalts(_) => {
+                stats.creature.height > 0 || stats.any(Topic::Conditions, |effect| *effect == EndsIfStopped)
+            }
             LimbUseless => limb.is_some() && limb == stats.sheet().shield.map(Limb::arm),
             Damage { .. } | Pain { .. } | SaveEnds { .. } | Healing { .. } => false,
             NoReactions | Wanders(_) | FixAsAction | Reminder(_) => false,

@@ -55,7 +55,7 @@ impl Cases {
                 defences.push((part.kind, target.defence(part.kind, &blow.context)));
             }
         }
-        let wanted = Known { crit: blow.context.crit, share: blow.rider.map(|(_, share)| share), defences, drains };
+        let wanted = Known { crit: blow.context.crit, share: blow.on_save.map(|(_, share)| share), defences, drains };
         if let Some((_, cases)) = self.0.iter().find(|(known, _)| *known == wanted) {
             return Ok(cases.clone());
         }
@@ -69,9 +69,9 @@ impl Cases {
 fn parts<'a>(blow: &Blow<'a>) -> impl Iterator<Item = (&'a DamagePart, Share, bool)> {
     let crit = blow.context.crit;
     let own = blow.damage.into_iter().flat_map(|damage| &damage.parts).map(move |part| (part, Share::Full, crit));
-    let rider =
-        blow.rider.into_iter().flat_map(|(damage, share)| damage.parts.iter().map(move |it| (it, share, false)));
-    own.chain(rider)
+    let on_save =
+        blow.on_save.into_iter().flat_map(|(damage, share)| damage.parts.iter().map(move |it| (it, share, false)));
+    own.chain(on_save)
 }
 
 fn add_up(blow: &Blow, known: &Known, effort: &Effort) -> Counted<Vec<Case>> {

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::d20::each_roll;
 use super::effort::{Counted, Effort};
 use super::trial::Trial;
-use crate::creature::{Action, Creature, Hands};
+use crate::creature::{Action, Creature, Delivery, Hands};
 use crate::dice::Damage;
 use crate::rules::{Aim, DamageContext, Landing, Modifiers, Origin, Saved, Share, Stats, Target, unexplained};
 
@@ -40,7 +40,7 @@ pub(super) struct Blow<'a> {
     /// A crit doubles its dice.
     pub damage: Option<&'a Damage>,
     /// What waits on a save, and how much of that the save let through.
-    pub rider: Option<(&'a Damage, Share)>,
+    pub on_save: Option<(&'a Damage, Share)>,
     pub failed_save: bool,
 }
 
@@ -49,7 +49,7 @@ impl<'a> Blow<'a> {
         Self {
             context: DamageContext::new(Origin::Fall { any_landing }),
             damage: Some(damage),
-            rider: None,
+            on_save: None,
             failed_save: false,
         }
     }
@@ -65,23 +65,16 @@ pub(super) struct Landings<'a> {
 impl<'a> Strikes<'a> {
     /// One of [`Sheet::routines`](crate::creature::Sheet::routines), with nothing special about it.
     pub fn routine(user: Stats<'a>, routine: &[(usize, u8)], target: &Creature) -> Self {
-        let action = |&(place, times): &(usize, u8)| {
-            user.sheet()
-                .actions
-                .get(place)
-                .into_iter()
-                .flat_map(move |action| std::iter::repeat_n(action, times.into()))
-        };
-        let actions = routine.iter().flat_map(action).collect();
+        let actions = user.sheet().strikes(routine).map(|(_, action)| action).collect();
         Self { user: Some(user), actions, aim: Aim::default(), target: Target::new(target.id), die: None }
     }
 
     /// Before the target's state has its say.
     pub fn modifiers(&self, action: &Action, to_hit: i32) -> Modifiers {
-        let Aim { advantage, disadvantage, hands, .. } = self.aim;
+        let Aim { advantage, disadvantage, .. } = self.aim;
         match self.user {
             Some(user) => {
-                user.modifiers(&self.aim.test(to_hit, user.hands(hands.or(action.hands)).unwrap_or(Hands::None)))
+                user.modifiers(&self.aim.test(to_hit, user.hands(self.aim.hands_for(action)).unwrap_or(Hands::None)))
             }
             None => Modifiers { bonus: to_hit + self.aim.bonus, advantage, disadvantage, ..Modifiers::default() },
         }
@@ -95,28 +88,27 @@ impl<'a> Strikes<'a> {
         effort: &Effort,
     ) -> Counted<Landings<'a>> {
         let context = |crit| DamageContext { die: self.die, ..self.aim.context(action, crit) };
-        let (miss, manners): (f64, SmallVec<[_; 2]>) = match (action.to_hit, &action.save) {
-            (Some(to_hit), _) => {
+        let (miss, contexts): (f64, SmallVec<[_; 2]>) = match action.delivery() {
+            Delivery::Attack { to_hit } => {
                 let [miss, hit, crit] = self.attack_roll(action, to_hit, target, effort)?;
                 (miss, smallvec![(context(false), hit), (context(true), crit)])
             }
-            _ if !action.damage.is_empty() => (0.0, smallvec![(context(self.aim.crit), 1.0)]),
-            (None, Some(_)) => (0.0, smallvec![(DamageContext { origin: Origin::Save, ..context(false) }, 1.0)]),
-            (None, None) => (1.0, smallvec![]),
+            Delivery::Unerring => (0.0, smallvec![(context(self.aim.crit), 1.0)]),
+            Delivery::Save(_) => (0.0, smallvec![(DamageContext { origin: Origin::Save, ..context(false) }, 1.0)]),
+            Delivery::Harmless => (1.0, smallvec![]),
         };
         let saves = self.saves(action, target.creature, trial, effort)?;
         let mut landings = Landings { miss, ..Landings::default() };
-        for (context, chance) in manners.into_iter().filter(|&(_, chance)| chance > 0.0) {
-            let blow = Blow { context, damage: Some(&action.damage), rider: None, failed_save: false };
+        for (context, chance) in contexts.into_iter().filter(|&(_, chance)| chance > 0.0) {
+            let blow = Blow { context, damage: Some(&action.damage), on_save: None, failed_save: false };
             let Some(save) = &action.save else {
                 landings.blows.push((blow, chance));
                 continue;
             };
             for &(saved, of_save) in &saves {
-                let context =
-                    DamageContext { fumbled: saved.fumbled && target.saves_against_damage(save, &context), ..context };
-                let rider = Some((&save.damage, target.share(&self.target, save, saved.passed)));
-                landings.blows.push((Blow { context, rider, failed_save: !saved.passed, ..blow }, chance * of_save));
+                let mut blow = Blow { failed_save: !saved.passed, ..blow };
+                blow.on_save = Some((&save.damage, target.after_save(&self.target, save, saved, &mut blow.context)));
+                landings.blows.push((blow, chance * of_save));
             }
         }
         Ok(landings)
@@ -124,8 +116,7 @@ impl<'a> Strikes<'a> {
 
     /// The chances of a miss, a plain hit and a crit.
     fn attack_roll(&self, action: &Action, to_hit: i32, target: Stats, effort: &Effort) -> Counted<[f64; 3]> {
-        let mut attack = target.attacked_with(self.modifiers(action, to_hit), self.aim.is_melee(action), unexplained);
-        attack.crits |= self.aim.crit;
+        let attack = target.attacked_with(self.modifiers(action, to_hit), action, &self.aim, unexplained);
         let [mut miss, mut hit, mut crit] = [0.0; 3];
         each_roll(&attack.modifiers, effort, |roll, chance| match attack.landing(roll) {
             Landing::Miss => miss += chance,

@@ -251,7 +251,6 @@ impl InjuryDef {
         self.effects.iter().chain(self.further_on(limb))
     }
 
-    #[inline]
     pub fn further_on(&self, limb: Option<Limb>) -> &[Effect] {
         match limb.map(|limb| limb.kind) {
             Some(LimbKind::Leg) => &self.on_leg,
@@ -326,7 +325,6 @@ impl ConditionDef {
     }
 
     /// The lists of effects that hold at this level.
-    #[inline(always)]
     pub fn each_list<'a>(&'a self, edition: Edition, level: u8, mut visit: impl FnMut(&'a [Effect])) {
         let further = match edition {
             Edition::Y2014 => &self.in_2014,

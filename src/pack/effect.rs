@@ -126,13 +126,27 @@ pub enum Effect {
     /// At the start of its turn it moves this many feet in a random direction.
     Wanders(#[schemars(range(min = 0, max = BONUS))] i32),
     /// Attacks against it have this edge.
-    Attacked { melee: Edge, ranged: Edge },
+    Attacked {
+        melee: Edge,
+        ranged: Edge,
+        /// Not while it fails checks by sight.
+        #[serde(default, skip_serializing_if = "is_default")]
+        needs_sight: bool,
+    },
     /// A melee hit on it is a crit.
     MeleeHitsCrit,
     /// It resists all damage.
     ResistsAll,
     /// It is immune to this damage type.
     Immune(#[schemars(extend("x-names" = "damage-types"))] Id),
+    /// It cannot gain this condition, which does nothing meanwhile if it has it.
+    Prevents(#[schemars(extend("x-names" = "conditions"))] Id),
+    /// This condition does nothing meanwhile.
+    Overrides(#[schemars(extend("x-names" = "conditions"))] Id),
+    /// The condition ends when the creature is incapacitated or its speed is 0.
+    EndsIfStopped,
+    /// Gained in a fight with no length, the condition ends when the creature's next turn starts.
+    EndsAtTurnStart,
     /// It falls out of the air, unless it hovers.
     Falls,
     /// It can make a quick fix as an action, once between rests.
@@ -184,6 +198,8 @@ pub enum Topic {
     Exposure,
     /// How it takes damage.
     Defence,
+    /// Which conditions it can gain and keep.
+    Conditions,
     Other,
 }
 
@@ -194,7 +210,6 @@ impl Topic {
 }
 
 impl Effect {
-    #[inline]
     pub fn topic(&self) -> Topic {
         use Effect::*;
         match self {
@@ -209,6 +224,7 @@ impl Effect {
             Incapacitated | NoReactions => Topic::Acting,
             Attacked { .. } | MeleeHitsCrit => Topic::Exposure,
             ExtraDie(_) | ResistsAll | Immune(_) => Topic::Defence,
+            Prevents(_) | Overrides(_) | EndsIfStopped | EndsAtTurnStart => Topic::Conditions,
             Healing { .. } | Condition(_) | Falls | FixAsAction | Reminder(_) => Topic::Other,
             BriefCondition { .. } | Prone | DropsItems | Push { .. } | Dies => Topic::Other,
         }

@@ -69,6 +69,9 @@ impl RuleFile {
         merger.faults.extend(later);
         let pack: Pack = serde_json::from_value(whole).ok().filter(|_| merger.faults.is_empty())?;
         merger.faults = sense::faults(&pack);
+        if merger.faults.is_empty() {
+            merger.faults.extend(sense::namesakes(&pack));
+        }
         Some(Self { pack: Arc::new(pack), options })
     }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{BASE, Effect, Fault, InjuryDef, Pack};
 use crate::limits;
 use crate::sheet::LimbKind;
-use crate::word::fold;
+use crate::word::{Id, fold};
 
 pub(super) fn faults(pack: &Pack) -> Vec<Fault> {
     let mut faults = Vec::new();
@@ -53,7 +53,7 @@ pub(super) fn faults(pack: &Pack) -> Vec<Fault> {
             let place = format!("feats.{id}.effects.{number}");
             if needs_limb(effect) {
                 fault(place, ON_A_LIMB.into());
-            } else if effect.is_one_off() || matches!(effect, Effect::SaveEnds { .. }) {
+            } else if effect.is_one_off() || ends_a_condition(effect) || matches!(effect, Effect::SaveEnds { .. }) {
                 fault(place, "A feat neither starts nor ends, so this effect would do nothing. Take it out.".into());
             }
         }
@@ -61,11 +61,27 @@ pub(super) fn faults(pack: &Pack) -> Vec<Fault> {
     faults
 }
 
+/// An injury is typed by its id or its name, so no two may share either. A campaign that has such a pair still opens.
+pub(super) fn namesakes(pack: &Pack) -> impl Iterator<Item = Fault> {
+    pack.injury_spellings().into_iter().duplicates_by(|(word, _)| fold(word)).filter_map(|(_, id)| {
+        let name = &pack.injuries[&id].name;
+        let twin = |(other, def): (&Id, &InjuryDef)| {
+            *other != id && [other.as_str(), &def.name].iter().any(|word| fold(word) == fold(name))
+        };
+        let message = format!("Another injury is called {name} already. Choose another name.");
+        pack.injuries.iter().any(twin).then(|| Fault::new(&format!("injuries.{id}.name"), message))
+    })
+}
+
 const ON_A_LIMB: &str =
     "An effect on the injured limb works only in an injury that has limbs. Give it some, or take the effect out.";
 
 fn needs_limb(effect: &Effect) -> bool {
     *effect == Effect::LimbUseless || needs_arm(effect)
+}
+
+fn ends_a_condition(effect: &Effect) -> bool {
+    matches!(effect, Effect::EndsIfStopped | Effect::EndsAtTurnStart)
 }
 
 fn needs_arm(effect: &Effect) -> bool {
@@ -82,6 +98,11 @@ fn injury(def: &InjuryDef) -> impl Iterator<Item = (&'static str, &'static str)>
             "limbs",
             !def.limbs.contains(&LimbKind::Arm) && !def.limbs.is_empty() && def.all_effects().any(needs_arm),
             "Rolls use only arms, so a modifier with the limb would do nothing. Add the arm to its limbs.",
+        ),
+        (
+            "effects",
+            def.all_effects().any(ends_a_condition),
+            "Only a condition can end when stopped or when a turn starts. Give the injury a number of turns.",
         ),
         (
             "on-leg",

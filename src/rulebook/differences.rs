@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::entries::{self, sentences};
 use crate::creature::Creature;
 use crate::narrate::{Block, Line, LineKind, describe_effects, span};
-use crate::pack::{Defs, OPTIONS, Pack, RuleFile};
+use crate::pack::{Defs, OPTIONS, Options, Pack, RuleFile};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Stats, Table};
 use crate::word::{Id, capital, counted, listed};
@@ -25,6 +25,8 @@ pub struct Adoption {
     pub differences: Vec<Difference>,
     /// A creature's name, and what it means for them.
     pub affected: Vec<(String, String)>,
+    /// Says which options another pack leaves at other than their usual values.
+    kept_options: Option<String>,
     table: Table,
 }
 
@@ -39,7 +41,7 @@ impl Adoption {
         }
         let effect = |it: &Creature| (it.name.to_string(), consequences(table.stats_of(it), after.stats(it.id)));
         let affected = table.living().map(effect).filter(|(_, text)| !text.is_empty()).collect();
-        Self { differences: found.0, affected, table: after }
+        Self { differences: found.0, affected, kept_options: kept_options(table, rules), table: after }
     }
 
     /// Adopts the rules, and gives the lines for the log.
@@ -47,6 +49,14 @@ impl Adoption {
         let adoption = Self::new(table, rules);
         if adoption.differences.is_empty() {
             refuse!("The campaign has these rules already, so nothing was changed.");
+        }
+        let emptied =
+            |it: &&Creature| [&*table, &adoption.table].map(|t| t.stats(it.id).max_hp() == Some(0)) == [false, true];
+        if let Some(creature) = table.living().find(emptied) {
+            let name = &creature.name;
+            refuse!(
+                "These rules would take {name}'s hit point maximum to 0. Lessen the penalty, or end its cause first."
+            );
         }
         let count = counted(adoption.differences.len() as i64, "change");
         let mut lines =
@@ -57,6 +67,7 @@ impl Adoption {
         }));
         lines
             .extend(adoption.affected.iter().map(|(name, text)| Line::new(LineKind::Rules, format!("{name}: {text}"))));
+        lines.extend(adoption.kept_options.map(|text| Line::new(LineKind::Note, text)));
         *table = adoption.table;
         Ok(lines)
     }
@@ -71,8 +82,24 @@ impl Adoption {
             _ => Block::Pairs(self.affected.clone()),
         };
         let table = Block::table(&["Rule", "Now", "Would be"], self.differences.iter().map(row));
-        vec![Block::Heading("What changes".into()), table, Block::Heading("Who is affected".into()), affected]
+        let changes = [Block::Heading("What changes".into()), table].into_iter();
+        let changes = changes.chain(self.kept_options.clone().map(Block::Text));
+        changes.chain([Block::Heading("Who is affected".into()), affected]).collect()
     }
+}
+
+/// They may be the last pack's, and nobody would know. Which game is played is no part of a house rule.
+fn kept_options(table: &Table, rules: &RuleFile) -> Option<String> {
+    let (edition, features) = (table.options.edition, table.options.features);
+    let usual = Options { edition, features, ..Options::default() };
+    let kept = OPTIONS.iter().filter(|option| rules.options.iter().all(|(name, _)| *name != option.name));
+    let unusual = kept.filter_map(|option| {
+        let [value, usual] = [&table.options, &usual].map(option.get);
+        (value != usual).then(|| format!("{} {value} (usually {usual})", option.name))
+    });
+    let unusual = listed(unusual, "and");
+    (rules.pack.name != table.pack.name && !unusual.is_empty())
+        .then(|| format!("{} does not set these options, so they stay as they are: {unusual}.", rules.pack.name))
 }
 
 fn or_none(text: &str) -> &str {

@@ -1,12 +1,15 @@
 use itertools::Itertools;
 
 use super::*;
+use crate::creature::{Armor, Sheet};
+use crate::dice::{CreatureId, Random};
 use crate::generated::{keep_current, keep_section_current};
+use crate::narrate::{Line, LineKind};
 use crate::pack::{Field, OPTIONS, RuleFile, SHIPPED, Shape};
-use crate::rules::Table;
+use crate::rules::{Play, Table};
 
 fn book(changes: &str) -> String {
-    let rules = RuleFile::read(&format!("extends = \"critical-injuries\"\n{changes}")).unwrap();
+    let rules = house(changes);
     Rulebook::new(&rules.pack, &rules.options_over(Options::default())).markdown()
 }
 
@@ -94,4 +97,63 @@ fn only_what_differs_is_listed() {
     assert_eq!([rule, before, after], ["Collapsed Lung (injury), quick fix", "DC 17 suspends", "DC 9 suspends"]);
     // Words that read alike must not hide a change.
     assert_eq!(differences(&SHIPPED[0].1.replacen("feet = -5, of = \"ground\"", "feet = -5", 1)).len(), 1);
+}
+
+fn house(changes: &str) -> RuleFile {
+    RuleFile::read(&format!("extends = \"critical-injuries\"\n{changes}")).unwrap()
+}
+
+/// A table with one character in armor, who has this injury and the Tough feat.
+fn injured(injury: &str) -> (Table, CreatureId) {
+    let mut table = Table::default();
+    let (feats, armor) = (vec![Id::new("tough")], Armor::Heavy);
+    let sheet = Sheet { name: "Ada".into(), max_hp: Some(10), armor, feats, ..Sheet::default() };
+    let (ada, pack) = (table.add(sheet.into()).unwrap(), table.pack.clone());
+    let (mut dice, mut events) = (Random::seeded(1), Vec::new());
+    Play::new(&mut table, &pack, &mut dice, &mut events).injure(ada, Id::new(injury), None, Some(7)).unwrap();
+    (table, ada)
+}
+
+#[test]
+fn rules_that_would_leave_someone_no_hit_points_are_refused() {
+    let (mut table, ada) = injured("singed");
+    let refusal = Adoption::carry_out(&mut table, &house("injuries.singed.effects = [{ max-hp = -10 }]")).unwrap_err();
+    assert!(refusal.message.contains("Ada's hit point maximum to 0"), "{refusal}");
+    Adoption::carry_out(&mut table, &house("injuries.singed.effects = [{ max-hp = -9 }]")).unwrap();
+    assert_eq!((table[ada].hp, table.stats(ada).max_hp()), (1, Some(1)));
+}
+
+#[test]
+fn damage_to_armor_that_can_no_longer_be_repaired_wears_off() {
+    let (mut table, ada) = injured("melted");
+    assert!(table[ada].injuries[0].on_armor());
+    table.adopt(&house("injuries.melted.repair = false"));
+    let melted = table[ada].injuries[0];
+    assert_eq!((melted.healing_left, melted.timer.map(|timer| timer.turns)), (Some(7), Some(2)));
+}
+
+#[test]
+fn a_removed_feat_is_marked_as_gone() {
+    let (mut table, _) = injured("singed");
+    table.adopt(&house("feats.tough = false"));
+    let text = Rulebook::new(&table.pack, &table.options).markdown();
+    assert!(text.contains("| Tough | Threshold +4. No longer given"), "{text}");
+}
+
+#[test]
+fn options_that_the_last_pack_set_are_named_when_they_stay() {
+    let [gentle, usual] =
+        ["gentle", "critical-injuries"].map(|it| RuleFile::read(RuleFile::shipped(it).unwrap()).unwrap());
+    let mut table = Table::default();
+    let warning = |lines: Vec<Line>| lines.into_iter().find(|line| line.kind == LineKind::Note).map(|line| line.text);
+    assert_eq!(warning(Adoption::carry_out(&mut table, &gentle).unwrap()), None);
+    let warning = warning(Adoption::carry_out(&mut table, &usual).unwrap()).unwrap();
+    assert!(gentle.options.iter().all(|(name, value)| warning.contains(&format!("{name} {value}"))), "{warning}");
+}
+
+#[test]
+fn a_renamed_injury_is_spelled_both_ways() {
+    let spellings = house("injuries.singed.name = \"Badly Burned\"").pack.injury_spellings();
+    let singed = spellings.iter().filter(|(_, id)| id.as_str() == "singed").map(|(word, _)| word).collect_vec();
+    assert_eq!(singed, ["singed", "badly-burned"]);
 }

@@ -12,6 +12,17 @@ impl Creature {
     pub fn all_injuries(&self) -> impl Iterator<Item = &Injury> {
         self.injuries.iter().chain(self.stowed.iter().flat_map(|stowed| &stowed.injuries))
     }
+
+    /// An injury that can no longer be repaired is the creature's own from now on, or goes if the armor is off.
+    fn free_from_armor(&mut self, pack: &Pack) {
+        let beyond_repair = |injury: &Injury| pack.injuries.get(&injury.id).filter(|def| def.repair.is_none());
+        for injury in self.injuries.iter_mut().filter(|injury| injury.on_armor()) {
+            if let Some(def) = beyond_repair(injury) {
+                (injury.healing_left, injury.timer) = (Some(injury.damage), def.turns.map(Timer::new));
+            }
+        }
+        self.stowed.iter_mut().for_each(|stowed| stowed.injuries.retain(|injury| beyond_repair(injury).is_none()));
+    }
 }
 
 impl Table {
@@ -31,6 +42,7 @@ impl Table {
                     injury.timer = is.map(|turns| retimed(injury.timer, was, turns));
                 }
             }
+            creature.free_from_armor(&self.pack);
         }
     }
 

@@ -71,9 +71,8 @@ pub enum Fate {
 
 impl Stats<'_> {
     pub fn is_immune_to_injury(self, id: Id) -> bool {
-        let defences = &self.sheet().defences;
         let condition = self.pack.injuries.get(&id).and_then(|def| def.condition);
-        defences.injuries.contains(&id) || condition.is_some_and(|condition| defences.conditions.contains(&condition))
+        self.sheet().defences.injuries.contains(&id) || condition.is_some_and(|it| self.is_immune_to_condition(it))
     }
 
     pub fn choice(self, id: Id) -> Choice {

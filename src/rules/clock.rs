@@ -1,7 +1,7 @@
 //! Time passing, and what wears off as it does.
 
 use super::{Event, EventKind, Play, ROUND};
-use crate::creature::{Creature, Status, Until};
+use crate::creature::{Condition, Creature, Status};
 use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::limits;
 use crate::pack::{Effect, Topic};
@@ -15,12 +15,17 @@ impl Creature {
         self.wakes_at.or(self.stable_since.map(|since| since + HOUR))
     }
 
-    /// The next time at which something of its own wears off or comes due.
+    /// The next time on the clock at which something of its own wears off or comes due, whoever's turn it is.
     pub(super) fn next_deadline(&self) -> Option<u64> {
-        let fixes = self.injuries.iter().filter_map(|injury| injury.fixed_until);
-        let conditions =
-            self.conditions.iter().filter_map(|it| if let Until::Clock(at) = it.until { Some(at) } else { None });
+        let fixes = self.injuries.iter().filter(|it| it.fixed_in.is_none()).filter_map(|it| it.fixed_until);
+        let conditions = self.conditions.iter().filter(|it| it.began_in.is_none()).filter_map(|it| it.until.clock());
         fixes.chain(conditions).chain(self.stirs_at()).min()
+    }
+
+    /// The creatures whose turns something of its own waits for.
+    pub(super) fn anchors(&self) -> impl Iterator<Item = CreatureId> {
+        let fixes = self.injuries.iter().filter_map(|injury| injury.fixed_in);
+        self.conditions.iter().filter_map(Condition::anchor).chain(fixes)
     }
 }
 
@@ -42,8 +47,7 @@ impl Play<'_> {
         while self.table.scene.clock < end {
             let (now, busy) = (self.table.scene.clock, self.busy());
             let next = if busy.is_empty() {
-                let deadline = self.table.creatures.iter().filter_map(Creature::next_deadline).min();
-                deadline.map_or(end, |deadline| deadline.clamp(now + 1, end))
+                self.table.awaited().deadline.map_or(end, |deadline| deadline.clamp(now + 1, end))
             } else {
                 end.min((now / ROUND + 1) * ROUND)
             };
@@ -56,7 +60,7 @@ impl Play<'_> {
                     self.start_turn(who)?;
                     self.end_turn(who)?;
                 } else {
-                    self.pass_over(who);
+                    self.pass_over(who)?;
                 }
             }
             self.move_clock(next)?;
@@ -71,7 +75,8 @@ impl Play<'_> {
         let has_business = |creature: &&Creature| {
             (creature.status == Status::Dying && creature.tracks_hp())
                 || creature.injuries.iter().any(|injury| injury.timer.is_some())
-                || self.table.stats_of(creature).any(Topic::Turns, recurs)
+                || creature.conditions.iter().any(|condition| condition.save.is_some())
+                || self.stats(creature.id).any(Topic::Turns, recurs)
         };
         busy.extend(self.table.living().filter(has_business).map(|creature| creature.id));
         busy.sort_unstable();
@@ -80,8 +85,8 @@ impl Play<'_> {
     }
 
     pub(super) fn move_clock(&mut self, to: u64) -> Played {
-        self.table.scene.clock = to;
-        if self.is_calm().clock {
+        self.table.scene_mut().clock = to;
+        if self.table.awaited().deadline.is_none_or(|deadline| deadline > to) {
             return Ok(());
         }
         let (mut place, due) = (0, |it: &Creature| it.next_deadline().is_some_and(|at| at <= to));
@@ -92,14 +97,32 @@ impl Play<'_> {
         Ok(())
     }
 
-    fn come_due(&mut self, who: CreatureId, now: u64) -> Played {
-        self.change(who);
-        for injury in &mut self.table[who].injuries {
+    /// Ends the fixes and conditions whose time is up, of those that began in this creature's turn, or in nobody's.
+    /// Says whether there were any.
+    pub(super) fn wear_off(&mut self, who: CreatureId, began_in: Option<CreatureId>) -> bool {
+        let (now, told) = (self.table.scene.clock, self.events.len());
+        for injury in self.table[who].injuries.iter_mut().filter(|injury| injury.fixed_in == began_in) {
             if let Some(at) = injury.fixed_until.take_if(|until| *until <= now) {
+                injury.fixed_in = None;
                 self.events.push(Event { who, what: EventKind::FixWoreOff { injury: *injury, at } });
             }
         }
-        self.end_conditions(who, |condition| matches!(condition.until, Until::Clock(at) if at <= now));
+        self.end_conditions(who, |it| it.began_in == began_in && it.until.clock().is_some_and(|at| at <= now));
+        self.events.len() > told
+    }
+
+    /// With a fight's order gone, lengths of time run by the clock alone.
+    pub(super) fn forget_turns(&mut self) {
+        if self.table.awaited().turn {
+            for creature in &mut self.table.creatures {
+                creature.conditions.iter_mut().for_each(|condition| condition.began_in = None);
+                creature.injuries.iter_mut().for_each(|injury| injury.fixed_in = None);
+            }
+        }
+    }
+
+    fn come_due(&mut self, who: CreatureId, now: u64) -> Played {
+        self.wear_off(who, None);
         let creature = &self.table[who];
         if let (Some(since), None, None) = (creature.stable_since, creature.wakes_at, self.table.current())
             && since + HOUR <= now

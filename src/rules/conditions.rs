@@ -1,8 +1,6 @@
 //! Gaining and ending conditions, concentration, and what follows from a creature's new state.
 
-use itertools::Itertools;
-
-use super::{Ending, EventKind, Play, Test, TestKind};
+use super::{EffectSource, Ending, EventKind, Note, Play, Test, TestKind};
 use crate::creature::{Condition, Until};
 use crate::dice::{CreatureId, Label, Played};
 use crate::limits;
@@ -27,6 +25,9 @@ impl Play<'_> {
         if id == BASE.unconscious && creature.is_down() {
             refuse!("{} is at 0 hit points. Use heal to wake them.", creature.name);
         }
+        if id == BASE.prone && creature.is_alive() && self.stats(who).has(id) && !self.stats(who).can_stand_up() {
+            self.note(who, Note::CannotStand);
+        }
         if !self.lose(who, id, Ending::ByHand) && self.stats(who).has(id) {
             refuse!("{} is {name} because of something else. End that instead.", self.table[who].name);
         }
@@ -35,15 +36,23 @@ impl Play<'_> {
 
     pub(super) fn gain(&mut self, who: CreatureId, mut condition: Condition) -> Played {
         let (id, edition) = (condition.id, self.table.options.edition);
-        if self.table[who].sheet.defences.conditions.contains(&id) {
+        if self.stats(who).is_immune_to_condition(id) {
             self.tell(who, EventKind::Resisted { id });
             return Ok(());
+        }
+        let brief = |effect: &Effect| *effect == Effect::EndsAtTurnStart && self.table.current().is_some();
+        match condition.until {
+            Until::Ended if self.stats(who).condition_effects(id, Some(&condition)).any(brief) => {
+                condition.until = Until::TurnStart(who);
+            }
+            Until::Clock(_) => condition.began_in = self.table.current(),
+            _ => {}
         }
         let def = self.pack.conditions.get(&id);
         let levels = def.map_or(0, |def| def.levels(edition).len()).min(u8::MAX.into()) as u8;
         // Entries that end in different ways each keep their own end.
-        let replaced = |old: &Condition| old.id == id && (levels > 0 || ends_alike(old.until, condition.until));
-        let creature = self.change(who);
+        let replaced = |old: &Condition| old.id == id && (levels > 0 || ends_alike(old, &condition));
+        let creature = &mut self.table[who];
         let old = creature.conditions.iter().position(replaced).map(|place| creature.conditions.remove(place));
         if condition.level == 0 {
             condition.level = old.map_or(0, |old| old.level).saturating_add(1);
@@ -61,7 +70,7 @@ impl Play<'_> {
         self.end_injuries(who, how, |injury| {
             pack.injuries.get(&injury.id).is_some_and(|def| def.condition == Some(id))
         });
-        let conditions = &mut self.change(who).conditions;
+        let conditions = &mut self.table[who].conditions;
         match conditions.iter_mut().find(|condition| condition.id == id) {
             Some(condition) if condition.level > 1 => {
                 condition.level -= 1;
@@ -74,14 +83,9 @@ impl Play<'_> {
         self.events.len() > told
     }
 
-    pub fn end_conditions(&mut self, who: CreatureId, mut ended: impl FnMut(&mut Condition) -> bool) {
-        let mut place = 0;
-        while let Some(condition) = self.table[who].conditions.get_mut(place) {
-            if !ended(condition) {
-                place += 1;
-                continue;
-            }
-            let conditions = &mut self.change(who).conditions;
+    pub fn end_conditions(&mut self, who: CreatureId, ended: impl Fn(&Condition) -> bool) {
+        while let Some(place) = self.table[who].conditions.iter().position(&ended) {
+            let conditions = &mut self.table[who].conditions;
             let id = conditions.remove(place).id;
             if conditions.iter().all(|other| other.id != id) {
                 self.tell(who, EventKind::Lost { id });
@@ -93,7 +97,7 @@ impl Play<'_> {
     /// What has ended may have raised its maximum.
     pub(super) fn cap_hit_points(&mut self, who: CreatureId) {
         if let Some(max) = self.stats(who).max_hp() {
-            self.table[who].hp = self.table[who].hp.min(max.max(1));
+            *self.table.counters(who).hp = self.table[who].hp.min(max.max(1));
         }
     }
 
@@ -106,15 +110,9 @@ impl Play<'_> {
         self.gain(who, prone)
     }
 
-    #[inline(always)]
-    fn is_concentrating(&self, who: CreatureId) -> bool {
-        let conditions = &self.table[who].conditions;
-        !conditions.is_empty() && conditions.iter().map(|it| it.id).contains(&BASE.concentrating)
-    }
-
-    #[inline]
     pub(super) fn keep_concentration(&mut self, who: CreatureId, taken: i32) -> Played {
-        if !self.is_concentrating(who) || self.stats(who).is_incapacitated() {
+        let stats = self.stats(who);
+        if !stats.is_concentrating() || stats.is_incapacitated() {
             return Ok(());
         }
         let cap = if self.table.options.edition == Edition::Y2024 { 30 } else { i32::MAX };
@@ -125,8 +123,7 @@ impl Play<'_> {
         Ok(())
     }
 
-    /// Draws what follows from a creature's state: lost concentration, a lower maximum, and falling.
-    #[inline]
+    /// Draws what follows from a creature's state: conditions that it cannot keep, a lower maximum, and falling.
     pub fn settle(&mut self, who: CreatureId) -> Played {
         self.settle_on_the_spot(who);
         if self.table[who].height > 0 && !self.stats(who).stays_aloft() {
@@ -140,31 +137,51 @@ impl Play<'_> {
         Ok(())
     }
 
-    #[inline]
     pub(super) fn settle_on_the_spot(&mut self, who: CreatureId) {
-        if self.terse && self.table[who].glance.kept.is_none() {
-            self.table.glance_at(who);
-        }
-        if self.is_concentrating(who) && self.stats(who).is_incapacitated() {
+        let stats = self.stats(who);
+        let (distracted, may_stop) =
+            (stats.is_concentrating() && stats.is_incapacitated(), stats.is_affected_in(Topic::Conditions));
+        if distracted {
             self.lose(who, BASE.concentrating, Ending::Save);
+        }
+        if may_stop {
+            let stopped = self.stats(who).conditions_stopped();
+            self.end_conditions(who, |condition| stopped.contains(&condition.id));
         }
         match self.stats(who).max_hp() {
             Some(0) if self.table[who].is_alive() => self.die(who, false),
-            Some(max) => self.table[who].hp = self.table[who].hp.min(max),
+            Some(max) => *self.table.counters(who).hp = self.table[who].hp.min(max),
             None => {}
         }
     }
 }
 
-fn ends_alike(old: Until, new: Until) -> bool {
-    match (old, new) {
+fn ends_alike(old: &Condition, new: &Condition) -> bool {
+    match (old.until, new.until) {
+        _ if old.save != new.save => false,
         (Until::TurnEnd(old, was), Until::TurnEnd(new, is)) => old == new && was.turns <= is.turns,
         (Until::Clock(old), Until::Clock(new)) => old <= new,
-        _ => old == new,
+        (old, new) => old == new,
     }
 }
 
 impl super::Stats<'_> {
+    fn is_concentrating(self) -> bool {
+        self.creature.conditions.iter().any(|condition| condition.id == BASE.concentrating)
+    }
+
+    /// Those that need it to act and move, if it cannot.
+    fn conditions_stopped(self) -> Vec<Id> {
+        let mut stopped = Vec::new();
+        self.each_effect(Topic::Conditions, |cause, effect| {
+            if let (EffectSource::Condition(id), Effect::EndsIfStopped) = (cause.source, effect) {
+                stopped.push(id);
+            }
+        });
+        stopped.retain(|_| self.is_incapacitated() || self.top_speed() == 0);
+        stopped
+    }
+
     pub fn stays_aloft(self) -> bool {
         self.sheet().speed.hover || (self.fly_speed() > 0 && !self.any(Topic::Other, |effect| *effect == Effect::Falls))
     }

@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::glance::apart;
 use super::{EffectSource, Event, EventKind, Note, Play, StatChange, Stats, Why};
 use crate::creature::{Ability, Hands, Limb, Side, Skill};
 use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played, Pool};
@@ -50,7 +49,6 @@ impl TestKind {
         }
     }
 
-    #[inline]
     pub fn name(self) -> &'static str {
         match self {
             Self::Attack => "attack",
@@ -84,7 +82,6 @@ impl Test {
         Self { kind, hands: Hands::None, bonus: 0, hearing: false, sight: false, advantage: false, disadvantage: false }
     }
 
-    #[inline]
     fn is(&self, kind: RollKind) -> bool {
         match kind {
             RollKind::D20 => true,
@@ -103,7 +100,6 @@ impl Test {
         }
     }
 
-    #[inline]
     pub fn is_any(&self, kinds: &[RollKind]) -> bool {
         kinds.iter().any(|&kind| self.is(kind))
     }
@@ -125,7 +121,6 @@ impl Modifiers {
         Edge::of(self.advantage, self.disadvantage)
     }
 
-    #[inline(always)]
     pub(super) fn take(&mut self, source: EffectSource, change: StatChange, why: &mut impl Why) {
         match change {
             StatChange::Base(amount) | StatChange::Add(amount) => self.bonus += amount,
@@ -155,29 +150,13 @@ impl Roll {
 }
 
 impl Stats<'_> {
-    #[inline(always)]
     pub fn modifiers(self, test: &Test) -> Modifiers {
         self.modifiers_why(test, super::unexplained)
     }
 
-    #[inline(always)]
     pub fn modifiers_why(self, test: &Test, mut why: impl Why) -> Modifiers {
-        let mut all = self.before_effects(test, &mut why);
-        let idle = match test.kind {
-            TestKind::Death => self.is_idle(Topic::DeathSaves) && self.creature.injuries.is_empty(),
-            _ => self.is_idle(Topic::Rolls),
-        };
-        if !idle {
-            self.add_effects(&mut all, test, why);
-        }
-        all
-    }
-
-    /// What the sheet gives, and what the game master calls for.
-    #[inline(always)]
-    pub(super) fn before_effects(self, test: &Test, why: &mut impl Why) -> Modifiers {
         let mut all = Modifiers::default();
-        let mut take = |source, change| all.take(source, change, why);
+        let mut take = |source, change| all.take(source, change, &mut why);
         match test.kind {
             TestKind::Attack => take(EffectSource::Base("attack"), StatChange::Base(test.bonus)),
             kind => {
@@ -194,12 +173,18 @@ impl Stats<'_> {
                 take(EffectSource::Base("called"), change);
             }
         }
+        let topic = if test.kind == TestKind::Death { Topic::DeathSaves } else { Topic::Rolls };
+        if self.is_affected_in(topic) {
+            self.each_change_to(test, &mut take);
+        }
+        if test.kind == TestKind::Death {
+            self.each_death_penalty(|id, penalty| take(EffectSource::Injury(id), StatChange::Add(penalty)));
+        }
         all
     }
 
-    #[inline(never)]
-    fn add_effects(self, all: &mut Modifiers, test: &Test, mut why: impl Why) {
-        let mut take = |source, change| all.take(source, change, &mut why);
+    /// What its injuries, conditions and feats do to a roll.
+    fn each_change_to(self, test: &Test, mut take: impl Why) {
         let in_use = |limb: Option<_>| limb.is_some_and(|limb| test.hands.arms().contains(&limb));
         self.each_effect(Topic::Rolls, |cause, effect| match effect {
             Effect::Modifier { rolls, amount, with_limb }
@@ -215,12 +200,8 @@ impl Stats<'_> {
             Effect::Fails(rolls) if test.is_any(rolls) => take(cause.source, StatChange::Fails),
             _ => {}
         });
-        if test.kind == TestKind::Death {
-            self.each_death_penalty(|id, penalty| take(EffectSource::Injury(id), StatChange::Add(penalty)));
-        }
     }
 
-    #[inline]
     fn sheet_bonus(self, kind: TestKind) -> (&'static str, i32) {
         let sheet = self.sheet();
         let bonus = match kind {
@@ -247,13 +228,14 @@ impl Stats<'_> {
     }
 
     /// Whether it can use its left arm, and its right.
-    #[inline(always)]
     pub(super) fn good_arms(self) -> [bool; 2] {
-        self.recall(|kept| kept.arms, |it| [it.can_use(Limb::arm(Side::Left)), it.can_use(Limb::arm(Side::Right))])
+        self.cached(
+            |cache| &cache.good_arms,
+            |it| [it.can_use(Limb::arm(Side::Left)), it.can_use(Limb::arm(Side::Right))],
+        )
     }
 
     /// The right hand, or the left if the right is broken or missing, or neither.
-    #[inline(always)]
     pub fn usual_hand(self) -> Hands {
         match self.good_arms() {
             [_, true] => Hands::Right,
@@ -263,7 +245,6 @@ impl Stats<'_> {
     }
 
     /// An arm that these hands need, and that it cannot use.
-    #[inline(always)]
     pub fn arm_wanting(self, hands: Hands) -> Option<Side> {
         match (hands, self.good_arms()) {
             (_, [true, true]) => None,
@@ -274,17 +255,16 @@ impl Stats<'_> {
     }
 
     /// The hands that were named, which must be usable, or else the usual one.
-    #[inline(always)]
     pub fn hands(self, named: Option<Hands>) -> Result<Hands, Refusal> {
         let Some(hands) = named else { return Ok(self.usual_hand()) };
         let Some(side) = self.arm_wanting(hands) else { return Ok(hands) };
         let name = &self.creature.name;
-        apart(move || match hands {
+        match hands {
             Hands::Both => {
                 refuse!("{name} cannot use the {side} arm, and this takes both hands. Do it with one, or not at all.")
             }
             _ => refuse!("{name} cannot use the {side} arm. Name the other hand."),
-        })
+        }
     }
 }
 
@@ -295,7 +275,6 @@ pub(super) fn because(events: &mut Vec<Event>, who: CreatureId) -> impl Why {
 
 impl Play<'_> {
     /// As [`Stats::hands`], with a note when it has arms and can use neither.
-    #[inline(always)]
     pub fn hands(&mut self, who: CreatureId, named: Option<Hands>) -> Played<Hands> {
         let hands = self.stats(who).hands(named)?;
         if hands == Hands::None && named.is_none() && self.table[who].sheet.body.arms > 0 {
@@ -305,36 +284,27 @@ impl Play<'_> {
     }
 
     /// Works out a roll's modifiers and tells each of them.
-    #[inline(always)]
     pub(super) fn explained(&mut self, who: CreatureId, test: &Test) -> Modifiers {
-        let stats = self.table.stats(who);
-        if self.terse { stats.modifiers(test) } else { stats.modifiers_why(test, because(self.events, who)) }
+        self.table.stats(who).modifiers_why(test, because(self.events, who))
     }
 
-    #[inline(always)]
     pub(super) fn throw(&mut self, ask: &Ask, modifiers: &Modifiers) -> Played<Roll> {
         let mut bonus = modifiers.bonus;
         if !modifiers.dice.is_empty() {
             // Before the d20, so that an announced total can include them.
-            bonus += self.bonus_dice(ask.who, modifiers.dice.clone())?;
+            bonus +=
+                self.dice.sum(&Ask::new(Label::Bonus, ask.who), &Amount { pools: modifiers.dice.clone(), flat: 0 })?;
         }
         let edge = modifiers.edge();
         let natural = self.dice.d20(ask, edge, bonus)?;
         Ok(Roll { natural, total: natural as i32 + bonus, edge, fails: modifiers.fails })
     }
 
-    #[inline(never)]
-    fn bonus_dice(&mut self, who: CreatureId, pools: SmallVec<[Pool; 2]>) -> Played<i32> {
-        self.dice.sum(&Ask::new(Label::Bonus, who), &Amount { pools, flat: 0 })
-    }
-
     /// Makes and tells one roll.
-    #[inline(always)]
     pub fn roll(&mut self, who: CreatureId, label: Label, test: &Test, dc: Option<i32>) -> Played<Roll> {
         self.roll_about(who, label, test, dc, None)
     }
 
-    #[inline(always)]
     pub(super) fn roll_about(
         &mut self,
         who: CreatureId,

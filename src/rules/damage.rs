@@ -1,10 +1,10 @@
 //! One source of damage, in order: dice, defences, hit points, triggers, concentration and falling.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{EffectSource, EventKind, Note, Play, Share, Stats};
 use crate::creature::Weapon;
-use crate::dice::{Ask, CreatureId, Damage, DamagePart, Label, Played, Roller};
+use crate::dice::{Ask, CreatureId, Damage, Label, Played, Roller};
 use crate::limits;
 use crate::word::Id;
 
@@ -91,12 +91,17 @@ impl Play<'_> {
             return Ok(());
         }
         let ask = Ask { roller: Roller::Foe, ..Ask::new(Label::Damage, who) };
-        let portions = self.roll_damage(&ask, damage, context.crit)?;
-        self.suffer(who, &portions, context).map(drop)
+        self.deal(&ask, damage, context)
+    }
+
+    /// Rolls and resolves damage that waits on no save, to the creature that `ask` is about.
+    pub(super) fn deal(&mut self, ask: &Ask, damage: &Damage, context: &DamageContext) -> Played {
+        let mut portions = Portions::new();
+        self.roll_damage(ask, damage, context.crit, &mut portions)?;
+        self.suffer(ask.who, &portions, context).map(drop)
     }
 
     /// No die is rolled for the dead.
-    #[inline(always)]
     pub(super) fn is_dead_already(&mut self, who: CreatureId) -> bool {
         let dead = !self.table[who].is_alive();
         if dead {
@@ -105,44 +110,22 @@ impl Play<'_> {
         dead
     }
 
-    pub(super) fn roll_damage(&mut self, ask: &Ask, damage: &Damage, crit: bool) -> Played<Portions> {
-        let mut portions = Portions::new();
+    pub(super) fn roll_damage(&mut self, ask: &Ask, damage: &Damage, crit: bool, into: &mut Portions) -> Played {
         for part in &damage.parts {
-            portions.push(self.roll_part(ask, part, crit)?);
+            let ask = ask.about(part.kind);
+            let amount =
+                if crit { self.dice.sum(&ask, &part.amount.doubled())? } else { self.dice.sum(&ask, &part.amount)? };
+            let die = part.amount.largest_die();
+            into.push(Portion { kind: part.kind, amount: amount.max(0), die, share: Share::Full });
         }
-        Ok(portions)
-    }
-
-    #[inline(always)]
-    pub(super) fn roll_part(&mut self, ask: &Ask, part: &DamagePart, crit: bool) -> Played<Portion> {
-        let ask = ask.about(part.kind);
-        let amount =
-            if crit { self.dice.sum(&ask, &part.amount.doubled())? } else { self.dice.sum(&ask, &part.amount)? };
-        Ok(Portion { kind: part.kind, amount: amount.max(0), die: part.amount.largest_die(), share: Share::Full })
+        Ok(())
     }
 
     /// Resolves one source in full, and returns the damage taken that can lower the hit point maximum.
-    #[inline(always)]
     pub(super) fn suffer(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<i32> {
-        let stats = self.stats(who);
-        let &[Portion { kind, amount: amount @ 1..=limits::AMOUNT, share: Share::Full, .. }] = portions else {
-            return self.suffer_in_steps(who, portions, context);
-        };
-        if context.reduce != 0 || context.halve || !stats.is_defenceless() {
-            return self.suffer_in_steps(who, portions, context);
+        if portions.is_empty() {
+            return Ok(0);
         }
-        // Most blows are of one type, and are taken as they were rolled.
-        let draining = if context.can_drain(kind) { amount } else { 0 };
-        if self.terse && stats.is_only_scratched_by(amount, context) {
-            self.table[who].lose(amount);
-        } else {
-            self.take(who, &Taken { total: amount, draining, kinds: smallvec![kind] }, context)?;
-        }
-        Ok(draining)
-    }
-
-    #[inline(never)]
-    fn suffer_in_steps(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<i32> {
         let taken = self.after_defences(who, portions, context)?;
         self.take(who, &taken, context)?;
         Ok(taken.draining)
@@ -166,7 +149,6 @@ impl Play<'_> {
         Ok(())
     }
 
-    #[inline]
     fn after_defences(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<Taken> {
         let (mut taken, mut reduce) = (Taken::default(), context.reduce);
         for (place, &Portion { kind, .. }) in portions.iter().enumerate() {
@@ -185,7 +167,6 @@ impl Play<'_> {
         Ok(taken)
     }
 
-    #[inline]
     fn one_type(
         &mut self,
         who: CreatureId,
@@ -208,13 +189,12 @@ impl Play<'_> {
         Ok(defence.lets_through(by_share, extra, context, reduce, tell))
     }
 
-    #[inline]
     fn lose_hit_points(&mut self, who: CreatureId, taken: &Taken, context: &DamageContext) -> Played {
         let stats = self.stats(who);
         let (drops, outright) = (stats.is_dropped_by(taken.total), stats.is_killed_outright_by(taken.total));
-        let creature = &mut self.table[who];
-        let absorbed = creature.lose(taken.total);
-        let (hp, was_down) = (creature.hp, creature.is_down());
+        let was_down = stats.creature.is_down();
+        let absorbed = self.table.counters(who).lose(taken.total);
+        let hp = self.table[who].hp;
         let kind = if let [only] = taken.kinds[..] { only } else { None };
         self.tell(
             who,
@@ -232,14 +212,6 @@ impl Play<'_> {
 }
 
 impl Stats<'_> {
-    /// Whether [`Play::take`] would find nothing to do but take off hit points.
-    #[inline(always)]
-    fn is_only_scratched_by(self, taken: i32, context: &DamageContext) -> bool {
-        let (creature, fall) = (self.creature, matches!(context.origin, Origin::Fall { .. }));
-        (taken < creature.hp && creature.conditions.is_empty() && creature.height == 0 && !fall)
-            && self.options.trigger(taken, context, self.threshold()).is_none()
-    }
-
     /// Whether this much damage taken brings it to 0 hit points.
     pub fn is_dropped_by(self, taken: i32) -> bool {
         let creature = self.creature;

@@ -20,14 +20,12 @@ impl Defence {
     pub const USUAL_EXTRA_DIE: u32 = 8;
 
     /// The dice to add to what was rolled of one type, by its [`Share`]. `die` is the largest die in that.
-    #[inline]
     pub fn extra(self, [full, saved, _]: [i32; 3], die: Option<u32>, context: &DamageContext) -> Option<Amount> {
         let sides = die.or(context.die).unwrap_or(Self::USUAL_EXTRA_DIE);
         (self.extra_dice > 0 && !self.immune && full + saved > 0).then(|| Amount::dice(self.extra_dice, sides))
     }
 
     /// The damage taken of one type. It uses up `reduce`, and tells each step that changes the amount.
-    #[inline]
     pub fn lets_through(
         self,
         [mut full, mut saved, negated]: [i32; 3],
@@ -58,17 +56,11 @@ impl Defence {
 }
 
 impl Stats<'_> {
-    #[inline(always)]
     pub fn defence(self, kind: Option<Id>, context: &DamageContext) -> Defence {
-        if self.is_defenceless() || context.origin == Origin::Pain {
-            return Defence::default();
-        }
-        self.defence_against(kind, context)
-    }
-
-    #[inline(never)]
-    fn defence_against(self, kind: Option<Id>, context: &DamageContext) -> Defence {
         let mut defence = Defence::default();
+        if context.origin == Origin::Pain {
+            return defence;
+        }
         if let Some(kind) = kind {
             let (lists, weapon) = (&self.sheet().defences, context.weapon);
             let gets_past = weapon.magical

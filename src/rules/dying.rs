@@ -1,9 +1,9 @@
 //! Dropping to 0 hit points, death saves, death and revival.
 
-use super::{EventKind, Play, Roll, Stats, Test, TestKind};
+use super::{Ending, EventKind, Note, Play, Roll, Stats, Test, TestKind};
 use crate::creature::{Skill, Status};
 use crate::dice::{CreatureId, Label, Played};
-use crate::pack::{BASE, Topic};
+use crate::pack::{BASE, Edition, Effect, Topic};
 use crate::refusal::refuse;
 use crate::word::Id;
 
@@ -51,14 +51,12 @@ impl Stats<'_> {
 }
 
 impl Play<'_> {
-    #[inline(always)]
     pub(super) fn must_live(&self, who: CreatureId) -> Played {
-        #[cold]
-        fn dead(name: &str) -> Played {
-            refuse!("{name} is dead. Use revive, or undo if that was a mistake.")
-        }
         let creature = &self.table[who];
-        if creature.is_alive() { Ok(()) } else { dead(&creature.name) }
+        if !creature.is_alive() {
+            refuse!("{} is dead. Use revive, or undo if that was a mistake.", creature.name);
+        }
+        Ok(())
     }
 
     /// A monster dies. A character or an ally falls unconscious and is dying.
@@ -73,8 +71,7 @@ impl Play<'_> {
     }
 
     pub fn die(&mut self, who: CreatureId, outright: bool) {
-        // Of all that a glance keeps, death changes only what being unconscious did.
-        let creature = if self.table[who].is_down() { self.change(who) } else { &mut self.table[who] };
+        let creature = &mut self.table[who];
         (creature.status, creature.hp, creature.temp_hp) = (Status::Dead, 0, 0);
         (creature.stable_since, creature.wakes_at) = (None, None);
         self.tell(who, EventKind::Died { outright });
@@ -84,7 +81,7 @@ impl Play<'_> {
     /// Any change of status starts the death saves afresh.
     pub(super) fn set_status(&mut self, who: CreatureId, status: Status, hp: i32) {
         let clock = self.table.scene.clock;
-        let creature = self.change(who);
+        let creature = &mut self.table[who];
         (creature.status, creature.successes, creature.failures) = (status, 0, 0);
         creature.hp = if creature.tracks_hp() { hp } else { 0 };
         (creature.stable_since, creature.wakes_at) = ((status == Status::Stable).then_some(clock), None);
@@ -108,7 +105,7 @@ impl Play<'_> {
     }
 
     fn add_failures(&mut self, who: CreatureId, count: u8) -> u8 {
-        let failures = &mut self.table[who].failures;
+        let failures = self.table.counters(who).failures;
         *failures = failures.saturating_add(count).min(DeathSave::NEEDED);
         *failures
     }
@@ -128,11 +125,14 @@ impl Play<'_> {
 
     pub fn death_save(&mut self, who: CreatureId) -> Played {
         self.must_be_dying(who)?;
+        if self.table.current().is_some() && std::mem::replace(&mut self.table.counters(who).turn.death_saved, true) {
+            self.note(who, Note::SecondDeathSave);
+        }
         let roll = self.roll(who, Label::Death, &Test::new(TestKind::Death), Some(DeathSave::DC))?;
         let result = DeathSave::of(roll);
         match result {
             DeathSave::Wakes => {}
-            DeathSave::Success => self.table[who].successes = self.table[who].successes.saturating_add(1),
+            DeathSave::Success => *self.table.counters(who).successes = self.table[who].successes.saturating_add(1),
             DeathSave::Failure => _ = self.add_failures(who, 1),
             DeathSave::TwoFailures => _ = self.add_failures(who, 2),
         }
@@ -167,6 +167,9 @@ impl Play<'_> {
         if creature.is_alive() {
             refuse!("{} is not dead. Use heal.", creature.name);
         }
+        if self.table.options.edition == Edition::Y2024 {
+            self.lose(who, BASE.exhaustion, Ending::ByHand);
+        }
         self.return_to_life(who, hp)?;
         self.tell(who, EventKind::Revived { hp: self.table[who].hp });
         self.knock_prone(who)
@@ -174,11 +177,11 @@ impl Play<'_> {
 
     pub(super) fn return_to_life(&mut self, who: CreatureId, hp: i32) -> Played {
         // What killed it must not kill it again at once.
-        if self.stats(who).any(Topic::Other, |effect| *effect == crate::pack::Effect::Dies) {
-            self.lose(who, BASE.exhaustion, super::Ending::ByHand);
+        if self.stats(who).any(Topic::Other, |effect| *effect == Effect::Dies) {
+            self.lose(who, BASE.exhaustion, Ending::ByHand);
         }
         if self.stats(who).max_hp() == Some(0) {
-            self.change(who).drained = 0;
+            self.table[who].drained = 0;
         }
         let max = self.stats(who).max_hp().unwrap_or(hp);
         self.set_status(who, Status::Up, hp.min(max));

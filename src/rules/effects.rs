@@ -49,10 +49,29 @@ impl Cause {
 
 type Ids = SmallVec<[Id; 8]>;
 
-#[inline(always)]
-fn meet(met: &mut Ids, id: Id) {
-    if met.iter().all(|&known| known != id) {
-        met.push(id);
+/// The conditions that a walk through a creature's effects has come across.
+#[derive(Default)]
+struct Met {
+    conditions: Ids,
+    /// Those that do nothing for now.
+    set_aside: Vec<Id>,
+}
+
+impl Met {
+    fn add(&mut self, id: Id) {
+        if !self.conditions.contains(&id) {
+            self.conditions.push(id);
+        }
+    }
+
+    fn follow(&mut self, effects: &[Effect], immune: &[Id]) {
+        for effect in effects {
+            match *effect {
+                Effect::Condition(id) if !immune.contains(&id) => self.add(id),
+                Effect::Prevents(id) | Effect::Overrides(id) => self.set_aside.push(id),
+                _ => {}
+            }
+        }
     }
 }
 
@@ -64,21 +83,18 @@ impl<'a> Stats<'a> {
     }
 
     /// Shows each effect on this topic to `visit`. A condition counts once, however many things give it.
-    #[inline(always)]
     pub fn each_effect(self, topic: Topic, mut visit: impl FnMut(Cause, &'a Effect)) {
-        if !self.is_idle(topic) && !self.is_unaffected() {
+        if self.is_affected_in(topic) {
             self.walk(topic.bit(), &mut visit);
         }
     }
 
-    #[inline(always)]
-    fn is_unaffected(self) -> bool {
-        let it = self.creature;
-        it.injuries.is_empty() && it.conditions.is_empty() && !it.is_down() && it.sheet.feats.is_empty()
+    /// Whether some effect on it bears on this topic.
+    pub(super) fn is_affected_in(self, topic: Topic) -> bool {
+        self.cached(|cache| &cache.topics, Self::topics) & topic.bit() != 0
     }
 
-    /// A bit for each topic that some effect bears on.
-    pub(super) fn topics(self) -> u16 {
+    fn topics(self) -> u16 {
         let mut topics = 0;
         self.walk(u16::MAX, &mut |_, effect| {
             topics |= effect.topic().bit();
@@ -89,50 +105,52 @@ impl<'a> Stats<'a> {
         topics
     }
 
-    /// Returns the conditions that it met.
+    /// Visits the effects of injuries, then of feats, then of conditions, and returns the conditions that it met.
     fn walk(self, topics: u16, visit: &mut dyn FnMut(Cause, &'a Effect)) -> Ids {
-        let (creature, mut met) = (self.creature, Ids::new());
-        let mut show = |met: &mut Ids, cause: Cause, effects: &'a [Effect]| {
-            for effect in effects {
-                match effect {
-                    Effect::Condition(id) if creature.sheet.defences.conditions.contains(id) => {}
-                    Effect::Condition(id) => meet(met, *id),
-                    _ if topics & effect.topic().bit() != 0 => visit(cause, effect),
-                    _ => {}
-                }
-            }
+        let (creature, mut met) = (self.creature, Met::default());
+        let mut show = |cause: Cause, effects: &'a [Effect]| {
+            effects.iter().filter(|effect| topics & effect.topic().bit() != 0).for_each(|effect| visit(cause, effect));
         };
+        let immune = &creature.sheet.defences.conditions;
         if creature.is_down() {
-            met.push(BASE.unconscious);
+            met.add(BASE.unconscious);
         }
-        creature.conditions.iter().for_each(|condition| meet(&mut met, condition.id));
+        creature.conditions.iter().for_each(|condition| met.add(condition.id));
         for (injury, def) in self.active_injuries() {
             let cause = Cause { source: EffectSource::Injury(injury.id), number: injury.number, limb: injury.limb };
-            def.condition.into_iter().for_each(|id| meet(&mut met, id));
-            show(&mut met, cause, &def.effects);
-            show(&mut met, cause, def.further_on(injury.limb));
+            def.condition.into_iter().for_each(|id| met.add(id));
+            for effects in [&def.effects[..], def.further_on(injury.limb)] {
+                met.follow(effects, immune);
+                show(cause, effects);
+            }
         }
-        for id in &creature.sheet.feats {
-            show(&mut met, Cause::of(EffectSource::Feat(*id)), self.pack.feats.get(id).map_or(&[], |def| &def.effects));
+        for &id in &creature.sheet.feats {
+            let effects = self.pack.feats.get(&id).map_or(&[][..], |def| &def.effects);
+            met.follow(effects, immune);
+            show(Cause::of(EffectSource::Feat(id)), effects);
         }
-        let mut place = 0;
-        while let Some(&id) = met.get(place) {
-            let own = creature.conditions.iter().rfind(|condition| condition.id == id);
-            self.each_list(id, own, |list| show(&mut met, Cause::of(EffectSource::Condition(id)), list));
+        // One condition may set another aside, so all are found before any is shown.
+        let (mut place, mut lists) = (0, SmallVec::<[(Id, &'a [Effect]); 8]>::new());
+        while let Some(&id) = met.conditions.get(place) {
+            self.each_list(id, creature.conditions.iter().rfind(|condition| condition.id == id), |effects| {
+                met.follow(effects, immune);
+                lists.push((id, effects));
+            });
             place += 1;
         }
-        met
+        for &(id, effects) in lists.iter().filter(|(id, _)| !met.set_aside.contains(id)) {
+            show(Cause::of(EffectSource::Condition(id)), effects);
+        }
+        met.conditions
     }
 
     /// What one condition does, given the creature's own entry for it if it has one.
     pub fn condition_effects(self, id: Id, own: Option<&'a Condition>) -> impl Iterator<Item = &'a Effect> {
-        let mut lists = Vec::new();
+        let mut lists = SmallVec::<[_; 4]>::new();
         self.each_list(id, own, |list| lists.push(list));
         lists.into_iter().flatten()
     }
 
-    /// Plain slices, because a chain of iterators here cost a tenth of a simulated fight.
-    #[inline(always)]
     fn each_list(self, id: Id, own: Option<&'a Condition>, mut visit: impl FnMut(&'a [Effect])) {
         let (typed, level) = own.map_or((&[][..], 0), |own| (&own.effects[..], own.level));
         if let Some(def) = self.pack.conditions.get(&id).filter(|def| !def.preset || typed.is_empty()) {
@@ -148,11 +166,14 @@ impl<'a> Stats<'a> {
         self.walk(0, &mut |_, _| {})
     }
 
+    pub fn is_immune_to_condition(self, id: Id) -> bool {
+        self.sheet().defences.conditions.contains(&id) || self.any(Topic::Conditions, |it| *it == Effect::Prevents(id))
+    }
+
     pub fn has(self, condition: Id) -> bool {
         self.conditions().contains(&condition)
     }
 
-    #[inline(always)]
     pub fn any(self, topic: Topic, wanted: impl Fn(&Effect) -> bool) -> bool {
         let mut found = false;
         self.each_effect(topic, |_, effect| found |= wanted(effect));

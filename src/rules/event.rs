@@ -201,17 +201,6 @@ pub enum EventKind {
     Note(Note),
 }
 
-impl EventKind {
-    /// Whether it is a step of an ordinary turn, which leaves every status, injury and condition as it was.
-    #[inline(always)]
-    pub fn is_routine(&self) -> bool {
-        use EventKind::*;
-        matches!(self, Because(..) | Rolled { .. } | Used { .. } | Attacked { .. } | Adjusted { .. } | Damaged { .. })
-            || matches!(self, Judged { .. } | Moved { .. } | DeathSaved { .. } | Note(_))
-            || matches!(self, FightBegan | Seated { .. } | RoundBegan { .. } | TurnBegan | FightEnded { .. })
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Adjustment {
     Immune,
@@ -249,11 +238,17 @@ pub enum Ending {
 pub enum Note {
     AlreadyDead,
     CannotAct,
+    Surprised,
+    CannotStand,
     NoHand,
     PastSpeed { moved: i32, speed: i32 },
     OffTurn,
     SecondLongRest,
     DeathSaveDue,
+    SecondDeathSave,
+    MultiattackOnEach { targets: usize },
+    TooFewLegendaryActions { left: u8, cost: u8 },
+    NoLegendaryResistance,
     NoUsesLeft { action: usize },
     MayRecharge { action: usize },
     LegendaryActions { left: u8 },

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::{Ending, Event, EventKind, Fight, Note, Play, ROUND, Seat, Test, TestKind};
-use crate::creature::{Condition, Glance, Timer, Turn, Until};
-use crate::dice::{CreatureId, Label, Played, Stop};
+use crate::creature::{Condition, Timer, Turn, Until};
+use crate::dice::{CreatureId, Label, Played};
 use crate::pack::{BASE, Edition};
 use crate::refusal::{Refusal, refuse};
 
@@ -33,13 +33,11 @@ impl Fight {
 }
 
 impl Play<'_> {
-    #[inline(always)]
     fn fight(&mut self) -> Played<&mut Fight> {
-        #[cold]
-        fn none() -> Stop {
-            Refusal::new("There is no fight. Start one with: fight").into()
-        }
-        self.table.scene.fight.as_mut().ok_or_else(none)
+        let Some(fight) = &mut self.table.scene_mut().fight else {
+            refuse!("There is no fight. Start one with: fight");
+        };
+        Ok(fight)
     }
 
     pub(super) fn must_be_at_peace(&self, what: &str) -> Played {
@@ -78,7 +76,7 @@ impl Play<'_> {
         }
         seats.sort_unstable_by_key(rank);
         seats.iter().for_each(|seat| self.tell(seat.who, EventKind::Seated { initiative: seat.initiative }));
-        self.table.scene.fight = Some(Fight { round: 1, current: Event::TABLE, seats });
+        self.table.scene_mut().fight = Some(Fight { round: 1, current: Event::TABLE, seats });
         self.tell(Event::TABLE, EventKind::RoundBegan { round: 1 });
         self.begin_next_turn()
     }
@@ -95,7 +93,7 @@ impl Play<'_> {
 
     /// Seats a newcomer, if there is a fight. The current turn goes on.
     pub fn join(&mut self, who: CreatureId, total: Option<i32>) -> Played {
-        let Some(mut fight) = self.table.scene.fight.take_if(|fight| fight.seat_of(who).is_none()) else {
+        let Some(mut fight) = self.table.scene_mut().fight.take_if(|fight| fight.seat_of(who).is_none()) else {
             return Ok(());
         };
         let initiative = total.map_or_else(|| self.initiative(who, &fight.seats), Ok)?;
@@ -103,7 +101,7 @@ impl Play<'_> {
         let place = fight.place_for(&seat);
         seat.late = Some(place) <= fight.seat_of(fight.current);
         fight.seats.insert(place, seat);
-        self.table.scene.fight = Some(fight);
+        self.table.scene_mut().fight = Some(fight);
         self.tell(who, EventKind::Seated { initiative });
         Ok(())
     }
@@ -130,14 +128,12 @@ impl Play<'_> {
         Ok(())
     }
 
-    #[inline(always)]
     pub fn next_turn(&mut self) -> Played {
         let current = self.fight()?.current;
         self.end_turn(current)?;
         self.begin_next_turn()
     }
 
-    #[inline(always)]
     fn begin_next_turn(&mut self) -> Played {
         let mut from = 0;
         loop {
@@ -157,17 +153,19 @@ impl Play<'_> {
                 self.tell(who, EventKind::TurnBegan);
                 return self.start_turn(who);
             }
-            self.pass_over(who);
+            self.pass_over(who)?;
         }
     }
 
-    #[inline(never)]
     fn begin_round(&mut self) -> Played {
-        let mut seats = std::mem::take(&mut self.fight()?.seats);
-        if !self.is_calm().turns {
-            let unseated = self.anchors().into_iter().filter(|&anchor| seats.iter().all(|seat| seat.who != anchor));
-            unseated.for_each(|anchor| self.pass_over(anchor));
+        if self.table.awaited().turn {
+            for anchor in self.anchors() {
+                if self.fight()?.seat_of(anchor).is_none() {
+                    self.pass_over(anchor)?;
+                }
+            }
         }
+        let mut seats = std::mem::take(&mut self.fight()?.seats);
         // Ids are handed out in order, so the counts differ only once someone has been removed.
         if self.table.scene.added as usize != self.table.creatures.len() {
             seats.retain(|seat| self.table.place(seat.who).is_some());
@@ -188,13 +186,12 @@ impl Play<'_> {
 
     fn close_fight(&mut self) -> Played {
         let rounds = self.fight()?.round;
+        self.forget_turns();
         self.move_clock(self.table.scene.clock + ROUND)?;
-        self.table.scene.fight = None;
+        self.table.scene_mut().fight = None;
         for creature in &mut self.table.creatures {
             creature.turn = Turn::default();
-            if creature.conditions.extract_if(.., |condition| condition.id == BASE.surprised).count() > 0 {
-                creature.glance = Glance::default();
-            }
+            creature.conditions.retain(|condition| condition.id != BASE.surprised);
             for (spent, action) in creature.uses_spent.iter_mut().zip(&creature.sheet.actions) {
                 *spent = if action.recharge.is_some() { 0 } else { *spent };
             }

@@ -4,7 +4,7 @@ use super::{Ending, EventKind, Note, Play};
 use crate::creature::{Ability, Status};
 use crate::dice::{Amount, Ask, CreatureId, Label, Played};
 use crate::limits;
-use crate::pack::{Effect, Topic};
+use crate::pack::{Edition, Effect, Topic};
 use crate::refusal::refuse;
 use crate::word::counted;
 
@@ -26,8 +26,8 @@ impl Play<'_> {
         });
         let amount = amount as i32;
         let gained = stats.max_hp().map_or(amount, |max| amount.min(max - stats.creature.hp).max(0));
-        let creature = &mut self.table[who];
-        creature.hp += if creature.tracks_hp() { gained } else { 0 };
+        *self.table.counters(who).hp += if self.table[who].tracks_hp() { gained } else { 0 };
+        let creature = &self.table[who];
         let (hp, wakes) = (creature.hp, creature.is_down() && gained > 0);
         self.tell(who, EventKind::Healed { offered, amount, gained, hp });
         if wakes {
@@ -68,6 +68,7 @@ impl Play<'_> {
     pub fn spend_hit_dice(&mut self, who: CreatureId, count: u32) -> Played {
         self.must_be_at_peace("Spending Hit Dice")?;
         self.must_live(who)?;
+        let in_2024 = self.table.options.edition == Edition::Y2024;
         let creature = &mut self.table[who];
         let (name, left) = (creature.name.clone(), creature.hit_dice_left());
         let in_all: u32 = left.iter().map(|dice| dice.count).sum();
@@ -75,17 +76,29 @@ impl Play<'_> {
             refuse!("{name}'s Hit Dice are not known. Give them like this: set \"{name}\" hit-dice=5d10");
         } else if count > in_all {
             refuse!("{name} has {} left, not {count}.", counted(in_all, "Hit Die"));
+        } else if in_2024 && creature.is_down() {
+            refuse!("{name} is at 0 hit points, and cannot rest or spend Hit Dice.");
         }
-        let mut amount = Amount::flat(creature.sheet.abilities.modifier(Ability::Con) * count as i32);
+        let (bonus, floor) = (creature.sheet.abilities.modifier(Ability::Con), i32::from(in_2024));
+        let mut rolls = Vec::new();
         for dice in left {
-            let spent = dice.count.min(count - amount.dice_count());
+            let spent = dice.count.min(count - rolls.len() as u32);
             if spent > 0 {
                 *creature.hit_dice_spent.entry(dice.sides).or_default() += spent;
-                amount.add(&Amount::dice(spent as i32, dice.sides));
+                rolls.extend((0..spent).map(|_| Amount { flat: bonus, ..Amount::dice(1, dice.sides) }));
             }
         }
+        // Each die has its own floor. Where none can fall below it, one roll does for them all.
+        if 1 + bonus >= floor && count > 0 {
+            let mut all = Amount::default();
+            rolls.iter().for_each(|roll| all.add(roll));
+            rolls = vec![all];
+        }
         self.tell(who, EventKind::SpentHitDice { count });
-        let healed = self.dice.sum(&Ask::new(Label::HitDice, who), &amount)?;
+        let mut healed = 0;
+        for roll in &rolls {
+            healed += self.dice.sum(&Ask::new(Label::HitDice, who), roll)?.max(floor);
+        }
         self.heal(who, healed, false)
     }
 

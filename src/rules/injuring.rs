@@ -73,7 +73,7 @@ impl Play<'_> {
         {
             return Ok(());
         }
-        let creature = self.change(who);
+        let creature = &mut self.table[who];
         let on_armor = def.repair.is_some() && creature.sheet.armor != Armor::None && !creature.sheet.magic_armor;
         let mut injury = Injury {
             number: creature.injuries_taken.saturating_add(1),
@@ -82,6 +82,7 @@ impl Play<'_> {
             damage,
             healing_left: (!on_armor).then_some(damage),
             fixed_until: None,
+            fixed_in: None,
             timer: def.turns.filter(|_| !on_armor).map(Timer::new),
         };
         if let Some(old) = repeated.map(|place| &mut creature.injuries[place]) {
@@ -112,7 +113,7 @@ impl Play<'_> {
         let old = self.table[who].injuries[place];
         let remove = |play: &mut Self| play.end_injuries(who, Ending::Escalated, |injury| injury.number == old.number);
         match def.escalates {
-            Some(Escalation::Condition { id, turns }) if !self.table[who].sheet.defences.conditions.contains(&id) => {
+            Some(Escalation::Condition { id, turns }) if !self.stats(who).is_immune_to_condition(id) => {
                 remove(self);
                 self.gain(who, Condition::new(id, Until::TurnEnd(who, Timer::new(turns))))?;
             }
@@ -163,9 +164,7 @@ impl Play<'_> {
             Effect::BriefCondition { condition, turns } => {
                 self.gain(who, Condition::new(condition, Until::TurnEnd(who, Timer::new(turns))))?;
             }
-            Effect::Condition(id) if !self.table[who].sheet.defences.conditions.contains(&id) => {
-                self.begin(who, id, 0)?
-            }
+            Effect::Condition(id) if !self.stats(who).is_immune_to_condition(id) => self.begin(who, id, 0)?,
             Effect::Stand { dc } => self.stay_standing(who, dc)?,
             Effect::Prone => self.knock_prone(who)?,
             Effect::DropsItems => [Side::Left, Side::Right].into_iter().for_each(|hand| self.let_go(who, hand)),
@@ -189,7 +188,7 @@ impl Play<'_> {
 
     pub(super) fn stay_standing(&mut self, who: CreatureId, dc: i32) -> Played {
         let stats = self.stats(who);
-        let cannot_fall = stats.sheet().defences.conditions.contains(&BASE.prone);
+        let cannot_fall = stats.is_immune_to_condition(BASE.prone);
         if stats.has(BASE.prone) || stats.creature.height > 0 || cannot_fall {
             return Ok(());
         }
@@ -203,23 +202,14 @@ impl Play<'_> {
     }
 
     /// Removes the entries that are `ended`, and any surgery planned for them.
-    pub(super) fn end_injuries(&mut self, who: CreatureId, how: Ending, mut ended: impl FnMut(&Injury) -> bool) {
-        let (events, before) = (&mut *self.events, self.table[who].injuries.len());
-        self.table[who].injuries.retain(|&injury| {
-            let ends = ended(&injury);
-            if ends {
-                events.push(super::Event { who, what: EventKind::InjuryEnded { injury, how } });
+    pub(super) fn end_injuries(&mut self, who: CreatureId, how: Ending, ended: impl Fn(&Injury) -> bool) {
+        while let Some(place) = self.table[who].injuries.iter().position(&ended) {
+            let injury = self.table[who].injuries.remove(place);
+            self.tell(who, EventKind::InjuryEnded { injury, how });
+            self.table.scene_mut().plans.retain(|plan| (plan.patient, plan.injury) != (who, injury.number));
+            if !self.table[who].injuries[place..].iter().any(&ended) {
+                self.cap_hit_points(who);
             }
-            !ends
-        });
-        if self.table[who].injuries.len() < before {
-            self.change(who);
-            self.cap_hit_points(who);
-        }
-        if self.table[who].injuries.len() < before && !self.table.scene.plans.is_empty() {
-            let mut plans = std::mem::take(&mut self.table.scene.plans);
-            plans.retain(|plan| plan.patient != who || self.table[who].injury(plan.injury).is_some());
-            self.table.scene.plans = plans;
         }
     }
 }

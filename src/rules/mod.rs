@@ -2,8 +2,10 @@
 //!
 //! A rule that stops part-way leaves the table half changed, so callers play on a copy.
 
+mod action;
 mod adoption;
 mod attack;
+mod cache;
 mod choosing;
 mod clock;
 mod conditions;
@@ -15,12 +17,12 @@ mod effects;
 mod event;
 mod fight;
 mod gear;
-mod glance;
 mod healing;
 mod injuring;
 mod movement;
 mod offers;
 mod rest;
+mod riders;
 mod roster;
 mod saves;
 mod soundness;
@@ -31,6 +33,7 @@ mod trigger;
 mod turns;
 
 pub use attack::{Aim, Landing};
+pub use cache::CachedTable;
 pub use choosing::Fate;
 pub use d20::{Modifiers, Roll, Test, TestKind, Tool};
 pub use damage::{DamageContext, Origin, Portion, Taken};
@@ -50,7 +53,6 @@ pub use trigger::{Trigger, Verdict};
 
 use smallvec::SmallVec;
 
-use crate::creature::Calm;
 use crate::dice::{CreatureId, Dice};
 use crate::pack::Pack;
 use crate::word::Id;
@@ -60,15 +62,11 @@ pub const ROUND: u64 = 6;
 
 /// What every rule works on: the table, a source of dice and a sink for events.
 pub struct Play<'a> {
-    pub table: &'a mut Table,
+    pub table: CachedTable<'a>,
     /// The table's own pack, borrowed apart so that a definition can be read while a creature changes.
     pub pack: &'a Pack,
     pub dice: &'a mut dyn Dice,
     pub events: &'a mut Vec<Event>,
-    /// Nobody will read the events that change nothing, so they are left out.
-    pub terse: bool,
-    /// From a glance at the whole table, until something changes.
-    pub calm: Calm,
     /// How many effects have followed from one another.
     depth: u8,
     /// The work done on effects that come every turn.
@@ -78,33 +76,18 @@ pub struct Play<'a> {
 }
 
 impl<'a> Play<'a> {
-    #[inline]
     pub fn new(table: &'a mut Table, pack: &'a Pack, dice: &'a mut dyn Dice, events: &'a mut Vec<Event>) -> Self {
-        Self {
-            table,
-            pack,
-            dice,
-            events,
-            terse: false,
-            calm: Calm::default(),
-            depth: 0,
-            recurred: 0,
-            begun: SmallVec::new(),
-        }
+        Self { table: CachedTable::new(table), pack, dice, events, depth: 0, recurred: 0, begun: SmallVec::new() }
     }
 
-    #[inline(always)]
     pub fn tell(&mut self, who: CreatureId, what: EventKind) {
-        if !(self.terse && what.is_routine()) {
-            self.events.push(Event { who, what });
-        }
+        self.events.push(Event { who, what });
     }
 
     fn note(&mut self, who: CreatureId, note: Note) {
         self.tell(who, EventKind::Note(note));
     }
 
-    #[inline(always)]
     fn stats(&self, who: CreatureId) -> Stats<'_> {
         self.table.stats(who)
     }

@@ -46,7 +46,7 @@ impl Play<'_> {
                 self.own_movement(who, feet)?;
                 // Outside a fight each move stands for a whole turn's.
                 if current.is_none() {
-                    self.table[who].turn = Turn::default();
+                    *self.table.counters(who).turn = Turn::default();
                 }
                 Ok(())
             }
@@ -55,7 +55,7 @@ impl Play<'_> {
 
     fn own_movement(&mut self, who: CreatureId, feet: i32) -> Played {
         let per_move = self.table.options.movement_damage == MovementDamage::PerMove;
-        let turn = &mut self.table[who].turn;
+        let turn = self.table.counters(who).turn;
         // Once it has been hurt, only what takes a longer move than that can still hurt.
         let spent = if turn.hurt && !per_move { turn.moved } else { 0 };
         turn.moved = (turn.moved + feet).min(limits::AMOUNT);
@@ -69,7 +69,7 @@ impl Play<'_> {
             }
         });
         let Some(pain) = pain else { return Ok(()) };
-        self.table[who].turn.hurt = true;
+        self.table.counters(who).turn.hurt = true;
         let amount = self.dice.sum(&Ask::new(Label::Pain, who), &pain)?.clamp(0, limits::AMOUNT);
         let portion = Portion { kind: None, amount, die: None, share: Share::Full };
         self.suffer(who, &[portion], &DamageContext::new(Origin::Pain)).map(drop)
@@ -93,7 +93,6 @@ impl Play<'_> {
         }
         let damage =
             total.map_or_else(|| fall_damage(feet), |total| Damage::of(Amount::flat(total), Some(BASE.bludgeoning)));
-        let portions = self.roll_damage(&Ask::new(Label::Damage, who), &damage, false)?;
-        self.suffer(who, &portions, &DamageContext::new(Origin::Fall { any_landing })).map(drop)
+        self.deal(&Ask::new(Label::Damage, who), &damage, &DamageContext::new(Origin::Fall { any_landing }))
     }
 }

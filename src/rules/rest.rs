@@ -15,7 +15,8 @@ const DAY: u64 = 86_400;
 
 impl Play<'_> {
     /// Time passes for everyone. With nobody named, the living party rests.
-    pub fn rest(&mut self, rest: Rest, named: &[CreatureId]) -> Played {
+    /// Then each in `hit_dice` spends so many, unless it got nothing from the rest.
+    pub fn rest(&mut self, rest: Rest, named: &[CreatureId], hit_dice: &[(CreatureId, u32)]) -> Played {
         self.must_be_at_peace("A rest")?;
         named.iter().try_for_each(|&who| self.must_live(who))?;
         let chosen = |it: &&Creature| if named.is_empty() { it.in_party() } else { named.contains(&it.id) };
@@ -25,6 +26,7 @@ impl Play<'_> {
         self.pass_time(seconds)?;
         self.tell(Event::TABLE, EventKind::TimePassed { seconds });
         let failed = if long { self.operate()? } else { Vec::new() };
+        let mut rested = Vec::new();
         for (who, began_down) in resters {
             if !self.table[who].is_alive() {
                 continue;
@@ -33,12 +35,14 @@ impl Play<'_> {
                 self.tell(who, EventKind::RestLost { surgery: false });
                 continue;
             }
+            rested.push(who);
             self.finish_rest(who, rest, failed.contains(&who));
             if !self.stats(who).has(BASE.unconscious) {
                 self.lose(who, BASE.prone, Ending::Rest);
             }
         }
-        Ok(())
+        let mut spending = hit_dice.iter().filter(|(who, count)| *count > 0 && rested.contains(who));
+        spending.try_for_each(|&(who, count)| self.spend_hit_dice(who, count))
     }
 
     /// What the rest gives one who took it.

@@ -41,7 +41,7 @@ impl Table {
             number = number.checked_add(1).ok_or_else(|| Refusal::new("That name has run out of numbers."))?;
             let name = if count == 1 && number == 1 { sheet.name.clone() } else { format!("{} {number}", sheet.name) };
             if !taken.contains(&fold(&name)) {
-                added.push(self.admit(&name, sheet.clone())?);
+                added.push(self.admit(&clean_name(&name)?, sheet.clone())?);
             }
         }
         Arc::make_mut(&mut self.numbering).insert(key, number);

@@ -1,11 +1,10 @@
 //! Saving throws, alone or against an area.
 
 use super::damage::Portions;
-use super::{DamageContext, EventKind, Note, Origin, Play, Stats, Test, TestKind};
-use crate::creature::{Ability, ActionSave, Condition, Lapse, Timer, Until};
+use super::{DamageContext, EventKind, Note, Origin, Play, Portion, Stats, Test, TestKind};
+use crate::creature::{Ability, ActionSave};
 use crate::dice::{Ask, CreatureId, Label, Played, Roller};
-use crate::limits;
-use crate::word::Id;
+use crate::pack::Edition;
 
 /// How much of an amount a save lets through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,14 +52,13 @@ pub struct Saved {
 }
 
 impl Stats<'_> {
-    /// Whether the save attached to a hit is a save against damage, so that a fumble injures.
-    pub fn saves_against_damage(self, save: &ActionSave, context: &DamageContext) -> bool {
-        save.damage.parts.iter().any(|part| !self.defence(part.kind, context).immune)
-    }
-
-    pub fn share(self, target: &Target, save: &ActionSave, passed: bool) -> Share {
-        let can_evade = target.evasion || (self.sheet().defences.evasion && !self.is_incapacitated());
-        match (passed, can_evade && save.ability == Ability::Dex && !save.negates) {
+    /// What a save makes of the source that forced it: a fumble against its damage, and the share of that damage.
+    pub fn after_save(self, target: &Target, save: &ActionSave, saved: Saved, context: &mut DamageContext) -> Share {
+        let against_damage = || save.damage.parts.iter().any(|part| !self.defence(part.kind, context).immune);
+        context.fumbled = saved.fumbled && against_damage();
+        let hindered = self.options.edition == Edition::Y2024 && self.is_incapacitated();
+        let can_evade = target.evasion || (self.sheet().defences.evasion && !hindered);
+        match (saved.passed, can_evade && save.ability == Ability::Dex && !save.negates) {
             (true, evades) if evades || save.negates => Share::None,
             (true, _) | (false, true) => Share::Half,
             (false, false) => Share::Full,
@@ -85,20 +83,32 @@ impl Play<'_> {
             let roller = if targets.len() > 1 { Roller::Area } else { Roller::Foe };
             let foe = Ask { roller, ..Ask::new(Label::Damage, target.who) };
             let ask = from.map_or(foe, |from| Ask::new(Label::Damage, from));
-            let mut portions = match &rolled {
-                Some(portions) => portions.clone(),
-                None => rolled.insert(self.roll_damage(&ask, &save.damage, false)?).clone(),
-            };
-            let saved = self.saving_throw(target, save.ability, save.dc)?;
-            let share = self.stats(target.who).share(target, save, saved.passed);
-            portions.iter_mut().for_each(|portion| portion.share = share);
-            let context = DamageContext { origin: Origin::Save, fumbled: saved.fumbled, ..*context };
-            let taken = if portions.is_empty() { 0 } else { self.suffer(target.who, &portions, &context)? };
-            if !saved.passed {
-                self.fail_save(from, target.who, save, taken)?;
+            if rolled.is_none() {
+                self.roll_damage(&ask, &save.damage, false, rolled.insert(Portions::new()))?;
+            }
+            let mut portions = rolled.clone().unwrap_or_default();
+            let mut context = DamageContext { origin: Origin::Save, ..*context };
+            let passed = self.save_against(target, save, &mut portions, &mut context)?;
+            let taken = self.suffer(target.who, &portions, &context)?;
+            if let Some(rider) = save.rider().filter(|_| !passed) {
+                self.apply_rider(from, target.who, &rider, taken)?;
             }
         }
         Ok(())
+    }
+
+    /// Rolls the save that these portions wait on, and says whether it passed.
+    pub(super) fn save_against(
+        &mut self,
+        target: &Target,
+        save: &ActionSave,
+        portions: &mut [Portion],
+        context: &mut DamageContext,
+    ) -> Played<bool> {
+        let saved = self.saving_throw(target, save.ability, save.dc)?;
+        let share = self.stats(target.who).after_save(target, save, saved, context);
+        portions.iter_mut().for_each(|portion| portion.share = share);
+        Ok(saved.passed)
     }
 
     pub fn saving_throw(&mut self, target: &Target, ability: Ability, dc: i32) -> Played<Saved> {
@@ -111,61 +121,18 @@ impl Play<'_> {
             let roll = self.roll(who, Label::Save, &test, Some(dc))?;
             saved = Saved { passed: roll.meets(dc), fumbled: self.table.options.is_fumble(roll) };
         }
-        let creature = &mut self.table[who];
-        let left = creature.sheet.legendary_resistance.saturating_sub(creature.resistance_spent);
+        let left = self.stats(who).legendary_resistance_left();
         if !saved.passed && target.passes {
-            creature.resistance_spent += left.min(1);
             saved.passed = true;
             self.tell(who, EventKind::Passed);
+            if left > 0 {
+                self.table[who].resistance_spent += 1;
+            } else if self.table[who].sheet.legendary_resistance > 0 {
+                self.note(who, Note::NoLegendaryResistance);
+            }
         } else if !saved.passed && left > 0 {
             self.note(who, Note::LegendaryResistance { left });
         }
         Ok(saved)
-    }
-
-    /// What a failure does beside its damage.
-    pub(super) fn fail_save(
-        &mut self,
-        from: Option<CreatureId>,
-        who: CreatureId,
-        save: &ActionSave,
-        taken: i32,
-    ) -> Played {
-        let until = self.lasting(from, who, save.lapse, save.seconds);
-        self.afflict(who, &save.conditions, until, save.lowers_max.then_some(taken))
-    }
-
-    /// When the conditions that an action of `from` gives to `who` end.
-    pub(super) fn lasting(
-        &self,
-        from: Option<CreatureId>,
-        who: CreatureId,
-        lapse: Option<Lapse>,
-        seconds: Option<u64>,
-    ) -> Until {
-        match (lapse.filter(|_| self.table.current().is_some()), from) {
-            (Some(Lapse::TargetStart), _) => Until::TurnStart(who),
-            (Some(Lapse::TargetEnd), _) => Until::TurnEnd(who, Timer::new(1)),
-            (Some(Lapse::UserStart), Some(user)) => Until::TurnStart(user),
-            (Some(Lapse::UserEnd), Some(user)) => Until::TurnEnd(user, Timer::new(1)),
-            _ => seconds.map_or(Until::Ended, |seconds| Until::Clock(self.table.scene.clock + seconds)),
-        }
-    }
-
-    /// Gives conditions, and lowers the hit point maximum.
-    pub fn afflict(&mut self, who: CreatureId, conditions: &[Id], until: Until, drain: Option<i32>) -> Played {
-        if let Some(taken) = drain.filter(|&taken| taken > 0)
-            && self.table[who].is_alive()
-        {
-            let drained = &mut self.change(who).drained;
-            *drained = (*drained + taken).min(limits::AMOUNT);
-            self.tell(who, EventKind::Drained { by: taken });
-        }
-        for &id in conditions {
-            if self.table[who].is_alive() {
-                self.gain(who, Condition::new(id, until))?;
-            }
-        }
-        if drain.is_some() || !conditions.is_empty() { self.settle(who) } else { Ok(()) }
     }
 }

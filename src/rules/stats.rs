@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::cache::StatCache;
 use super::{Cause, EffectSource, StatChange};
 use crate::creature::{Ability, Armor, Creature, Limb, Rank, Sheet, Status};
 use crate::pack::{BASE, Edition, Effect, Gear, MonsterLevel, Options, Pack, Topic, Travel};
@@ -12,6 +13,8 @@ pub struct Stats<'a> {
     pub pack: &'a Pack,
     pub options: &'a Options,
     pub creature: &'a Creature,
+    /// Present while a rule is being played.
+    pub(super) cache: Option<&'a StatCache>,
 }
 
 /// Is told each part of a figure, in order.
@@ -22,13 +25,17 @@ impl<F: FnMut(EffectSource, StatChange)> Why for F {}
 pub fn unexplained(_: EffectSource, _: StatChange) {}
 
 impl<'a> Stats<'a> {
+    /// Another creature under the same rules.
+    pub fn of(self, creature: &'a Creature) -> Self {
+        Self { creature, cache: None, ..self }
+    }
+
     pub fn sheet(self) -> &'a Sheet {
         &self.creature.sheet
     }
 
-    #[inline(always)]
     pub fn threshold(self) -> i32 {
-        self.recall(|kept| kept.threshold, |it| it.threshold_why(unexplained))
+        self.cached(|cache| &cache.threshold, |it| it.threshold_why(unexplained))
     }
 
     pub fn threshold_why(self, mut why: impl Why) -> i32 {
@@ -59,9 +66,8 @@ impl<'a> Stats<'a> {
         (total + level).clamp(0, crate::limits::AMOUNT)
     }
 
-    #[inline(always)]
     pub fn ac(self) -> i32 {
-        self.recall(|kept| kept.ac, |it| it.ac_why(unexplained))
+        self.cached(|cache| &cache.ac, |it| it.ac_why(unexplained))
     }
 
     pub fn ac_why(self, mut why: impl Why) -> i32 {
@@ -81,7 +87,6 @@ impl<'a> Stats<'a> {
     }
 
     /// What keeps it from using the shield that it has.
-    #[inline]
     pub fn shield_lost_to(self) -> Option<EffectSource> {
         let arm = Limb::arm(self.sheet().shield?);
         if self.sheet().body.missing.contains(&arm) {
@@ -91,7 +96,6 @@ impl<'a> Stats<'a> {
         }
     }
 
-    #[inline]
     fn disabled_by(self, limb: Limb) -> Option<EffectSource> {
         self.creature.injuries.iter().find(|injury| injury.limb == Some(limb))?;
         let mut found = None;
@@ -103,15 +107,13 @@ impl<'a> Stats<'a> {
         found
     }
 
-    #[inline]
     pub fn can_use(self, limb: Limb) -> bool {
         self.sheet().body.has(limb) && self.disabled_by(limb).is_none()
     }
 
     /// Absent when the table keeps its hit points elsewhere.
-    #[inline(always)]
     pub fn max_hp(self) -> Option<i32> {
-        self.recall(|kept| kept.max_hp, |it| it.max_hp_why(unexplained))
+        self.cached(|cache| &cache.max_hp, |it| it.max_hp_why(unexplained))
     }
 
     pub fn max_hp_why(self, mut why: impl Why) -> Option<i32> {
@@ -192,7 +194,6 @@ impl<'a> Stats<'a> {
         speed
     }
 
-    #[inline(always)]
     pub fn is_incapacitated(self) -> bool {
         self.creature.status != Status::Up || self.any(Topic::Acting, |effect| *effect == Effect::Incapacitated)
     }
@@ -225,6 +226,10 @@ impl<'a> Stats<'a> {
     /// Alive, at half its hit points or fewer.
     pub fn is_bloodied(self) -> bool {
         self.creature.is_alive() && self.max_hp().is_some_and(|max| self.creature.hp * 2 <= max)
+    }
+
+    pub fn can_stand_up(self) -> bool {
+        self.top_speed() > 0
     }
 
     pub fn can_react(self) -> bool {

@@ -119,14 +119,14 @@ impl Table {
     }
 
     /// Its place among the creatures.
-    #[inline(always)]
     pub fn place(&self, who: CreatureId) -> Option<usize> {
-        if self.is_in_place(who) { Some(usual_place(who)) } else { self.search(who) }
-    }
-
-    #[inline(always)]
-    fn is_in_place(&self, who: CreatureId) -> bool {
-        self.creatures.get(usual_place(who)).is_some_and(|creature| creature.id == who)
+        // Until someone is removed, an id is its place.
+        let usual = who.0.wrapping_sub(1) as usize;
+        if self.creatures.get(usual).is_some_and(|creature| creature.id == who) {
+            Some(usual)
+        } else {
+            self.search(who)
+        }
     }
 
     #[cold]
@@ -134,29 +134,15 @@ impl Table {
         self.creatures.binary_search_by_key(&who, |creature| creature.id).ok()
     }
 
-    #[cold]
-    fn find(&self, who: CreatureId) -> &Creature {
-        &self.creatures[self.search(who).expect(PRESENT)]
-    }
-
-    #[cold]
-    fn find_mut(&mut self, who: CreatureId) -> &mut Creature {
-        let place = self.search(who).expect(PRESENT);
-        &mut self.creatures[place]
+    pub(super) fn place_of_present(&self, who: CreatureId) -> usize {
+        self.place(who).expect("ids come from the table's own creatures")
     }
 
     /// Absent once it has been removed.
-    #[inline(always)]
     pub fn get(&self, who: CreatureId) -> Option<&Creature> {
-        if self.is_in_place(who) { Some(&self[who]) } else { self.creatures.get(self.search(who)?) }
+        Some(&self.creatures[self.place(who)?])
     }
 
-    #[inline(always)]
-    pub fn get_mut(&mut self, who: CreatureId) -> Option<&mut Creature> {
-        if self.is_in_place(who) { Some(&mut self[who]) } else { self.search(who).map(|at| &mut self.creatures[at]) }
-    }
-
-    #[inline(always)]
     pub fn is_alive(&self, who: CreatureId) -> bool {
         self.get(who).is_some_and(Creature::is_alive)
     }
@@ -165,15 +151,13 @@ impl Table {
         self.creatures.iter().filter(|creature| creature.is_alive())
     }
 
-    #[inline(always)]
     pub fn stats(&self, who: CreatureId) -> Stats<'_> {
         self.stats_of(&self[who])
     }
 
     /// The figures of any creature under this table's rules, whether or not it is at the table.
-    #[inline]
     pub fn stats_of<'a>(&'a self, creature: &'a Creature) -> Stats<'a> {
-        Stats { pack: &self.pack, options: &self.options, creature }
+        Stats { pack: &self.pack, options: &self.options, creature, cache: None }
     }
 
     /// Whose turn it is.
@@ -198,26 +182,17 @@ impl Table {
     }
 }
 
-const PRESENT: &str = "ids come from the table's own creatures";
-
-/// Until someone is removed, an id is its place.
-#[inline(always)]
-fn usual_place(who: CreatureId) -> usize {
-    who.0.wrapping_sub(1) as usize
-}
-
 impl Index<CreatureId> for Table {
     type Output = Creature;
 
-    #[inline(always)]
     fn index(&self, who: CreatureId) -> &Creature {
-        if self.is_in_place(who) { &self.creatures[usual_place(who)] } else { self.find(who) }
+        &self.creatures[self.place_of_present(who)]
     }
 }
 
 impl IndexMut<CreatureId> for Table {
-    #[inline(always)]
     fn index_mut(&mut self, who: CreatureId) -> &mut Creature {
-        if self.is_in_place(who) { &mut self.creatures[usual_place(who)] } else { self.find_mut(who) }
+        let place = self.place_of_present(who);
+        &mut self.creatures[place]
     }
 }

@@ -110,10 +110,11 @@ impl Play<'_> {
 
     /// Of two fixes, the later end holds.
     pub(super) fn suspend(&mut self, who: CreatureId, lasts: u32, chosen: impl Fn(&Injury) -> bool) {
-        let until = self.table.scene.clock + minutes(lasts);
-        self.change(who);
+        let (until, turn) = (Some(self.table.scene.clock + minutes(lasts)), self.table.current());
         for injury in self.table[who].injuries.iter_mut().filter(|injury| chosen(injury)) {
-            injury.fixed_until = injury.fixed_until.max(Some(until));
+            if until >= injury.fixed_until {
+                (injury.fixed_until, injury.fixed_in) = (until, turn);
+            }
             self.events.push(super::Event { who, what: EventKind::Fixed { injury: *injury } });
         }
         self.cap_hit_points(who);

@@ -34,7 +34,6 @@ impl Options {
         }
     }
 
-    #[inline(always)]
     pub(super) fn trigger(&self, taken: i32, context: &DamageContext, threshold: i32) -> Option<Trigger> {
         let reaches = taken >= threshold;
         match context.origin {

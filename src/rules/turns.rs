@@ -3,31 +3,20 @@
 use smallvec::SmallVec;
 
 use super::{Cause, DamageContext, EffectSource, Ending, EventKind, Note, Origin, Play, Target};
-use crate::creature::{Condition, Status, Timer, Turn, Until};
+use crate::creature::{Creature, Status, Timer, Turn, Until};
 use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::limits;
 use crate::pack::{Effect, Moment, StandingCheck, Topic};
 use crate::refusal::refuse;
 
 impl Play<'_> {
-    #[inline(always)]
     pub(super) fn start_turn(&mut self, who: CreatureId) -> Played {
-        let unanchored = self.is_calm().turns;
-        let creature = &mut self.table[who];
-        creature.turn = Turn { halted: creature.turn.halted_next, ..Turn::default() };
-        let untroubled = creature.injuries.is_empty() && creature.status != Status::Dying && creature.height == 0;
-        if untroubled && unanchored && creature.glance.is_idle(Topic::Turns) {
-            Ok(())
-        } else {
-            self.troubled_start(who)
+        let turn = self.table.counters(who).turn;
+        *turn = Turn { halted: turn.halted_next, ..Turn::default() };
+        if self.has_timers(who) {
+            self.timers(who).for_each(|timer| timer.running = true);
         }
-    }
-
-    #[inline(never)]
-    fn troubled_start(&mut self, who: CreatureId) -> Played {
-        let timers = self.table[who].injuries.iter_mut().filter_map(|injury| injury.timer.as_mut());
-        timers.for_each(|timer| timer.running = true);
-        self.tick_conditions(who, Moment::TurnStart);
+        self.reach(who, Moment::TurnStart)?;
         let (creature, fighting) = (&self.table[who], self.table.scene.fight.is_some());
         match creature.status {
             Status::Dying if creature.tracks_hp() => self.death_save(who)?,
@@ -35,7 +24,7 @@ impl Play<'_> {
             Status::Dying if fighting => self.note(who, Note::DeathSaveDue),
             _ => {}
         }
-        let eventful = self.has_turn_effects(who);
+        let eventful = self.stats(who).is_affected_in(Topic::Turns);
         if eventful {
             self.recurring(who, Moment::TurnStart)?;
         }
@@ -46,10 +35,12 @@ impl Play<'_> {
         Ok(())
     }
 
-    /// One look that spares most turns several.
-    #[inline(always)]
-    fn has_turn_effects(&self, who: CreatureId) -> bool {
-        self.stats(who).any(Topic::Turns, |_| true)
+    fn has_timers(&self, who: CreatureId) -> bool {
+        self.table[who].injuries.iter().any(|injury| injury.timer.is_some())
+    }
+
+    fn timers(&mut self, who: CreatureId) -> impl Iterator<Item = &mut Timer> {
+        self.table[who].injuries.iter_mut().filter_map(|injury| injury.timer.as_mut())
     }
 
     /// The check to stay standing, then wandering.
@@ -67,75 +58,67 @@ impl Play<'_> {
         wander.map_or(Ok(()), |feet| self.wander(who, feet))
     }
 
-    #[inline(always)]
     pub(super) fn end_turn(&mut self, who: CreatureId) -> Played {
-        if let Some(creature) = self.table.get_mut(who).filter(|creature| creature.is_alive()) {
-            let Turn { moved, legendary_spent, .. } = creature.turn;
-            creature.turn = Turn { legendary_spent, ..Turn::default() };
-            if moved > 0 || !creature.injuries.is_empty() || !creature.glance.is_idle(Topic::Turns) {
-                self.troubled_end(who, moved)?;
+        if self.table.is_alive(who) {
+            let stats = self.stats(who);
+            let Turn { moved, legendary_spent, death_saved, .. } = stats.creature.turn;
+            let halts = |effect: &Effect| matches!(*effect, Effect::LongMoveHalts(feet) if moved > feet);
+            let (halted_next, eventful) =
+                (moved > 0 && stats.any(Topic::Speed, halts), stats.is_affected_in(Topic::Turns));
+            *self.table.counters(who).turn = Turn { halted_next, legendary_spent, death_saved, ..Turn::default() };
+            if eventful {
+                self.recurring(who, Moment::TurnEnd)?;
+            }
+            self.repeat_saves(who)?;
+            if self.has_timers(who) && self.timers(who).map(Timer::end_turn).fold(false, |any, last| any | last) {
+                self.end_injuries(who, Ending::Timer, |injury| injury.timer.is_some_and(|timer| timer.turns == 0));
+            }
+            if halted_next {
+                self.tell(who, EventKind::Halted);
             }
         }
-        self.tick_conditions(who, Moment::TurnEnd);
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn troubled_end(&mut self, who: CreatureId, moved: i32) -> Played {
-        let halts = |effect: &Effect| matches!(*effect, Effect::LongMoveHalts(feet) if moved > feet);
-        self.table[who].turn.halted_next = moved > 0 && self.stats(who).any(Topic::Speed, halts);
-        if self.has_turn_effects(who) {
-            self.recurring(who, Moment::TurnEnd)?;
-        }
-        let timers = self.table[who].injuries.iter_mut().filter_map(|injury| injury.timer.as_mut());
-        if timers.map(Timer::end_turn).fold(false, |any, last| any | last) {
-            self.end_injuries(who, Ending::Timer, |injury| injury.timer.is_some_and(|timer| timer.turns == 0));
-        }
-        if self.table[who].turn.halted_next {
-            self.tell(who, EventKind::Halted);
-        }
-        Ok(())
+        self.reach(who, Moment::TurnEnd)
     }
 
     /// The place of a dead or removed creature still ends what lasts until its turn.
-    #[inline(always)]
-    pub(super) fn pass_over(&mut self, who: CreatureId) {
-        self.tick_conditions(who, Moment::TurnStart);
-        self.tick_conditions(who, Moment::TurnEnd);
+    pub(super) fn pass_over(&mut self, who: CreatureId) -> Played {
+        self.reach(who, Moment::TurnStart)?;
+        self.reach(who, Moment::TurnEnd)
     }
 
-    /// Every creature whose turn some condition waits for.
+    /// Every creature whose turn something waits for.
     pub(super) fn anchors(&self) -> Vec<CreatureId> {
-        let conditions = self.table.creatures.iter().flat_map(|creature| &creature.conditions);
-        let mut anchors: Vec<_> = conditions.filter_map(|condition| condition.until.anchor()).collect();
+        let mut anchors: Vec<_> = self.table.creatures.iter().flat_map(Creature::anchors).collect();
         anchors.sort_unstable();
         anchors.dedup();
         anchors
     }
 
-    #[inline(always)]
-    fn tick_conditions(&mut self, whose: CreatureId, moment: Moment) {
-        if !self.is_calm().turns {
-            self.end_what_waits_for(whose, moment);
+    /// Ends whatever anyone has that waits for this moment of this creature's turn.
+    fn reach(&mut self, whose: CreatureId, moment: Moment) -> Played {
+        if !self.table.awaited().turn {
+            return Ok(());
         }
+        let waiting = self.table.creatures.iter().filter(|it| it.anchors().any(|anchor| anchor == whose));
+        let waiting: SmallVec<[_; 4]> = waiting.map(|creature| creature.id).collect();
+        waiting.into_iter().try_for_each(|who| self.tick(who, whose, moment))
     }
 
-    #[inline(never)]
-    fn end_what_waits_for(&mut self, whose: CreatureId, moment: Moment) {
-        let waits = |it: &Condition| it.until.anchor() == Some(whose);
-        let mut place = 0;
-        while let Some(further) = self.table.creatures[place..].iter().position(|it| it.conditions.iter().any(waits)) {
-            place += further + 1;
-            self.end_conditions(self.table.creatures[place - 1].id, |condition| match (&mut condition.until, moment) {
-                (Until::TurnStart(anchor), Moment::TurnStart) => *anchor == whose,
-                (Until::TurnEnd(anchor, timer), Moment::TurnStart) => {
-                    timer.running |= *anchor == whose;
-                    false
-                }
-                (Until::TurnEnd(anchor, timer), Moment::TurnEnd) => *anchor == whose && timer.end_turn(),
-                _ => false,
-            });
+    fn tick(&mut self, who: CreatureId, whose: CreatureId, moment: Moment) -> Played {
+        for condition in &mut self.table[who].conditions {
+            match &mut condition.until {
+                Until::TurnEnd(anchor, _) if *anchor != whose => {}
+                Until::TurnEnd(_, timer) if moment == Moment::TurnStart => timer.running = true,
+                Until::TurnEnd(_, timer) => _ = timer.end_turn(),
+                _ => {}
+            }
         }
+        self.end_conditions(who, |condition| match (condition.until, moment) {
+            (Until::TurnStart(anchor), Moment::TurnStart) => anchor == whose,
+            (Until::TurnEnd(anchor, timer), Moment::TurnEnd) => anchor == whose && timer.turns == 0,
+            _ => false,
+        });
+        if moment == Moment::TurnStart && self.wear_off(who, Some(whose)) { self.settle(who) } else { Ok(()) }
     }
 
     /// Whether a save could end it: it is still there, and nothing else keeps it up.
@@ -165,8 +148,8 @@ impl Play<'_> {
             match effect {
                 _ if !self.table[who].is_alive() => break,
                 Effect::Damage { amount, injures, .. } => {
-                    let portions = self.roll_damage(&Ask::new(Label::Damage, who), &amount, false)?;
-                    self.suffer(who, &portions, &DamageContext::new(Origin::Ongoing { source, injures }))?;
+                    let context = DamageContext::new(Origin::Ongoing { source, injures });
+                    self.deal(&Ask::new(Label::Damage, who), &amount, &context)?;
                 }
                 Effect::SaveEnds { .. } if !self.can_end(who, source, number) => {}
                 Effect::SaveEnds { ability, dc, .. } if self.saving_throw(&Target::new(who), ability, dc)?.passed => {

@@ -68,6 +68,9 @@ pub struct ActionSave {
     /// In a fight, the turn that ends them instead.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lapse: Option<Lapse>,
+    /// The target repeats the save at the end of each of its turns, and a success ends those conditions.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub repeats: bool,
     /// A failure lowers the hit point maximum by the damage taken, until a long rest.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lowers_max: bool,
@@ -84,8 +87,15 @@ impl ActionSave {
             conditions: Vec::new(),
             seconds: None,
             lapse: None,
+            repeats: false,
             lowers_max: false,
         }
+    }
+
+    /// What a failure does beside its damage.
+    pub fn rider(&self) -> Option<Rider<'_>> {
+        let Self { ref conditions, seconds, lapse, lowers_max, .. } = *self;
+        Rider { conditions, seconds, lapse, repeats: self.repeats.then_some(self), lowers_max }.unless_empty()
     }
 }
 
@@ -152,6 +162,58 @@ impl Action {
     /// Whether there is anything to roll or apply.
     pub fn is_playable(&self) -> bool {
         self.to_hit.is_some() || self.save.is_some() || self.healing.is_some() || !self.damage.is_empty()
+    }
+
+    /// Its uses between long rests or recharges, if they are limited.
+    pub fn most_uses(&self) -> Option<u8> {
+        self.uses.or(self.recharge.map(|_| 1))
+    }
+
+    pub fn delivery(&self) -> Delivery<'_> {
+        match (self.to_hit, &self.save) {
+            (Some(to_hit), _) => Delivery::Attack { to_hit },
+            _ if !self.damage.is_empty() => Delivery::Unerring,
+            (None, Some(save)) => Delivery::Save(save),
+            (None, None) => Delivery::Harmless,
+        }
+    }
+
+    /// What follows its damage, in order: that of the hit, then that of the save if it was failed.
+    pub fn riders(&self, failed_save: bool) -> impl Iterator<Item = Rider<'_>> {
+        let Self { ref conditions, seconds, lapse, lowers_max, .. } = *self;
+        let own = Rider { conditions, seconds, lapse, repeats: None, lowers_max };
+        let of_save = self.save.as_ref().filter(|_| failed_save).and_then(ActionSave::rider);
+        [own.unless_empty(), of_save].into_iter().flatten()
+    }
+}
+
+/// How an action's harm reaches its target.
+#[derive(Clone, Copy)]
+pub enum Delivery<'a> {
+    Attack {
+        to_hit: i32,
+    },
+    /// It hits with no roll.
+    Unerring,
+    /// The save is all there is to it, and its targets share one damage roll.
+    Save(&'a ActionSave),
+    Harmless,
+}
+
+/// What a hit or a failed save does beside its damage.
+#[derive(Clone, Copy)]
+pub struct Rider<'a> {
+    pub conditions: &'a [Id],
+    pub seconds: Option<u64>,
+    pub lapse: Option<Lapse>,
+    /// The save that the target repeats.
+    pub repeats: Option<&'a ActionSave>,
+    pub lowers_max: bool,
+}
+
+impl Rider<'_> {
+    fn unless_empty(self) -> Option<Self> {
+        (self.lowers_max || !self.conditions.is_empty()).then_some(self)
     }
 }
 

@@ -213,6 +213,12 @@ impl Sheet {
         self.routines().into_iter().chain(named_only.map(|(place, it)| (it.name.clone(), vec![(place, 1)]))).collect()
     }
 
+    /// Each use of an action in one of its routines, in order, with the action's place.
+    pub fn strikes<'a>(&'a self, routine: &[(usize, u8)]) -> impl Iterator<Item = (usize, &'a Action)> {
+        let places = routine.iter().flat_map(|&(place, times)| std::iter::repeat_n(place, times.into()));
+        places.filter_map(|place| Some((place, self.actions.get(place)?)))
+    }
+
     pub fn action(&self, name: &str) -> Option<usize> {
         self.actions.iter().position(|action| action.name.eq_ignore_ascii_case(name))
     }

@@ -8,7 +8,7 @@ mod check;
 mod rank;
 
 pub use ability::{Abilities, Ability, Skill, modifier};
-pub use action::{Action, ActionSave, Lapse, Reach, Strike, Timing, Weapon};
+pub use action::{Action, ActionSave, Delivery, Lapse, Reach, Rider, Strike, Timing, Weapon};
 pub use block::{Armor, Defences, Feature, HitDice, Pronoun, Sheet, Size, Speeds, SpellList};
 pub use body::{Body, Hands, Limb, LimbKind, Side};
 pub use check::clean_name;

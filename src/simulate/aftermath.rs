@@ -9,22 +9,20 @@ use crate::rules::Wanted;
 
 impl SimulatedFight<'_> {
     pub fn aftermath(&mut self, ending: Ending) -> Played {
-        for hold in self.field.holds.drain(..) {
-            self.stage.play().end_conditions(hold.who, |condition| condition.id == hold.id);
-        }
+        self.release_holds(true);
         let aid = if ending == Ending::Won { self.tactics.aid } else { Aid::None };
         self.tend_the_fallen(aid != Aid::None)?;
-        if self.stage.table.scene.fight.is_some() {
-            self.stage.play().end_fight()?;
+        if self.play.table.scene.fight.is_some() {
+            self.play.end_fight()?;
         }
         for place in 0..self.field.fighters.len() {
-            let creature = &self.stage.table.creatures[place];
+            let creature = &self.play.table.creatures[place];
             if !creature.conditions.is_empty() && creature.status == Status::Up {
                 let who = creature.id;
-                self.stage.play().end_conditions(who, |condition| condition.id == BASE.prone);
+                self.play.end_conditions(who, |condition| condition.id == BASE.prone);
             }
         }
-        self.stage.take_stock(self.lingering);
+        self.take_stock(self.lingering);
         if aid == Aid::Full { self.try_quick_fixes() } else { Ok(()) }
     }
 
@@ -36,19 +34,19 @@ impl SimulatedFight<'_> {
         for _ in 0..ROUNDS * self.field.fighters.len() {
             self.survey();
             let can_raise = || heals && !self.field.fallen.is_empty() && self.helpers().any(|it| self.can_heal(it));
-            if self.stage.table.scene.fight.is_none() || (self.worst_off().is_none() && !can_raise()) {
+            if self.play.table.scene.fight.is_none() || (self.worst_off().is_none() && !can_raise()) {
                 break;
             }
-            self.stage.play().next_turn()?;
-            self.stage.take_stock(self.lingering);
-            let current = self.stage.table.current().and_then(|who| self.stage.table.place(who));
+            self.play.next_turn()?;
+            self.take_stock(self.lingering);
+            let current = self.play.table.current().and_then(|who| self.play.table.place(who));
             let Some(helper) = current.filter(|&place| helped && self.is_helper(place)) else { continue };
             if !(heals && self.heal(helper, Healing::Fallen)?.is_some())
                 && let Some(patient) = self.worst_off()
             {
-                let helper = self.stage.table.creatures[helper].id;
-                self.stage.play().first_aid(helper, patient)?;
-                self.stage.take_stock(self.lingering);
+                let helper = self.play.table.creatures[helper].id;
+                self.play.first_aid(helper, patient)?;
+                self.take_stock(self.lingering);
             }
         }
         Ok(())
@@ -68,7 +66,7 @@ impl SimulatedFight<'_> {
 
     /// Of the dying, the one with the most failures.
     fn worst_off(&self) -> Option<CreatureId> {
-        let fallen = self.field.fallen.iter().map(|&place| &self.stage.table.creatures[place]);
+        let fallen = self.field.fallen.iter().map(|&place| &self.play.table.creatures[place]);
         fallen.filter(|it| it.status == Status::Dying).max_by_key(|it| it.failures).map(|it| it.id)
     }
 
@@ -76,19 +74,19 @@ impl SimulatedFight<'_> {
     fn try_quick_fixes(&mut self) -> Played {
         let hurt =
             |creature: &Creature| creature.injuries.iter().map(|injury| (creature.id, *injury)).collect::<Vec<_>>();
-        let injuries: Vec<_> = self.stage.table.living().filter(|it| it.in_party()).flat_map(hurt).collect();
+        let injuries: Vec<_> = self.play.table.living().filter(|it| it.in_party()).flat_map(hurt).collect();
         for (patient, injury) in injuries {
             let skill = |place: usize| {
                 let stats = self.stats(place);
                 stats.modifiers(&stats.fix_test(stats.usual_hand())).bonus
             };
             let Some(helper) = self.helpers().max_by_key(|&place| skill(place)) else { break };
-            let (table, def) = (&self.stage.table, self.stage.pack.injuries.get(&injury.id));
+            let (table, def) = (&self.play.table, self.play.pack.injuries.get(&injury.id));
             let open = table.is_alive(patient) && table[patient].injury(injury.number).is_some_and(|it| !it.is_fixed());
             if open && def.is_some_and(|def| def.quick_fix.is_some()) {
                 let (helper, wanted) = (table.creatures[helper].id, Wanted { id: injury.id, limb: injury.limb });
-                self.stage.play().quick_fix(patient, wanted, helper, false, None)?;
-                self.stage.take_stock(self.lingering);
+                self.play.quick_fix(patient, wanted, helper, false, None)?;
+                self.take_stock(self.lingering);
             }
         }
         Ok(())

@@ -76,8 +76,8 @@ pub fn assumptions(simulation: &Simulation) -> Vec<String> {
          are better. Legendary actions and resistance are used; reactions are not, and nobody flees."
             .into(),
         format!("The party attacks {party}. Monsters attack {monsters}, and {fallen}."),
-        "A condition from an action that names no turn for its end allows a save each turn, or lasts one turn if it \
-         has no save. An action that deals no damage is used only in a creature's first turn."
+        "Nobody tries to escape a grapple. A condition from an action that gives it no length ends when the action's \
+         user falls or the fight is over. An action that deals no damage is used only in a creature's first turn."
             .into(),
         format!("{healing} {aid}"),
         format!(

@@ -14,14 +14,19 @@ pub enum TacticRoll {
     Target,
 }
 
-const STREAMS: usize = Label::VARIANTS.len() + 2;
 /// Creatures past this many share a count of draws. That loosens the pairing, and never repeats a draw.
 const COUNTS: usize = 16;
 
-pub struct Paired {
+/// `COUNT` streams for each creature, numbered from `FIRST`.
+pub struct Streams<const FIRST: usize, const COUNT: usize> {
     key: u64,
-    drawn: [[u32; STREAMS]; COUNTS],
+    drawn: [[u32; COUNT]; COUNTS],
 }
+
+/// The rules' dice: a stream for each label.
+pub type Paired = Streams<0, { Label::VARIANTS.len() }>;
+/// A stream for each [`TacticRoll`].
+pub type TacticDice = Streams<{ Label::VARIANTS.len() }, 2>;
 
 /// One step of SplitMix64.
 pub fn mix(value: u64) -> u64 {
@@ -30,7 +35,6 @@ pub fn mix(value: u64) -> u64 {
 
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
-#[inline(always)]
 fn scramble(value: u64) -> u64 {
     let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -52,9 +56,9 @@ impl Key {
     }
 }
 
-impl Paired {
+impl<const FIRST: usize, const COUNT: usize> Streams<FIRST, COUNT> {
     pub fn new() -> Self {
-        Self { key: 0, drawn: [[0; STREAMS]; COUNTS] }
+        Self { key: 0, drawn: [[0; COUNT]; COUNTS] }
     }
 
     pub fn restart(&mut self, key: Key) {
@@ -62,23 +66,17 @@ impl Paired {
         self.drawn.as_flattened_mut().fill(0);
     }
 
-    #[inline(always)]
     fn draw(&mut self, who: CreatureId, stream: usize) -> Lots {
         let drawn = &mut self.drawn[who.0 as usize % COUNTS][stream];
         *drawn = drawn.wrapping_add(1);
-        let place = u64::from(who.0) << 40 | (stream as u64) << 32 | u64::from(*drawn);
+        let place = u64::from(who.0) << 40 | ((FIRST + stream) as u64) << 32 | u64::from(*drawn);
         Lots(scramble(self.key.wrapping_add(place.wrapping_mul(GOLDEN))))
     }
+}
 
-    #[inline(always)]
-    pub fn whim(&mut self, who: CreatureId, whim: TacticRoll) -> Lots {
-        self.draw(who, Label::VARIANTS.len() + whim as usize)
-    }
-
-    /// Lets a whim go by unseen, so that the next one falls alike under rules that looked at it.
-    #[inline(always)]
-    pub fn pass(&mut self, who: CreatureId, whim: TacticRoll) {
-        self.whim(who, whim);
+impl TacticDice {
+    pub fn roll(&mut self, who: CreatureId, roll: TacticRoll) -> Lots {
+        self.draw(who, roll as usize)
     }
 }
 
@@ -102,7 +100,6 @@ pub struct Lots(pub u64);
 
 impl Lots {
     /// From 0 to one less than `count`.
-    #[inline(always)]
     pub fn below(&mut self, count: usize) -> usize {
         let lot = (u128::from(self.0) * count as u128) >> 64;
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -111,7 +108,6 @@ impl Lots {
 }
 
 impl Dice for Lots {
-    #[inline(always)]
     fn face(&mut self, _: &Ask, sides: u32) -> Played<u32> {
         Ok(self.below(sides as usize) as u32 + 1)
     }

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use super::dice::TacticDice;
+use super::record::Record;
 use super::repertoire::Repertoire;
 use super::stage::Stage;
 use super::tactics::Tactics;
-use crate::creature::{Ability, Status};
+use crate::creature::Status;
 use crate::dice::{CreatureId, Played};
 use crate::narrate::{Line, LineKind, Tone};
 use crate::refusal::{Refusal, refuse};
-use crate::rules::{Table, Target};
+use crate::rules::{Play, Table, Target};
 use crate::word::Id;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,12 +35,13 @@ pub struct Fought {
 pub const PARTY: usize = 0;
 pub const MONSTERS: usize = 1;
 
-/// A condition that an action gave, and the save that ends it if there is one.
-#[derive(Clone, Copy)]
+/// A condition that an action gave with no time for its end, such as a grapple.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Hold {
+    /// The place of the action's user.
+    pub by: usize,
     pub who: CreatureId,
     pub id: Id,
-    pub save: Option<(Ability, i32)>,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +70,9 @@ pub struct Field {
 }
 
 pub struct SimulatedFight<'a> {
-    pub stage: &'a mut Stage,
+    pub play: Play<'a>,
+    pub dice: &'a mut TacticDice,
+    pub record: &'a mut Record,
     pub field: &'a mut Field,
     /// One for each creature at the table.
     pub repertoires: &'a [Repertoire],
@@ -101,25 +106,42 @@ pub fn muster(table: &Table, repertoires: &mut Vec<Repertoire>) -> Result<(), Re
 /// The one reason for an unfought fight that is a result, and no slip in the script.
 pub const NOBODY_STANDING: &str = "None of the party is standing, so this fight is not fought.";
 
-impl SimulatedFight<'_> {
+impl<'a> SimulatedFight<'a> {
+    pub fn new(
+        stage: &'a mut Stage,
+        field: &'a mut Field,
+        repertoires: &'a [Repertoire],
+        tactics: &'a Tactics,
+        lingering: &'a Arc<str>,
+    ) -> Self {
+        let Stage { table, pack, dice, tactic_dice, events, record } = stage;
+        let play = Play::new(table, pack, dice, events);
+        Self { play, dice: tactic_dice, record, field, repertoires, tactics, lingering }
+    }
+
+    /// Any injury since stock was last taken is put down to `cause`.
+    pub fn take_stock(&mut self, cause: &Arc<str>) {
+        self.record.take_stock(&self.play.table, self.play.events, cause, Vec::new);
+    }
+
     /// Plays a fight that has just begun, and what follows it.
     pub fn fight(&mut self) -> Played<Fought> {
         let Field { fighters, sides, exposed, fallen, holds, picked, .. } = &mut *self.field;
         fighters.clear();
-        sides.iter_mut().chain(&mut *exposed).chain([fallen, &mut self.stage.reranked]).for_each(Vec::clear);
-        for (place, creature) in self.stage.table.creatures.iter().enumerate() {
+        sides.iter_mut().chain(&mut *exposed).chain([fallen, &mut self.record.reranked]).for_each(Vec::clear);
+        for (place, creature) in self.play.table.creatures.iter().enumerate() {
             let (side, up) = (if creature.in_party() { PARTY } else { MONSTERS }, creature.status == Status::Up);
             fighters.push(Fighter { side, has_acted: false, exposed: up });
             sides[side].push(place);
-            (if up { &mut exposed[side] } else { &mut self.stage.reranked }).push(place);
+            (if up { &mut exposed[side] } else { &mut self.record.reranked }).push(place);
         }
         holds.clear();
         *picked = [0; 2];
         let has_legend = self.repertoires.iter().any(|it| !it.legendary.is_empty());
         let mut rounds = 1;
         let ending = loop {
-            self.stage.take_stock(self.lingering);
-            let turn = self.stage.table.scene.fight.as_ref().map(|fight| (fight.round, fight.current));
+            self.take_stock(self.lingering);
+            let turn = self.play.table.scene.fight.as_ref().map(|fight| (fight.round, fight.current));
             let (Some((round, who)), None) = (turn, self.ending()) else { break self.ending().unwrap_or(Ending::Lost) };
             if round > self.tactics.round_limit {
                 break Ending::Unfinished;
@@ -132,17 +154,16 @@ impl SimulatedFight<'_> {
             if let Some(ending) = self.ending() {
                 break ending;
             }
-            self.shake_off(who)?;
-            self.stage.play().next_turn()?;
+            self.release_holds(false);
+            self.play.next_turn()?;
         };
-        self.stage.say(|| announce(ending, rounds));
+        self.record.say(|| announce(ending, rounds));
         self.aftermath(ending)?;
-        let party = || self.stage.table.creatures.iter().filter(|creature| creature.in_party());
+        let party = || self.play.table.creatures.iter().filter(|creature| creature.in_party());
         let carried = party().filter(|it| it.is_alive()).map(|it| it.injuries.len() as u32).sum();
         Ok(Fought { ending, rounds, carried, dead: party().filter(|it| !it.is_alive()).count() as u32 })
     }
 
-    #[inline]
     fn ending(&mut self) -> Option<Ending> {
         self.survey();
         match &self.field.exposed {
@@ -153,9 +174,8 @@ impl SimulatedFight<'_> {
     }
 
     /// Looks again at who is standing, if that may have changed.
-    #[inline]
     pub fn survey(&mut self) {
-        if !self.stage.reranked.is_empty() {
+        if !self.record.reranked.is_empty() {
             self.count_heads();
         }
     }
@@ -167,8 +187,8 @@ impl SimulatedFight<'_> {
             None if belongs => list.insert(list.partition_point(|&it| it < place), place),
             _ => {}
         };
-        for place in self.stage.reranked.drain(..) {
-            let (creature, fighter) = (&self.stage.table.creatures[place], &mut fighters[place]);
+        for place in self.record.reranked.drain(..) {
+            let (creature, fighter) = (&self.play.table.creatures[place], &mut fighters[place]);
             fighter.exposed = creature.status == Status::Up || (creature.is_down() && finish_off);
             list(&mut exposed[fighter.side], place, fighter.exposed);
             list(fallen, place, creature.is_down() && fighter.side == PARTY);

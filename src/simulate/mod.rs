@@ -8,6 +8,7 @@ mod charts;
 mod dice;
 mod fight;
 mod memo;
+mod record;
 mod rehearsal;
 mod repertoire;
 mod report;
@@ -148,6 +149,6 @@ impl Simulation {
         let rules = self.twin.rule_sets().get(usize::from(baseline)).copied().unwrap_or(Rules::Campaign);
         let mut runner = Runner::new(self, rules, true)?;
         runner.run(run, |_, _| {});
-        Ok(runner.stage.log.map(|log| log.lines).unwrap_or_default())
+        Ok(runner.stage.record.log.map(|log| log.lines).unwrap_or_default())
     }
 }

@@ -28,7 +28,7 @@ pub struct Repertoire {
     pub legendary: Vec<Routine>,
     /// Places of the actions that heal: bonus actions first, then the strongest.
     pub healing: Vec<usize>,
-    /// It has a resistance, legendary or not, or an immunity.
+    /// It has a resistance or an immunity.
     guarded: bool,
     /// Unhurt, it has the hands for all its actions.
     able: bool,
@@ -60,11 +60,8 @@ fn worth(action: &Action, average: impl Fn(&Damage) -> f64) -> f64 {
 }
 
 /// Whether it has a use left, and the hands for it.
-#[inline]
 pub fn can_use(own: Stats, place: usize, action: &Action) -> bool {
-    let limited = action.uses.is_some() || action.recharge.is_some();
-    let whole = own.creature.injuries.is_empty() && own.sheet().body.missing.is_empty() && own.sheet().body.arms >= 2;
-    !(limited && own.creature.uses_left(place) == Some(0)) && (whole || has_hands(own, action))
+    !(action.most_uses().is_some() && own.creature.uses_left(place) == Some(0)) && has_hands(own, action)
 }
 
 fn has_hands(own: Stats, action: &Action) -> bool {
@@ -105,8 +102,7 @@ impl Repertoire {
                 && (sheet.body.arms >= 2 || actions.iter().all(|it| it.hands.is_none())),
             guarded: [&lists.immune, &lists.resist, &lists.immune_nonmagical, &lists.resist_nonmagical]
                 .iter()
-                .any(|list| !list.is_empty())
-                || sheet.legendary_resistance > 0,
+                .any(|list| !list.is_empty()),
         }
     }
 
@@ -128,14 +124,12 @@ impl Repertoire {
         self.healing.contains(&place) || strikes.any(|&(used, _)| used == place)
     }
 
-    /// Whether this routine is usable, and worth all that it can be.
-    #[inline(always)]
-    pub fn can_count_on(&self, routine: &Routine, own: &Creature, foe: &Self) -> bool {
-        routine.steady && self.able && own.injuries.is_empty() && !foe.guarded
-    }
-
     /// The routine that should deal the most damage, among those that can be used at all.
     pub fn best<'r>(&self, routines: &'r [Routine], choice: &Choice) -> Option<&'r Routine> {
+        let unhindered = self.able && choice.own.creature.injuries.is_empty() && !choice.foe_repertoire.guarded;
+        if let Some(first) = routines.first().filter(|first| first.steady && unhindered) {
+            return Some(first);
+        }
         let mut best = None::<(&Routine, f64)>;
         for routine in routines {
             if best.is_some_and(|(_, worth)| worth >= routine.most) {
@@ -148,7 +142,7 @@ impl Repertoire {
     }
 
     fn worth_now(&self, routine: &Routine, choice: &Choice) -> Option<f64> {
-        let legendary_left = self.sheet.legendary_actions.saturating_sub(choice.own.creature.turn.legendary_spent);
+        let legendary_left = choice.own.legendary_actions_unspent();
         let worths = routine.strikes.iter().filter_map(|&(place, times)| {
             let action = &self.sheet.actions[place];
             let affordable = action.timing != Timing::Legendary || action.cost.unwrap_or(1) <= legendary_left;
@@ -184,7 +178,7 @@ impl Routine {
         let strikes: Vec<_> = strikes.iter().copied().filter(hostile).collect();
         let each = || strikes.iter().map(|&(place, times)| (&actions[place], f64::from(times)));
         let most = each().map(|(it, times)| worth(it, Damage::average) * times * reach(it) as f64).sum();
-        let always = |it: &Action| it.uses.is_none() && it.recharge.is_none() && it.timing != Timing::Legendary;
+        let always = |it: &Action| it.most_uses().is_none() && it.timing != Timing::Legendary;
         let steady = each().all(|(it, _)| always(it) && reach(it) == 1 && !is_harmless(it));
         (!strikes.is_empty()).then_some(Self { strikes, most, steady })
     }

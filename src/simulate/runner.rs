@@ -6,10 +6,11 @@ use super::Simulation;
 use super::dice::Key;
 use super::fight::{Field, Fought, SimulatedFight, muster};
 use super::memo::{Arrivals, Memo};
+use super::record::Mishap;
 use super::repertoire::Repertoire;
 use super::script::{Fault, Step};
 use super::scripted::with_given;
-use super::stage::{Mishap, Stage};
+use super::stage::Stage;
 use super::twin::Rules;
 use crate::command::{Opening, Verb};
 use crate::dice::{CreatureId, Given, Played, Stop};
@@ -94,9 +95,7 @@ impl<'a> Runner<'a> {
             }
             first += 1;
         }
-        runner.stage.glance();
-        runner.stage.table.foresee_falls();
-        runner.start = (runner.stage.table.clone(), runner.stage.mishaps.clone(), first);
+        runner.start = (runner.stage.table.clone(), runner.stage.record.mishaps.clone(), first);
         Ok(runner)
     }
 
@@ -104,7 +103,7 @@ impl<'a> Runner<'a> {
     pub fn run(&mut self, run: u64, mut watch: impl FnMut(&Step, &Table)) {
         let (table, mishaps, first) = &self.start;
         self.stage.table.restore(table);
-        self.stage.mishaps.clone_from(mishaps);
+        self.stage.record.mishaps.clone_from(mishaps);
         self.fights.clear();
         self.skipped.clear();
         let (mut place, simulation) = (*first, self.simulation);
@@ -132,12 +131,12 @@ impl<'a> Runner<'a> {
 
     /// Plays lines that bring newcomers, and keeps what came of them if it would be the same next time.
     fn welcome(&mut self, steps: std::ops::Range<usize>, key: impl Fn(usize) -> Key) {
-        let (before, first, mishaps) = (self.stage.table.clone(), steps.start, self.stage.mishaps.len());
+        let (before, first, mishaps) = (self.stage.table.clone(), steps.start, self.stage.record.mishaps.len());
         let certain = steps.fold(true, |certain, place| self.line(place, key(place)) & certain);
         if let Kept::Arrivals(_, memo) = &mut self.kept[first]
             && certain
             && !memo.is_full()
-            && self.stage.mishaps.len() == mishaps
+            && self.stage.record.mishaps.len() == mishaps
             && let Some(arrivals) = Arrivals::between(&before, &self.stage.table)
         {
             memo.keep(&before, arrivals);
@@ -154,7 +153,6 @@ impl<'a> Runner<'a> {
 
     fn try_line(&mut self, place: usize, key: Key) -> (Applied, Result<Vec<(usize, Line)>, Refusal>) {
         let (step, mut random) = (&self.simulation.script.steps[place], key.random());
-        self.stage.table.look_away();
         self.spare.restore(&self.stage.table);
         let Stage { table, events, .. } = &mut self.stage;
         let (said, leftover) = match () {
@@ -188,7 +186,7 @@ impl<'a> Runner<'a> {
     fn skip(&mut self, place: usize, refusal: Refusal) {
         let step = &self.simulation.script.steps[place];
         let text = || format!("Line {} ({}) is skipped.", step.number, plain(step.command.line()));
-        self.stage.say(|| Line::new(LineKind::Note, text()).because(&refusal.message).toned(Tone::Note));
+        self.stage.record.say(|| Line::new(LineKind::Note, text()).because(&refusal.message).toned(Tone::Note));
         self.skipped.push((place, refusal));
     }
 
@@ -205,8 +203,7 @@ impl<'a> Runner<'a> {
             stage.pack = stage.table.pack.clone();
         }
         muster(&stage.table, repertoires)?;
-        stage.dice.restart(key);
-        stage.glance();
+        stage.restart_dice(key);
         let begin = |(opening, dice): &(Opening, Vec<Given>), stage: &mut Stage| match !dice.is_empty() {
             true => with_given(dice.clone(), &mut stage.table, &mut stage.events, &mut key.random(), |play| {
                 opening.begin(play)
@@ -224,6 +221,6 @@ impl<'a> Runner<'a> {
             begin(&opening, stage)?;
         }
         let (tactics, lingering) = (&self.simulation.tactics, &self.lingering);
-        SimulatedFight { stage, field: &mut self.field, repertoires, tactics, lingering }.fight()
+        SimulatedFight::new(stage, &mut self.field, repertoires, tactics, lingering).fight()
     }
 }

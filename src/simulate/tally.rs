@@ -6,9 +6,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::fight::Ending;
+use super::record::Mishap;
 use super::rehearsal::Cast;
 use super::runner::Runner;
-use super::stage::Mishap;
 use crate::rules::Trigger;
 use crate::word::Id;
 
@@ -113,7 +113,7 @@ impl Tally {
             self.rounds.resize(self.rounds.len().max(rounds + 1), 0);
             self.rounds[rounds] += 1;
         }
-        for (who, mishap) in &runner.stage.mishaps {
+        for (who, mishap) in &runner.stage.record.mishaps {
             let Mishap::Injury { id, trigger, cause } = mishap else { continue };
             if cast.party.binary_search_by_key(who, |(who, _)| *who).is_err() {
                 self.to_monsters += 1;
@@ -168,7 +168,7 @@ fn add_each<T: Copy + std::ops::AddAssign>(sums: &mut [T], more: &[T]) {
 
 fn measure(cast: &Cast, runner: &Runner, measures: &mut [u64]) {
     measures.fill(0);
-    for (who, mishap) in &runner.stage.mishaps {
+    for (who, mishap) in &runner.stage.record.mishaps {
         let Ok(place) = cast.party.binary_search_by_key(who, |(who, _)| *who) else { continue };
         let met: &[Measure] = match mishap {
             Mishap::Injury { .. } => &[Measure::Injured],

@@ -1,4 +1,4 @@
-//! The shortcuts that counted runs take change no result.
+//! A replay tells the very run that was counted.
 
 use super::*;
 use crate::pack::{RuleFile, SHIPPED};
@@ -28,8 +28,8 @@ fn a_counted_run_ends_as_its_replay_does_against_every_monster_and_under_every_p
             counted.run(run, |_, _| {});
             replayed.run(run, |_, _| {});
             assert_eq!(counted.stage.table, replayed.stage.table, "{monster}, run {run}");
-            assert_eq!(counted.stage.mishaps.len(), replayed.stage.mishaps.len(), "{monster}, run {run}");
-            mishaps += counted.stage.mishaps.len();
+            assert_eq!(counted.stage.record.mishaps.len(), replayed.stage.record.mishaps.len(), "{monster}, run {run}");
+            mishaps += counted.stage.record.mishaps.len();
         }
         fought += 1;
     }

@@ -4,42 +4,43 @@ use super::dice::{TacticRoll, mix};
 use super::fight::{Field, Hold, MONSTERS, PARTY, SimulatedFight};
 use super::repertoire::{Choice, Routine, can_use, is_harmless, reach};
 use super::tactics::{Healing, Tactics, Targeting};
-use crate::creature::{Action, Creature, Status, Timing, Until};
-use crate::dice::{CreatureId, Label, Played};
+use crate::creature::{Action, Condition, Status, Timing, Until};
+use crate::dice::{CreatureId, Played};
 use crate::pack::BASE;
 use crate::rules::{Aim, EventKind, Mover, Stats, Target};
 
 /// It uses Legendary Resistance while it has any.
-fn target(it: &Creature) -> Target {
-    Target { passes: it.resistance_spent < it.sheet.legendary_resistance, ..Target::new(it.id) }
+fn target(it: Stats) -> Target {
+    Target { passes: it.legendary_resistance_left() > 0, ..Target::new(it.creature.id) }
 }
 
 impl SimulatedFight<'_> {
-    #[inline]
     pub fn stats(&self, place: usize) -> Stats<'_> {
-        self.stage.table.stats_of(&self.stage.table.creatures[place])
+        self.play.table.stats_at(place)
     }
 
-    #[inline]
     pub fn can_act(&self, place: usize) -> bool {
-        let stats = self.stats(place);
-        !stats.is_incapacitated() && stats.creature.conditions.iter().all(|it| it.id != BASE.surprised)
+        self.stats(place).can_act()
     }
 
-    #[inline(always)]
     pub fn take_turn(&mut self, who: CreatureId) -> Played {
-        let Some(place) = self.stage.table.place(who) else { return Ok(()) };
-        let creature = &self.stage.table.creatures[place];
-        let (up, spent) = (creature.status == Status::Up, !creature.uses_spent.is_empty());
-        if up && (spent || !creature.injuries.is_empty() || !creature.conditions.is_empty()) {
-            if !self.get_ready(who, place)? {
-                return Ok(());
-            }
-        } else {
-            self.stage.dice.pass(who, TacticRoll::Move);
-            if !up {
-                return Ok(());
-            }
+        let Some(place) = self.play.table.place(who) else { return Ok(()) };
+        // Drawn in every turn, so that the next draw falls alike under other rules.
+        let moves = self.dice.roll(who, TacticRoll::Move).below(100) < self.tactics.moves.into();
+        let creature = &self.play.table.creatures[place];
+        if creature.status != Status::Up {
+            return Ok(());
+        }
+        // With no map, a move only matters to those whom something ails.
+        let ailing = !creature.injuries.is_empty() || !creature.conditions.is_empty();
+        if creature.awaiting_recharge().next().is_some() {
+            self.play.recharge(who)?;
+        }
+        if ailing && self.can_act(place) {
+            self.get_about(place, moves)?;
+        }
+        if !self.can_act(place) {
+            return Ok(());
         }
         let repertoire = &self.repertoires[place];
         let healed_with = if repertoire.healing.is_empty() { None } else { self.heal(place, self.tactics.healing)? };
@@ -53,29 +54,19 @@ impl SimulatedFight<'_> {
         Ok(())
     }
 
-    /// Recharges and moves, and says whether it can still act.
-    #[inline(never)]
-    fn get_ready(&mut self, who: CreatureId, place: usize) -> Played<bool> {
-        let moves = self.stage.dice.whim(who, TacticRoll::Move).below(100) < self.tactics.moves.into();
-        if self.stage.table[who].awaiting_recharge().next().is_some() {
-            self.stage.play().recharge(who)?;
-        }
-        if self.can_act(place) {
-            self.get_about(who, moves)?;
-        }
-        self.stage.take_stock(self.lingering);
-        Ok(self.can_act(place))
-    }
-
     /// Stands up and moves, as far as its speed allows.
-    fn get_about(&mut self, who: CreatureId, moves: bool) -> Played {
-        let prone = self.stage.table[who].conditions.iter().any(|condition| condition.id == BASE.prone);
-        let mut speed = if prone || moves { self.stage.table.stats(who).top_speed() } else { 0 };
-        if prone && speed > 0 {
-            self.stage.play().end_conditions(who, |condition| condition.id == BASE.prone);
-            speed /= 2;
+    fn get_about(&mut self, place: usize, moves: bool) -> Played {
+        let (stats, prone) = (self.stats(place), |condition: &Condition| condition.id == BASE.prone);
+        let who = stats.creature.id;
+        if stats.creature.conditions.iter().any(prone) && stats.can_stand_up() {
+            self.play.end_conditions(who, prone);
         }
-        if moves && speed > 0 { self.stage.play().travel(who, speed.min(Tactics::FEET), Mover::Itself) } else { Ok(()) }
+        let feet = if moves { self.stats(place).top_speed().min(Tactics::FEET) } else { 0 };
+        if feet > 0 {
+            self.play.travel(who, feet, Mover::Itself)?;
+        }
+        self.take_stock(self.lingering);
+        Ok(())
     }
 
     /// Heals those who need it most, if any do, and says what that took.
@@ -88,11 +79,10 @@ impl SimulatedFight<'_> {
             return Ok(None);
         }
         let Some((used, action)) = self.healing_action(place) else { return Ok(None) };
-        let (table, Field { chosen, fighters, .. }) = (&self.stage.table, &mut *self.field);
+        let (table, Field { chosen, fighters, .. }) = (&self.play.table, &mut *self.field);
         let needy = |&friend: &usize| {
             let it = &table.creatures[friend];
-            let bloodied = || it.is_alive() && table.stats_of(it).max_hp().is_some_and(|max| it.hp * 2 <= max);
-            fighters[friend].side == side && (it.is_down() || (bloodied_too && bloodied()))
+            fighters[friend].side == side && (it.is_down() || (bloodied_too && table.stats_at(friend).is_bloodied()))
         };
         chosen.clear();
         chosen.extend((0..table.creatures.len()).filter(needy));
@@ -116,22 +106,8 @@ impl SimulatedFight<'_> {
         actions.find(|&(used, action)| can_use(self.stats(place), used, action))
     }
 
-    #[inline(always)]
     fn attack(&mut self, place: usize, routines: &[Routine]) -> Played {
         let Some(foe) = self.pick_foe(place) else { return Ok(()) };
-        let repertoire = &self.repertoires[place];
-        match routines.first() {
-            Some(usual)
-                if repertoire.can_count_on(usual, &self.stage.table.creatures[place], &self.repertoires[foe]) =>
-            {
-                self.go_through::<true>(place, usual, foe)
-            }
-            _ => self.attack_with_thought(place, routines, foe),
-        }
-    }
-
-    #[inline(never)]
-    fn attack_with_thought(&mut self, place: usize, routines: &[Routine], foe: usize) -> Played {
         let (repertoire, fighter) = (&self.repertoires[place], self.field.fighters[place]);
         let choice = Choice {
             own: self.stats(place),
@@ -140,43 +116,40 @@ impl SimulatedFight<'_> {
             foes: self.field.exposed[1 - fighter.side].len(),
             opening: !fighter.has_acted,
         };
-        repertoire.best(routines, &choice).map_or(Ok(()), |routine| self.go_through::<false>(place, routine, foe))
+        repertoire.best(routines, &choice).map_or(Ok(()), |routine| self.go_through(place, routine, foe))
     }
 
-    /// `SURE` when each strike is known to be usable, and to be at one foe with no Legendary Resistance.
-    #[inline(always)]
-    fn go_through<const SURE: bool>(&mut self, place: usize, routine: &Routine, mut foe: usize) -> Played {
+    /// When the foe falls, the strikes that are left go to another.
+    fn go_through(&mut self, place: usize, routine: &Routine, mut foe: usize) -> Played {
         let repertoire = &self.repertoires[place];
         for &(used, times) in &routine.strikes {
             let action = &repertoire.sheet.actions[used];
             for _ in 0..times {
-                let stale = || self.field.fighters[place].has_acted && is_harmless(action);
-                if !SURE && (stale() || !can_use(self.stats(place), used, action)) {
+                let stale = self.field.fighters[place].has_acted && is_harmless(action);
+                if stale || !can_use(self.stats(place), used, action) {
                     break;
                 }
-                if !self.stage.reranked.is_empty() {
-                    self.survey();
-                    if !self.field.fighters[foe].exposed {
-                        let Some(next) = self.pick_foe(place) else { return Ok(()) };
-                        foe = next;
-                    }
+                self.survey();
+                if !self.field.fighters[foe].exposed {
+                    let Some(next) = self.pick_foe(place) else { return Ok(()) };
+                    foe = next;
                 }
-                if SURE {
-                    self.use_on(place, used, action, &[Target::new(self.stage.table.creatures[foe].id)])?;
-                } else {
-                    self.choose_around(place, foe, reach(action));
-                    self.use_on_chosen(place, used, action)?;
+                match reach(action) {
+                    1 => self.use_on(place, used, action, &[target(self.stats(foe))])?,
+                    count => {
+                        self.choose_around(place, foe, count);
+                        self.use_on_chosen(place, used, action)?;
+                    }
                 }
             }
         }
         Ok(())
     }
 
-    #[inline(always)]
     fn pick_foe(&mut self, place: usize) -> Option<usize> {
         self.survey();
         let Field { fighters, sides, exposed, picked, .. } = &mut *self.field;
-        let (side, creatures) = (fighters[place].side, &self.stage.table.creatures);
+        let (side, creatures) = (fighters[place].side, &self.play.table.creatures);
         let (foes, targeting) = match side {
             PARTY => (&exposed[MONSTERS], self.tactics.party_targeting),
             _ => (&exposed[PARTY], self.tactics.monster_targeting),
@@ -190,7 +163,7 @@ impl SimulatedFight<'_> {
             }
             // Drawn among them all, so the choice holds under other rules unless that foe has fallen.
             Targeting::Random => {
-                let (mut lots, all) = (self.stage.dice.whim(creatures[place].id, TacticRoll::Target), &sides[1 - side]);
+                let (mut lots, all) = (self.dice.roll(creatures[place].id, TacticRoll::Target), &sides[1 - side]);
                 std::iter::repeat_with(|| all[lots.below(all.len())]).find(|&foe| fighters[foe].exposed)
             }
         }
@@ -200,10 +173,7 @@ impl SimulatedFight<'_> {
     fn choose_around(&mut self, place: usize, foe: usize, count: usize) {
         let Field { chosen, exposed, fighters, .. } = &mut *self.field;
         chosen.clear();
-        if count == 1 {
-            return chosen.push(foe);
-        }
-        let draw = self.stage.dice.whim(self.stage.table.creatures[place].id, TacticRoll::Target).0;
+        let draw = self.dice.roll(self.play.table.creatures[place].id, TacticRoll::Target).0;
         chosen.extend(&exposed[1 - fighters[place].side]);
         chosen.sort_by_key(|&other| (other != foe, mix(draw ^ other as u64)));
         chosen.truncate(count);
@@ -212,61 +182,50 @@ impl SimulatedFight<'_> {
     fn use_on_chosen(&mut self, place: usize, used: usize, action: &Action) -> Played {
         let mut targets = std::mem::take(&mut self.field.targets);
         targets.clear();
-        targets.extend(self.field.chosen.iter().map(|&place| target(&self.stage.table.creatures[place])));
+        targets.extend(self.field.chosen.iter().map(|&place| target(self.stats(place))));
         let played = self.use_on(place, used, action, &targets);
         self.field.targets = targets;
         played
     }
 
-    #[inline(always)]
     fn use_on(&mut self, place: usize, used: usize, action: &Action, targets: &[Target]) -> Played {
-        let who = self.stage.table.creatures[place].id;
-        self.stage.play().act(who, used, action, targets, &Aim::default())?;
-        if !self.stage.events.is_empty() {
-            self.remember_holds(action);
-            self.stage.take_stock(&self.repertoires[place].causes[used]);
+        let who = self.play.table.creatures[place].id;
+        self.play.act(who, used, action, targets, &Aim::default())?;
+        if !action.conditions.is_empty() || action.save.is_some() {
+            self.remember_holds(place, action);
         }
+        self.take_stock(&self.repertoires[place].causes[used]);
         Ok(())
     }
 
-    fn remember_holds(&mut self, action: &Action) {
-        for event in &self.stage.events {
-            // One that ends with a named turn needs no help to end.
-            let EventKind::Gained { id, until: Until::Ended | Until::Clock(_), .. } = event.what else { continue };
-            let save = action.save.as_ref().filter(|save| save.conditions.contains(&id));
-            let held = self.field.holds.iter().any(|hold| (hold.who, hold.id) == (event.who, id));
-            if !held && id != BASE.prone && id != BASE.exhaustion && (save.is_some() || action.conditions.contains(&id))
-            {
-                self.field.holds.push(Hold { who: event.who, id, save: save.map(|save| (save.ability, save.dc)) });
+    fn remember_holds(&mut self, by: usize, action: &Action) {
+        for event in &*self.play.events {
+            let EventKind::Gained { id, until: Until::Ended, .. } = event.what else { continue };
+            let given = action.riders(true).any(|rider| rider.conditions.contains(&id));
+            let hold = Hold { by, who: event.who, id };
+            if given && id != BASE.prone && id != BASE.exhaustion && !self.field.holds.contains(&hold) {
+                self.field.holds.push(hold);
             }
         }
     }
 
-    /// At the end of its turn, a creature repeats the save against each condition that an action gave it.
-    #[inline]
-    pub fn shake_off(&mut self, who: CreatureId) -> Played {
-        for place in (0..self.field.holds.len()).rev() {
-            let hold = self.field.holds[place];
-            if hold.who != who || !self.stage.table.is_alive(who) {
-                continue;
+    /// Ends by hand, as a game master would, each hold whose giver has fallen, or all once the fight is over.
+    pub fn release_holds(&mut self, all: bool) {
+        let over = |it: &Self, hold: &Hold| all || it.play.table.creatures[hold.by].status != Status::Up;
+        while let Some(place) = self.field.holds.iter().position(|hold| over(self, hold)) {
+            let Hold { who, id, .. } = self.field.holds.remove(place);
+            if self.field.holds.iter().all(|other| (other.who, other.id) != (who, id)) {
+                self.play.end_conditions(who, |condition| condition.id == id && condition.until == Until::Ended);
             }
-            let mut play = self.stage.play();
-            let lasts = play.table[who].conditions.iter().any(|condition| condition.id == hold.id);
-            if let Some((ability, dc)) = hold.save.filter(|_| lasts)
-                && !play.roll(who, Label::Save, &Target::new(who).test(ability), Some(dc))?.meets(dc)
-            {
-                continue;
-            }
-            play.end_conditions(who, |condition| condition.id == hold.id);
-            self.field.holds.remove(place);
         }
-        Ok(())
     }
 
     /// Each creature that has them takes one after another's turn.
     pub fn legendary_actions(&mut self, after: CreatureId) -> Played {
         for (place, repertoire) in self.repertoires.iter().enumerate().take(self.field.fighters.len()) {
-            if !repertoire.legendary.is_empty() && self.stage.table.creatures[place].id != after && self.can_act(place)
+            if !repertoire.legendary.is_empty()
+                && self.play.table.creatures[place].id != after
+                && self.stats(place).legendary_actions_left() > 0
             {
                 self.attack(place, &repertoire.legendary)?;
             }

@@ -135,6 +135,11 @@ files!(triggers, choosing, effects, dying, recovery, options, edges, tracker, at
 files!(corrections, ranges);
 
 #[test]
+fn base_rules() {
+    check("base-rules.txt", &[]);
+}
+
+#[test]
 fn a_wrong_claim_is_caught() {
     for claim in ["? Ada hp=8", "? Ada has=prone", "! show Ada", "~ dragon", "~~ Ada", "hit Bo 1"] {
         assert!(play(&["add Ada level=1 hp=9", claim], &[]).is_some(), "{claim}");

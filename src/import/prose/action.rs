@@ -95,6 +95,11 @@ fn save(text: &str) -> Option<(usize, ActionSave)> {
     save.lowers_max = lowers_max(after);
     (save.damage, save.conditions) = (failure.damage, failure.conditions);
     (save.seconds, save.lapse) = (failure.seconds, failure.lapse);
+    let repeats = pattern!(
+        r"\brepeats? (?:the|this|its|that) sav\w+(?: throw)? (?:at the end of|on) each of (?:its|their) turns",
+        r"|at the end of each of (?:its|their) turns, [\w ]{0,30}repeats? (?:the|this|its|that) sav"
+    );
+    save.repeats = !save.conditions.is_empty() && save.lapse.is_none() && repeats.is_match(after);
     Some((found.get_match().start(), save))
 }
 

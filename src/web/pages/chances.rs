@@ -1,4 +1,4 @@
-//! The chances that stand beside buttons. Each is absent when it is too much work for a glance.
+//! The chances that stand beside buttons. Each is absent when it is too much work to do unasked.
 
 use std::fmt;
 
@@ -13,7 +13,7 @@ use crate::rules::{Offer, Table, TestKind, Treatment};
 /// `55% to hit · 4.4% to injure`, for one of the user's routines.
 pub fn attack(table: &Table, user: &Creature, routine: &[(usize, u8)], target: &Creature) -> Option<String> {
     let strikes = Strikes::routine(table.stats_of(user), routine, target);
-    let to_hit = |action: &Action| Some(strikes.rolls(table, target, action, &Effort::glance()).ok()?.hit);
+    let to_hit = |action: &Action| Some(strikes.rolls(table, target, action, &Effort::unasked()).ok()?.hit);
     let hit = if let [(place, 1)] = routine { to_hit(&user.sheet.actions[*place]) } else { None };
     let injury = odds::of_routine(table, user, routine, target)?.injury;
     Some(format!(

@@ -96,7 +96,7 @@ fn feats(table: &Table, question: &Question, now: &Odds) -> Markup {
             _ => None,
         });
         let needs = needs.filter(|_| threshold == table.stats_of(creature).threshold());
-        let chance = question.answer(table, &changed, &Effort::glance()).ok().map(|odds| figure(&odds));
+        let chance = question.answer(table, &changed, &Effort::unasked()).ok().map(|odds| figure(&odds));
         html! { tr {
             th scope="row" { (if has { "Without " } else { "With " }) (def.name) @if let Some(needs) = needs { " " small { (needs) } } }
             td.number { (threshold) }

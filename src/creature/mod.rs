@@ -1,123 +1,27 @@
 //! A creature at the table: its sheet, and all that has happened to it.
 
+mod condition;
+mod duration;
+mod gear;
+mod injury;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use condition::{Condition, RepeatedSave};
+pub use duration::{Timer, Until};
+pub use gear::{Held, Stowed};
+pub use injury::Injury;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::dice::CreatureId;
-use crate::pack::{Effect, Topic};
 pub use crate::sheet::*;
 use crate::word::{Id, is_default, words};
 
 words! {
     #[derive(Default)]
     pub enum Status { #[default] Up, Dying, Stable, Dead }
-}
-
-/// Counts a creature's own turns that start after it was set, and ends with the last of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Timer {
-    pub turns: u32,
-    /// Whether the present turn counts.
-    pub running: bool,
-}
-
-impl Timer {
-    pub fn new(turns: u32) -> Self {
-        Self { turns, running: false }
-    }
-
-    /// Ends a turn, and says whether it was the last.
-    pub fn end_turn(&mut self) -> bool {
-        if std::mem::take(&mut self.running) {
-            self.turns = self.turns.saturating_sub(1);
-        }
-        self.turns == 0
-    }
-}
-
-/// One injury, or one stack of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Injury {
-    /// Tells this entry from the creature's others, past and present.
-    pub number: u32,
-    pub id: Id,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub limb: Option<Limb>,
-    /// The healing that it needed at first.
-    pub damage: i32,
-    /// Absent when it belongs to the armor.
-    pub healing_left: Option<i32>,
-    /// The clock time at which its quick fix wears off.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub fixed_until: Option<u64>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub timer: Option<Timer>,
-}
-
-impl Injury {
-    pub fn is_fixed(&self) -> bool {
-        self.fixed_until.is_some()
-    }
-
-    pub fn on_armor(&self) -> bool {
-        self.healing_left.is_none()
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Until {
-    #[default]
-    Ended,
-    /// The start of this creature's next turn.
-    TurnStart(CreatureId),
-    TurnEnd(CreatureId, Timer),
-    Clock(u64),
-}
-
-impl Until {
-    /// The creature whose turn it waits for.
-    pub fn anchor(self) -> Option<CreatureId> {
-        if let Self::TurnStart(who) | Self::TurnEnd(who, _) = self { Some(who) } else { None }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Condition {
-    /// A condition of the pack, or free text.
-    pub id: Id,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub until: Until,
-    /// For one with levels, such as exhaustion.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub level: u8,
-    /// Modifiers typed with it.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub effects: Vec<Effect>,
-}
-
-impl Condition {
-    pub fn new(id: Id, until: Until) -> Self {
-        Self { id, until, level: 0, effects: Vec::new() }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Held {
-    pub hand: Side,
-    pub item: String,
-}
-
-/// Armor that has been taken off, with the injuries that belong to it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Stowed {
-    pub armor: Armor,
-    /// What it added to AC.
-    pub ac: i32,
-    pub injuries: Vec<Injury>,
 }
 
 /// What a creature has done in its present turn, and what that costs it in the next.
@@ -131,47 +35,28 @@ pub struct Turn {
     pub halted: bool,
     pub halted_next: bool,
     pub legendary_spent: u8,
+    /// It has made a death save since its turn last began.
+    #[serde(skip_serializing_if = "is_default")]
+    pub death_saved: bool,
 }
 
-/// What is known of a creature's figures without deriving them; see `rules::glance`. By default, nothing.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Glance {
-    /// A bit for each topic that no effect on it bears on.
-    pub idle: u16,
-    pub kept: Option<Kept>,
-    pub calm: Calm,
-    /// The first two as they would be if it lay at 0 hit points, with nothing else the matter.
-    pub fallen: Option<(u16, Kept)>,
+/// What changes from blow to blow and from turn to turn. No cached stat depends on any of it.
+pub struct Counters<'a> {
+    pub hp: &'a mut i32,
+    pub temp_hp: &'a mut i32,
+    pub successes: &'a mut u8,
+    pub failures: &'a mut u8,
+    pub turn: &'a mut Turn,
+    pub uses_spent: &'a mut Vec<u8>,
 }
 
-/// What it is known that nothing waits for.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Calm {
-    pub turns: bool,
-    pub clock: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Kept {
-    pub ac: i32,
-    pub threshold: i32,
-    pub max_hp: Option<i32>,
-    /// Whether it can use the left, and the right.
-    pub arms: [bool; 2],
-    pub defenceless: bool,
-}
-
-impl Glance {
-    #[inline(always)]
-    pub fn is_idle(&self, topic: Topic) -> bool {
-        self.idle & topic.bit() != 0
-    }
-}
-
-/// It is no part of the creature's state.
-impl PartialEq for Glance {
-    fn eq(&self, _: &Self) -> bool {
-        true
+impl Counters<'_> {
+    /// Takes damage off temporary hit points and then real ones, and returns what the temporary ones absorbed.
+    pub fn lose(self, damage: i32) -> i32 {
+        let absorbed = damage.min(*self.temp_hp);
+        *self.temp_hp -= absorbed;
+        *self.hp = (*self.hp - (damage - absorbed)).max(0);
+        absorbed
     }
 }
 
@@ -238,8 +123,6 @@ pub struct Creature {
     /// When its last long rest ended.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rested_at: Option<u64>,
-    #[serde(skip)]
-    pub glance: Glance,
 }
 
 impl Creature {
@@ -272,7 +155,6 @@ impl Creature {
             uses_spent: Vec::new(),
             resistance_spent: 0,
             rested_at: None,
-            glance: Glance::default(),
         }
     }
 
@@ -289,7 +171,7 @@ impl Creature {
         }
         copy!(name sheet; injuries conditions holding hit_dice_spent uses_spent;
             id ally hidden group hp temp_hp drained status successes failures stable_since wakes_at injuries_taken
-            marked height stowed turn healer_spent resistance_spent rested_at glance);
+            marked height stowed turn healer_spent resistance_spent rested_at);
     }
 
     /// A character or an ally: it rests with the party and makes death saves.
@@ -310,12 +192,9 @@ impl Creature {
         self.sheet.max_hp.is_some()
     }
 
-    /// Takes damage off temporary hit points and then real ones, and returns what the temporary ones absorbed.
-    pub fn lose(&mut self, damage: i32) -> i32 {
-        let absorbed = damage.min(self.temp_hp);
-        self.temp_hp -= absorbed;
-        self.hp = (self.hp - (damage - absorbed)).max(0);
-        absorbed
+    pub fn counters(&mut self) -> Counters<'_> {
+        let Self { hp, temp_hp, successes, failures, turn, uses_spent, .. } = self;
+        Counters { hp, temp_hp, successes, failures, turn, uses_spent }
     }
 
     /// Copies the sheet first if other creatures share it.
@@ -329,8 +208,7 @@ impl Creature {
 
     /// Uses left of the action at this place in the sheet, if they are limited.
     pub fn uses_left(&self, action: usize) -> Option<u8> {
-        let limited = self.sheet.actions.get(action)?;
-        let uses = limited.uses.or(limited.recharge.map(|_| 1))?;
+        let uses = self.sheet.actions.get(action)?.most_uses()?;
         Some(uses.saturating_sub(self.uses_spent.get(action).copied().unwrap_or(0)))
     }
 
