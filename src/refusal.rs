@@ -1,6 +1,7 @@
 //! Why a command was not carried out.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A command that changed nothing, with the cause and the cure.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,6 +28,36 @@ pub enum RefusalKind {
     Damaged,
     /// What was put in the form's field of this name does not do.
     Field(String),
+    /// The message has only the cause, since the cure differs between a typed line and a form.
+    Rule(Obstacle),
+    /// A simulated party is all down before a fight: a result, and no slip in the script.
+    NobodyStanding,
+}
+
+/// What stood in a rule's way. A name is that of the creature concerned.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    NoFight,
+    FightIsOn,
+    TooLongForAFight,
+    NobodyToFight,
+    TableFull,
+    NameTaken,
+    Dead,
+    NotDead,
+    AtZeroHitPoints,
+    NoSpeed,
+    NoSuchLimb,
+    NoArmorPutAside(Arc<str>),
+    HitDiceUnknown(Arc<str>),
+    HelperIncapacitated,
+    NoHealer,
+    NoQuickFix { on_armor: bool },
+    NoSmithsTools(Arc<str>),
+    NoSurgery(Arc<str>),
+    OwnSurgeon,
+    NoSurgeonsTools(Arc<str>),
+    MedicineNotEnough,
 }
 
 impl Refusal {
@@ -54,8 +85,12 @@ impl Refusal {
     }
 }
 
-/// Returns early with a [`Refusal`] made from a format string.
+/// Returns early with a [`Refusal`] made from a format string, which an [`Obstacle`] and `=>` may precede.
 macro_rules! refuse {
+    ($obstacle:expr => $($message:tt)*) => {{
+        let kind = $crate::refusal::RefusalKind::Rule($obstacle);
+        return Err($crate::refusal::Refusal::new(format!($($message)*)).of_kind(kind).into());
+    }};
     ($($message:tt)*) => {
         return Err($crate::refusal::Refusal::new(format!($($message)*)).into())
     };

@@ -95,7 +95,9 @@ pub fn preview(table: &Table, line: &str, bestiary: &Bestiary) -> Result<Trial, 
     Ok(match syntax::parse(line, table, bestiary)? {
         Request::Nothing => Trial::Nothing,
         Request::Look(wanted) => Trial::Shown(Box::new(look(&wanted, table, bestiary)?)),
-        Request::Play(order) => Trial::Played(try_out(table, &order, bestiary, DiceMode::Ask)?),
+        Request::Play(order) => {
+            Trial::Played(try_out(table, &order, bestiary, DiceMode::Ask).map_err(syntax::advised)?)
+        }
         _ => Trial::AboutTheLog,
     })
 }

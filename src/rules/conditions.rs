@@ -5,7 +5,7 @@ use crate::creature::{Condition, Until};
 use crate::dice::{CreatureId, Label, Played};
 use crate::limits;
 use crate::pack::{BASE, Edition, Effect, Topic};
-use crate::refusal::refuse;
+use crate::refusal::{Obstacle, refuse};
 use crate::word::Id;
 
 impl Play<'_> {
@@ -23,7 +23,7 @@ impl Play<'_> {
     pub fn end_condition(&mut self, who: CreatureId, id: Id) -> Played {
         let (creature, name) = (&self.table[who], self.pack.condition_name(id));
         if id == BASE.unconscious && creature.is_down() {
-            refuse!("{} is at 0 hit points. Use heal to wake them.", creature.name);
+            refuse!(Obstacle::AtZeroHitPoints => "{} is at 0 hit points.", creature.name);
         }
         if id == BASE.prone && creature.is_alive() && self.stats(who).has(id) && !self.stats(who).can_stand_up() {
             self.note(who, Note::CannotStand);

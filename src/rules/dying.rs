@@ -4,7 +4,7 @@ use super::{Ending, EventKind, Note, Play, Roll, Stats, Test, TestKind};
 use crate::creature::{Skill, Status};
 use crate::dice::{CreatureId, Label, Played};
 use crate::pack::{BASE, Edition, Effect, Topic};
-use crate::refusal::refuse;
+use crate::refusal::{Obstacle, refuse};
 use crate::word::Id;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +54,7 @@ impl Play<'_> {
     pub(super) fn must_live(&self, who: CreatureId) -> Played {
         let creature = &self.table[who];
         if !creature.is_alive() {
-            refuse!("{} is dead. Use revive, or undo if that was a mistake.", creature.name);
+            refuse!(Obstacle::Dead => "{} is dead.", creature.name);
         }
         Ok(())
     }
@@ -165,7 +165,7 @@ impl Play<'_> {
     pub fn revive(&mut self, who: CreatureId, hp: i32) -> Played {
         let creature = &self.table[who];
         if creature.is_alive() {
-            refuse!("{} is not dead. Use heal.", creature.name);
+            refuse!(Obstacle::NotDead => "{} is not dead.", creature.name);
         }
         if self.table.options.edition == Edition::Y2024 {
             self.lose(who, BASE.exhaustion, Ending::ByHand);

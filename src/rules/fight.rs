@@ -6,7 +6,7 @@ use super::{Ending, Event, EventKind, Fight, Note, Play, ROUND, Seat, Test, Test
 use crate::creature::{Condition, Timer, Turn, Until};
 use crate::dice::{CreatureId, Label, Played};
 use crate::pack::{BASE, Edition};
-use crate::refusal::{Refusal, refuse};
+use crate::refusal::{Obstacle, Refusal, refuse};
 
 /// Where a creature goes in the order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -35,14 +35,14 @@ impl Fight {
 impl Play<'_> {
     fn fight(&mut self) -> Played<&mut Fight> {
         let Some(fight) = &mut self.table.scene_mut().fight else {
-            refuse!("There is no fight. Start one with: fight");
+            refuse!(Obstacle::NoFight => "There is no fight.");
         };
         Ok(fight)
     }
 
     pub(super) fn must_be_at_peace(&self, what: &str) -> Played {
         if self.table.scene.fight.is_some() {
-            refuse!("{what} takes too long for a fight. Finish it first with: end");
+            refuse!(Obstacle::TooLongForAFight => "{what} takes too long for a fight.");
         }
         Ok(())
     }
@@ -50,10 +50,10 @@ impl Play<'_> {
     /// Starts the first turn. The living who have no total here roll for one.
     pub fn start_fight(&mut self, totals: &[(CreatureId, i32)], surprised: &[CreatureId]) -> Played {
         if self.table.scene.fight.is_some() {
-            refuse!("A fight is already on. Use next, or finish it with: end");
+            refuse!(Obstacle::FightIsOn => "A fight is already on.");
         }
         if self.table.living().next().is_none() {
-            refuse!("There is nobody to fight. Use add first.");
+            refuse!(Obstacle::NobodyToFight => "There is nobody to fight.");
         }
         self.tell(Event::TABLE, EventKind::FightBegan);
         for &who in surprised {

@@ -3,7 +3,7 @@
 use super::{Ending, EventKind, Play};
 use crate::creature::{Armor, Hands, Held, Injury, Side, Stowed};
 use crate::dice::{CreatureId, Played};
-use crate::refusal::refuse;
+use crate::refusal::{Obstacle, refuse};
 
 impl Play<'_> {
     /// Puts an item in these hands, or empties them.
@@ -46,7 +46,7 @@ impl Play<'_> {
     pub fn put_on_armor(&mut self, who: CreatureId) -> Played {
         let creature = &mut self.table[who];
         let Some(stowed) = creature.stowed.take() else {
-            refuse!("{0} has no armor put aside. For a new suit: armor \"{0}\" new heavy ac=18", creature.name);
+            refuse!(Obstacle::NoArmorPutAside(creature.name.clone()) => "{} has no armor put aside.", creature.name);
         };
         creature.injuries.extend(stowed.injuries);
         creature.injuries.sort_by_key(|injury| injury.number);

@@ -5,7 +5,7 @@ use crate::creature::{Ability, Status};
 use crate::dice::{Amount, Ask, CreatureId, Label, Played};
 use crate::limits;
 use crate::pack::{Edition, Effect, Topic};
-use crate::refusal::refuse;
+use crate::refusal::{Obstacle, refuse};
 use crate::word::counted;
 
 impl Play<'_> {
@@ -73,7 +73,7 @@ impl Play<'_> {
         let (name, left) = (creature.name.clone(), creature.hit_dice_left());
         let in_all: u32 = left.iter().map(|dice| dice.count).sum();
         if left.is_empty() {
-            refuse!("{name}'s Hit Dice are not known. Give them like this: set \"{name}\" hit-dice=5d10");
+            refuse!(Obstacle::HitDiceUnknown(name.clone()) => "{name}'s Hit Dice are not known.");
         } else if count > in_all {
             refuse!("{name} has {} left, not {count}.", counted(in_all, "Hit Die"));
         } else if in_2024 && creature.is_down() {

@@ -5,7 +5,7 @@ use crate::creature::{Armor, Condition, Injury, Limb, LimbKind, Side, Size, Skil
 use crate::dice::{CreatureId, Label, Played};
 use crate::limits;
 use crate::pack::{BASE, Effect, Escalation, InjuryDef};
-use crate::refusal::refuse;
+use crate::refusal::{Obstacle, refuse};
 use crate::word::{Id, listed};
 
 impl Play<'_> {
@@ -15,11 +15,14 @@ impl Play<'_> {
         let (creature, name) = (&self.table[who], self.pack.injury_name(id));
         let kinds = self.pack.injuries.get(&id).map_or(&[][..], |def| &def.limbs);
         match limb {
-            Some(_) if kinds.is_empty() => refuse!("{name} is not on a limb. Leave limb= out."),
+            Some(_) if kinds.is_empty() => refuse!(Obstacle::NoSuchLimb => "{name} is not on a limb."),
             Some(limb) if !creature.sheet.body.limbs(kinds).any(|known| known == limb) => {
                 let limbs = listed(creature.sheet.body.limbs(kinds).take(12), "or");
-                let cure = if limbs.is_empty() { "Leave limb= out".into() } else { format!("Choose {limbs}") };
-                refuse!("{} cannot have {name} on a {}. {cure}.", creature.name, limb.spoken());
+                let cause = format!("{} cannot have {name} on a {}.", creature.name, limb.spoken());
+                if limbs.is_empty() {
+                    refuse!(Obstacle::NoSuchLimb => "{cause}");
+                }
+                refuse!("{cause} Choose {limbs}.");
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use crate::creature::Turn;
 use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played};
 use crate::limits;
 use crate::pack::{BASE, MovementDamage};
-use crate::refusal::refuse;
+use crate::refusal::{Obstacle, refuse};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -27,7 +27,7 @@ impl Play<'_> {
         self.must_live(who)?;
         let speed = self.stats(who).top_speed();
         if speed == 0 && mover == Mover::Itself {
-            refuse!("{}'s speed is 0. Add \"anyway\" to move regardless.", self.table[who].name);
+            refuse!(Obstacle::NoSpeed => "{}'s speed is 0.", self.table[who].name);
         }
         self.tell(who, EventKind::Moved { feet });
         match self.table.current() {

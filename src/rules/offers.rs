@@ -5,7 +5,7 @@ use super::{Plan, Play, Rest, Stats, Table, Test, TestKind, Tool};
 use crate::creature::{Creature, Hands, Injury, Skill};
 use crate::dice::{Amount, CreatureId, Random};
 use crate::pack::{BASE, Effect, InjuryDef, Pack, Topic};
-use crate::refusal::{Refusal, refuse};
+use crate::refusal::{Obstacle, Refusal, refuse};
 
 /// A way to treat an injury by hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,20 +83,19 @@ impl Stats<'_> {
         let name = &self.creature.name;
         match treatment {
             Treatment::Surgery { .. } if self.creature.id == patient => {
-                refuse!("Nobody operates on themselves. Name the surgeon with by=.")
+                refuse!(Obstacle::OwnSurgeon => "Nobody operates on themselves.")
             }
             // It is only planned now, and the surgeon may have come round by then.
             Treatment::Surgery { .. } => Ok(()),
-            _ if self.is_incapacitated() => refuse!("{name} is incapacitated. Name someone else with by=."),
+            _ if self.is_incapacitated() => refuse!(Obstacle::HelperIncapacitated => "{name} is incapacitated."),
             Treatment::QuickFix { as_action: true } if !self.is_healer() => {
-                refuse!("{name} does not have the Healer feat. Leave \"healer\" out, or name a Healer with by=.")
+                refuse!(Obstacle::NoHealer => "{name} does not have the Healer feat.")
             }
             Treatment::QuickFix { as_action: true } if self.creature.healer_spent => {
                 refuse!("{name} has used Healer already. It comes back after a short or long rest.")
             }
             Treatment::Repair { mending: false } if self.sheet().smith.is_none() => {
-                refuse!(
-                    "{name} has no smith's tools. Name a smith with by=, add \"mending\", or: set \"{name}\" smith=2"
+                refuse!(Obstacle::NoSmithsTools(name.clone()) => "{name} has no smith's tools."
                 )
             }
             Treatment::QuickFix { .. } | Treatment::Repair { .. } => Ok(()),

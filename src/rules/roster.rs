@@ -7,7 +7,7 @@ use super::{Play, Table};
 use crate::creature::{Creature, Sheet, clean_name};
 use crate::dice::{CreatureId, Played};
 use crate::limits;
-use crate::refusal::{Refusal, refuse};
+use crate::refusal::{Obstacle, Refusal, refuse};
 use crate::word::fold;
 
 impl Table {
@@ -20,7 +20,7 @@ impl Table {
     pub fn free_name(&self, name: &str) -> Result<String, Refusal> {
         let name = clean_name(name)?;
         if let Some(other) = self.named(&name) {
-            refuse!("There is already a creature called {}. Choose another name, or change it with set.", other.name);
+            refuse!(Obstacle::NameTaken => "There is already a creature called {}.", other.name);
         }
         Ok(name)
     }
@@ -51,7 +51,7 @@ impl Table {
     fn admit(&mut self, name: &str, sheet: Arc<Sheet>) -> Result<CreatureId, Refusal> {
         let next = self.scene.added.checked_add(1).filter(|_| self.creatures.len() < limits::CREATURES);
         let Some(next) = next else {
-            refuse!("A campaign holds at most {} creatures at once. Use remove or clear first.", limits::CREATURES);
+            refuse!(Obstacle::TableFull => "A campaign holds at most {} creatures at once.", limits::CREATURES);
         };
         self.scene.added = next;
         self.creatures.push(Creature::new(CreatureId(next), name, sheet));

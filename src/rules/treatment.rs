@@ -4,7 +4,7 @@ use super::{Ending, EventKind, Note, Plan, Play, Stats, TestKind, Treatment};
 use crate::creature::{Hands, Injury, Limb, Skill};
 use crate::dice::{CreatureId, Label, Played};
 use crate::pack::{FixRemoves, FixResult};
-use crate::refusal::{Refusal, refuse};
+use crate::refusal::{Obstacle, Refusal, refuse};
 use crate::word::{Id, listed};
 
 /// Which of a creature's entries a command means.
@@ -59,8 +59,7 @@ impl Play<'_> {
         let entries = self.stats(patient).matching(wanted)?;
         let entry = *entries.iter().find(|injury| !injury.is_fixed()).unwrap_or(&entries[0]);
         let Some(fix) = self.pack.injuries.get(&entry.id).and_then(|def| def.quick_fix) else {
-            let cure = if entry.on_armor() { "Use repair" } else { "Magical healing treats it, or use cure" };
-            refuse!("{} has no quick fix. {cure}.", self.pack.injury_name(entry.id));
+            refuse!(Obstacle::NoQuickFix { on_armor: entry.on_armor() } => "{} has no quick fix.", self.pack.injury_name(entry.id));
         };
         let treatment = Treatment::QuickFix { as_action };
         self.must_be_able(helper, patient, treatment, hands)?;
@@ -153,17 +152,16 @@ impl Play<'_> {
         self.must_live(surgeon)?;
         let (injury, name) = (self.stats(patient).matching(wanted)?[0], self.pack.injury_name(wanted.id));
         let Some(def) = self.pack.injuries.get(&injury.id).filter(|def| def.surgery.is_some()) else {
-            refuse!("{name} needs no surgery. See how it ends with: show \"{}\"", self.table[patient].name);
+            refuse!(Obstacle::NoSurgery(self.table[patient].name.clone()) => "{name} needs no surgery.");
         };
         let (stats, treatment) = (self.stats(surgeon), Treatment::Surgery { medicine });
         stats.may_treat(patient, treatment)?;
         let Some((test, dc)) = stats.treatment_roll(treatment, def, stats.hands(hands)?) else {
-            let surgeon = &stats.creature.name;
-            let cure = match stats.sheet().surgeon {
-                Some(_) => "Leave \"medicine\" out.".into(),
-                None => format!("If {surgeon} has them: set \"{surgeon}\" surgeon=2"),
+            let obstacle = match stats.sheet().surgeon {
+                Some(_) => Obstacle::MedicineNotEnough,
+                None => Obstacle::NoSurgeonsTools(stats.creature.name.clone()),
             };
-            refuse!("{name} needs surgeon's tools; Medicine is not enough. {cure}");
+            refuse!(obstacle => "{name} needs surgeon's tools; Medicine is not enough.");
         };
         let plans = &mut self.table.scene.plans;
         plans.retain(|plan| (plan.patient, plan.injury) != (patient, injury.number));

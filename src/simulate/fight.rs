@@ -10,7 +10,7 @@ use super::tactics::Tactics;
 use crate::creature::Status;
 use crate::dice::{CreatureId, Played};
 use crate::narrate::{Line, LineKind, Tone};
-use crate::refusal::{Refusal, refuse};
+use crate::refusal::{Refusal, RefusalKind, refuse};
 use crate::rules::{Play, Table, Target};
 use crate::word::Id;
 
@@ -96,15 +96,15 @@ pub fn muster(table: &Table, repertoires: &mut Vec<Repertoire>) -> Result<(), Re
         }
     }
     match standing {
-        [false, _] if table.creatures.iter().any(|creature| creature.in_party()) => refuse!("{NOBODY_STANDING}"),
+        [false, _] if table.creatures.iter().any(|creature| creature.in_party()) => {
+            Err(Refusal::new("None of the party is standing, so this fight is not fought.")
+                .of_kind(RefusalKind::NobodyStanding))
+        }
         [false, _] => refuse!("This fight has no characters. Add one first, like this: add Ada level=5 hp=44 ac=16"),
         [_, false] => refuse!("This fight has no living monsters. Add some first, like this: add ogre x2"),
         _ => Ok(()),
     }
 }
-
-/// The one reason for an unfought fight that is a result, and no slip in the script.
-pub const NOBODY_STANDING: &str = "None of the party is standing, so this fight is not fought.";
 
 impl<'a> SimulatedFight<'a> {
     pub fn new(

@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use super::Simulation;
-use super::fight::NOBODY_STANDING;
 use super::runner::Runner;
 use super::script::Fault;
 use super::twin::Rules;
 use crate::command::Verb;
 use crate::creature::Sheet;
 use crate::dice::CreatureId;
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, RefusalKind};
 use crate::rules::Table;
 
 /// A line that none of this many runs can read is a slip.
@@ -83,7 +82,9 @@ fn play_through(simulation: &Simulation, rules: Rules, cast: &mut Cast) -> Resul
             let sets_up = [Verb::Add, Verb::Deploy, Verb::Action, Verb::Prepare, Verb::Option]
                 .iter()
                 .any(|&verb| steps[*place].is(verb));
-            refusal.span.is_some() || sets_up || (steps[*place].is(Verb::Fight) && refusal.message != NOBODY_STANDING)
+            refusal.span.is_some()
+                || sets_up
+                || (steps[*place].is(Verb::Fight) && refusal.kind != RefusalKind::NobodyStanding)
         };
         if run == 1 {
             doubted = runner.skipped.iter().filter(is_slip).cloned().collect();

@@ -1,6 +1,7 @@
 //! The command language: reading a line as a typed request, and printing a command back as a line.
 
 mod action;
+mod advice;
 mod args;
 mod catalog;
 mod complete;
@@ -20,6 +21,7 @@ mod settings;
 mod tokens;
 mod values;
 
+pub use advice::advised;
 pub use catalog::{COMMANDS, Spec};
 pub use complete::{Completion, complete};
 pub use history::amended;

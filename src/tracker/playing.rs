@@ -22,10 +22,11 @@ pub(super) fn added(before: &Table, after: &Table) -> Vec<CreatureId> {
 impl<S: Storage> Tracker<S> {
     /// Carries out one line.
     pub fn run(&mut self, line: &str, mode: DiceMode) -> Result<Step, Refusal> {
-        match syntax::parse(line, self.table(), &self.bestiary)? {
+        let step = syntax::parse(line, self.table(), &self.bestiary).and_then(|request| match request {
             Request::Play(order) => self.attempt(Attempt::new(vec![plain(line)], Task::Play(order), mode), None),
             request => self.submit(request, mode),
-        }
+        });
+        step.map_err(syntax::advised)
     }
 
     /// Carries out a request that was not typed. It is held to the same limits as one that was.
