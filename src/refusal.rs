@@ -58,6 +58,13 @@ pub enum Obstacle {
     OwnSurgeon,
     NoSurgeonsTools(Arc<str>),
     MedicineNotEnough,
+    NoSuchMonster,
+    NoFightToJoin,
+    HitPointsKeptElsewhere,
+    NoCharacters,
+    NoMonsters,
+    NoHitPoints(Arc<str>),
+    NoAction(Arc<str>),
 }
 
 impl Refusal {

@@ -174,6 +174,7 @@ impl Simulate {
     }
 
     fn tell(&self, Fault { line, refusal }: Fault) -> Failure {
+        let refusal = crate::syntax::advised(refusal);
         let Some((number, text)) = line else { return refusal.into() };
         let name = plain(&self.script.display().to_string());
         let place = if name == "-" { format!("Line {number}") } else { format!("{name}, line {number}") };

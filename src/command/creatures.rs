@@ -42,6 +42,7 @@ impl Command {
         match &mut command {
             Self::Set { who, .. }
             | Self::Action { who, .. }
+            | Self::RenameAction { who, .. }
             | Self::DeleteAction { who, .. }
             | Self::Hide { who }
             | Self::Reveal { who }

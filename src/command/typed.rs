@@ -19,6 +19,7 @@ pub enum Command {
     Set { who: Vec<CreatureId>, keys: Vec<Key> },
     /// It takes the place of the action called `was`, or else of its namesake.
     Action { who: Vec<CreatureId>, action: Box<Action>, was: Option<String> },
+    RenameAction { who: Vec<CreatureId>, was: String, name: String },
     DeleteAction { who: Vec<CreatureId>, name: String },
     Hide { who: Vec<CreatureId> },
     Reveal { who: Vec<CreatureId> },
@@ -153,7 +154,7 @@ impl Command {
         match self {
             Self::Add(_) => Verb::Add,
             Self::Set { .. } => Verb::Set,
-            Self::Action { .. } | Self::DeleteAction { .. } => Verb::Action,
+            Self::Action { .. } | Self::RenameAction { .. } | Self::DeleteAction { .. } => Verb::Action,
             Self::Hide { .. } => Verb::Hide,
             Self::Reveal { .. } => Verb::Reveal,
             Self::Remove { .. } => Verb::Remove,

@@ -45,6 +45,12 @@ impl Executor<'_, '_> {
         Ok(())
     }
 
+    pub fn rename_action(&mut self, who: CreatureId, was: &str, name: &str) -> Played {
+        let place = self.place_of(who, was).ok_or_else(|| self.lacks(who, was))?;
+        let action = Action { name: name.to_owned(), ..self.play.table[who].sheet.actions[place].clone() };
+        self.give_action(who, &action, Some(was))
+    }
+
     pub fn delete_action(&mut self, who: CreatureId, name: &str) -> Played {
         let place = self.place_of(who, name).ok_or_else(|| self.lacks(who, name))?;
         let creature = &mut self.play.table[who];

@@ -43,6 +43,7 @@ impl Executor<'_, '_> {
             Command::Action { ref who, ref action, ref was } => {
                 each(who, |who| self.give_action(who, action, was.as_deref()))
             }
+            Command::RenameAction { ref who, ref was, ref name } => each(who, |who| self.rename_action(who, was, name)),
             Command::DeleteAction { ref who, ref name } => each(who, |who| self.delete_action(who, name)),
             Command::Hide { ref who } => each(who, |who| self.conceal(who, true)),
             Command::Reveal { ref who } => each(who, |who| self.conceal(who, false)),

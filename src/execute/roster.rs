@@ -9,7 +9,7 @@ use crate::command::{Add, Count, Distance, Key, Switch};
 use crate::creature::{Sheet, Status};
 use crate::dice::{CreatureId, Played};
 use crate::narrate::{Line, LineKind, Summary, heading, hit_points};
-use crate::refusal::{Refusal, refuse};
+use crate::refusal::{Obstacle, Refusal, refuse};
 use crate::rules::Place;
 use crate::word::{Id, counted, fold, listed};
 
@@ -39,7 +39,7 @@ impl Executor<'_, '_> {
         let total = given!(keys, Init).copied();
         if total.is_some() && self.play.table.scene.fight.is_none() {
             refuse!(
-                "init= is for joining a fight, and there is none. Give totals with fight, or the bonus with initiative=."
+                Obstacle::NoFightToJoin => "An initiative total is for joining a fight, and there is none."
             );
         }
         added.into_iter().try_for_each(|who| self.play.join(who, total))
@@ -131,7 +131,7 @@ impl Executor<'_, '_> {
         match given!(keys, Hp) {
             Some(None) => sheet.max_hp = None,
             Some(Some(1..)) if sheet.max_hp.is_none() && old.status == Status::Up => {
-                refuse!("{}'s hit points are kept elsewhere. To keep them here, give max-hp= too.", old.name)
+                refuse!(Obstacle::HitPointsKeptElsewhere => "{}'s hit points are kept elsewhere, as there is no maximum.", old.name)
             }
             _ => {}
         }

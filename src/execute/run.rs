@@ -92,7 +92,7 @@ pub enum Trial {
 
 /// As far as that is known with no die rolled.
 pub fn preview(table: &Table, line: &str, bestiary: &Bestiary) -> Result<Trial, Refusal> {
-    Ok(match syntax::parse(line, table, bestiary)? {
+    Ok(match syntax::parse(line, table, bestiary).map_err(syntax::advised)? {
         Request::Nothing => Trial::Nothing,
         Request::Look(wanted) => Trial::Shown(Box::new(look(&wanted, table, bestiary)?)),
         Request::Play(order) => {

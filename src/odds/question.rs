@@ -6,6 +6,7 @@ use super::{Odds, dying, reckon};
 use crate::creature::{Action, Condition, Creature, Until};
 use crate::dice::CreatureId;
 use crate::pack::{Effect, RollKind};
+use crate::refusal::Refusal;
 use crate::rules::{Aim, Table, Target};
 use crate::word::Id;
 
@@ -35,6 +36,15 @@ pub enum About {
         advantage: bool,
         disadvantage: bool,
     },
+}
+
+impl About {
+    /// Refuses an attack with a hand that its user cannot use.
+    pub fn check_hands(&self, table: &Table) -> Result<(), Refusal> {
+        let Self::Strikes { user: Some((user, _)), actions, aim, .. } = self else { return Ok(()) };
+        let mut attacks = actions.iter().filter(|(action, _)| action.to_hit.is_some());
+        attacks.try_for_each(|(action, _)| table.stats(*user).hands(aim.hands.or(action.hands)).map(drop))
+    }
 }
 
 impl Question {

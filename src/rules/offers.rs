@@ -8,7 +8,7 @@ use crate::pack::{BASE, Effect, InjuryDef, Pack, Topic};
 use crate::refusal::{Obstacle, Refusal, refuse};
 
 /// A way to treat an injury by hand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Treatment {
     /// As an action it spends the Healer feat, and takes no time.
     QuickFix { as_action: bool },

@@ -10,7 +10,7 @@ use super::tactics::Tactics;
 use crate::creature::Status;
 use crate::dice::{CreatureId, Played};
 use crate::narrate::{Line, LineKind, Tone};
-use crate::refusal::{Refusal, RefusalKind, refuse};
+use crate::refusal::{Obstacle, Refusal, RefusalKind, refuse};
 use crate::rules::{Play, Table, Target};
 use crate::word::Id;
 
@@ -100,8 +100,8 @@ pub fn muster(table: &Table, repertoires: &mut Vec<Repertoire>) -> Result<(), Re
             Err(Refusal::new("None of the party is standing, so this fight is not fought.")
                 .of_kind(RefusalKind::NobodyStanding))
         }
-        [false, _] => refuse!("This fight has no characters. Add one first, like this: add Ada level=5 hp=44 ac=16"),
-        [_, false] => refuse!("This fight has no living monsters. Add some first, like this: add ogre x2"),
+        [false, _] => refuse!(Obstacle::NoCharacters => "This fight has no characters."),
+        [_, false] => refuse!(Obstacle::NoMonsters => "This fight has no living monsters."),
         _ => Ok(()),
     }
 }

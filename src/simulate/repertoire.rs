@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use crate::creature::{Action, Creature, Hands, Sheet, Timing};
 use crate::dice::Damage;
-use crate::refusal::{Refusal, refuse};
+use crate::refusal::{Obstacle, Refusal, refuse};
 use crate::rules::{Aim, Stats};
-use crate::word::quoted;
 
 /// One action, or a multiattack.
 pub struct Routine {
@@ -110,10 +109,9 @@ impl Repertoire {
     pub fn check(&self, creature: &Creature) -> Result<(), Refusal> {
         let name = &creature.name;
         if !creature.tracks_hp() {
-            refuse!("{name} has no hit points to fight with. Give them like this: set {} max-hp=30", quoted(name));
+            refuse!(Obstacle::NoHitPoints(name.clone()) => "{name} has no hit points to fight with.");
         } else if self.actions.is_empty() && self.bonus.is_empty() && self.healing.is_empty() {
-            let example = format!("action {} sword +5 1d8+3 slashing", quoted(name));
-            refuse!("{name} has no action to fight with. Remove it, or give it one like this: {example}");
+            refuse!(Obstacle::NoAction(name.clone()) => "{name} has no action to fight with.");
         }
         Ok(())
     }

@@ -2,11 +2,11 @@
 
 use crate::bestiary::Bestiary;
 use crate::command::{Command, Opening, Order, Request};
-use crate::dice::{CommandDice, DiceMode, DiceSupply, Earlier, Given, Played, Random};
+use crate::dice::{CommandDice, DiceMode, DiceSupply, Earlier, Given, Played, Random, Stop};
 use crate::execute::{Said, perform};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Event, Play, Table};
-use crate::syntax::{ParsedLine, advised};
+use crate::syntax::ParsedLine;
 
 pub struct Scripted(pub ParsedLine);
 
@@ -33,7 +33,7 @@ impl Scripted {
     ) -> Result<(Said, Option<Refusal>), Refusal> {
         let Order { commands, dice } = self.order(table, bestiary)?;
         let each = |play: &mut Play| commands.iter().try_fold(Said::new(), |_, it| perform(it, play, bestiary));
-        with_given(dice, table, events, random, each).map_err(|stop| advised(stop.into_refusal()))
+        with_given(dice, table, events, random, each).map_err(Stop::into_refusal)
     }
 
     /// What a `fight` line says, less the totals of those who have died, and its dice.

@@ -11,7 +11,7 @@ use super::fault::Fault;
 use super::monster_file::{MonsterFile, key, put};
 use crate::command::Key;
 use crate::creature::Sheet;
-use crate::refusal::{Refusal, refuse};
+use crate::refusal::{Refusal, RefusalKind, refuse};
 use crate::syntax::{self, Word};
 use crate::word::{choose, fold, quoted};
 
@@ -45,12 +45,13 @@ impl Campaign {
             let known = Key::names().iter().map(|&name| (name, name));
             let name = choose(&name, known).map_err(|miss| Refusal::new(miss.explain(&name, "key")))?;
             let values = Word::of(value.split(',').filter(|item| !item.trim().is_empty()));
-            syntax::key(name, name, &values, &self.table().pack).map_err(Refusal::unpointed)
+            let in_field = |refusal: Refusal| refusal.unpointed().of_kind(RefusalKind::Field(name.into()));
+            syntax::key(name, name, &values, &self.table().pack).map_err(in_field)
         };
         let (was, keys) = (self.own_monster(typed)?, keys.into_iter().map(read).collect::<Result<Vec<_>, _>>()?);
         let sheet = Arc::new(Sheet::clone(&was).with_keys(&keys)?);
         if sheet == was || sheet.is_character() {
-            refuse!("That changes nothing that is kept of {}. Try: legs=4 arms=0 wings=2", was.name);
+            refuse!("That changes nothing that is kept of {}. Try other legs, arms or wings.", was.name);
         }
         self.change_own_monsters(|file| {
             put(file, &[&sheet])?;

@@ -17,13 +17,23 @@ fn is(word: &'static str) -> impl Fn(&Item) -> bool {
 
 pub fn action(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
     let (who, first) = (args.creatures(table)?, args.item("the action's name")?);
-    let times = args.anywhere(Item::times).map(|times| times.small("The number of attacks", 1, 100)).transpose()?;
+    let times = args.anywhere(Item::times).map(|times| times.count("The number of attacks")).transpose()?;
     let begins_figures = |item: &Item| {
         !item.text.starts_with(char::is_alphabetic) || ["save", "heal", "none"].map(is).iter().any(|is| is(item))
     };
     let name = args.phrase(begins_figures).map_or(first.clone(), |more| first.joined(&more));
     if args.item_if(is("none")).is_some() {
         return Ok(Command::DeleteAction { name: known(&name, &who, table)?, who });
+    }
+    if args.len() == 1
+        && times.is_none()
+        && let Some(was) = args.keyed("was")
+    {
+        return Ok(Command::RenameAction {
+            was: known(was.single()?, &who, table)?,
+            name: capital(&name.name()?),
+            who,
+        });
     }
     let action = Box::new(Action { name: capital(&name.name()?), times, ..read(args, &table.pack)? });
     Ok(Command::Action { was: args.finish()?.get("was", |item| known(item, &who, table))?, who, action })
@@ -59,9 +69,7 @@ fn read(args: &mut Args, pack: &Pack) -> Result<Action, Refusal> {
 }
 
 fn with_extras(action: Action, extras: &Extras) -> Result<Action, Refusal> {
-    let count = |key: &str, most| extras.get(key, |item| item.small(key, 1, most));
-    let least_face =
-        |item: &Item| Item { text: item.text.trim_end_matches("-6").into(), ..item.clone() }.small("recharge", 1, 6);
+    let count = |key: &str| extras.get(key, |item| item.count(key));
     let reaches = [("ranged", Reach::Ranged), ("thrown", Reach::Either)];
     let timings = [("bonus", Timing::Bonus), ("reaction", Timing::Reaction), ("legendary", Timing::Legendary)];
     Ok(Action {
@@ -69,10 +77,10 @@ fn with_extras(action: Action, extras: &Extras) -> Result<Action, Refusal> {
         timing: timings.into_iter().find(|(flag, _)| extras.has(flag)).map(|it| it.1).unwrap_or_default(),
         weapon: extras.weapon(),
         hands: extras.hands()?,
-        targets: count("targets", 100)?,
-        uses: count("uses", 100)?,
-        cost: count("cost", 100)?,
-        recharge: extras.get("recharge", least_face)?,
+        targets: count("targets")?,
+        uses: count("uses")?,
+        cost: count("cost")?,
+        recharge: extras.get("recharge", |item| item.recharge("recharge"))?,
         ..action
     })
 }

@@ -1,6 +1,7 @@
 //! How to get past a rule's refusal, for someone who types commands.
 
 use crate::refusal::{Obstacle, Refusal, RefusalKind};
+use crate::word::quoted;
 
 /// Adds the cure, in the command language, to a refusal that has only its cause. It does so once.
 pub fn advised(mut refusal: Refusal) -> Refusal {
@@ -33,6 +34,15 @@ fn cure(obstacle: &Obstacle) -> String {
         NoSurgery(name) => format!("See how it ends with: show \"{name}\""),
         OwnSurgeon => "Name the surgeon with by=.".into(),
         NoSurgeonsTools(name) => format!("If {name} has them: set \"{name}\" surgeon=2"),
+        NoSuchMonster => "For a creature of your own, give level= or cr=.".into(),
+        NoFightToJoin => "Give totals with fight, or the bonus with initiative=.".into(),
+        HitPointsKeptElsewhere => "To keep them here, give max-hp= too.".into(),
+        NoCharacters => "Add one first, like this: add Ada level=5 hp=44 ac=16".into(),
+        NoMonsters => "Add some first, like this: add ogre x2".into(),
+        NoHitPoints(name) => format!("Give them like this: set {} max-hp=30", quoted(name)),
+        NoAction(name) => {
+            format!("Remove it, or give it one like this: action {} sword +5 1d8+3 slashing", quoted(name))
+        }
         MedicineNotEnough => "Leave \"medicine\" out.".into(),
     }
 }

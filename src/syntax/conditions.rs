@@ -26,7 +26,7 @@ pub fn condition(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
         own.push(id);
         changes.push(if change.ends { ConditionChange::End(id) } else { ConditionChange::Add(id) });
     }
-    let level = extras.get("level", |item| item.small("The level", 1, 100))?.unwrap_or(0);
+    let level = extras.get("level", |item| item.count("The level"))?.unwrap_or(0);
     Ok(Command::Condition { who, changes, lasts: lasts(table, &extras)?, level, effects })
 }
 
@@ -110,12 +110,10 @@ pub fn modifier(key: &str, item: &Item) -> Result<Effect, Refusal> {
 fn lasts(table: &Table, extras: &Extras) -> Result<Lasts, Refusal> {
     let turn = |item: &Item| {
         let (moment, name) = item.halves();
-        let whose = name.map(|name| names::creature(table, &name)).transpose();
-        let moments = [Lasts::UntilTurnStart, Lasts::UntilTurnEnd, Lasts::ThisTurn];
-        Ok(moment.choose("moment", ["start", "end", "this-turn"].into_iter().zip(moments))?(whose?))
+        moment.moment(name.map(|name| names::creature(table, &name)).transpose()?)
     };
     let time = |item: &Item| item.duration().map(Lasts::Seconds);
-    let turns = |item: &Item| Ok(Lasts::Turns(item.number("The number of turns", 1..=10_000)? as u32));
+    let turns = |item: &Item| item.turns("The number of turns").map(Lasts::Turns);
     let given = [extras.get("until", turn)?, extras.get("for", time)?, extras.get("turns", turns)?];
     match given.into_iter().flatten().at_most_one() {
         Ok(lasts) => Ok(lasts.unwrap_or_default()),

@@ -44,7 +44,7 @@ pub fn initiative(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
 
 pub fn attack(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
     let (who, aimed_at) = (args.creature(table)?, args.creatures(table)?);
-    let times = args.anywhere(Item::times).map_or(Ok(1), |times| times.small("The number of attacks", 1, 100))?;
+    let times = args.anywhere(Item::times).map_or(Ok(1), |times| times.count("The number of attacks"))?;
     let ((routine, _), extras) = (routine(args, &table[who])?, args.finish()?);
     Ok(Command::Attack { who, routine, times, aim: aim(&extras)?, targets: targets(table, &aimed_at, &extras, false)? })
 }

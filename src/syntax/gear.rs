@@ -4,7 +4,6 @@ use super::args::Args;
 use super::tokens::Item;
 use crate::command::{ArmorChange, Command};
 use crate::creature::{Armor, Hands};
-use crate::limits;
 use crate::refusal::Refusal;
 use crate::rules::Table;
 use crate::word::fold;
@@ -20,6 +19,6 @@ pub fn armor(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
     let (who, change) = (args.creature(table)?, args.item("off, on or new")?.word("change of armor")?);
     let is_kind = |item: &Item| change == ArmorChange::New && item.word::<Armor>("").is_ok() && fold(&item.text) != "m";
     let (kind, extras) = (args.item_if(is_kind).map(|item| item.word("kind of armor")).transpose()?, args.finish()?);
-    let ac = extras.get("ac", |item| item.number("AC", 0..=limits::BONUS))?;
+    let ac = extras.get("ac", |item| item.target_number("AC"))?;
     Ok(Command::Armor { who, change, kind, ac, magic: extras.has("magic") })
 }

@@ -6,7 +6,6 @@ use super::tokens::Item;
 use crate::command::{Blow, Command};
 use crate::creature::ActionSave;
 use crate::dice::CreatureId;
-use crate::limits;
 use crate::pack::Pack;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Table, Target};
@@ -35,7 +34,7 @@ pub fn hit(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
 pub fn action_save(args: &mut Args, pack: &Pack) -> Result<ActionSave, Refusal> {
     let ability = args.ability()?;
     args.item_if(|item| item.text.eq_ignore_ascii_case("dc"));
-    let dc = args.keyed("dc").map_or_else(|| args.word("the DC"), Ok)?.single()?.number("The DC", 0..=limits::BONUS)?;
+    let dc = args.keyed("dc").map_or_else(|| args.word("the DC"), Ok)?.single()?.target_number("The DC")?;
     Ok(ActionSave { damage: args.damage(pack, None)?, ..ActionSave::new(ability, dc) })
 }
 
@@ -93,7 +92,7 @@ pub fn injure(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
     let (who, pack) = (args.creature(table)?, &table.pack);
     let current = pack.injuries.iter().filter(|(_, def)| !def.retired).map(|(id, _)| id);
     let (injury, extras) = (args.id("injury", current)?, args.finish()?);
-    let damage = extras.get("damage", |item| item.number("The damage", 1..=limits::AMOUNT))?;
+    let damage = extras.get("damage", |item| item.positive("The damage"))?;
     let limb = extras.get("limb", |item| keys::injured_limb(item, &table[who], pack, injury))?;
     Ok(Command::Injure { who, injury, limb, damage })
 }

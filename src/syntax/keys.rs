@@ -44,7 +44,7 @@ fn single(name: &str, what: &str, item: &Item) -> Result<Key, Refusal> {
         "hp" => Key::Hp(item.optional(|item| item.amount(what))?),
         "max-hp" => Key::MaxHp(maximum(what, item)?),
         "temp" => Key::Temp(item.amount(what)?),
-        "ac" => Key::Ac(item.number(what, 0..=limits::BONUS)?),
+        "ac" => Key::Ac(item.target_number(what)?),
         "size" => Key::Size(item.word("size")?),
         "type" => Key::Type(plain(&item.text).replace('"', "”").to_lowercase()),
         "pronoun" => Key::Pronoun(item.optional(|item| item.word("pronoun"))?),
@@ -84,7 +84,7 @@ fn of_a_family(name: &str, what: &str, item: &Item) -> Result<Key, Refusal> {
 }
 
 pub fn maximum(what: &str, item: &Item) -> Result<Option<i32>, Refusal> {
-    item.optional(|item| item.number(what, 1..=limits::AMOUNT))
+    item.optional(|item| item.positive(what))
 }
 
 fn feat(item: &Item, pack: &Pack) -> Result<Id, Refusal> {

@@ -24,9 +24,11 @@ mod values;
 pub use advice::advised;
 pub use catalog::{COMMANDS, Spec};
 pub use complete::{Completion, complete};
+pub use conditions::modifier;
 pub use history::amended;
 pub use keys::key;
+#[cfg(test)]
 pub use odds::odds_question;
 pub use parse::{ParsedLine, checked_lines, parse, spec_of};
-pub use print::{given, lines};
-pub use tokens::Word;
+pub use print::{given, lines, print};
+pub use tokens::{Item, Word};

@@ -3,7 +3,7 @@
 use super::args::{Args, Extras};
 use super::fighting;
 use super::harm::{action_save, any_landing, blow, conditions, on_failure, targets};
-use super::tokens::{Item, Tokens};
+use super::tokens::Item;
 use crate::creature::Action;
 use crate::dice::CreatureId;
 use crate::odds::{About, Question};
@@ -31,9 +31,10 @@ pub const FORMS: [(&str, Form, &str); 6] = [
 ];
 
 /// What `odds WORDS` asks.
+#[cfg(test)]
 pub fn odds_question(table: &Table, words: &str) -> Result<Question, Refusal> {
     let line = format!("odds {words}");
-    let args = Args::new(&line, Tokens::read(&line)?.words)?;
+    let args = Args::new(&line, super::tokens::Tokens::read(&line)?.words)?;
     read(table, &mut args.ok_or_else(|| Refusal::new("Say whose odds are wanted."))?)
 }
 
@@ -68,7 +69,7 @@ fn only(args: &mut Args, what: &str, fitting: &[&str]) -> Result<Extras, Refusal
 }
 
 fn strikes(table: &Table, args: &mut Args, who: CreatureId, form: Form) -> Result<About, Refusal> {
-    let times = args.anywhere(Item::times).map_or(Ok(1), |times| times.small("The number of attacks", 1, 100))?;
+    let times = args.anywhere(Item::times).map_or(Ok(1), |times| times.count("The number of attacks"))?;
     let (user, actions, extras) = match form {
         Form::Versus => {
             let user = &table[args.creature(table)?];
@@ -84,13 +85,8 @@ fn strikes(table: &Table, args: &mut Args, who: CreatureId, form: Form) -> Resul
     let (aim, die) = (fighting::aim(&extras)?, blow(&extras)?.die);
     if let Some(key) = ["damage", "landing"].into_iter().find(|key| extras.word(key).is_some()) {
         refuse!("{key}= is for a fall. Leave it out.");
-    } else if let Some((user, _)) = user {
-        if user == who {
-            refuse!("{} is the target. Name someone else after vs.", table[who].name);
-        }
-        for (action, _) in actions.iter().filter(|(action, _)| action.to_hit.is_some()) {
-            table.stats(user).hands(aim.hands.or(action.hands))?;
-        }
+    } else if user.as_ref().is_some_and(|&(user, _)| user == who) {
+        refuse!("{} is the target. Name someone else after vs.", table[who].name);
     }
     let mut target = targets(table, &[who], &extras, true)?[0];
     // A bare adv is for the attack roll when there is one, and adv=NAME for the save.
@@ -98,7 +94,8 @@ fn strikes(table: &Table, args: &mut Args, who: CreatureId, form: Form) -> Resul
         let Target { advantage, disadvantage, .. } = targets(table, &[who], &extras, false)?[0];
         target = Target { advantage, disadvantage, ..target };
     }
-    Ok(About::Strikes { user, actions, times, aim, target, die })
+    let about = About::Strikes { user, actions, times, aim, target, die };
+    about.check_hands(table).map(|()| about)
 }
 
 fn typed_action(table: &Table, args: &mut Args, form: Form) -> Result<(Action, Extras), Refusal> {

@@ -13,7 +13,7 @@ use crate::pack::Effect;
 use crate::rules::{Aim, Mover, Place, Table, Target, Test, Wanted};
 use crate::word::{Id, fold, plain, quoted};
 
-fn print(command: &Command, table: &Table) -> String {
+pub fn print(command: &Command, table: &Table) -> String {
     let spec = Spec::of(command.verb());
     let mut line = Printer { table, spec, words: vec![spec.name().into()] };
     line.command(command);
@@ -248,6 +248,7 @@ impl Printer<'_> {
             Add(add) => self.add(add),
             Set { who, keys } => self.who(who).keys(keys),
             Action { who, action, was } => self.who(who).action(action).key("was", was.as_deref().map(quoted)),
+            RenameAction { who, was, name } => self.who(who).word(quoted(name)).key("was", [quoted(was)]),
             DeleteAction { who, name } => self.who(who).word(quoted(name)).word("none"),
             Hide { who } | Reveal { who } | Remove { who } | Kill { who } => self.who(who),
             Recharge { who } | DeathSave { who } | Down { who } | Stabilize { who } => self.who(&[*who]),

@@ -7,7 +7,6 @@ use super::tokens::Item;
 use super::{keys, names};
 use crate::command::{Command, Verb};
 use crate::dice::CreatureId;
-use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Rest, Table, Wanted};
 use crate::word::{choose, listed};
@@ -19,7 +18,7 @@ pub fn heal(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
 
 pub fn revive(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
     let (who, extras) = (args.creature(table)?, args.finish()?);
-    Ok(Command::Revive { who, hp: extras.get("hp", |item| item.number("hp", 1..=limits::AMOUNT))?.unwrap_or(1) })
+    Ok(Command::Revive { who, hp: extras.get("hp", |item| item.positive("hp"))?.unwrap_or(1) })
 }
 
 /// `Ada broken-leg limb=left-leg`. With one injury, it need not be named.
@@ -85,7 +84,7 @@ pub fn rest(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
 }
 
 fn hit_dice(item: &Item, least: i32) -> Result<u32, Refusal> {
-    Ok(item.number("The number of Hit Dice", least..=limits::DICE as i32)? as u32)
+    item.dice_count("The number of Hit Dice", least)
 }
 
 pub fn spend(args: &mut Args, table: &Table) -> Result<Command, Refusal> {

@@ -5,15 +5,13 @@ use super::keys;
 use super::tokens::Item;
 use crate::bestiary::{Bestiary, Query};
 use crate::command::{Add, Command, Key, Verb};
-use crate::limits;
-use crate::refusal::Refusal;
+use crate::refusal::{Obstacle, Refusal, RefusalKind};
 use crate::rules::Table;
 use crate::word::{Miss, fold, plain};
 
 pub fn add(args: &mut Args, table: &Table, bestiary: &Bestiary) -> Result<Add, Refusal> {
     let first = args.item("a name")?;
-    let count =
-        args.anywhere(Item::times).map(|it| it.number("The number", 1..=limits::CREATURES as i32)).transpose()?;
+    let count = args.anywhere(Item::times).map(|it| it.headcount("The number")).transpose()?;
     let flags = args.spec.flags;
     let more = args.phrase(|item| first.quoted || flags.contains(&&fold(&item.text)[..]));
     let (typed, extras) = (more.map_or(first.clone(), |more| first.joined(&more)), args.finish()?);
@@ -25,14 +23,16 @@ pub fn add(args: &mut Args, table: &Table, bestiary: &Bestiary) -> Result<Add, R
         extras.get("hp", |item| keys::maximum("hp", item))?;
     }
     let [hidden, ally, group] = ["hidden", "ally", "group"].map(|flag| extras.has(flag));
-    Ok(Add { name, count: count.map(|count| count as usize), hidden, ally, group, keys: sheet_keys(&extras, table)? })
+    Ok(Add { name, count, hidden, ally, group, keys: sheet_keys(&extras, table)? })
 }
 
 fn monster(typed: &Item, table: &Table, bestiary: &Bestiary) -> Result<String, Refusal> {
     let explained = |miss: Miss| {
-        let cure =
-            if matches!(miss, Miss::Unknown(_)) { " For a creature of your own, give level= or cr=." } else { "" };
-        typed.refusal(miss.explain(&typed.text, "monster") + cure)
+        let refusal = typed.refusal(miss.explain(&typed.text, "monster"));
+        match miss {
+            Miss::Unknown(_) => refusal.of_kind(RefusalKind::Rule(Obstacle::NoSuchMonster)),
+            _ => refusal,
+        }
     };
     bestiary.find(&typed.text, table.options.edition).map(|sheet| sheet.name.clone()).map_err(explained)
 }

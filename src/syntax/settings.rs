@@ -24,7 +24,7 @@ pub fn dice(args: &mut Args) -> Result<Command, Refusal> {
 
 pub fn clock(args: &mut Args) -> Result<Command, Refusal> {
     let time = args.item_if(|_| true).map(|item| item.time_of_day()).transpose()?;
-    Ok(Command::Clock { time, day: args.finish()?.get("day", |item| item.number("The day", 1..=1_000_000))? })
+    Ok(Command::Clock { time, day: args.finish()?.get("day", |item| item.day("The day"))? })
 }
 
 pub fn topic(args: &mut Args) -> Result<Verb, Refusal> {

@@ -10,7 +10,8 @@ use winnow::prelude::*;
 
 use super::names;
 use super::tokens::{Item, Word};
-use crate::dice::{Amount, Damage, Given, GivenFace, Label};
+use crate::command::Lasts;
+use crate::dice::{Amount, CreatureId, Damage, Given, GivenFace, Label};
 use crate::limits;
 use crate::pack::Pack;
 use crate::refusal::Refusal;
@@ -44,6 +45,52 @@ impl Item {
         Ok(self.number(what, least.into()..=most.into())? as u8)
     }
 
+    pub fn positive(&self, what: &str) -> Result<i32, Refusal> {
+        self.number(what, 1..=limits::AMOUNT)
+    }
+
+    /// What a whole roll came to.
+    pub fn total(&self, what: &str) -> Result<i32, Refusal> {
+        self.number(what, -limits::AMOUNT..=limits::AMOUNT)
+    }
+
+    /// An AC or a DC.
+    pub fn target_number(&self, what: &str) -> Result<i32, Refusal> {
+        self.number(what, 0..=limits::BONUS)
+    }
+
+    /// Of attacks, uses, targets or levels.
+    pub fn count(&self, what: &str) -> Result<u8, Refusal> {
+        self.small(what, 1, 100)
+    }
+
+    pub fn headcount(&self, what: &str) -> Result<usize, Refusal> {
+        Ok(self.number(what, 1..=limits::CREATURES as i32)? as usize)
+    }
+
+    pub fn dice_count(&self, what: &str, least: i32) -> Result<u32, Refusal> {
+        Ok(self.number(what, least..=limits::DICE as i32)? as u32)
+    }
+
+    pub fn turns(&self, what: &str) -> Result<u32, Refusal> {
+        Ok(self.number(what, 1..=10_000)? as u32)
+    }
+
+    pub fn day(&self, what: &str) -> Result<i32, Refusal> {
+        self.number(what, 1..=1_000_000)
+    }
+
+    /// The least face of the d6, from `5` or `5-6`.
+    pub fn recharge(&self, what: &str) -> Result<u8, Refusal> {
+        Self { text: self.text.trim_end_matches("-6").into(), ..self.clone() }.small(what, 1, 6)
+    }
+
+    /// The moment of that creature's turn until which a condition lasts.
+    pub fn moment(&self, whose: Option<CreatureId>) -> Result<Lasts, Refusal> {
+        let moments = [Lasts::UntilTurnStart(whose), Lasts::UntilTurnEnd(whose), Lasts::ThisTurn(whose)];
+        self.choose("moment", ["start", "end", "this-turn"].into_iter().zip(moments))
+    }
+
     /// `30` or `30ft`.
     pub fn feet(&self, what: &str) -> Result<i32, Refusal> {
         let text = self.text.to_lowercase().trim_end_matches('.').trim_end_matches("ft").to_owned();
@@ -74,7 +121,7 @@ impl Item {
     pub fn healing(&self) -> Result<Amount, Refusal> {
         let amount: Amount = self.parse()?;
         if amount.most() < 0 {
-            return Err(self.refusal("The amount cannot be negative. To take hit points away, use hit or set."));
+            return Err(self.refusal("The amount cannot be negative. To take hit points away, hit it or set them."));
         }
         Ok(amount)
     }
@@ -214,7 +261,7 @@ pub fn given(table: &Table, words: &[Word]) -> Result<Vec<Given>, Refusal> {
                 }
                 Some(total) => {
                     let total = Item { text: total.into(), ..item.clone() };
-                    GivenFace::Total(total.number("A total", -limits::AMOUNT..=limits::AMOUNT)?)
+                    GivenFace::Total(total.total("A total")?)
                 }
                 None => GivenFace::Face(item.amount("A face")? as u32),
             };

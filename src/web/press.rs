@@ -10,15 +10,16 @@ use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::api::{CommandResult, carry_out};
-use super::app::App;
-use super::pages::LOG_ENTRIES;
+use super::api::CommandResult;
+use super::app::{App, run_blocking};
+use super::pages::{LOG_ENTRIES, Submission};
 use super::seen::{Seen, campaign_id};
-use super::wire::{Accepted, Refused, Sent, rejected};
-use crate::command::Verb;
+use super::wire::{Accepted, Answer, Refused, Sent, accepted, rejected};
+use crate::command::{self, Verb};
 use crate::dice::{CreatureId, DiceMode, Label};
-use crate::execute::{self, Outcome, Trial};
+use crate::execute::{self, Outcome};
 use crate::limits;
+use crate::narrate::{Line, Prompt};
 use crate::refusal::{Refusal, refuse};
 use crate::store::Campaign;
 use crate::syntax;
@@ -32,10 +33,20 @@ const REVISION: HeaderName = HeaderName::from_static("woundbook-revision");
 
 #[derive(Deserialize)]
 pub struct Press {
-    lines: Vec<String>,
+    asked: Asked,
     seen: Seen,
     /// A request that repeats this key gets the first one's answer, and does nothing.
     once: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Asked {
+    /// Typed in the command bar.
+    Line(String),
+    /// Carried by a button.
+    Request(command::Request),
+    Form(Submission),
 }
 
 #[derive(Serialize)]
@@ -53,15 +64,33 @@ impl Taken {
     }
 }
 
-pub async fn press(State(app): State<App>, Sent(Press { lines, seen, once }): Sent<Press>) -> Response {
-    if lines.len() > limits::REQUEST_LINES || once.len() > limits::TOKEN {
+pub async fn press(State(app): State<App>, Sent(Press { asked, seen, once }): Sent<Press>) -> Response {
+    if once.len() > limits::TOKEN {
         return rejected(StatusCode::BAD_REQUEST, "That is too much to send at once.");
     }
-    let work = move |campaign: &mut Campaign| match take(campaign, &lines, seen) {
+    let work = move |campaign: &mut Campaign| match take(campaign, asked, seen) {
         Ok(taken) => json!(Accepted::new(taken)),
         Err(refusal) => json!(Refused::from(refusal)),
     };
     app.once(Some(once), work).await.map(Json).into_response()
+}
+
+/// What a form would do, up to the first die, and that die.
+#[derive(Serialize)]
+pub struct Foreseen {
+    events: Vec<Line>,
+    question: Option<Prompt>,
+}
+
+/// `POST /page/preview`. Nothing is rolled or changed.
+pub async fn preview(State(app): State<App>, Sent(form): Sent<Submission>) -> Answer<Foreseen> {
+    let now = app.fresh().await?;
+    let work =
+        move || execute::try_out(&now.table, &form.order(&now.table, &now.bestiary)?, &now.bestiary, DiceMode::Ask);
+    accepted(match run_blocking(work).await? {
+        Outcome::Done(done) => Foreseen { events: done.reply.events, question: None },
+        Outcome::Asks(prompt) => Foreseen { events: prompt.so_far.clone(), question: Some(*prompt) },
+    })
 }
 
 /// Stands before the game master's routes, so that nothing sent by a page lands in a campaign that it does not show.
@@ -76,31 +105,52 @@ pub async fn same_campaign(State(app): State<App>, request: Request, next: Next)
     response
 }
 
-fn take(campaign: &mut Campaign, lines: &[String], seen: Seen) -> Result<Taken, Refusal> {
+fn take(campaign: &mut Campaign, asked: Asked, seen: Seen) -> Result<Taken, Refusal> {
     campaign.refresh()?;
-    let (log, pending) = (campaign.log(LOG_ENTRIES)?, campaign.pending());
-    let now = Seen::new(campaign.table(), &log, &pending);
-    for line in lines {
-        let intent = Intent::of(campaign, line);
-        intent.check_race(seen, now, &log, &pending)?;
-        if let Some(waiting) = pending.iter().find(|waiting| intent.repeats(waiting)) {
-            let note =
-                format!("That waits for a die already ({}). Answer its card, or close it.", waiting.prompt.title);
-            return Ok(Taken::instead(Step::Asks(Box::new(waiting.clone())), note));
+    match asked {
+        Asked::Line(line) => {
+            let request = syntax::parse(&line, campaign.table(), campaign.bestiary()).map_err(syntax::advised)?;
+            let intent = Intent { line: Some(plain(&line)), ..Intent::of(campaign, &request) };
+            guarded(campaign, &intent, seen, |campaign| campaign.run(&line, DiceMode::Table))
         }
-        // On a page, the last thing that was done is the command whose card is showing.
-        if let Some(newest) = pending.last().filter(|_| intent.undoes) {
-            campaign.dismiss(newest.id)?;
-            return Ok(Taken::instead(Step::Nothing, format!("Taken back before it happened: {}", newest.line)));
+        Asked::Request(request) => submit(campaign, request, seen),
+        Asked::Form(form) => {
+            let order = form.order(campaign.table(), campaign.bestiary())?;
+            submit(campaign, command::Request::Play(order), seen).map_err(|refusal| form.posted.blame(refusal))
         }
     }
-    let result = carry_out(campaign, lines, DiceMode::Table).map_err(|(_, refusal)| refusal)?;
-    Ok(Taken { result: result.with_html(), note: None })
+}
+
+fn submit(campaign: &mut Campaign, request: command::Request, seen: Seen) -> Result<Taken, Refusal> {
+    let intent = Intent::of(campaign, &request);
+    guarded(campaign, &intent, seen, |campaign| campaign.submit(request, DiceMode::Table))
+}
+
+fn guarded(
+    campaign: &mut Campaign,
+    intent: &Intent,
+    seen: Seen,
+    carry_out: impl FnOnce(&mut Campaign) -> Result<Step, Refusal>,
+) -> Result<Taken, Refusal> {
+    let (log, pending) = (campaign.log(LOG_ENTRIES)?, campaign.pending());
+    intent.check_race(seen, Seen::new(campaign.table(), &log, &pending), &log, &pending)?;
+    if let Some(waiting) = pending.iter().find(|waiting| intent.repeats(waiting)) {
+        let note = format!("That waits for a die already ({}). Answer its card, or close it.", waiting.prompt.title);
+        return Ok(Taken::instead(Step::Asks(Box::new(waiting.clone())), note));
+    }
+    // On a page, the last thing that was done is the command whose card is showing.
+    if let Some(newest) = pending.last().filter(|_| intent.undoes) {
+        campaign.dismiss(newest.id)?;
+        return Ok(Taken::instead(Step::Nothing, format!("Taken back before it happened: {}", newest.line)));
+    }
+    Ok(Taken { result: CommandResult::default().then(carry_out(campaign)?).with_html(), note: None })
 }
 
 /// What a command is about, as far as races and waiting cards go.
+#[derive(Default)]
 struct Intent {
-    line: String,
+    /// As the log would have it.
+    line: Option<String>,
     /// Its name, if it moves the turn or the clock on.
     moves_on: Option<Verb>,
     /// It acts on the last command.
@@ -115,19 +165,23 @@ fn moves_on(line: &str) -> Option<Verb> {
 }
 
 impl Intent {
-    fn of(campaign: &Campaign, line: &str) -> Self {
-        // A line that is refused is refused again when it is carried out.
-        let outcome = execute::preview(campaign.table(), line, campaign.bestiary()).unwrap_or(Trial::Nothing);
-        let verb = syntax::spec_of(line).map(|spec| spec.verb);
+    fn of(campaign: &Campaign, request: &command::Request) -> Self {
+        use command::Request::{Amend, Play, Redo, Undo};
+        let Play(order) = request else {
+            let goes_back = matches!(request, Undo | Redo | Amend { .. });
+            return Self { goes_back, undoes: matches!(request, Undo), ..Self::default() };
+        };
+        // An order that is refused is refused again when it is carried out.
+        let (table, bestiary) = (campaign.table(), campaign.bestiary());
+        let Ok(lines) = syntax::checked_lines(order, table, bestiary) else { return Self::default() };
         Self {
-            line: plain(line),
-            moves_on: moves_on(line),
-            goes_back: verb.is_some_and(Verb::is_about_the_last),
-            undoes: verb == Some(Verb::Undo),
-            death_save: match outcome {
-                Trial::Played(Outcome::Asks(prompt)) if prompt.label == Label::Death => Some(prompt.who),
+            line: Some(lines.join("; ")),
+            moves_on: order.commands.iter().map(|command| command.verb()).find(|verb| verb.moves_on()),
+            death_save: match execute::try_out(table, order, bestiary, DiceMode::Ask) {
+                Ok(Outcome::Asks(prompt)) if prompt.label == Label::Death => Some(prompt.who),
                 _ => None,
             },
+            ..Self::default()
         }
     }
 
@@ -140,7 +194,7 @@ impl Intent {
             "The game has just moved on"
         } else if self.goes_back && seen.latest != now.latest {
             "Something has just been done"
-        } else if done.chain(begun).any(|line| *line == self.line) {
+        } else if done.chain(begun).any(|line| Some(line) == self.line.as_ref()) {
             "The same has just been done"
         } else {
             return Ok(());

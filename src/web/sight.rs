@@ -51,6 +51,8 @@ pub struct HitPoints {
     pub hp: i32,
     pub max_hp: i32,
     pub temp_hp: i32,
+    #[serde(skip)]
+    pub bloodied: bool,
 }
 
 /// An injury or a condition, in few words.
@@ -125,7 +127,13 @@ fn news(table: &Table, log: &[Entry]) -> Vec<News> {
 
 impl HitPoints {
     pub fn of(table: &Table, creature: &Creature) -> Option<Self> {
-        Some(Self { hp: creature.hp, max_hp: table.stats_of(creature).max_hp()?, temp_hp: creature.temp_hp })
+        let stats = table.stats_of(creature);
+        Some(Self {
+            hp: creature.hp,
+            max_hp: stats.max_hp()?,
+            temp_hp: creature.temp_hp,
+            bloodied: stats.is_bloodied(),
+        })
     }
 }
 

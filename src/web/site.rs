@@ -41,6 +41,7 @@ pub fn router(app: App, door: Arc<Door>) -> Router {
     let misused = async || rejected(StatusCode::METHOD_NOT_ALLOWED, "This route takes another method.");
     guarded
         .route("/page/press", post(press::press))
+        .route("/page/preview", post(press::preview))
         .route_layer(from_fn_with_state(app.clone(), press::same_campaign))
         .route_layer(from_fn_with_state(door.clone(), guard::game_master))
         .layer(DefaultBodyLimit::max(limits::BODY))

@@ -91,7 +91,7 @@ pub async fn run(State(app): State<App>, Sent(order): Sent<Order>) -> Response {
     app.once(order.once, work).await.map(Json).into_response()
 }
 
-pub fn carry_out(campaign: &mut Campaign, lines: &[String], mode: DiceMode) -> Result<CommandResult, (usize, Refusal)> {
+fn carry_out(campaign: &mut Campaign, lines: &[String], mode: DiceMode) -> Result<CommandResult, (usize, Refusal)> {
     if lines.len() > 1 {
         rehearse(campaign, lines)?;
     }

@@ -10,7 +10,7 @@ mod rules;
 mod simulate;
 mod waiting;
 
-pub use commands::{CommandResult, carry_out};
+pub use commands::CommandResult;
 
 use super::live;
 use super::route::{self, Route};

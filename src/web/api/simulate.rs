@@ -14,13 +14,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::command::{Command, Opening};
 use crate::narrate::Line;
 use crate::pack::RuleFile;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
 use crate::simulate::{Changes, Fault, Progress, Setup, Simulation, Tactics, Twin};
+use crate::syntax;
 use crate::web::app::{App, Snapshot, run_blocking};
-use crate::web::pages::controls::named;
 use crate::web::pages::simulate::results;
 use crate::web::wire::{Answer, Refused, Sent, accepted};
 use crate::word::plain;
@@ -46,14 +47,16 @@ pub struct Trial {
 
 impl Trial {
     fn script(&self, table: &Table) -> String {
-        match () {
-            () if !self.script.trim().is_empty() => self.script.clone(),
-            () if self.encounter.is_empty() => "fight".into(),
-            () => {
-                let clear = if table.creatures.iter().all(|it| it.in_party()) { "" } else { "clear all\n" };
-                format!("{clear}deploy {}\nfight", named(&self.encounter))
-            }
+        if !self.script.trim().is_empty() {
+            return self.script.clone();
         }
+        let mut commands = Vec::new();
+        if !self.encounter.is_empty() {
+            commands.extend(table.creatures.iter().any(|it| !it.in_party()).then_some(Command::Clear { all: true }));
+            commands.push(Command::Deploy { encounter: self.encounter.clone(), hidden: false });
+        }
+        commands.push(Command::Fight(Opening::default()));
+        commands.iter().map(|command| syntax::print(command, table) + "\n").collect()
     }
 
     fn twin(&self, table: &Table) -> Result<Twin, Refusal> {
@@ -83,10 +86,12 @@ impl Trial {
         Simulation::new(&self.script(table), setup).map_err(|fault| self.tell(fault))
     }
 
-    /// Only the user's own lines have numbers that mean anything to them.
+    /// Only one who wrote the script has a use for a line's number, or for what to type instead.
     fn tell(&self, Fault { line, refusal }: Fault) -> Refusal {
         match line.filter(|_| !self.script.trim().is_empty()) {
-            Some((number, text)) => Refusal::new(format!("Line {number} ({}): {}", plain(&text), refusal.message)),
+            Some((number, text)) => {
+                Refusal::new(format!("Line {number} ({}): {}", plain(&text), syntax::advised(refusal)))
+            }
             None => Refusal::new(refusal.message),
         }
     }

@@ -72,13 +72,18 @@ export function post(url, body, method) {
 }
 
 /**
- * @param {string[]} lines
+ * @typedef {{ name: string, values: Record<string, string[]>, changed: string[] }} Submission
+ * @typedef {{ line: string } | { request: unknown } | { form: Submission }} Asked what was typed, pressed or filled in
+ */
+
+/**
+ * @param {Asked} asked
  * @returns {Promise<Reply>}
  */
-export function command(lines) {
+export function press(asked) {
   // The key makes a second try safe. `randomUUID` is missing outside a secure context.
   const once = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  const body = { lines, seen: seen(), once };
+  const body = { asked, seen: seen(), once };
   const send = () => request("/page/press", body);
   return inTurn(() => send().then((reply) => (reply.unsent ? send() : reply)));
 }

@@ -1,6 +1,6 @@
 // The command bar: completion, a preview of the result, and history.
 
-import { command } from "./api.js";
+import { press } from "./api.js";
 import { hasBacklog, hold } from "./busy.js";
 import { foreseeAnswer } from "./cards.js";
 import { notice, report } from "./notice.js";
@@ -112,7 +112,7 @@ async function submit(event) {
   remember(line);
   [box().value, back] = ["", 0];
   looking = look();
-  const reply = await command([line]);
+  const reply = await press({ line });
   if (reply.ok) {
     report(reply);
   } else if (hasBacklog()) {

@@ -1,43 +1,11 @@
 // Brings the `data-` attributes of buttons and forms to life. They are described in `pages/mod.rs`.
 
-import { command, post } from "./api.js";
+import { post, press } from "./api.js";
 import { hold } from "./busy.js";
 import { isWaiting, markDealtWith } from "./cards.js";
+import { isChanged, isField, submission } from "./fields.js";
 import { openDialog, reload, settled, show } from "./live.js";
-import { refuse, report } from "./notice.js";
-import { fill } from "./template.js";
-
-/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
-
-/** @param {unknown} element @returns {element is Field} */
-const isField = (element) =>
-  element instanceof HTMLInputElement || element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement;
-
-/** @param {Field} field */
-function isChanged(field) {
-  if (field instanceof HTMLSelectElement) {
-    return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
-  }
-  const ticks = field instanceof HTMLInputElement && ["checkbox", "radio"].includes(field.type);
-  return ticks ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
-}
-
-/**
- * @param {HTMLFormElement} form
- * @param {HTMLElement | null} [submitter]
- * @returns {(name: string) => string[]}
- */
-export function valuesIn(form, submitter) {
-  const data = new FormData(form, submitter);
-  // A field named like a property, such as `elements`, would hide that property.
-  const all = [...form.querySelectorAll("[name]")].filter(isField);
-  return (name) => {
-    const fields = all.filter((field) => field.name === name);
-    if (form.hasAttribute("data-changed") && !fields.some(isChanged)) return [];
-    const values = data.getAll(name).map(String).filter((value) => value.trim());
-    return values.length > 0 ? values : [fields[0]?.dataset.blank ?? ""];
-  };
-}
+import { report } from "./notice.js";
 
 /** @type {Map<HTMLFormElement, { line: string, entry: string | undefined }>} forms whose command waits for a die */
 const undecided = new Map();
@@ -84,7 +52,7 @@ const sending = new WeakSet();
 function submit(event) {
   const form = event.target;
   if (!(form instanceof HTMLFormElement) || event.defaultPrevented) return;
-  if (!form.matches("[data-command], [data-post], [data-query]") && !event.submitter?.dataset.command) return;
+  if (!form.matches("[data-form], [data-post], [data-query]") && !event.submitter?.dataset.form) return;
   event.preventDefault();
   if (sending.has(form)) return;
   sending.add(form);
@@ -99,12 +67,10 @@ async function send(form, pressed) {
   // A choice may still be on its way, as when Enter follows hard on a search.
   await settled();
   const submitter = pressed?.isConnected ? pressed : null;
-  const template = submitter?.dataset.command ?? form.getAttribute("data-command");
+  const filled = submission(form, submitter);
   const url = form.getAttribute("data-post");
-  if (template) {
-    const lines = fill(template, valuesIn(form, submitter));
-    if (lines.length > 0) await finish(form, command(lines));
-    else refuse(form.getAttribute("data-empty") ?? "Fill something in first.", form);
+  if (filled) {
+    await finish(form, press({ form: filled }));
   } else if (url) {
     const body = Object.fromEntries(new FormData(form, submitter));
     await finish(form, post(url, body, form.getAttribute("data-method") ?? undefined));
@@ -116,7 +82,7 @@ function click(event) {
   const button = event.target instanceof Element && event.target.closest("button");
   if (!button || (button.form && button.type === "submit")) return;
   const data = button.dataset;
-  if (data.command) finish(button, command(data.command.split("\n")));
+  if (data.request) finish(button, press({ request: JSON.parse(data.request) }));
   else if (data.post) finish(button, post(data.post, data.body && JSON.parse(data.body), data.method));
   else if (data.open) openDialog(data.open);
   else if (data.show) hold(show(new URLSearchParams(data.show), Boolean(button.closest("#dialog"))));
@@ -128,7 +94,7 @@ function click(event) {
 
 /**
  * A row that has been filled in must not be left out for want of a tick or a name.
- * @param {Field} field
+ * @param {import("./fields.js").Field} field
  */
 function includeRow(field) {
   const [first, ...rest] = field.closest("[data-group]")?.querySelectorAll("input") ?? [];
@@ -147,16 +113,7 @@ function input(event) {
   show([[field.name, value]], Boolean(field.closest("#dialog")));
 }
 
-/** @param {KeyboardEvent} event */
-function enter(event) {
-  const id = event.key === "Enter" && event.target instanceof HTMLElement && event.target.dataset.enter;
-  if (!id || event.isComposing) return;
-  event.preventDefault();
-  document.getElementById(id)?.click();
-}
-
 export function start() {
-  document.addEventListener("keydown", enter);
   document.addEventListener("submit", submit);
   document.addEventListener("click", click);
   document.addEventListener("input", input);

@@ -1,5 +1,8 @@
 // Shows what came of a request: a refusal, a note or a report.
 
+import { fieldNamed, labelOf } from "./fields.js";
+import { mark } from "./marks.js";
+
 const NOTICE_MS = 7000;
 /** The next command may follow at once, and must not take a refusal away before it is read. */
 const LEAST_MS = 4000;
@@ -42,7 +45,9 @@ export function refuse(message, form) {
  * @param {Element | null} [form]
  */
 export function report(reply, form) {
-  refuse(reply.ok ? "" : (reply.error?.message ?? ""), form);
+  const field = form?.isConnected && reply.error?.field ? fieldNamed(form, reply.error.field) : undefined;
+  refuse(reply.ok ? "" : [field && labelOf(field), reply.error?.message].filter(Boolean).join(": "), form);
+  mark(field)?.focus();
   if (!reply.ok) return;
   if (reply.note) notice(reply.note, "plain");
   const result = (reply.events ?? []).slice(-8).map((line) => line.text).join(" ");

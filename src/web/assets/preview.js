@@ -1,4 +1,4 @@
-// Asks what a line would do. Nothing is rolled or changed.
+// Asks what a line or a form would do. Nothing is rolled or changed.
 
 import { request } from "./api.js";
 
@@ -18,6 +18,15 @@ import { request } from "./api.js";
  */
 export async function preview(line) {
   const reply = await request("/api/preview", { line });
+  return reply.ok ? reply : { error: reply.error };
+}
+
+/**
+ * @param {import("./api.js").Submission} form
+ * @returns {Promise<Preview>}
+ */
+export async function previewForm(form) {
+  const reply = await request("/page/preview", form);
   return reply.ok ? reply : { error: reply.error };
 }
 

@@ -1,13 +1,12 @@
 // The quick way to hurt or heal: pick a row, type `14s`, press Enter.
 
-import { command, isSending } from "./api.js";
+import { isSending, press } from "./api.js";
 import { hold } from "./busy.js";
 import { foreseeAnswer, forgetTaken } from "./cards.js";
-import { valuesIn } from "./controls.js";
+import { submission } from "./fields.js";
 import { isLost, show } from "./live.js";
 import { notice, report } from "./notice.js";
-import { foreseen, preview } from "./preview.js";
-import { fill } from "./template.js";
+import { foreseen, previewForm } from "./preview.js";
 
 /** A number or dice, with no type. */
 const AMOUNT = /^[\dd+\- ]*\d$/i;
@@ -38,37 +37,15 @@ function pin(typing) {
   else hold(show([["who", ""]]));
 }
 
-/**
- * `14s+2d6f!` is `14 slashing + 2d6 fire crit`. Longer words, such as `14ps`, are left for the command to match.
- * @param {string} typed
- */
-function spelledOut(typed) {
-  const words = typed.replace(/(\d) ?(?!d\d)(\p{L}[\p{L}-]*)/gu, (_, digit, word) => {
-    const kind = document.querySelector(`#strike [data-letter="${CSS.escape(word.toLowerCase())}"]`);
-    return `${digit} ${kind?.getAttribute("value") ?? word} `;
-  });
-  return words.includes("!") ? `${words.replaceAll("!", "")} crit` : words;
-}
-
-/**
- * @param {HTMLFormElement} form
- * @param {HTMLElement | null} [button]
- */
-function lineOf(form, button) {
-  const values = valuesIn(form, button);
-  const template = button?.dataset.command ?? form.dataset.command ?? "";
-  return fill(template, (name) => (name === "amount" ? values(name).map(spelledOut) : values(name)))[0];
-}
-
 /** @param {SubmitEvent} event */
 async function submit(event) {
   const [form, box] = [event.target, document.getElementById("amount")];
   if (!(form instanceof HTMLFormElement) || !isBox(box) || box.form !== form) return;
   event.preventDefault();
-  const line = lineOf(form, event.submitter);
-  if (!line) return box.focus();
+  const filled = submission(form, event.submitter);
+  if (!filled || !box.value.trim()) return box.focus();
   // With no connection the form may still be that of the row that was selected before.
-  const reply = isLost() ? { ok: false, error: { message: "Nothing was done, as the connection is lost." } } : await command([line]);
+  const reply = isLost() ? { ok: false, error: { message: "Nothing was done, as the connection is lost." } } : await press({ form: filled });
   if (reply.ok) form.reset();
   else box.select();
   report(reply);
@@ -76,21 +53,21 @@ async function submit(event) {
 
 /** @param {HTMLInputElement} box */
 async function describe(box) {
-  const [answer, line] = [foreseeAnswer(box), box.form && lineOf(box.form)];
+  const [answer, filled] = [foreseeAnswer(box), box.form && box.value.trim() && submission(box.form)];
   if (answer) return `${answer} For damage, add a type or press Hit.`;
-  const seen = line ? await preview(line) : {};
+  const seen = filled ? await previewForm(filled) : {};
   return seen.error?.message ?? foreseen(seen);
 }
 
 /** @param {HTMLFormElement} form */
 async function foresee(form) {
-  const [box, asked] = [document.getElementById("amount"), lineOf(form)];
+  const [box, asked] = [document.getElementById("amount"), JSON.stringify(submission(form))];
   if (!isBox(box)) return;
   pin(box.value !== "");
   const text = Object.assign(document.createElement("span"), { textContent: await describe(box) });
   text.dataset.ours = "";
   text.classList.toggle("for-card", foreseeAnswer(box) !== "");
-  if (asked === lineOf(form)) document.getElementById("foreseen")?.replaceChildren(text);
+  if (asked === JSON.stringify(submission(form))) document.getElementById("foreseen")?.replaceChildren(text);
 }
 
 /** @param {Element | null | undefined} row */

@@ -5,14 +5,18 @@ use std::sync::Arc;
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::controls::{Field, button, choices, flag, named, or_else, select};
+use super::controls::{Field, Form, button, choices, flag, hidden, or_else, select, sends};
+use super::fields::{Fields, Read};
+use super::forms::adding::read_monsters;
 use super::parts::blocks;
 use super::{View, layout};
 use crate::bestiary::Query;
+use crate::command::Command;
 use crate::creature::Creature;
 use crate::narrate::{heading, stat_block};
 use crate::rules::{Event, Table};
 use crate::sheet::{Challenge, Sheet};
+use crate::syntax::{self, Item};
 use crate::web::wire::encoded;
 use crate::word::{capital, counted, fold, slug};
 
@@ -112,26 +116,28 @@ fn list(view: &View, found: &[Arc<Sheet>], chosen: Option<&Arc<Sheet>>) -> Marku
 
 fn monster(view: &View, sheet: &Arc<Sheet>) -> Markup {
     let table = view.table;
-    let words = format!("{} x{{count}} {{hidden}} {{ally}}", named(&sheet.name));
+    let id = format!("add-{}", slug(&sheet.name));
     let latest = table.encounters.last().map_or("", |encounter| &encounter.name);
     // The name is in the query, so that it outlasts the emptying of the form.
     let into = Some(view.param("encounter")).filter(|name| !name.is_empty()).unwrap_or(latest);
     html! {
         article #monster .stack aria-labelledby="monster-title" {
             header { h2 #monster-title { (sheet.name) } p.dim { (heading(sheet)) } }
-            form.card data-command={ "add " (words) } data-empty="Give the encounter a name." {
-                div.row {
+            // Two forms, so that Enter in the encounter's name can never add to the table.
+            div.card {
+                form.row id=(id) data-form=(Form::Monsters) {
+                    (hidden("monster", &sheet.name))
                     (Field::number("How many", "count").example(1)) (flag("Hidden", "hidden")) (flag("Ally", "ally"))
                     button.primary { "Add to the table" }
                 }
-                div.row {
+                form.row data-form=(Form::Prepare) data-includes=(id) {
                     label.field {
                         span { "Or keep for an encounter called" }
-                        input name="encounter" list="encounter-names" value=(into) data-query placeholder="Ambush" autocomplete="off"
-                            data-enter="prepare";
+                        input name="encounter" list="encounter-names" value=(into) data-query placeholder="Ambush"
+                            autocomplete="off" required;
                     }
                     datalist #encounter-names { @for encounter in table.encounters.iter() { option value=(encounter.name) {} } }
-                    button #prepare data-command={ "prepare {encounter:quoted!} " (words) } { "Prepare" }
+                    button { "Prepare" }
                 }
             }
             // Its first block is the heading.
@@ -140,23 +146,31 @@ fn monster(view: &View, sheet: &Arc<Sheet>) -> Markup {
     }
 }
 
+pub fn read_prepare(fields: Fields) -> Read<Command> {
+    let (encounter, line) =
+        (fields.need("encounter", Item::name)?, syntax::print(&read_monsters(fields)?, fields.table));
+    // An encounter keeps what follows `add`.
+    Ok(Command::Prepare { encounter, words: line.split_once(' ').unwrap_or_default().1.to_owned() })
+}
+
 fn encounters(table: &Table) -> Markup {
     html! { @if !table.encounters.is_empty() {
         section #encounters aria-labelledby="encounters-title" {
             h2 #encounters-title { "Prepared encounters" }
             ul.rows { @for encounter in table.encounters.iter().rev() {
-                @let name = named(&encounter.name);
+                @let deploy = |hidden| Command::Deploy { encounter: encounter.name.clone(), hidden };
+                @let forget = |line| sends(Command::Forget { encounter: encounter.name.clone(), line });
                 @let whose = html! { span.unseen { " " (encounter.name) } };
                 li.small id={ "encounter-" (slug(&encounter.name)) } {
                     div { b { (encounter.name) } }
                     div.row {
-                        (button(html! { "Bring in" (whose) }, &format!("deploy {name}")))
-                        (button(html! { "Bring in hidden" (whose) }, &format!("deploy {name} hidden")))
-                        button.quiet type="button" data-command={ "forget " (name) } { "Delete" (whose) }
+                        (button(html! { "Bring in" (whose) }, deploy(false)))
+                        (button(html! { "Bring in hidden" (whose) }, deploy(true)))
+                        button.quiet type="button" data-request=(forget(None)) { "Delete" (whose) }
                     }
                     div.row.across { @for (line, place) in encounter.lines.iter().zip(1..) {
                         @let words = capital(&line.split('"').join(""));
-                        button.line-of type="button" data-command={ "forget " (name) " line=" (place) }
+                        button.line-of type="button" data-request=(forget(Some(place)))
                             aria-label={ (words) ": take out of " (encounter.name) } { (words) " " span.dim { "×" } }
                     } }
                 }

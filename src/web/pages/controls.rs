@@ -1,26 +1,42 @@
-//! Buttons and fields that send ordinary commands, with no script of their own. See [`super`] for the attributes.
+//! Buttons and fields that send typed commands, with no script of their own. See [`super`] for the attributes.
 
 use std::fmt::Display;
 
 use maud::{Markup, Render, html};
 
-use crate::creature::{Creature, Injury};
-use crate::word::{Id, capital, plain, variants};
+use crate::command::Request;
+use crate::creature::{Creature, Hands, Weapon};
+use crate::word::{Id, capital, variants, words};
 
-/// A name for a command or a template. It is always in quotes, so it is never read as a keyword or a `{field}`.
-pub fn named(name: &str) -> String {
-    format!("\"{}\"", plain(name).replace('"', "”"))
+words! {
+    /// What `data-form` names. `submission` says which function reads each.
+    pub enum Form {
+        Party, Monsters, OwnMonster, Prepare, Sheet, Action, Fight, Initiative, Reorder, Attack, Use, Area, Strike,
+        Damage, Heal, Temp, Spend, Move, Fall, Roll, Revive, Hold, Armor, Condition, Injure, Treat, Rest, Wait, Clock,
+    }
 }
 
-/// `"Ada" broken-leg limb=left-leg`, for the commands that treat an injury.
-pub fn named_injury(patient: &Creature, injury: &Injury) -> String {
-    let limb = injury.limb.map(|limb| format!(" limb={limb}")).unwrap_or_default();
-    format!("{} {}{limb}", named(&patient.name), named(injury.id.as_str()))
+/// A typed value for an attribute or a field, which comes back as it is.
+pub fn encode(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
 }
 
-/// Sends one command.
-pub fn button(label: impl Render, line: &str) -> Markup {
-    html! { button type="button" data-command=(line) { (label) } }
+/// The value of `data-request`.
+pub fn sends(request: impl Into<Request>) -> String {
+    encode(&request.into())
+}
+
+pub fn button(label: impl Render, request: impl Into<Request>) -> Markup {
+    html! { button type="button" data-request=(sends(request)) { (label) } }
+}
+
+pub fn hidden(name: &str, value: impl Display) -> Markup {
+    html! { input type="hidden" name=(name) value=(value); }
+}
+
+/// Says which creature a form is about.
+pub fn about(creature: &Creature) -> Markup {
+    hidden("on", creature.id.0)
 }
 
 /// Opens one of the dialogs in `forms`, about this creature.
@@ -35,7 +51,6 @@ pub struct Field {
     name: String,
     value: String,
     example: String,
-    blank: Option<&'static str>,
     number: bool,
     required: bool,
     first: bool,
@@ -47,7 +62,7 @@ impl Field {
         Self { label: label.to_string(), name: name.to_string(), ..Self::default() }
     }
 
-    /// Narrow. The command checks the value, so that each limit is stated once.
+    /// Narrow. Its reader checks the value, so that each limit is stated once.
     pub fn number(label: impl Display, name: impl Display) -> Self {
         Self { number: true, ..Self::text(label, name) }
     }
@@ -59,16 +74,6 @@ impl Field {
     /// A value that may be absent.
     pub fn maybe(self, value: Option<impl Display>) -> Self {
         self.value(value.map(|value| value.to_string()).unwrap_or_default())
-    }
-
-    /// The same, and emptying the box sends `none`.
-    pub fn optional(self, value: Option<impl Display>) -> Self {
-        Self { blank: Some("none"), ..self.maybe(value) }
-    }
-
-    /// What is shown, and sent, while it is empty.
-    pub fn or(self, usual: &'static str) -> Self {
-        Self { blank: Some(usual), ..self.example(usual) }
     }
 
     /// Shown while it is empty.
@@ -96,7 +101,7 @@ impl Render for Field {
         html! {
             label.field.narrow[self.number] {
                 span.unseen[self.unlabelled] { (self.label) }
-                input name=(self.name) value=(self.value) placeholder=(self.example) data-blank=[self.blank]
+                input name=(self.name) value=(self.value) placeholder=(self.example)
                     required[self.required] autofocus[self.first] autocomplete="off" spellcheck="false";
             }
         }
@@ -120,7 +125,7 @@ pub fn ids<'a>(ids: impl IntoIterator<Item = &'a Id>) -> Choices {
 }
 
 pub fn creatures<'a>(creatures: impl IntoIterator<Item = &'a Creature>) -> Choices {
-    choices(creatures.into_iter().map(|creature| (&creature.name, &creature.name)))
+    choices(creatures.into_iter().map(|creature| (creature.id.0, &creature.name)))
 }
 
 /// The same choices, after one that sends nothing.
@@ -145,14 +150,14 @@ pub fn check(label: impl Render, name: &str, value: &str, ticked: bool) -> Marku
     html! { label.pill { input type="checkbox" name=(name) value=(value) checked[ticked]; (label) } }
 }
 
-/// A box for a flag of a command, under the flag's own name.
-pub fn flag(label: &str, flag: &str) -> Markup {
-    check(label, flag, flag, false)
+/// A box that begins unticked.
+pub fn flag(label: &str, name: &str) -> Markup {
+    switch(label, name, false)
 }
 
-/// A box that sends `yes` or `no`.
+/// A box that is only ticked or not.
 pub fn switch(label: &str, name: &str, on: bool) -> Markup {
-    html! { label.pill { input type="checkbox" name=(name) value="yes" data-blank="no" checked[on]; (label) } }
+    check(label, name, "yes", on)
 }
 
 /// One choice of a few.
@@ -168,15 +173,15 @@ pub fn radios(legend: &str, name: &str, choices: &Choices, chosen: impl Display)
     }
 }
 
-/// Any number of choices, sent as a list. With `blank`, that word is sent when none is ticked.
-pub fn checks(legend: &str, name: &str, choices: &Choices, ticked: &[impl Display], blank: Option<&str>) -> Markup {
+/// Any number of choices.
+pub fn checks(legend: &str, name: &str, choices: &Choices, ticked: &[impl Display]) -> Markup {
     let ticked: Vec<_> = ticked.iter().map(ToString::to_string).collect();
     html! {
         fieldset.pills {
             legend { (legend) }
             @for (value, label) in choices {
                 label.pill {
-                    input type="checkbox" name=(name) value=(value) data-blank=[blank] checked[ticked.contains(value)];
+                    input type="checkbox" name=(name) value=(value) checked[ticked.contains(value)];
                     (label)
                 }
             }
@@ -187,4 +192,22 @@ pub fn checks(legend: &str, name: &str, choices: &Choices, ticked: &[impl Displa
 /// What is seldom needed, folded away.
 pub fn more(title: &str, content: Markup) -> Markup {
     html! { details.more { summary { (title) } div.stack { (content) } } }
+}
+
+/// A form's last row.
+pub fn submit(label: &str) -> Markup {
+    html! { div.row.submit { button.primary { (label) } } }
+}
+
+pub fn weapon(Weapon { spell, magical, silvered, adamantine }: Weapon) -> Markup {
+    let boxes = [("spell", spell), ("magical", magical), ("silvered", silvered), ("adamantine", adamantine)];
+    html! { @for (name, on) in boxes { (switch(&capital(name), name, on)) } }
+}
+
+pub fn hands(chosen: Option<Hands>) -> Markup {
+    select("Hands", "hands", &or_else("The usual", words::<Hands>()), chosen.map_or("", Into::into))
+}
+
+pub fn edge() -> Markup {
+    radios("The roll", "edge", &choices([("", "Normal"), ("adv", "Advantage"), ("dis", "Disadvantage")]), "")
 }

@@ -2,7 +2,9 @@
 
 use maud::{DOCTYPE, Markup, html};
 
+use super::controls::sends;
 use super::{ASSETS, PAGES, View, cards, forms, log};
+use crate::command::{Command, Request};
 use crate::narrate::date;
 use crate::web::seen::{Seen, campaign_id};
 
@@ -75,12 +77,12 @@ fn status(view: &View) -> Markup {
                 (date(scene, scene.clock))
             }
             // All three are always there, so that none takes another's place under the pointer.
-            button #undo type="button" data-command="undo" data-key="z" data-repeats disabled[undoes.is_none()]
+            button #undo type="button" data-request=(sends(Request::Undo)) data-key="z" data-repeats disabled[undoes.is_none()]
                 title=[undoes.map(|line| format!("Undo: {line}"))] { "Undo " kbd { "Z" } }
-            button #redo type="button" data-command="redo" data-key="Z" data-repeats disabled[view.undone.is_none()]
+            button #redo type="button" data-request=(sends(Request::Redo)) data-key="Z" data-repeats disabled[view.undone.is_none()]
                 title=[view.undone.map(|entry| format!("Redo: {}", entry.line))] { "Redo" }
             @if scene.fight.is_some() {
-                button #onward .primary type="button" data-command="next" data-key="n" data-repeats {
+                button #onward .primary type="button" data-request=(sends(Command::Next)) data-key="n" data-repeats {
                     "Next turn " kbd { "N" }
                 }
             } @else {

@@ -4,12 +4,14 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::View;
-use super::controls::{button, named};
+use super::controls::{button, sends};
 use super::parts::log_line;
+use crate::command::Request;
 use crate::dice::Label;
 use crate::narrate::LineKind;
 use crate::syntax::spec_of;
 use crate::tracker::Entry;
+use crate::word::quoted;
 
 /// Lines of one command that are shown. A long wait or a large fight can write thousands.
 const LINES: usize = 60;
@@ -29,7 +31,7 @@ pub fn region(view: &View) -> Markup {
                 }
             }
             @if view.log.is_empty() { p.dim { "Each result appears here, with the reason for it." } }
-            @else { button.link type="button" data-command="log 500" { "Read the full log" } }
+            @else { button.link type="button" data-request=(sends(Request::Log { count: 500 })) { "Read the full log" } }
         }
     }
 }
@@ -50,13 +52,13 @@ fn second_thoughts(view: &View, entry: &Entry) -> Markup {
         saves.filter_map(|who| view.table.get(who)).filter(|it| spec.all_keys().contains(&"pass") && failed(&it.name));
     html! {
         div.row.small {
-            @if offered("crit") { (button("Make it a crit", "amend crit")) }
-            @if offered("half") { (button("Halve it", "amend half")) }
+            @if offered("crit") { (button("Make it a crit", Request::Amend { words: "crit".into() })) }
+            @if offered("half") { (button("Halve it", Request::Amend { words: "half".into() })) }
             @for creature in failures {
-                @let left = creature.sheet.legendary_resistance.saturating_sub(creature.resistance_spent);
+                @let left = view.table.stats_of(creature).legendary_resistance_left();
                 (button(
                     html! { (creature.name) " succeeds instead" @if left > 0 { " (" (left) " left)" } },
-                    &format!("succeed {}", named(&creature.name)),
+                    Request::Amend { words: format!("pass={}", quoted(&creature.name)) },
                 ))
             }
         }

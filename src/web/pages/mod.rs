@@ -14,10 +14,9 @@
 //!
 //! | Attribute | On | Does |
 //! |---|---|---|
-//! | `data-command="LINE"` | button | sends the line; write names with [`controls::named`] |
-//! | `data-command="TEMPLATE"` | form, or its submit button | fills the template from the fields and sends it |
-//! | `data-changed` | such a form | a field that was not changed counts as empty |
-//! | `data-blank="none"` | field | is sent when the field is empty or nothing is ticked |
+//! | `data-request="JSON"` | button | sends that typed request; see [`controls::button`] |
+//! | `data-form="NAME"` | form, or its submit button | sends the fields to the reader of that [`controls::Form`] |
+//! | `data-includes="ID"` | such a form | sends the fields of that other form too |
 //! | `data-post="URL"` | button or form | posts `data-body`, or the fields, as JSON; `data-method` changes the verb |
 //! | `data-show="who=3"` | button | merges that into the page's query, and the live regions follow |
 //! | `data-reveals="ID"` | such a button | also scrolls that element into view |
@@ -27,14 +26,14 @@
 //! | `data-stays` | part of a dialog | the dialog stays open after a command from here |
 //! | `data-reloads` | button or form | loads the page anew once it has succeeded |
 //! | `data-print` | button | prints the page |
-//! | `data-enter="ID"` | field | Enter in it presses that button, and not the form's first |
 //! | `data-repeats` | button with an id | a quick second click is a second press, unless the two are a double click |
 //! | `data-key="n"` | button or field | that key presses or focuses it |
 //!
-//! A template has one command a line, such as `fix "Ada" broken-leg by={helper} {healer}`. `{helper}` is the field
-//! of that name, quoted as needed; several values are joined by commas. A word with an empty field is left out.
-//! `{name!}` leaves out the whole line instead. `{damage:raw}` is not quoted, and `{name:quoted}` always is.
-//! Braces inside double quotes are text. A refusal is shown in the form, and a question as a card.
+//! # Adding a form
+//!
+//! Name it in [`controls::Form`], write a reader beside its markup that makes a command of its [`fields::Fields`], and
+//! list that in [`submission`]. A refusal is shown in the form, after the label of the field that it names, and a
+//! question as a card.
 
 pub mod arrivals;
 mod bestiary;
@@ -43,7 +42,10 @@ mod camp;
 pub mod cards;
 mod chances;
 pub mod controls;
+mod fields;
 mod files;
+#[cfg(test)]
+mod form_tests;
 mod forms;
 mod invitations;
 pub mod layout;
@@ -53,9 +55,11 @@ pub mod parts;
 mod rule_form;
 mod rules;
 pub mod simulate;
+mod submission;
 mod table;
 #[cfg(test)]
 mod tests;
+mod treatment;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -63,6 +67,7 @@ use std::path::Path;
 use maud::Markup;
 pub use parts::blocks;
 pub use rule_form::{refused_edit, rule_form};
+pub use submission::Submission;
 
 use super::links::{Links, Reach};
 use crate::bestiary::Bestiary;
@@ -171,6 +176,7 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/javascript", "campaigns.js"),
     asset!("text/javascript", "cards.js"),
     asset!("text/javascript", "controls.js"),
+    asset!("text/javascript", "fields.js"),
     asset!("text/javascript", "files.js"),
     asset!("text/javascript", "keys.js"),
     asset!("text/javascript", "live.js"),
@@ -183,7 +189,6 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/javascript", "seen.js"),
     asset!("text/javascript", "simulate.js"),
     asset!("text/javascript", "strike.js"),
-    asset!("text/javascript", "template.js"),
     asset!("text/javascript", "typeahead.js"),
     asset!("image/svg+xml", "icon.svg"),
 ];

@@ -30,16 +30,16 @@ pub fn bar(part: i32, whole: i32, tone: &str) -> Markup {
 
 /// `31 / 38 +5` over its bar.
 pub fn hit_points(stats: Stats) -> Markup {
-    hit_points_bar(stats.creature.hp, stats.max_hp(), stats.creature.temp_hp)
+    hit_points_bar(stats.creature.hp, stats.max_hp(), stats.creature.temp_hp, stats.is_bloodied())
 }
 
-pub fn hit_points_bar(hp: i32, max: Option<i32>, temp_hp: i32) -> Markup {
+pub fn hit_points_bar(hp: i32, max: Option<i32>, temp_hp: i32, bloodied: bool) -> Markup {
     html! {
         span.hp {
             @if let Some(max) = max {
                 b { (hp) } span.dim { " / " (max) }
                 @if temp_hp > 0 { span.temp title="Temporary hit points" { " +" (temp_hp) } }
-                (bar(hp, max, if hp * 2 > max { "good" } else if hp * 4 > max { "warn" } else { "bad" }))
+                (bar(hp, max, if hp * 4 <= max { "bad" } else if bloodied { "warn" } else { "good" }))
             } @else {
                 span.dim { "kept elsewhere" }
             }

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use maud::{Markup, html};
 
+use super::controls::sends;
 use super::{View, layout};
+use crate::command::Command;
 use crate::pack::{OPTIONS, SHIPPED};
 use crate::rulebook::{CREDIT, Part, Row, Rulebook, Section, Topic};
 use crate::word::{Id, capital};
@@ -102,7 +104,7 @@ fn options(view: &View) -> Markup {
                     p.dim { (option.about) }
                     div.row.small { @for value in (option.values)() {
                         button type="button" aria-pressed=(value == now)
-                            data-command=[(value != now).then(|| format!("option {} {value}", option.name))] { (value) }
+                            data-request=[(value != now).then(|| sends(Command::Option { name: option.name.into(), value: value.clone() }))] { (value) }
                     } }
                 }
             } }

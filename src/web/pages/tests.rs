@@ -5,11 +5,12 @@ use regex::Regex;
 
 use super::body::body_diagram;
 use super::{ASSETS, LOG_ENTRIES, PAGES, Page, View, forms};
+use crate::command::{Command, Look, Request, Verb};
 use crate::dice::DiceMode;
 use crate::store::Campaign;
 use crate::syntax::COMMANDS;
 
-fn after(lines: &[&str]) -> Campaign {
+pub fn after(lines: &[&str]) -> Campaign {
     let mut campaign = Campaign::in_memory().unwrap();
     campaign.play_demo().unwrap();
     lines.iter().for_each(|line| drop(campaign.run(line, DiceMode::Auto).unwrap()));
@@ -36,6 +37,26 @@ fn draw(campaign: &Campaign, page: &Page, query: &[(&str, &str)]) -> String {
     (page.whole)(&view).into_string()
 }
 
+/// The commands that a `data-request` or a `data-form` stands for.
+fn verbs(attribute: &str, value: &str) -> Vec<String> {
+    if attribute == "form" {
+        let cases = super::form_tests::CASES.iter().filter(|case| case.0.to_string() == value);
+        return cases.map(|case| case.2.split(' ').next().unwrap().to_owned()).collect();
+    }
+    let verbs = match serde_json::from_str(&value.replace("&quot;", "\"")).unwrap() {
+        Request::Play(order) => order.commands.iter().map(Command::verb).collect(),
+        Request::Look(Look::Show(_)) => vec![Verb::Show],
+        Request::Look(Look::Help(_)) => vec![Verb::Help],
+        Request::Undo => vec![Verb::Undo],
+        Request::Redo => vec![Verb::Redo],
+        Request::Log { .. } => vec![Verb::Log],
+        Request::Correct(_) => vec![Verb::Correct, Verb::Insert, Verb::Retract],
+        Request::Amend { .. } => vec![Verb::Amend, Verb::Succeed],
+        _ => Vec::new(),
+    };
+    verbs.iter().map(Verb::to_string).collect()
+}
+
 #[test]
 fn every_command_has_a_button_or_a_form() {
     let moments = [
@@ -43,14 +64,14 @@ fn every_command_has_a_button_or_a_form() {
         after(&["hit Bran 3", "next", "undo"]),
         after(&["end", "rest short"]),
     ];
-    let (sent, mut offered) = (Regex::new(r#"data-command="([a-z]+)"#).unwrap(), BTreeSet::new());
+    let (sent, mut offered) = (Regex::new(r#"data-(request|form)="([^"]+)"#).unwrap(), BTreeSet::new());
     for campaign in &moments {
         let pages = PAGES.iter().map(|page| draw(campaign, page, &[]));
         let dialogs = forms::names().cartesian_product(["1", "2", "3", "8", "9"]).map(|(form, who)| {
             draw(campaign, &PAGES[0], &[("form", form), ("on", who), ("who", who), ("injury", "1")])
         });
         for html in pages.chain(dialogs) {
-            offered.extend(sent.captures_iter(&html).map(|found| found[1].to_owned()));
+            offered.extend(sent.captures_iter(&html).flat_map(|found| verbs(&found[1], &found[2])));
         }
     }
     // A command that only looks may have a page instead.

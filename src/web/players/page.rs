@@ -110,7 +110,7 @@ fn order(sight: &Sight) -> Markup {
 
 fn health(seen: &Seen) -> Markup {
     match seen.hit_points.filter(|_| seen.alive) {
-        Some(HitPoints { hp, max_hp, temp_hp }) => hit_points_bar(hp, Some(max_hp), temp_hp),
+        Some(HitPoints { hp, max_hp, temp_hp, bloodied }) => hit_points_bar(hp, Some(max_hp), temp_hp, bloodied),
         None => html! { span.health { (capital(seen.health)) } },
     }
 }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
+use crate::command::Command;
 use crate::creature::{Creature, Until};
 use crate::narrate::{date, injury_title, leveled, span, time_of_day};
 use crate::rules::Table;
@@ -20,8 +21,8 @@ pub fn card(table: &Table) -> Markup {
             h2 #clock-title { (capital(&date(scene, now))) }
             div.row.small role="group" aria-label="Wait" {
                 span.dim { "Wait" }
-                @for (label, time) in [("1 minute", "1m"), ("10 minutes", "10m"), ("1 hour", "1h")] {
-                    (button(label, &format!("wait {time}")))
+                @for (label, seconds) in [("1 minute", 60), ("10 minutes", 600), ("1 hour", 3_600)] {
+                    (button(label, Command::Wait { seconds }))
                 }
                 button type="button" data-open="form=time" { "Other…" }
             }
@@ -29,7 +30,7 @@ pub fn card(table: &Table) -> Markup {
                 li.small {
                     div { b { (time_of_day(scene, *at)) } " " (what) " " small { "in " (span(at.saturating_sub(now))) } }
                     @if *at > now {
-                        (button(html! { "Wait for it" span.unseen { ": " (what) } }, &format!("wait {}s", at - now)))
+                        (button(html! { "Wait for it" span.unseen { ": " (what) } }, Command::Wait { seconds: at - now }))
                     }
                 }
             } }

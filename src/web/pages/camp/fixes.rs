@@ -8,8 +8,8 @@ use crate::creature::{Creature, Injury};
 use crate::narrate::injury_title;
 use crate::pack::FixResult;
 use crate::rules::{Table, Treatment};
-use crate::web::pages::chances::{helpers, prospects};
-use crate::web::pages::controls::{named, named_injury};
+use crate::web::pages::controls::button;
+use crate::web::pages::treatment::{self, MENDING, prospects};
 
 pub fn card(table: &Table) -> Markup {
     let rows = party(table).flat_map(|patient| {
@@ -39,17 +39,17 @@ fn row(table: &Table, patient: &Creature, injury: &Injury) -> Option<Markup> {
         true => repair(table, patient, injury, &title, &id),
         false => {
             let fix = def.quick_fix?;
-            let offers = helpers(&prospects(table, patient, injury, &[Treatment::QuickFix { as_action: false }]));
+            let offers = prospects(table, patient, injury, &[Treatment::QuickFix { as_action: false }]);
             let result = match fix.result {
                 FixResult::Removes => "Success removes it.".into(),
                 FixResult::Suspends => format!("Success suspends it for {}.", minutes(table.pack.recovery.fix_lasts)),
             };
             let form = html! {
                 @if offers.is_empty() { span.dim { "Nobody is able to help." } } @else {
-                    form.row data-command={ "fix " (named_injury(patient, injury)) " by={by:raw}" } {
+                    (treatment::form(patient, injury, html! {
                         (helper_list(&format!("Helper for {title}"), &id, &offers))
                         button { "Fix" span.unseen { " " (title) } }
-                    }
+                    }))
                 }
             };
             (result, form)
@@ -59,17 +59,15 @@ fn row(table: &Table, patient: &Creature, injury: &Injury) -> Option<Markup> {
 }
 
 fn repair(table: &Table, owner: &Creature, injury: &Injury, title: &str, id: &str) -> (String, Markup) {
-    let smiths = helpers(&prospects(table, owner, injury, &[Treatment::Repair { mending: false }]));
-    let line = format!("repair {}", named(&owner.name));
-    let form = html! {
-        form.row data-command={ (line) " by={by:raw}" } {
-            @if !smiths.is_empty() {
-                (helper_list(&format!("Smith for {title}"), id, &smiths)) button { "Repair" span.unseen { " " (title) } }
-            }
-            @if let Some(caster) = table.helpers(owner, Treatment::Repair { mending: true }).next() {
-                button type="button" data-command={ (line) " by=" (named(&caster.name)) " mending" } { "Mending" }
-            }
+    let smiths = prospects(table, owner, injury, &[Treatment::Repair { mending: false }]);
+    let fields = html! {
+        @if !smiths.is_empty() {
+            (helper_list(&format!("Smith for {title}"), id, &smiths)) button { "Repair" span.unseen { " " (title) } }
+        }
+        @if let Some(caster) = table.helpers(owner, MENDING).next() {
+            (button("Mending", treatment::command(owner, injury, caster.id, MENDING, None)))
         }
     };
+    let form = treatment::form(owner, injury, fields);
     (format!("A repair takes {}.", minutes(table.pack.recovery.repair_takes)), form)
 }

@@ -2,14 +2,16 @@
 
 mod clock;
 mod fixes;
-mod rests;
+pub mod rests;
 mod surgery;
 
 use maud::{Markup, html};
 
-use super::controls::{Choices, button};
+use super::controls::button;
 use super::parts::rule_link;
+use super::treatment::{Prospect, helpers};
 use super::{View, layout};
+use crate::command::Command;
 use crate::creature::{Creature, Injury};
 use crate::narrate::injury_title;
 use crate::rules::Table;
@@ -29,7 +31,7 @@ fn content(table: &Table) -> Markup {
             @if fighting {
                 div #camp-fight .card.advice { div.row {
                     span { b { "A fight is on. " } "Fixes and rests take too long until it is over." }
-                    span.end { (button("End the fight", "end")) }
+                    span.end { (button("End the fight", Command::End)) }
                 } }
             }
             fieldset #camp-parts disabled[fighting] {
@@ -53,10 +55,10 @@ fn party(table: &Table) -> impl Iterator<Item = &Creature> {
 }
 
 /// The choice of a helper. Its id changes with the ranking, so that the best is chosen anew.
-fn helper_list(label: &str, id: &str, ranked: &Choices) -> Markup {
-    let best = ranked.first().map(|(name, _)| crate::word::slug(name)).unwrap_or_default();
+fn helper_list(label: &str, id: &str, ranked: &[Prospect]) -> Markup {
+    let best = ranked.first().map(|it| it.offer.helper.id.0).unwrap_or_default();
     html! { select name="by" id={ (id) "-" (best) } aria-label=(label) {
-        @for (name, offer) in ranked { option value=(name) { (offer) } }
+        @for (value, offer) in helpers(ranked) { option value=(value) { (offer) } }
     } }
 }
 

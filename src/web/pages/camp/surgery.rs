@@ -4,13 +4,14 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::{case, helper_list, party};
+use crate::command::Command;
 use crate::creature::{Creature, Injury};
 use crate::narrate::injury_title;
 use crate::pack::Surgery;
 use crate::rules::{Plan, Table};
-use crate::web::pages::chances::{Prospect, SURGERY, helpers, prospects};
-use crate::web::pages::controls::{button, named_injury};
+use crate::web::pages::controls::button;
 use crate::web::pages::parts::chip;
+use crate::web::pages::treatment::{self, Prospect, SURGERY, prospects, wanted};
 use crate::word::listed;
 
 pub fn plan(table: &Table) -> Markup {
@@ -24,22 +25,23 @@ pub fn plan(table: &Table) -> Markup {
 
 fn row(table: &Table, patient: &Creature, injury: &Injury, surgery: Surgery) -> Markup {
     let title = format!("{}: {}", patient.name, injury_title(&table.pack, injury));
-    let (what, id) = (named_injury(patient, injury), format!("surgery-{}-{}", patient.id.0, injury.number));
+    let id = format!("surgery-{}-{}", patient.id.0, injury.number);
+    let cancel = Command::CancelSurgery { who: patient.id, injury: wanted(injury) };
     let planned = table.plan_for(patient.id, injury);
-    let surgeons = helpers(&prospects(table, patient, injury, &SURGERY));
+    let surgeons = prospects(table, patient, injury, &SURGERY);
     html! {
         li.small id=(id) {
             div { (case(table, patient, injury)) }
             @if let Some(plan) = planned {
                 div.row {
                     (chip("good", &outlook(table, plan, injury)))
-                    (button(html! { "Cancel" span.unseen { " " (title) } }, &format!("surgery {what} cancel")))
+                    (button(html! { "Cancel" span.unseen { " " (title) } }, cancel))
                 }
             } @else if !surgeons.is_empty() {
-                form.row data-command={ "surgery " (what) " by={by:raw}" } {
+                (treatment::form(patient, injury, html! {
                     (helper_list(&format!("Surgeon for {title}"), &id, &surgeons))
                     button { "Plan" span.unseen { " " (title) } }
-                }
+                }))
             }
             small.across { @if planned.is_none() && surgeons.is_empty() {
                 "Nobody here can operate. It takes someone else"

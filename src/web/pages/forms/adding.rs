@@ -3,34 +3,34 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{keyed, submit};
-use crate::creature::{Armor, Size};
+use crate::command::{Add, Command, Count, Key, Order};
+use crate::creature::{Armor, HitDice, Size};
 use crate::narrate::heading;
+use crate::refusal::{Refusal, refuse};
+use crate::syntax::Item;
 use crate::web::pages::View;
-use crate::web::pages::controls::{Field, button, flag, more, named, select, words};
+use crate::web::pages::controls::{Field, Form, button, choices, flag, more, or_else, select, submit, words};
+use crate::web::pages::fields::{Fields, IT, Read, fault};
 use crate::word::{fold, slug};
 
 const ROWS: usize = 6;
 const MATCHES: usize = 6;
 
 pub fn party(_: &View) -> Markup {
-    let line = |row| {
-        let keys = ["level", "con", "dex", "hp", "ac", "armor"].map(|key| format!("{key}={{{key}{row}}}"));
-        format!("add {{name{row}:quoted!}} {}", keys.join(" "))
-    };
+    let hit_dice = or_else("—", choices([6, 8, 10, 12].map(|sides| (sides, format!("d{sides}")))));
     html! {
-        form.stack.party data-command=((1..=ROWS).map(line).join("\n"))
-            data-empty="Give at least one character a name." {
+        form.stack.party data-form=(Form::Party) {
             @for row in 1..=ROWS {
                 @let key = |key| format!("{key}{row}");
                 div.row role="group" aria-label={ "Character " (row) } data-group {
                     @let name = Field::text("Name", key("name"));
                     @if row == 1 { (name.first()) } @else { (name) }
-                    (Field::number("Level", key("level")).or("1"))
+                    (Field::number("Level", key("level")).example(1))
                     (Field::number("Con score", key("con")).example(10))
                     (Field::number("Dex score", key("dex")).example(10))
                     (Field::number("Hit points", key("hp")))
                     (Field::number("AC", key("ac")))
+                    (select("Hit Die", &key("hit-die"), &hit_dice, ""))
                     (select("Armor", &key("armor"), &words::<Armor>(), Armor::None))
                 }
             }
@@ -41,6 +41,44 @@ pub fn party(_: &View) -> Markup {
             (submit("Seat the party"))
         }
     }
+}
+
+pub fn read_party(fields: Fields) -> Read<Order> {
+    let mut party = Vec::<Add>::new();
+    for row in (1..=ROWS).map(|row| row.to_string()) {
+        let name = format!("name{row}");
+        if fields.has(&name) || fields.posted.changed.iter().any(|name| name.ends_with(&row)) {
+            let character = read_character(fields, &row)?;
+            if party.iter().any(|other| fold(&other.name) == fold(&character.name)) {
+                return Err(fault(&name, format!("An earlier row has {} too. Choose another name.", character.name)));
+            }
+            party.push(character);
+        }
+    }
+    if party.is_empty() {
+        refuse!("Give at least one character a name.");
+    }
+    Ok(Order { commands: party.into_iter().map(Command::Add).collect(), dice: Vec::new() })
+}
+
+fn read_character(fields: Fields, row: &str) -> Read<Add> {
+    let name = fields.need(&format!("name{row}"), |it| fields.table.free_name(&it.text))?;
+    let rank = fields.key_or("level", &format!("level{row}"), "1")?;
+    let count = if let Key::Count(Count::Level, level) = rank { level.max(1).into() } else { 1 };
+    let hit_dice =
+        fields.get(&format!("hit-die{row}"), Item::die)?.map(|sides| Key::HitDice(vec![HitDice { count, sides }]));
+    let keys = [rank].into_iter().chain(read_figures(fields, row)?).chain(hit_dice).collect();
+    Ok(Add { name, keys, ..Add::default() })
+}
+
+/// Those of a new creature's figures that are filled in. Their fields' names end in `row`.
+fn read_figures(fields: Fields, row: &str) -> Read<Vec<Key>> {
+    let read = |key| match key {
+        // A new creature's hit points are its maximum too.
+        "hp" => fields.get(&format!("hp{row}"), |it| it.optional(|it| it.positive(IT)).map(Key::Hp)),
+        _ => fields.key(key, &format!("{key}{row}")),
+    };
+    ["con", "dex", "hp", "ac", "armor", "size"].into_iter().filter_map(|key| read(key).transpose()).collect()
 }
 
 pub fn monsters(view: &View) -> Markup {
@@ -61,9 +99,8 @@ pub fn monsters(view: &View) -> Markup {
         (Field::number("How many", "count").example(1))
         @if table.scene.fight.is_some() { (Field::number("Initiative", "init").example("rolled")) }
     };
-    const JOINING: &str = "x{count} {hidden} {ally} {group} init={init}";
     html! {
-        form.stack data-command={ "add {monster:quoted!} " (JOINING) } data-empty="Type the name of a monster first." {
+        form.stack data-form=(Form::Monsters) {
             div.row {
                 div.field data-query { (Field::text("Monster", "q").example("goblin").first()) }
                 (how_many)
@@ -90,14 +127,13 @@ pub fn monsters(view: &View) -> Markup {
             (submit("Add"))
         }
         (more("A monster of your own", html! {
-            form.stack
-                data-command={ "add {name:quoted} " (JOINING) (keyed(["cr", "con", "dex", "hp", "ac", "size"])) } {
+            form.stack data-form=(Form::OwnMonster) {
                 div.row {
                     (Field::text("Name", "name").required()) (how_many)
                     (select("Size", "size", &words::<Size>(), Size::Medium))
                 }
                 div.row {
-                    (Field::number("Challenge", "cr").or("1")) (Field::number("Con score", "con").example(10))
+                    (Field::number("Challenge", "cr").example(1)) (Field::number("Con score", "con").example(10))
                     (Field::number("Dex score", "dex").example(10)) (Field::number("Hit points", "hp").required())
                     (Field::number("AC", "ac"))
                 }
@@ -107,8 +143,32 @@ pub fn monsters(view: &View) -> Markup {
         }))
         @if !table.encounters.is_empty() {
             div.row { span.dim { "Prepared:" } @for encounter in table.encounters.iter() {
-                (button(&encounter.name, &format!("deploy {}", named(&encounter.name))))
+                (button(&encounter.name, Command::Deploy { encounter: encounter.name.clone(), hidden: false }))
             } }
         }
     }
+}
+
+pub fn read_monsters(fields: Fields) -> Read<Command> {
+    let find = |it: &Item| {
+        let found = fields.bestiary.find(&it.text, fields.table.options.edition);
+        found.map_err(|miss| Refusal::new(miss.explain(&it.text, "monster")))
+    };
+    match fields.get("monster", find)? {
+        Some(sheet) => read_joining(fields, sheet.name.clone(), Vec::new()),
+        None if fields.has("q") => Err(fault("q", "No monster has that name.")),
+        None => Err(fault("q", "Type the name of a monster first.")),
+    }
+}
+
+pub fn read_own_monster(fields: Fields) -> Read<Command> {
+    let (name, rank) = (fields.need("name", Item::name)?, fields.key_or("cr", "cr", "1")?);
+    read_joining(fields, name, [rank].into_iter().chain(read_figures(fields, "")?).collect())
+}
+
+fn read_joining(fields: Fields, name: String, mut keys: Vec<Key>) -> Read<Command> {
+    let [hidden, ally, group] = ["hidden", "ally", "group"].map(|name| fields.has(name));
+    let count = fields.get("count", |it| it.headcount(IT))?;
+    keys.extend(fields.key("init", "init")?);
+    Ok(Command::Add(Add { name, count, hidden, ally, group, keys }))
 }

@@ -2,22 +2,29 @@
 
 use maud::{Markup, html};
 
+use crate::command::{Command, Look, Request};
 use crate::narrate::date;
+use crate::syntax::Item;
 use crate::web::pages::View;
-use crate::web::pages::controls::{Field, button};
+use crate::web::pages::controls::{Field, Form, button, sends};
+use crate::web::pages::fields::{Fields, IT, Read, fault};
 use crate::word::capital;
 
 pub fn settings(view: &View) -> Markup {
     let own = view.table.own_dice;
+    let sides: [(_, _, fn(bool) -> Command); 2] = [
+        ("characters", own.characters, |real| Command::Dice { characters: Some(real), monsters: None }),
+        ("monsters", own.monsters, |real| Command::Dice { characters: None, monsters: Some(real) }),
+    ];
     html! {
         form.row data-post="/api/campaigns" data-reloads {
             (Field::text("This campaign’s name", "rename").value(view.campaign).required()) button { "Rename" }
         }
-        @for (side, real) in [("characters", own.characters), ("monsters", own.monsters)] {
+        @for (side, now, choose) in sides {
             div.row.toggle role="group" aria-label={ "Dice of the " (side) } data-stays {
                 span { (capital(side)) " roll" }
-                @for (word, label, on) in [("real", "Real dice", real), ("ours", "Woundbook’s dice", !real)] {
-                    button type="button" data-command={ "dice " (side) " " (word) } aria-pressed=(on) { (label) }
+                @for (label, real) in [("Real dice", true), ("Woundbook’s dice", false)] {
+                    button type="button" data-request=(sends(choose(real))) aria-pressed=(real == now) { (label) }
                 }
             }
         }
@@ -34,18 +41,29 @@ pub fn time(view: &View) -> Markup {
     let scene = &view.table.scene;
     html! {
         p { "It is " b { (date(scene, scene.clock)) } ". Rests are on the " a href="/camp" { "Camp page" } "." }
-        form.row data-command="wait {time:raw}" {
+        form.row data-form=(Form::Wait) {
             (Field::text("Let time pass", "time").example("20m, 2h, 3 days").required().first())
             button.primary { "Wait" }
         }
-        div.row.small { @for time in ["1 minute", "10 minutes", "1 hour", "1 day"] {
-            (button(time, &format!("wait {time}")))
+        div.row.small { @for (label, seconds) in [("1 minute", 60), ("10 minutes", 600), ("1 hour", 3_600), ("1 day", 86_400)] {
+            (button(label, Command::Wait { seconds }))
         } }
         hr;
-        form.row data-command="clock {time} day={day}" {
+        form.row data-form=(Form::Clock) {
             (Field::text("Set the clock, with no time passing", "time").example("14:20"))
             (Field::number("Day", "day")) button { "Set" }
         }
+    }
+}
+
+pub fn read_wait(fields: Fields) -> Read<Command> {
+    Ok(Command::Wait { seconds: fields.need("time", Item::duration)? })
+}
+
+pub fn read_clock(fields: Fields) -> Read<Command> {
+    match (fields.get("time", Item::time_of_day)?, fields.get("day", |it| it.day(IT))?) {
+        (None, None) => Err(fault("time", "Give a time of day, a day, or both.")),
+        (time, day) => Ok(Command::Clock { time, day }),
     }
 }
 
@@ -65,6 +83,6 @@ pub fn keys(_: &View) -> Markup {
     ];
     html! {
         dl.pairs.keys { @for (key, does) in keys { dt { kbd { (key) } } dd { (does) } } }
-        div.row { (button("List the commands", "help")) }
+        div.row { (button("List the commands", Request::Look(Look::Help(None)))) }
     }
 }

@@ -2,12 +2,14 @@
 
 use maud::{Markup, html};
 
-use super::{keyed, submit};
+use crate::command::{Command, ConditionChange, Lasts};
 use crate::creature::Creature;
-use crate::pack::RollKind;
+use crate::pack::{Effect, RollKind};
+use crate::syntax::{Item, modifier};
 use crate::web::pages::View;
-use crate::web::pages::controls::{Field, checks, choices, creatures, more, or_else, select};
-use crate::word::capital;
+use crate::web::pages::controls::{Field, Form, checks, choices, creatures, more, or_else, select, submit};
+use crate::web::pages::fields::{Fields, IT, Read, fault};
+use crate::word::{Id, capital};
 
 const MODIFIERS: usize = 3;
 
@@ -21,12 +23,9 @@ pub fn add(view: &View, creature: &Creature) -> Markup {
         ("this-turn", "The end of this turn"),
     ];
     let rolls = or_else("None", choices(RollKind::all().map(|kind| (kind, capital(&kind.spoken())))));
-    let modifiers: String = (0..MODIFIERS).map(|row| format!(" {{roll{row}}}={{change{row}}}")).collect();
-    let keys = keyed(["for", "turns", "level", "ac", "speed", "max-hp"]);
     html! {
-        form.stack data-empty="Tick at least one creature."
-            data-command={ "condition {who:quoted!} {known} +{own:quoted} until={moment}:{whose}" (keys) (modifiers) } {
-            (checks("Condition", "known", &known, &[""], None))
+        form.stack data-form=(Form::Condition) {
+            (checks("Condition", "known", &known, &[""]))
             div.row {
                 (Field::text("Or one of your own", "own").example("Hex"))
                 (Field::text("Level, for exhaustion", "level"))
@@ -35,10 +34,10 @@ pub fn add(view: &View, creature: &Creature) -> Markup {
                 (Field::text("Lasts for", "for").example("1m, 8h, 3 rounds"))
                 (Field::number("Or its turns", "turns"))
                 (select("Or until", "moment", &or_else("It is ended", choices(moments)), ""))
-                (select("Whose turn", "whose", &creatures(table.living()), &creature.name))
+                (select("Whose turn", "whose", &creatures(table.living()), creature.id.0))
             }
             (more("Modifiers", html! {
-                @for row in 0..MODIFIERS { div.row {
+                @for row in 0..MODIFIERS { div.row role="group" aria-label={ "Modifier " (row + 1) } {
                     (select("Rolls", &format!("roll{row}"), &rolls, ""))
                     (Field::text("Change", format!("change{row}")).example("+2, -1d4, adv or dis"))
                 } }
@@ -47,8 +46,44 @@ pub fn add(view: &View, creature: &Creature) -> Markup {
                     (Field::text("Hit point maximum", "max-hp").example("+5"))
                 }
             }))
-            (more("Others too", checks("Who", "who", &creatures(table.living()), &[&creature.name], None)))
+            (more("Others too", checks("Who", "who", &creatures(table.living()), &[creature.id.0])))
             (submit("Add the condition"))
         }
     }
+}
+
+pub fn read(fields: Fields) -> Read<Command> {
+    let added = fields.conditions("known")?.into_iter().chain(fields.get("own", |it| it.name().map(Id::from))?);
+    let changes: Vec<_> = added.map(ConditionChange::Add).collect();
+    if changes.is_empty() {
+        return Err(fault("known", "Tick one, or name one of your own."));
+    }
+    let (lasts, level) = (read_lasts(fields)?, fields.get("level", |it| it.count(IT))?.unwrap_or(0));
+    Ok(Command::Condition { changes, lasts, level, effects: read_effects(fields)?, who: fields.who()? })
+}
+
+fn read_lasts(fields: Fields) -> Read<Lasts> {
+    if let Some(second) = ["for", "turns", "moment"].into_iter().filter(|name| fields.has(name)).nth(1) {
+        return Err(fault(second, "Say how long it lasts in only one way."));
+    }
+    let whose = || fields.creature("whose").map(|it| Some(it.id));
+    let time = fields.get("for", Item::duration)?.map(Lasts::Seconds);
+    let turns = fields.get("turns", |it| it.turns(IT))?.map(Lasts::Turns);
+    let moment = fields.get("moment", |it| it.moment(whose()?))?;
+    Ok(time.or(turns).or(moment).unwrap_or_default())
+}
+
+fn read_effects(fields: Fields) -> Read<Vec<Effect>> {
+    let mut effects = Vec::new();
+    for key in ["ac", "speed", "max-hp"] {
+        effects.extend(fields.get(key, |it| modifier(key, it))?);
+    }
+    for (rolls, change) in (0..MODIFIERS).map(|row| (format!("roll{row}"), format!("change{row}"))) {
+        match fields.get(&rolls, Item::parse::<RollKind>)? {
+            Some(kind) => effects.push(fields.need(&change, |it| modifier(&kind.to_string(), it))?),
+            None if fields.has(&change) => return Err(fault(&rolls, "Choose the rolls that it changes.")),
+            None => {}
+        }
+    }
+    Ok(effects)
 }

@@ -2,21 +2,25 @@
 
 use maud::{Markup, html};
 
-use super::{WEAPON, edge, hands, saves, submit, weapon};
+use super::saves::{self, read_blow, read_targets};
+use crate::command::{Blow, Command, Opening, Order};
 use crate::creature::{Creature, Weapon};
 use crate::narrate::{Figure, describe_action};
-use crate::rules::{Test, TestKind};
+use crate::rules::{Aim, Place, Test, TestKind};
 use crate::web::pages::View;
-use crate::web::pages::controls::{Field, check, checks, choices, creatures, flag, more, named, or_else, select};
+use crate::web::pages::controls::{
+    Field, Form, about, checks, choices, creatures, edge, flag, hands, hidden, more, or_else, select, submit, switch,
+    weapon,
+};
+use crate::web::pages::fields::{Fields, IT, Read};
 use crate::web::pages::parts::figure;
 
 pub fn start(view: &View) -> Markup {
     let table = view.table;
     let mut fighters: Vec<_> = table.living().collect();
     fighters.sort_by_key(|creature| !creature.in_party());
-    let totals: String = fighters.iter().map(|it| format!(" {}={{total{}}}", named(&it.name), it.id.0)).collect();
     html! {
-        form.stack data-command={ "fight" (totals) " {grouped} surprised={surprised:quoted}" } {
+        form.stack data-form=(Form::Fight) {
             p.dim { "Type the totals that were rolled at the table. Those left empty are rolled, or asked for." }
             table.roll-call {
                 thead { tr { th scope="col" { "Name" } th scope="col" { "Bonus" } th scope="col" { "Initiative" } } }
@@ -29,32 +33,52 @@ pub fn start(view: &View) -> Markup {
                     }
                 } } }
             }
-            div.row { (check("Monsters of one kind share a roll", "grouped", "grouped", true)) }
+            div.row { (switch("Monsters of one kind share a roll", "grouped", true)) }
             (more(
                 "Someone is surprised",
-                checks("Surprised", "surprised", &creatures(fighters.iter().copied()), &[""], None),
+                checks("Surprised", "surprised", &creatures(fighters.iter().copied()), &[""]),
             ))
             (submit("Start the fight"))
         }
     }
 }
 
+pub fn read_start(fields: Fields) -> Read<Command> {
+    let mut totals = Vec::new();
+    for who in fields.table.living().map(|creature| creature.id) {
+        totals.extend(fields.get(&format!("total{}", who.0), |it| it.bonus(IT))?.map(|total| (who, total)));
+    }
+    Ok(Command::Fight(Opening { totals, surprised: fields.creatures("surprised")?, grouped: fields.has("grouped") }))
+}
+
 pub fn reorder(view: &View, creature: &Creature) -> Markup {
-    let name = named(&creature.name);
     let others = creatures(view.table.order().map(|(_, other)| other).filter(|other| other.id != creature.id));
     let seat = view.table.order().find(|(seat, _)| seat.who == creature.id);
     html! {
-        form.row data-command={ "initiative " (name) " {total}" } {
+        form.row data-form=(Form::Initiative) {
+            (about(creature))
             (Field::number("Initiative", "total").example(seat.map_or(0, |(seat, _)| seat.initiative)).required())
             button.primary { "Set" }
         }
-        form.row data-command={ "initiative " (name) " {side}={other:quoted}" } {
+        form.row data-form=(Form::Reorder) {
+            (about(creature))
             (select("Or put it", "side", &choices([("after", "After"), ("before", "Before")]), "after"))
             (select("Whom", "other", &others, ""))
             button { "Move" }
         }
         p.dim { "Nobody gains or loses a turn by it." }
     }
+}
+
+pub fn read_total(fields: Fields) -> Read<Command> {
+    let place = Place::Total(fields.need("total", |it| it.bonus(IT))?);
+    Ok(Command::Initiative { who: vec![fields.subject()?.id], place })
+}
+
+pub fn read_reorder(fields: Fields) -> Read<Command> {
+    let other = fields.creature("other")?.id;
+    let place = if fields.holds("side", "before") { Place::Before(other) } else { Place::After(other) };
+    Ok(Command::Initiative { who: vec![fields.subject()?.id], place })
 }
 
 pub fn act(view: &View, actor: &Creature) -> Markup {
@@ -68,15 +92,9 @@ pub fn act(view: &View, actor: &Creature) -> Markup {
     let attacks = actions().any(|action| action.to_hit.is_some());
     let save = actions().find_map(|action| action.save.as_ref()).filter(|_| !attacks);
     let aimed = view.creature("who").filter(|it| it.id != actor.id);
-    let line = format!(
-        "attack {} {{who:quoted!}} {} x{{times}} {{edge}} {{reach}} {{crit}} {{half}} {WEAPON} \
-        hands={{hands}} bonus={{bonus}} reduce={{reduce}} {}",
-        named(&actor.name),
-        named(&name),
-        if save.is_some() { saves::per_target(view.table) } else { String::new() },
-    );
     html! {
-        form.stack data-command=(line) data-empty="Tick at least one target." {
+        form.stack data-form=(Form::Use) {
+            (about(actor)) (hidden("routine", &name))
             @for action in actions() { p {
                 b { (action.name) ". " }
                 span.dim { @if action.text.is_empty() { (describe_action(action, None)) } @else { (action.text) } }
@@ -84,7 +102,7 @@ pub fn act(view: &View, actor: &Creature) -> Markup {
             @if let Some(save) = save {
                 (saves::targets(view.table, save.ability, aimed))
             } @else {
-                (checks("On whom", "who", &creatures(view.table.living()), &[aimed.map_or("", |it| &it.name)], None))
+                (checks("On whom", "who", &creatures(view.table.living()), aimed.map(|it| it.id.0).as_slice()))
             }
             @if attacks { (edge()) }
             (more("Special cases", html! {
@@ -103,4 +121,14 @@ pub fn act(view: &View, actor: &Creature) -> Markup {
             (submit(&format!("Use {name}")))
         }
     }
+}
+
+pub fn read_act(fields: Fields) -> Read<Order> {
+    let (who, routine) = (fields.subject()?.id, fields.need("routine", |it| Ok(it.text.clone()))?);
+    let ((targets, dice), times) = (read_targets(fields)?, fields.get("times", |it| it.count(IT))?.unwrap_or(1));
+    let ((advantage, disadvantage), Blow { crit, halve, weapon, reduce, .. }) = (fields.edge(), read_blow(fields)?);
+    let (hands, bonus) = (fields.word("hands")?, fields.get("bonus", |it| it.bonus(IT))?.unwrap_or(0));
+    let ranged = fields.has("reach").then(|| fields.holds("reach", "ranged"));
+    let aim = Aim { advantage, disadvantage, ranged, hands, bonus, crit, weapon, reduce, halve };
+    Ok(Order { commands: vec![Command::Attack { who, targets, routine, times, aim }], dice })
 }

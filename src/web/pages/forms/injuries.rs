@@ -2,14 +2,17 @@
 
 use maud::{Markup, html};
 
-use super::{hands, keyed, submit};
-use crate::creature::Creature;
+use crate::command::Command;
+use crate::creature::{Creature, Injury};
 use crate::narrate::InjuryCard;
-use crate::rules::Treatment;
+use crate::pack::InjuryDef;
+use crate::rules::{Table, Treatment};
+use crate::syntax::Item;
 use crate::web::pages::View;
-use crate::web::pages::chances::{SURGERY, helpers, prospects};
-use crate::web::pages::controls::{Field, button, choices, creatures, named, named_injury, or_else, select};
-use crate::word::{Id, capital};
+use crate::web::pages::controls::{Choices, Field, Form, about, button, choices, hands, or_else, select, submit};
+use crate::web::pages::fields::{Fields, IT, Read};
+use crate::web::pages::treatment::{self, SURGERY, helpers, menders, prospects, wanted};
+use crate::word::capital;
 
 pub fn give(view: &View, creature: &Creature) -> Markup {
     let (table, body) = (view.table, &creature.sheet.body);
@@ -18,7 +21,8 @@ pub fn give(view: &View, creature: &Creature) -> Markup {
     let limbs = chosen.into_iter().flat_map(|(_, def)| body.limbs(&def.limbs)).filter(|&limb| body.has(limb));
     let limbs = choices(limbs.map(|limb| (limb, capital(&limb.spoken()))));
     html! {
-        form.stack data-command={ "injure " (named(&creature.name)) " {injury}" (keyed(["limb", "damage"])) } {
+        form.stack data-form=(Form::Injure) {
+            (about(creature))
             div.row {
                 div.field data-query {
                     (select("Injury", "injury", &choices(current().map(|(id, def)| (id, &def.name))), ""))
@@ -31,70 +35,90 @@ pub fn give(view: &View, creature: &Creature) -> Markup {
     }
 }
 
+pub fn read_give(fields: Fields) -> Read<Command> {
+    let current = fields.table.pack.injuries.iter().filter(|(_, def)| !def.retired).map(|(id, _)| id);
+    Ok(Command::Injure {
+        who: fields.subject()?.id,
+        injury: fields.need("injury", |it| it.id("injury", current.clone()))?,
+        limb: fields.get("limb", Item::parse)?,
+        damage: fields.get("damage", |it| it.positive(IT))?,
+    })
+}
+
 pub fn treat(view: &View, patient: &Creature) -> Markup {
     let table = view.table;
-    let mut entries = patient.injuries.iter().chain(patient.stowed.iter().flat_map(|stowed| &stowed.injuries));
-    let found = entries.find(|injury| injury.number.to_string() == view.param("injury"));
+    let found = view.param("injury").parse().ok().and_then(|number| treatment::numbered(patient, number));
     let Some((injury, def)) = found.and_then(|injury| Some((injury, table.pack.injuries.get(&injury.id)?))) else {
         return html! { p { "That injury is gone." } };
     };
-    let (card, what) = (InjuryCard::new(table, patient, injury), named_injury(patient, injury));
-    let offered = |treatments: &[Treatment]| helpers(&prospects(table, patient, injury, treatments));
-    let planned = table.plan_for(patient.id, injury);
+    let (card, case) = (InjuryCard::new(table, patient, injury), Case { table, patient, injury, def });
     html! {
         p { b { (card.title) ". " } span.dim { (card.cure) } }
-        @if injury.on_armor() {
-            @let smiths = offered(&[Treatment::Repair { mending: false }]);
-            @if smiths.is_empty() { p.dim { "Nobody here has smith’s tools on their sheet." } } @else {
-                form.row data-command={ "repair " (named(&patient.name)) " by={by:raw} hands={hands}" } {
-                    (select("Repaired by", "by", &smiths, "")) (hands(None)) button { "Repair" }
-                }
-            }
-            form.row data-command={ "repair " (named(&patient.name)) " by={by:quoted} mending" } {
-                (select("Or with Mending, by", "by", &creatures(table.helpers(patient, Treatment::Repair { mending: true })), ""))
-                button { "Mend" }
-            }
-        } @else {
-            @if def.quick_fix.is_some() {
-                @let healers = offered(&[Treatment::QuickFix { as_action: true }]);
-                @if table.quick_fix_at_hand() == (Treatment::QuickFix { as_action: false }) {
-                    form.row data-command={ "fix " (what) " by={by:raw} hands={hands}" } {
-                        (select("Quick fix by", "by", &offered(&[table.quick_fix_at_hand()]), "")) (hands(None))
-                        button { "Try the fix" }
-                    }
-                } @else if healers.is_empty() {
-                    p.dim { "In a fight only a Healer has time for a quick fix, and none is ready." }
-                }
-                @if !healers.is_empty() {
-                    form.row data-command={ "fix " (what) " by={by:raw} hands={hands} healer" } {
-                        (select("Quick fix as a Healer’s action, by", "by", &healers, "")) (hands(None))
-                        button { @if table.scene.fight.is_some() { "Try the fix" } @else { "Use Healer" } }
-                    }
-                }
-            }
-            @if def.surgery.is_some() {
-                @let surgeons = offered(&SURGERY);
-                hr;
-                @if let Some(surgeon) = planned.and_then(|plan| table.get(plan.surgeon)) {
-                    div.row {
-                        span { (surgeon.name) " operates in the next long rest." }
-                        (button("Cancel the surgery", &format!("surgery {what} cancel")))
-                    }
-                } @else if surgeons.is_empty() {
-                    p.dim { "Nobody here can operate on it. A surgeon needs surgeon’s tools on their sheet." }
-                } @else {
-                    form.row data-command={ "surgery " (what) " by={by:raw} hands={hands}" } {
-                        (select("Surgery in the next long rest, by", "by", &surgeons, "")) (hands(None))
-                        button { "Plan it" }
-                    }
-                }
-            }
-        }
+        @if injury.on_armor() { (case.repairs()) } @else { (case.quick_fixes()) (case.surgery()) }
         hr;
-        div.row { (button("End it by hand", &format!("cure {what}"))) (rule(injury.id)) }
+        div.row {
+            (button("End it by hand", Command::Cure { who: patient.id, injury: wanted(injury) }))
+            a href={ "/rules#" (injury.id) } { "Read the rule" }
+        }
     }
 }
 
-fn rule(id: Id) -> Markup {
-    html! { a href={ "/rules#" (id) } { "Read the rule" } }
+struct Case<'a> {
+    table: &'a Table,
+    patient: &'a Creature,
+    injury: &'a Injury,
+    def: &'a InjuryDef,
+}
+
+impl Case<'_> {
+    fn offered(&self, treatments: &[Treatment]) -> Choices {
+        helpers(&prospects(self.table, self.patient, self.injury, treatments))
+    }
+
+    /// A form with these helpers, or else the reason that there is none.
+    fn form(&self, label: &str, helpers: &Choices, verb: &str, nobody: &str) -> Markup {
+        if helpers.is_empty() {
+            return html! { @if !nobody.is_empty() { p.dim { (nobody) } } };
+        }
+        let fields = html! { (select(label, "by", helpers, "")) (hands(None)) button { (verb) } };
+        treatment::form(self.patient, self.injury, fields)
+    }
+
+    fn repairs(&self) -> Markup {
+        let smiths = self.offered(&[Treatment::Repair { mending: false }]);
+        html! {
+            (self.form("Repaired by", &smiths, "Repair", "Nobody here has smith’s tools on their sheet."))
+            (self.form("With Mending, by", &menders(self.table, self.patient), "Mend", ""))
+        }
+    }
+
+    fn quick_fixes(&self) -> Markup {
+        let (usual, as_action) = (self.table.quick_fix_at_hand(), Treatment::QuickFix { as_action: true });
+        let healer =
+            |verb, nobody| self.form("Quick fix as a Healer’s action, by", &self.offered(&[as_action]), verb, nobody);
+        html! { @if self.def.quick_fix.is_some() {
+            @if usual == as_action {
+                (healer("Try the fix", "In a fight only a Healer has time for a quick fix, and none is ready."))
+            } @else {
+                (self.form("Quick fix by", &self.offered(&[usual]), "Try the fix", "Nobody is able to try a quick fix."))
+                (healer("Use Healer", ""))
+            }
+        } }
+    }
+
+    fn surgery(&self) -> Markup {
+        let planned = self.table.plan_for(self.patient.id, self.injury);
+        let nobody = "Nobody here can operate on it. A surgeon needs surgeon’s tools on their sheet.";
+        html! { @if self.def.surgery.is_some() {
+            hr;
+            @if let Some(surgeon) = planned.and_then(|plan| self.table.get(plan.surgeon)) {
+                div.row {
+                    span { (surgeon.name) " operates in the next long rest." }
+                    (button("Cancel the surgery", Command::CancelSurgery { who: self.patient.id, injury: wanted(self.injury) }))
+                }
+            } @else {
+                (self.form("Surgery in the next long rest, by", &self.offered(&SURGERY), "Plan it", nobody))
+            }
+        } }
+    }
 }

@@ -1,17 +1,17 @@
 //! Dialogs. A button with `data-open="form=NAME&on=ID"` opens one on any page.
 
-mod actions;
-mod adding;
-mod campaign;
-mod conditions;
+pub mod actions;
+pub mod adding;
+pub mod campaign;
+pub mod conditions;
 mod confirming;
-mod creature;
-mod fighting;
-mod injuries;
-mod saves;
-mod sheet;
+pub mod creature;
+pub mod fighting;
+pub mod gear;
+pub mod injuries;
+pub mod saves;
+pub mod sheet;
 
-pub use adding::party;
 use maud::{Markup, html};
 
 use super::View;
@@ -40,7 +40,7 @@ static DIALOGS: &[(&str, &str, bool, Draw)] = &[
     ("heal", "Heal {}", false, Draw::Creature(creature::heal)),
     ("move", "{} moves or falls", false, Draw::Creature(creature::travel)),
     ("roll", "{} rolls", false, Draw::Creature(creature::roll)),
-    ("gear", "{}’s hands and armor", false, Draw::Creature(creature::gear)),
+    ("gear", "{}’s hands and armor", false, Draw::Creature(gear::dialog)),
     ("revive", "Revive {}", false, Draw::Creature(creature::revive)),
     ("order", "{}’s place in the order", false, Draw::Creature(fighting::reorder)),
     ("use", "{} acts", true, Draw::Creature(fighting::act)),
@@ -76,38 +76,4 @@ pub fn region(view: &View) -> Markup {
             }
         } }
     }
-}
-
-/// A form's last row.
-fn submit(label: &str) -> Markup {
-    html! { div.row.submit { button.primary { (label) } } }
-}
-
-/// `key={key}` for each of these, for fields that are named after a command's keys.
-fn keyed<'a>(keys: impl IntoIterator<Item = &'a str>) -> String {
-    keys.into_iter().flat_map(|key| [" ", key, "={", key, "}"]).collect()
-}
-
-/// What a hit can be made of.
-const WEAPON: &str = "{spell} {magical} {silvered} {adamantine}";
-
-fn weapon(made_of: crate::creature::Weapon) -> Markup {
-    let flags = [
-        ("spell", made_of.spell),
-        ("magical", made_of.magical),
-        ("silvered", made_of.silvered),
-        ("adamantine", made_of.adamantine),
-    ];
-    html! { @for (flag, on) in flags { (super::controls::check(crate::word::capital(flag), flag, flag, on)) } }
-}
-
-fn hands(chosen: Option<crate::creature::Hands>) -> Markup {
-    use super::controls::{or_else, select, words};
-    let choices = or_else("The usual", words::<crate::creature::Hands>());
-    select("Hands", "hands", &choices, chosen.map(|hands| hands.to_string()).unwrap_or_default())
-}
-
-fn edge() -> Markup {
-    let choices = super::controls::choices([("", "Normal"), ("adv", "Advantage"), ("dis", "Disadvantage")]);
-    super::controls::radios("The roll", "edge", &choices, "")
 }

@@ -1,41 +1,38 @@
 //! One save for many: the damage once, then a die or a total for each target.
 
-use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{keyed, submit};
-use crate::creature::{Ability, Creature};
-use crate::dice::Edge;
+use crate::command::{Blow, Command, Order};
+use crate::creature::{Ability, ActionSave, Creature};
+use crate::dice::{Damage, Edge, Given, GivenFace, Label};
 use crate::narrate::Figure;
-use crate::rules::{Table, Test, TestKind};
+use crate::rules::{Table, Target, Test, TestKind};
+use crate::syntax::Item;
 use crate::web::pages::View;
-use crate::web::pages::controls::{Field, check, checks, choices, flag, ids, more, named, or_else, select};
+use crate::web::pages::controls::{
+    Choices, Field, Form, check, checks, choices, flag, ids, more, or_else, select, submit,
+};
+use crate::web::pages::fields::{Fields, IT, Read, fault};
 use crate::web::pages::parts::figure;
 
-pub fn abilities() -> crate::web::pages::controls::Choices {
+pub fn abilities() -> Choices {
     choices(<Ability as strum::VariantArray>::VARIANTS.iter().map(|ability| (ability, ability.name())))
 }
 
 pub fn area(view: &View) -> Markup {
     let (table, ability) = (view.table, view.param("ability").parse().unwrap_or(Ability::Dex));
-    let line = format!(
-        "save {{who:quoted!}} {{ability}} {{dc}} {{damage:raw}} {{type}} {{success}} \
-        {{spell}} {{magical}} {{drains}}{} {}",
-        keyed(["condition", "for", "die", "reduce"]),
-        per_target(table),
-    );
     html! {
-        form.stack data-command=(line) data-empty="Tick at least one target." {
+        form.stack data-form=(Form::Area) {
             div.row {
                 div.field data-query { (select("Save", "ability", &abilities(), Ability::Dex)) }
                 (Field::number("DC", "dc").required().first())
                 (Field::text("Damage", "damage").example("28, or 8d6"))
                 (select("Type", "type", &or_else("No type", ids(table.pack.damage_types.keys())), ""))
-                (select("A success takes", "success", &choices([("", "Half"), ("negates", "Nothing")]), ""))
+                (select("A success takes", "negates", &choices([("", "Half"), ("yes", "Nothing")]), ""))
             }
             (targets(table, ability, view.creature("on")))
             (more("Conditions and special cases", html! {
-                (checks("A failure also gives", "condition", &ids(table.pack.conditions.keys()), &[""], None))
+                (checks("A failure also gives", "condition", &ids(table.pack.conditions.keys()), &[""]))
                 div.row {
                     (Field::text("For", "for").example("1m, 8h, 3 rounds"))
                     (Field::number("Less damage", "reduce")) (Field::number("Damage die", "die").example("d6"))
@@ -50,10 +47,37 @@ pub fn area(view: &View) -> Markup {
     }
 }
 
-/// The end of a template whose form has [`targets`].
-pub fn per_target(table: &Table) -> String {
-    let dice = |it: &Creature| format!("save:{0}=n{{die{1}}} save:{0}=t{{total{1}}}", named(&it.name), it.id.0);
-    format!("adv={{adv}} dis={{dis}} evasion={{evasion}} pass={{pass}} @ {}", table.living().map(dice).join(" "))
+pub fn read_area(fields: Fields) -> Read<Order> {
+    let save = read_save(fields, fields.damage_of_type("damage", "type")?, None)?;
+    let (blow, (targets, dice)) = (read_blow(fields)?, read_targets(fields)?);
+    Ok(Order { commands: vec![Command::Save { targets, save, blow }], dice })
+}
+
+/// What no field says is kept from `old`.
+pub fn read_save(fields: Fields, damage: Damage, old: Option<ActionSave>) -> Read<ActionSave> {
+    let (ability, dc) =
+        (fields.need("ability", |it| it.word("ability"))?, fields.need("dc", |it| it.target_number(IT))?);
+    Ok(ActionSave {
+        ability,
+        dc,
+        damage,
+        negates: fields.has("negates"),
+        conditions: fields.conditions("condition")?,
+        seconds: fields.get("for", Item::duration)?,
+        lowers_max: fields.has("drains"),
+        ..old.unwrap_or_else(|| ActionSave::new(ability, dc))
+    })
+}
+
+/// What is said of damage beside its amount.
+pub fn read_blow(fields: Fields) -> Read<Blow> {
+    Ok(Blow {
+        crit: fields.has("crit"),
+        halve: fields.has("half"),
+        weapon: fields.weapon(),
+        reduce: fields.get("reduce", |it| it.amount(IT))?.unwrap_or(0),
+        die: fields.get("die", Item::die)?,
+    })
 }
 
 /// A row for each creature that could be caught. Typing in a row ticks it.
@@ -70,7 +94,7 @@ pub fn targets(table: &Table, ability: Ability, ticked: Option<&Creature>) -> Ma
                 @let (stats, test) = (table.stats_of(creature), Test::new(TestKind::Save(ability)));
                 @let modifiers = stats.modifiers(&test);
                 tr id={ "target-" (id) } data-group {
-                    th scope="row" { (check(name, "who", name, ticked.is_some_and(|it| it.id == creature.id))) }
+                    th scope="row" { (check(name, "who", &id.to_string(), ticked.is_some_and(|it| it.id == creature.id))) }
                     td {
                         (figure(&Figure::of_test(stats, &test)))
                         @if modifiers.edge() != Edge::Plain { " " small { (modifiers.edge()) } }
@@ -82,11 +106,31 @@ pub fn targets(table: &Table, ability: Ability, ticked: Option<&Creature>) -> Ma
                         td { (Field::number(format!("{name}’s total"), format!("total{id}")).in_cell()) }
                     }
                     @for (key, title) in special { td.special {
-                        label { input type="checkbox" name=(key) value=(name) aria-label={ (name) ": " (title) }; }
+                        label { input type="checkbox" name=(key) value=(id) aria-label={ (name) ": " (title) }; }
                     } }
                 }
             } }
         } }
         p.dim { small { "A save left empty is rolled, or asked for if that creature’s dice are real." } }
     }
+}
+
+/// The rows of [`targets`] that are ticked, and the saves that were typed in them.
+pub fn read_targets(fields: Fields) -> Read<(Vec<Target>, Vec<Given>)> {
+    let (mut targets, mut dice) = (Vec::new(), Vec::new());
+    for who in fields.who()? {
+        let ticked = |name| fields.holds(name, &who.0.to_string());
+        let [advantage, disadvantage, evasion, passes] = ["adv", "dis", "evasion", "pass"].map(ticked);
+        targets.push(Target { who, advantage, disadvantage, evasion, passes });
+        let (die, total) = (format!("die{}", who.0), format!("total{}", who.0));
+        let (name, face) = match (fields.get(&die, |it| it.number(IT, 1..=20))?, fields.get(&total, |it| it.total(IT))?)
+        {
+            (Some(_), Some(_)) => return Err(fault(&total, "Give the d20 or the total, not both.")),
+            (Some(face), None) => (die, GivenFace::Natural(face)),
+            (None, Some(all)) => (total, GivenFace::Total(all)),
+            (None, None) => continue,
+        };
+        dice.push(Given { label: Label::Save, who: Some(who), face, span: fields.posted.span_of(&name) });
+    }
+    Ok((targets, dice))
 }

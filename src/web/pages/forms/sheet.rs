@@ -1,34 +1,37 @@
-//! Correcting any figure of a sheet. Each field has the name of its key, and only what changed is sent.
+//! Correcting any figure of a sheet. Each field has the name of its key, and only what changed is read.
 
 use itertools::Itertools;
 use maud::{Markup, html};
 use strum::VariantArray;
 
-use super::{keyed, submit};
+use crate::command::{Command, Count, Distance, Key, Switch};
 use crate::creature::{Ability, Armor, Creature, LimbKind, Pronoun, Rank, Sheet, Side, Size, Skill, Status};
 use crate::pack::Pack;
-use crate::syntax::spec_of;
+use crate::refusal::refuse;
 use crate::web::pages::View;
-use crate::web::pages::controls::{Field, checks, choices, ids, more, named, select, switch, words};
-use crate::word::capital;
+use crate::web::pages::controls::{
+    Field, Form, about, checks, choices, ids, more, or_else, select, submit, switch, words,
+};
+use crate::web::pages::fields::{Fields, Read};
+use crate::word::{capital, fold};
 
 pub fn edit(view: &View, creature: &Creature) -> Markup {
     let (pack, sheet) = (&*view.table.pack, &*creature.sheet);
-    let keys = spec_of("set").map(|spec| spec.all_keys()).unwrap_or_default();
-    let or_none = |rest| [choices([("none", "None")]), rest].concat();
+    let or_none = |rest| or_else("None", rest);
     html! {
-        form.stack data-command={ "set " (named(&creature.name)) (keyed(keys)) } data-changed {
+        form.stack data-form=(Form::Sheet) {
+            (about(creature))
             div.row {
                 (Field::text("Name", "name").value(&creature.name).required())
                 @match sheet.rank {
                     Rank::Level(level) => (Field::number("Level", "level").value(level).required()),
                     Rank::Cr(challenge) => (Field::number("Challenge", "cr").value(challenge).required()),
                 }
-                (Field::number("Hit points", "hp").optional(creature.tracks_hp().then_some(creature.hp)))
-                (Field::number("Maximum", "max-hp").optional(sheet.max_hp))
-                (Field::number("Temporary", "temp").value(creature.temp_hp).or("0"))
+                (Field::number("Hit points", "hp").maybe(creature.tracks_hp().then_some(creature.hp)))
+                (Field::number("Maximum", "max-hp").maybe(sheet.max_hp))
+                (Field::number("Temporary", "temp").value(creature.temp_hp).example(0))
                 (Field::number("AC", "ac").value(sheet.armor_class()).required())
-                (Field::number("Speed", "speed").value(sheet.speed.walk).or("0"))
+                (Field::number("Speed", "speed").value(sheet.speed.walk).example(0))
             }
             div.row { @for &ability in Ability::VARIANTS {
                 (Field::number(ability.name(), ability).value(sheet.abilities[ability]).required())
@@ -36,18 +39,18 @@ pub fn edit(view: &View, creature: &Creature) -> Markup {
             div.row {
                 @for &ability in Ability::VARIANTS {
                     (Field::number(format!("{} save", capital(&ability.to_string())), format!("{ability}-save"))
-                        .optional(sheet.saves.get(&ability)).example(usual(sheet, ability)))
+                        .maybe(sheet.saves.get(&ability)).example(usual(sheet, ability)))
                 }
                 (Field::number("Initiative", "initiative")
-                    .optional(sheet.initiative)
+                    .maybe(sheet.initiative)
                     .example(usual(sheet, Ability::Dex)))
             }
             div.row {
                 (select("Armor", "armor", &words::<Armor>(), sheet.armor))
-                (select("Shield arm", "shield", &or_none(words::<Side>()), sheet.shield.map_or("none", Into::into)))
+                (select("Shield arm", "shield", &or_none(words::<Side>()), sheet.shield.map_or("", Into::into)))
                 (select("Size", "size", &words::<Size>(), sheet.size))
                 (Field::text("Hit Dice", "hit-dice").example("5d10")
-                    .optional(Some(sheet.hit_dice.iter().map(|dice| format!("{}d{}", dice.count, dice.sides)).join("+"))))
+                    .maybe(Some(sheet.hit_dice.iter().map(|dice| format!("{}d{}", dice.count, dice.sides)).join("+"))))
                 (switch("Magic armor", "magic-armor", sheet.magic_armor))
             }
             (checks(
@@ -55,7 +58,6 @@ pub fn edit(view: &View, creature: &Creature) -> Markup {
                 "feats",
                 &choices(pack.feats.iter().map(|(id, def)| (id, &def.name))),
                 &sheet.feats,
-                Some("none"),
             ))
             (more("Skills and tools", skills(creature)))
             (more("Defences", defences(pack, creature)))
@@ -67,18 +69,18 @@ pub fn edit(view: &View, creature: &Creature) -> Markup {
                         "Pronoun",
                         "pronoun",
                         &or_none(words::<Pronoun>()),
-                        sheet.pronoun.map_or("none", Into::into),
+                        sheet.pronoun.map_or("", Into::into),
                     ))
-                    (Field::text("Initiative group", "group").optional(creature.group.map(|group| group.spoken())))
-                    (Field::text("Legendary actions", "legendary-actions").value(sheet.legendary_actions).or("0"))
+                    (Field::text("Initiative group", "group").maybe(creature.group.map(|group| group.spoken())))
+                    (Field::text("Legendary actions", "legendary-actions").value(sheet.legendary_actions).example(0))
                     (Field::text("Legendary Resistance", "legendary-resistance")
                         .value(sheet.legendary_resistance)
-                        .or("0"))
+                        .example(0))
                 }
                 div.row {
                     @if creature.status == Status::Dying {
-                        (Field::number("Saves made", "successes").value(creature.successes).or("0"))
-                        (Field::number("Saves failed", "failures").value(creature.failures).or("0"))
+                        (Field::number("Saves made", "successes").value(creature.successes).example(0))
+                        (Field::number("Saves failed", "failures").value(creature.failures).example(0))
                     }
                     (switch("On the party’s side", "ally", creature.ally))
                     (switch("Hidden from players", "hidden", creature.hidden))
@@ -91,11 +93,35 @@ pub fn edit(view: &View, creature: &Creature) -> Markup {
     }
 }
 
+pub fn read(fields: Fields) -> Read<Command> {
+    let creature = fields.subject()?;
+    let changed = Key::names().iter().filter(|&&key| fields.posted.changed.contains(key));
+    let keys: Vec<_> = changed.map(|key| fields.key_or(key, key, when_empty(key))).try_collect()?;
+    if keys.is_empty() {
+        refuse!("Nothing was changed.");
+    } else if keys.iter().any(|key| matches!(key, Key::Name(name) if fold(name) != fold(&creature.name))) {
+        fields.need("name", |it| fields.table.free_name(&it.text))?;
+    }
+    Ok(Command::Set { who: vec![creature.id], keys })
+}
+
+/// What an emptied field or an unticked box stands for.
+fn when_empty(key: &str) -> &'static str {
+    match key {
+        "name" | "type" | "level" | "cr" | "ac" => "",
+        _ if key.parse::<Ability>().is_ok() => "",
+        _ if key.parse::<Switch>().is_ok() => "no",
+        _ if key == "temp" || key.parse::<Distance>().is_ok() || key.parse::<Count>().is_ok() => "0",
+        _ => "none",
+    }
+}
+
 /// For a character that came without them.
 pub fn hit_dice(_: &View, creature: &Creature) -> Markup {
     let level = if let Rank::Level(level) = creature.sheet.rank { level.max(1) } else { 1 };
     html! {
-        form.stack data-command={ "set " (named(&creature.name)) (keyed(["hit-dice"])) } {
+        form.stack data-form=(Form::Sheet) {
+            (about(creature))
             div.row { (Field::text("Hit Dice", "hit-dice").example(format!("{level}d8")).required().first()) }
             p.dim { "One for each level, of the class’s size. For two classes, write them like 3d10+2d8." }
             (submit("Save the Hit Dice"))
@@ -111,11 +137,11 @@ fn usual(sheet: &Sheet, ability: Ability) -> String {
 fn skills(creature: &Creature) -> Markup {
     let sheet = &creature.sheet;
     html! { div.skills {
-        (Field::text("Surgeon’s tools", "surgeon").optional(sheet.surgeon).example("none"))
-        (Field::text("Smith’s tools", "smith").optional(sheet.smith).example("none"))
+        (Field::text("Surgeon’s tools", "surgeon").maybe(sheet.surgeon).example("none"))
+        (Field::text("Smith’s tools", "smith").maybe(sheet.smith).example("none"))
         @for &skill in Skill::VARIANTS {
             (Field::text(skill.name(), skill)
-                .optional(sheet.skills.get(&skill))
+                .maybe(sheet.skills.get(&skill))
                 .example(usual(sheet, skill.ability())))
         }
     } }
@@ -135,13 +161,12 @@ fn defences(pack: &Pack, creature: &Creature) -> Markup {
     let metals = [("silvered", own.unless_silvered), ("adamantine", own.unless_adamantine)];
     let past = metals.iter().filter(|metal| metal.1).map(|metal| metal.0).collect_vec();
     html! { div.stack.small {
-        @for (legend, key, offered, ticked) in lists { (checks(legend, key, offered, ticked, Some("none"))) }
+        @for (legend, key, offered, ticked) in lists { (checks(legend, key, offered, ticked)) }
         (checks(
             "Nonmagical weapons get past if",
             "unless",
             &choices(metals.map(|(it, _)| (it, capital(it)))),
             &past,
-            Some("none"),
         ))
         div.row { (switch("Evasion", "evasion", own.evasion)) }
     } }
@@ -162,14 +187,14 @@ fn body(pack: &Pack, creature: &Creature) -> Markup {
     html! {
         div.row {
             @for (key, value) in counts.into_iter().chain(speeds) {
-                (Field::number(capital(key), key).value(value).or("0"))
+                (Field::number(capital(key), key).value(value).example(0))
             }
         }
         div.row {
             (switch("Hovers", "hover", speed.hover)) (switch("Needs its wings to fly", "needs-wings", body.needs_wings))
             (switch("Has limbs to spare", "spare-limbs", LimbKind::VARIANTS.iter().any(|&kind| body.can_spare(kind))))
         }
-        (checks("Missing", "missing", &limbs, &body.missing, Some("none")))
-        (checks("Has no", "lacks", &ids(&pack.parts()), &body.lacks, Some("none")))
+        (checks("Missing", "missing", &limbs, &body.missing))
+        (checks("Has no", "lacks", &ids(&pack.parts()), &body.lacks))
     }
 }

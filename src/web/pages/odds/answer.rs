@@ -9,12 +9,11 @@ use crate::odds::{Effort, Odds, Question};
 use crate::pack::{Effect, FeatDef, Gear};
 use crate::refusal::Refusal;
 use crate::rules::Table;
-use crate::syntax::odds_question;
 use crate::web::pages::parts;
 use crate::word::Id;
 
-pub fn answer(table: &Table, words: &str) -> Markup {
-    let answered = odds_question(table, words).and_then(|question| {
+pub fn answer(table: &Table, question: Result<Question, Refusal>) -> Markup {
+    let answered = question.and_then(|question| {
         let odds = question.answer(table, &table[question.who], &Effort::full()).map_err(Refusal::from)?;
         Ok((question, odds))
     });

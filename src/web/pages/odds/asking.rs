@@ -1,13 +1,17 @@
-//! The form, whose fields are the page's query, and the words of `odds` that they come to.
+//! The form, whose fields are the page's query, and the question that they come to.
 
 use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::Peril;
-use crate::creature::{Ability, Creature};
-use crate::rules::Table;
+use crate::creature::{Ability, Action, ActionSave, Creature, Weapon};
+use crate::odds::{About, Question};
+use crate::refusal::Refusal;
+use crate::rules::{Aim, Table, Target};
+use crate::syntax::Item;
 use crate::web::pages::View;
-use crate::web::pages::controls::{self, Field, choices, named};
+use crate::web::pages::controls::{self, Field, choices};
+use crate::web::pages::fields::{IT, Read};
 
 const KINDS: [(&str, &str); 5] =
     [("vs", "An action"), ("attack", "An attack"), ("save", "A save"), ("fall", "A fall"), ("death", "Death saves")];
@@ -68,20 +72,58 @@ impl<'a> Asked<'a> {
         self.view.param("ability").parse().unwrap_or(Ability::Dex)
     }
 
-    /// What follows `odds` in the command that asks the same.
-    pub fn words(&self) -> String {
-        let field =
-            |&(name, _, usual): &Blank| match (name, Some(self.view.param(name).trim()).filter(|it| !it.is_empty())) {
-                ("times", typed) => typed.filter(|&times| times != "1").map(|times| format!("x{times}")),
-                (_, typed) => Some(typed.unwrap_or(usual).to_owned()),
-            };
-        [named(&self.who.name), self.kind.into()]
-            .into_iter()
-            .chain(self.peril.map(|peril| format!("{} {}", named(&peril.user.name), named(&peril.name))))
-            .chain((self.kind == "save").then(|| self.ability().to_string()))
-            .chain(self.blanks().iter().filter_map(field))
-            .chain(self.flags().into_iter().filter(|flag| flag.2).map(|flag| flag.0.into()))
-            .join(" ")
+    /// One of [`Self::blanks`]. A refusal begins with its label.
+    fn read<T>(&self, name: &str, read: impl FnOnce(&Item) -> Read<T>) -> Read<T> {
+        let &(_, label, usual) = self.blanks().iter().find(|blank| blank.0 == name).unwrap_or(&("", "", ""));
+        let typed = Some(self.view.param(name).trim()).filter(|it| !it.is_empty()).unwrap_or(usual);
+        read(&Item::of(typed)).map_err(|refusal| Refusal::new(format!("{label}: {}", refusal.message)))
+    }
+
+    fn has(&self, flag: &str) -> bool {
+        self.flags().iter().any(|&(name, _, ticked)| name == flag && ticked)
+    }
+
+    pub fn question(&self) -> Read<Question> {
+        let about = match self.kind {
+            "fall" => About::Fall { feet: self.read("feet", |it| it.feet(IT))?, total: None, any_landing: false },
+            "death" => About::Death { advantage: self.has("adv"), disadvantage: self.has("dis") },
+            _ => self.strikes()?,
+        };
+        Ok(Question { who: self.who.id, about })
+    }
+
+    fn strikes(&self) -> Read<About> {
+        let (actions, times) = match self.peril {
+            Some(Peril { user, routine, .. }) => {
+                (routine.iter().map(|&(place, times)| (user.sheet.actions[place].clone(), times)).collect_vec(), 1)
+            }
+            None if self.kind == "save" => (vec![(self.save()?, 1)], 1),
+            None => (vec![(self.attack()?, 1)], self.read("times", |it| it.count(IT))?),
+        };
+        let (advantage, disadvantage) = (self.has("adv"), self.has("dis"));
+        let weapon = Weapon { spell: self.has("spell"), magical: self.has("magical"), ..Weapon::default() };
+        let (ranged, halve) = (self.has("ranged").then_some(true), self.has("half"));
+        let aim = Aim { advantage, disadvantage, ranged, weapon, halve, ..Aim::default() };
+        let plain = Target { evasion: self.has("evasion"), ..Target::new(self.who.id) };
+        // Advantage is the attack roll's when there is one, and else the save's.
+        let attacks = actions.iter().any(|(action, _)| action.to_hit.is_some());
+        let target = if attacks { plain } else { Target { advantage, disadvantage, ..plain } };
+        let user = self.peril.map(|peril| (peril.user.id, peril.name.clone()));
+        let about = About::Strikes { user, actions, times, aim, target, die: None };
+        about.check_hands(self.table).map(|()| about)
+    }
+
+    fn attack(&self) -> Read<Action> {
+        let (bonus, damage) =
+            (self.read("bonus", |it| it.bonus(IT))?, self.read("damage", |it| it.damage(&self.table.pack))?);
+        Ok(Action { to_hit: Some(bonus), damage, ..Action::default() })
+    }
+
+    fn save(&self) -> Read<Action> {
+        let (dc, damage) =
+            (self.read("dc", |it| it.target_number(IT))?, self.read("area", |it| it.damage(&self.table.pack))?);
+        let save = ActionSave { damage, negates: self.has("negates"), ..ActionSave::new(self.ability(), dc) };
+        Ok(Action { save: Some(save), ..Action::default() })
     }
 
     /// Counts choices made outside the form. A browser keeps what was chosen in a field, so each needs a new form.
@@ -110,7 +152,6 @@ impl<'a> Asked<'a> {
                 div.pills id={ "odds-flags-" (self.kind) } {
                     @for (flag, label, ticked) in self.flags() { (controls::check(label, "flags", flag, ticked)) }
                 }
-                small { "As a command: " code { "odds " (self.words()) } }
             }
         }
     }

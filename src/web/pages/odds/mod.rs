@@ -37,7 +37,7 @@ fn content(view: &View) -> Markup {
     html! {
         div #odds .page {
             @if let Some(asked) = asking::Asked::new(view, table, &perils) {
-                div.asking { (asked.form()) (answer::answer(table, &asked.words())) }
+                div.asking { (asked.form()) (answer::answer(table, asked.question())) }
                 (grid::grid(view, table, &perils, &asked, fault))
             } @else {
                 section.card {

@@ -3,17 +3,18 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
+use crate::command::{Command, ConditionChange, Lasts};
 use crate::creature::{Creature, Injury, Status};
 use crate::narrate::{condition_label, describe_effects};
 use crate::odds;
 use crate::rules::{Table, Treatment};
 use crate::web::pages::cards::injury_card;
-use crate::web::pages::chances::{self, Prospect};
-use crate::web::pages::controls::{button, named, named_injury, opener};
+use crate::web::pages::controls::{button, opener};
 use crate::web::pages::parts::{death_saves, percent};
+use crate::web::pages::treatment::{self, Prospect, prospects};
 
 pub fn dying(table: &Table, creature: &Creature) -> Markup {
-    let name = named(&creature.name);
+    let who = creature.id;
     html! { @match creature.status {
         Status::Dying => div.row.dying {
             span.chip.grave { "Dying " (death_saves(creature)) }
@@ -21,7 +22,7 @@ pub fn dying(table: &Table, creature: &Creature) -> Markup {
                 span.dim { (percent(death)) " to die without help" }
             }
             span.row.small {
-                (button("Death save", &format!("deathsave {name}"))) (button("Stabilize", &format!("stabilize {name}")))
+                (button("Death save", Command::DeathSave { who })) (button("Stabilize", Command::Stabilize { who }))
             }
         },
         Status::Dead => div.row { span.chip { "Dead" } span.row.small { (opener("Revive…", "revive", creature)) } },
@@ -44,19 +45,23 @@ fn fix_on_offer(table: &Table, patient: &Creature, injury: &Injury) -> Markup {
     if injury.is_fixed() || !patient.is_alive() {
         return html! {};
     }
-    let best = chances::prospects(table, patient, injury, &[table.quick_fix_at_hand()]).into_iter().next();
+    let best = prospects(table, patient, injury, &[table.quick_fix_at_hand()]).into_iter().next();
     html! { @if let Some(Prospect { offer, chance }) = best {
         @let as_action = offer.treatment == Treatment::QuickFix { as_action: true };
-        @let (flag, how) = if as_action { (" healer", "Healer") } else { ("", "quick fix") };
+        @let how = if as_action { "Healer" } else { "quick fix" };
         (button(
             html! { (offer.helper.name) ": " (how) ", DC " (offer.dc) @if let Some(it) = chance { " (" (percent(it)) ")" } },
-            &format!("fix {} by={}{flag}", named_injury(patient, injury), named(&offer.helper.name)),
+            treatment::command(patient, injury, offer.helper.id, offer.treatment, None),
         ))
     } }
 }
 
 pub fn conditions(table: &Table, creature: &Creature) -> Markup {
     let stats = table.stats_of(creature);
+    let end = |id| {
+        let (who, changes) = (vec![creature.id], vec![ConditionChange::End(id)]);
+        Command::Condition { who, changes, lasts: Lasts::default(), level: 0, effects: Vec::new() }
+    };
     html! { @for condition in creature.conditions.iter().filter(|_| creature.is_alive()) {
         @let effects = stats.condition_effects(condition.id, Some(condition)).filter(|effect| !effect.is_one_off());
         div.condition.small {
@@ -66,7 +71,7 @@ pub fn conditions(table: &Table, creature: &Creature) -> Markup {
             }
             (button(
                 html! { "End" span.unseen { " " (table.pack.condition_name(condition.id)) } },
-                &format!("condition {} -{}", named(&creature.name), named(condition.id.as_str())),
+                end(condition.id),
             ))
         }
     } }

@@ -4,11 +4,12 @@ use maud::{Markup, html};
 use strum::VariantArray;
 
 use super::{care, strike, turn};
+use crate::command::Command;
 use crate::creature::{Ability, Action, Creature, Status};
 use crate::narrate::{Figure, Summary, describe_defences, heading};
 use crate::rules::{Table, Test, TestKind};
 use crate::web::pages::body::body_diagram;
-use crate::web::pages::controls::{button, named, opener};
+use crate::web::pages::controls::{button, opener};
 use crate::web::pages::parts::{figure, hit_points, stat};
 use crate::word::capital;
 
@@ -63,9 +64,10 @@ pub fn panel(table: &Table, creature: &Creature) -> Markup {
 
 fn saves(table: &Table, creature: &Creature) -> Markup {
     let save = |&ability: &Ability| {
-        let bonus = Figure::of_test(table.stats_of(creature), &Test::new(TestKind::Save(ability)));
+        let test = Test::new(TestKind::Save(ability));
+        let bonus = Figure::of_test(table.stats_of(creature), &test);
         let label = html! { small { (capital(&ability.to_string())) span.unseen { " save" } } (figure(&bonus)) };
-        button(label, &format!("roll {} {ability}-save", named(&creature.name)))
+        button(label, Command::Roll { who: vec![creature.id], test, hands: None, dc: None })
     };
     html! {
         div.saves.small role="group" aria-label="Roll a saving throw" {

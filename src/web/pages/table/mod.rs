@@ -3,8 +3,8 @@
 mod care;
 mod creature;
 mod order;
-mod strike;
-mod turn;
+pub mod strike;
+pub mod turn;
 mod welcome;
 
 use maud::{Markup, html};

@@ -2,10 +2,11 @@
 
 use maud::{Markup, html};
 
+use crate::command::Command;
 use crate::creature::Creature;
 use crate::narrate::Summary;
-use crate::rules::{Stats, Table};
-use crate::web::pages::controls::named;
+use crate::rules::{Mover, Stats, Table};
+use crate::web::pages::controls::{button, sends};
 use crate::web::pages::parts::{chip, figure, hit_points, state_chips};
 
 /// The rows' keys. N and Z are taken by "next" and "undo".
@@ -67,8 +68,8 @@ fn row(table: &Table, creature: &Creature, initiative: Option<i32>, key: Option<
 
 /// Legendary actions are easily forgotten, since they come in others' turns.
 fn legendary(table: &Table, creature: &Creature) -> Markup {
-    let left = creature.sheet.legendary_actions.saturating_sub(creature.turn.legendary_spent);
-    let waiting = left > 0 && creature.is_alive() && table.current().is_some_and(|who| who != creature.id);
+    let left = table.stats_of(creature).legendary_actions_left();
+    let waiting = left > 0 && table.current().is_some_and(|who| who != creature.id);
     html! { @if waiting { (chip("plain", &format!("{left} legendary"))) } }
 }
 
@@ -76,7 +77,7 @@ fn legendary(table: &Table, creature: &Creature) -> Markup {
 fn moved(stats: Stats) -> Markup {
     html! { @if let Some(painless) = stats.hurts_past() {
         @let feet = painless.saturating_add(5);
-        button.small.moved type="button" data-command={ "move " (named(&stats.creature.name)) " " (feet) }
+        button.small.moved type="button" data-request=(sends(Command::Move { who: stats.creature.id, feet, mover: Mover::Itself }))
             title={ "Moving more than " (painless) " feet in its turn hurts" } { "Moved " (feet) " ft" }
     } }
 }
@@ -90,12 +91,12 @@ fn tools(table: &Table) -> Markup {
             button type="button" data-open="form=area" data-key="*" { "Area save " kbd { "*" } }
             span.end {}
             @if monsters().any(|monster| !monster.is_alive()) {
-                button.quiet type="button" data-command="clear" { "Clear the dead" }
+                button.quiet type="button" data-request=(sends(Command::Clear { all: false })) { "Clear the dead" }
             }
             @if table.scene.fight.is_some() {
-                button type="button" data-command="end" { "End the fight" }
+                (button("End the fight", Command::End))
             } @else if monsters().any(Creature::is_alive) {
-                button.quiet type="button" data-command="clear all" { "Clear all monsters" }
+                button.quiet type="button" data-request=(sends(Command::Clear { all: true })) { "Clear all monsters" }
             }
         }
     }

@@ -4,12 +4,14 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::care;
+use crate::command::Command;
 use crate::creature::{Action, Creature, Timing};
-use crate::dice::{Damage, Edge};
+use crate::dice::{CreatureId, Damage, Edge};
 use crate::narrate::{Figure, Summary, describe_action, suffering};
-use crate::rules::{Aim, Table};
+use crate::rules::{Aim, Table, Target};
 use crate::web::pages::chances;
-use crate::web::pages::controls::{button, check, named, opener};
+use crate::web::pages::controls::{Form, button, check, encode, opener, sends};
+use crate::web::pages::fields::{Fields, Read};
 use crate::web::pages::parts::figure;
 
 pub fn panel(table: &Table, selected: &Creature) -> Markup {
@@ -38,7 +40,7 @@ pub fn panel(table: &Table, selected: &Creature) -> Markup {
             div.actions {
                 (actions(table, actor, target(actor), |action| action.timing != Timing::Legendary))
                 @if actor.awaiting_recharge().next().is_some() {
-                    (button("Roll to recharge", &format!("recharge {}", named(&actor.name))))
+                    (button("Roll to recharge", Command::Recharge { who: actor.id }))
                 }
                 @if !actor.sheet.actions.iter().any(Action::is_playable) {
                     (opener("Add an attack or a spell…", "action", actor))
@@ -46,12 +48,18 @@ pub fn panel(table: &Table, selected: &Creature) -> Markup {
             }
             (reminders(actor))
             @for legend in table.living().filter(|it| it.id != actor.id && it.sheet.legendary_actions > 0) {
-                @let left = legend.sheet.legendary_actions.saturating_sub(legend.turn.legendary_spent);
+                @let stats = table.stats_of(legend);
                 h3 {
                     (legend.name)
-                    span.dim { " · " (left) " of " (legend.sheet.legendary_actions) " legendary actions left" }
+                    span.dim { @if stats.can_act() {
+                        " · " (stats.legendary_actions_left()) " of " (legend.sheet.legendary_actions) " legendary actions left"
+                    } @else {
+                        " · cannot take legendary actions now"
+                    } }
                 }
-                div.actions { (actions(table, legend, target(legend), |action| action.timing == Timing::Legendary)) }
+                @if stats.can_act() {
+                    div.actions { (actions(table, legend, target(legend), |action| action.timing == Timing::Legendary)) }
+                }
             }
         }
     }
@@ -77,8 +85,6 @@ pub fn actions(table: &Table, actor: &Creature, target: Option<&Creature>, wante
     let sheet = &actor.sheet;
     let spent_by_name =
         sheet.actions.iter().filter(|it| it.timing == Timing::Legendary && !it.is_playable() && wanted(it));
-    let attack =
-        |on: &Creature, with: &str| format!("attack {} {} {}", named(&actor.name), named(&on.name), named(with));
     let routines = sheet.routines();
     // What it does on most turns comes first.
     let routines = routines.iter().enumerate().sorted_by_key(|(_, (_, routine))| matches!(routine[..], [(_, 1)]));
@@ -92,7 +98,7 @@ pub fn actions(table: &Table, actor: &Creature, target: Option<&Creature>, wante
                     _ => html! { span { b { (name) } } small { (parts().map(strike).join(" + ")) } },
                 };
                 @if let Some(target) = target {
-                    button.action data-command={ (attack(target, name)) " {edge}" } {
+                    button.action data-form=(Form::Attack) name="attack" value=(encode(&(actor.id, target.id, name))) {
                         (label)
                         @if let Some(chance) = chances::attack(table, actor, routine, target) { small.plain-roll { (chance) } }
                     }
@@ -105,11 +111,21 @@ pub fn actions(table: &Table, actor: &Creature, target: Option<&Creature>, wante
         }
         @for action in spent_by_name {
             button.action type="button" title=(action.text)
-                data-command=(attack(target.unwrap_or(actor), &action.name)) {
+                data-request=(sends(attack((actor.id, target.unwrap_or(actor).id, action.name.clone()), Aim::default()))) {
                 span { b { (action.name) } } small { (describe_action(action, None)) }
             }
         }
     }
+}
+
+fn attack((who, target, routine): (CreatureId, CreatureId, String), aim: Aim) -> Command {
+    Command::Attack { who, targets: vec![Target::new(target)], routine, times: 1, aim }
+}
+
+/// The button says who attacks whom with what, and the boxes above it say how.
+pub fn read_attack(fields: Fields) -> Read<Command> {
+    let (advantage, disadvantage) = fields.edge();
+    Ok(attack(fields.decoded("attack")?, Aim { advantage, disadvantage, ..Aim::default() }))
 }
 
 fn strike((action, times): (&Action, u8)) -> String {

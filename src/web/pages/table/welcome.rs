@@ -14,7 +14,7 @@ pub fn page(view: &View) -> Markup {
                     "each result says why, and each mistake can be undone."
                 }
             }
-            section.card aria-label="The party" { (forms::party(view)) }
+            section.card aria-label="The party" { (forms::adding::party(view)) }
             section.card.demo {
                 div {
                     h3 { "Or look around first" }
