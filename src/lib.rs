@@ -12,6 +12,22 @@
 //! # Ok::<(), woundbook::Refusal>(())
 //! ```
 //!
+//! A game keeps its log, so it can undo and correct, and it can be saved:
+//!
+//! ```
+//! let mut game = woundbook::Game::new(1);
+//! game.use_pack(include_str!("../packs/gentle.toml"))?;
+//! for line in ["add Ada level=5 hp=40", "hit Ada 12", "hit Ada 3"] {
+//!     game.run(line)?;
+//! }
+//! let mut loaded = woundbook::Game::load(&game.save())?;
+//! assert!(loaded.run("correct 3 hit Ada 2")?.sentences().any(|it| it == "Ada: 10 more hit points."));
+//! loaded.run("undo")?;
+//! assert_eq!(loaded.run("hit Ada 4d6")?.json(), game.run("hit Ada 4d6")?.json());
+//! assert!(woundbook::Game::load(&game.save()[1..]).is_err());
+//! # Ok::<(), woundbook::Refusal>(())
+//! ```
+//!
 //! A refused line names its cause, points at it and changes nothing:
 //!
 //! ```

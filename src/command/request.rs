@@ -26,6 +26,8 @@ pub enum Request {
     Amend {
         words: String,
     },
+    /// The same for one of the commonest changes.
+    AmendQuickly(QuickEdit),
     Correct(Correction),
 }
 

@@ -22,7 +22,7 @@ mod time;
 pub use chance::percent;
 pub use differences::differences;
 pub use effects::{describe_effect, describe_effects};
-pub use fact::Fact;
+pub use fact::{DamageOrigin, Fact};
 pub use figure::{Figure, Summary, source_name, spoken_modifiers};
 pub use injury::{InjuryCard, condition_label, injury_label, injury_title, leveled, state_labels, suffering};
 pub use line::{Line, LineKind, Tone};

@@ -17,7 +17,7 @@ use crate::execute::Reply;
 use crate::narrate::{Line, Prompt};
 use crate::refusal::Refusal;
 use crate::rules::Table;
-use crate::tracker::{Deed, Entry, Pending, Step, Storage, Tracker};
+use crate::tracker::{Entry, LoggedOrder, Pending, Step, Storage, Tracker};
 
 pub struct Campaign {
     pub(super) tracker: Tracker<CampaignFile>,
@@ -190,8 +190,8 @@ impl Campaign {
         self.read(|tracker| tracker.foresee(correction, mode))
     }
 
-    pub fn deed(&self, number: i64) -> Result<Deed, Refusal> {
-        self.read(|tracker| tracker.deed(number))
+    pub fn logged_order(&self, number: i64) -> Result<LoggedOrder, Refusal> {
+        self.read(|tracker| tracker.logged_order(number))
     }
 
     /// The last `count` commands that are not undone, oldest first.

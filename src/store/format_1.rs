@@ -43,7 +43,7 @@ pub(super) fn options(old: Options) -> Options {
 pub(super) fn migrate(file: &Connection) -> Result<(), Fault> {
     file.execute_batch(
         "ALTER TABLE log ADD COLUMN corrects INTEGER;
-        ALTER TABLE log ADD COLUMN deeds TEXT;
+        ALTER TABLE log ADD COLUMN orders TEXT;
         ALTER TABLE log ADD COLUMN rewrite TEXT;
         ALTER TABLE questions DROP COLUMN moment;
         ALTER TABLE questions ADD COLUMN sum INTEGER;",

@@ -23,6 +23,7 @@ mod random_packs;
 mod random_play;
 mod restoring;
 mod rows;
+mod search;
 mod settings;
 mod snapshot;
 #[cfg(test)]

@@ -20,7 +20,7 @@ pub struct CampaignFile {
     pub(super) path: Option<PathBuf>,
 }
 
-const ENTRY: &str = "id, line, clock, played_at, dice, events, corrects, deeds";
+pub(super) const ENTRY: &str = "id, line, clock, played_at, dice, events, corrects, orders";
 
 fn text<'a>(row: &'a Row, column: usize) -> Result<Option<&'a str>, Fault> {
     row.get_ref(column)?.as_str_or_null().map_err(|error| Fault::Damaged(error.to_string()))
@@ -30,7 +30,7 @@ fn parsed<T: serde::de::DeserializeOwned>(row: &Row, column: usize) -> Result<T,
     Ok(serde_json::from_str(text(row, column)?.unwrap_or("null"))?)
 }
 
-fn entry(row: &Row) -> Result<Entry, Fault> {
+pub(super) fn entry(row: &Row) -> Result<Entry, Fault> {
     Ok(Entry {
         id: row.get(0)?,
         line: row.get(1)?,
@@ -39,13 +39,13 @@ fn entry(row: &Row) -> Result<Entry, Fault> {
         dice: parsed(row, 4)?,
         events: parsed(row, 5)?,
         corrects: row.get(6)?,
-        deeds: parsed(row, 7)?,
+        orders: parsed(row, 7)?,
     })
 }
 
 /// Of all in an entry's row that can change the table.
-fn record_sum(deeds: Option<&str>, changes: Option<&str>, rewrite: Option<&str>) -> Option<u32> {
-    changes.map(|changes| checksum(&[deeds.unwrap_or(""), changes, rewrite.unwrap_or("")]))
+fn record_sum(orders: Option<&str>, changes: Option<&str>, rewrite: Option<&str>) -> Option<u32> {
+    changes.map(|changes| checksum(&[orders.unwrap_or(""), changes, rewrite.unwrap_or("")]))
 }
 
 fn record(row: &Row) -> Result<Record, Fault> {
@@ -57,7 +57,7 @@ fn record(row: &Row) -> Result<Record, Fault> {
 }
 
 fn put_record(file: &Connection, Record { entry, changes, rewrite }: &Record) -> Result<(), Fault> {
-    let deeds = entry.deeds.as_ref().map(serde_json::to_string).transpose()?;
+    let orders = entry.orders.as_ref().map(serde_json::to_string).transpose()?;
     let (changes, rewrite) =
         (changes.as_ref().map(serde_json::to_string).transpose()?, rewrite.as_deref().map(RawValue::get));
     let sql = format!("REPLACE INTO log ({ENTRY}, changes, rewrite, sum) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
@@ -69,10 +69,10 @@ fn put_record(file: &Connection, Record { entry, changes, rewrite }: &Record) ->
         serde_json::to_string(&entry.dice)?,
         serde_json::to_string(&entry.events)?,
         entry.corrects,
-        &deeds,
+        &orders,
         &changes,
         rewrite,
-        record_sum(deeds.as_deref(), changes.as_deref(), rewrite),
+        record_sum(orders.as_deref(), changes.as_deref(), rewrite),
     ))?;
     Ok(())
 }

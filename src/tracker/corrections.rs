@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::entry::{Deed, Entry, Fate, Record, Rewrite};
+use super::entry::{Entry, LoggedOrder, Record, Rewrite, Standing};
 use super::parts;
 use super::replay::{self, Replay, Replayed};
 use super::state::Tracker;
 use super::storage::{Storage, Update};
 use super::waiting::{Attempt, Step};
-use crate::command::{Command, Correction, Edit, Order, QuickEdit, Request, Role};
+use crate::command::{Command, Correction, Edit, Order, Request, Role};
 use crate::creature::Creature;
 use crate::dice::{Answer, DiceMode, DiceSupply, Given, Random};
 use crate::execute::Reply;
@@ -19,18 +19,18 @@ use crate::rules::Table;
 use crate::syntax;
 use crate::word::plain;
 
-/// The deed that a correction is aimed at.
-struct Aim {
+/// The order that a correction is aimed at.
+struct Address {
     /// The entry that holds it.
     entry: i64,
     number: i64,
-    /// If another correction is taken out, the deed as it was before that.
-    restored: Option<Deed>,
+    /// If another correction is taken out, the order as it was before that.
+    restored: Option<LoggedOrder>,
 }
 
 /// A correction that is worked out and not yet saved.
 struct Plan {
-    aim: Aim,
+    aim: Address,
     line: String,
     /// What it tells first.
     heading: Line,
@@ -55,9 +55,9 @@ impl<S: Storage> Tracker<S> {
         let events = [heading].into_iter().chain(self.consequences(&replayed)).collect();
         let Replayed { table, renumbering, rewritten, replaced, retold, .. } = replayed;
         let changes = parts::changes(Some(self.table()), &table)?;
-        let rewrite = Rewrite { entry: aim.entry, deed: aim.number, changes, renumbering, records: replaced };
+        let rewrite = Rewrite { entry: aim.entry, number: aim.number, changes, renumbering, records: replaced };
         let (id, corrects) = (self.state.head + 1, Some(correction.entry));
-        let entry = Entry { id, line, events, corrects, deeds: Some(Vec::new()), ..Entry::default() };
+        let entry = Entry { id, line, events, corrects, orders: Some(Vec::new()), ..Entry::default() };
         let record = Record { entry, changes: Some(Vec::new()), rewrite: Some(parts::json(&rewrite)?) };
         let update =
             Update { changes: rewrite.changes, rewritten, renumbering: Some(rewrite.renumbering), ..Update::default() };
@@ -81,41 +81,43 @@ impl<S: Storage> Tracker<S> {
         replayed.notes.iter().cloned().chain(differences).collect()
     }
 
-    /// The deed that this number stands for, as it is now.
-    pub fn deed(&self, number: i64) -> Result<Deed, Refusal> {
+    /// The order that this number stands for, as it is now.
+    pub fn logged_order(&self, number: i64) -> Result<LoggedOrder, Refusal> {
         let aim = self.aim(&Correction { entry: number, edit: Edit::Replace(Vec::new()) })?;
         let record = self.record(aim.entry)?.ok_or_else(|| parts::damaged("a corrected entry is missing"))?;
-        let deeds = replay::deeds_of(&record.entry, aim.entry)?;
-        deeds
+        let orders = replay::orders_of(&record.entry, aim.entry)?;
+        orders
             .iter()
-            .find(|deed| deed.number == aim.number)
+            .find(|logged| logged.number == aim.number)
             .cloned()
             .ok_or_else(|| parts::damaged("a corrected command is missing"))
     }
 
     /// `amend` after a correction adds its words to the command that was corrected.
     pub(super) fn amended_correction(&self, entry: i64, words: &str) -> Result<Correction, Refusal> {
-        match self.deed(entry)? {
-            Deed { lines, fate: Fate::Played, .. } if lines.len() == 1 => {
+        match self.logged_order(entry)? {
+            LoggedOrder { lines, standing: Standing::Played, .. } if lines.len() == 1 => {
                 Ok(Correction { entry, edit: Edit::Replace(vec![syntax::amended(&lines[0], words)]) })
             }
             _ => refuse!("There is no last command to change."),
         }
     }
 
-    fn aim(&self, &Correction { entry, ref edit }: &Correction) -> Result<Aim, Refusal> {
+    fn aim(&self, &Correction { entry, ref edit }: &Correction) -> Result<Address, Refusal> {
         let head = self.state.head;
         let Some(record) = self.record(entry)?.filter(|_| entry <= head) else {
             refuse!("There is no entry {entry}: the log has {head}. To read it, type: log");
         };
         let aim = match (record.read_rewrite()?, edit) {
-            (Some(rewrite), _) if rewrite.deed == entry => Aim { entry: rewrite.entry, number: entry, restored: None },
-            (None, _) | (_, Edit::Insert(_)) => Aim { entry, number: entry, restored: None },
+            (Some(rewrite), _) if rewrite.number == entry => {
+                Address { entry: rewrite.entry, number: entry, restored: None }
+            }
+            (None, _) | (_, Edit::Insert(_)) => Address { entry, number: entry, restored: None },
             (Some(rewrite), _) => {
-                let mut deeds = rewrite.records.into_iter().flat_map(|record| record.entry.deeds).flatten();
+                let mut orders = rewrite.records.into_iter().flat_map(|record| record.entry.orders).flatten();
                 let restored =
-                    deeds.find(|deed| deed.number == rewrite.deed).filter(|_| matches!(edit, Edit::Retract(_)));
-                Aim { entry: rewrite.entry, number: rewrite.deed, restored }
+                    orders.find(|logged| logged.number == rewrite.number).filter(|_| matches!(edit, Edit::Retract(_)));
+                Address { entry: rewrite.entry, number: rewrite.number, restored }
             }
         };
         if head - aim.entry >= limits::CORRECTION_REACH {
@@ -136,43 +138,54 @@ impl<S: Storage> Tracker<S> {
     ) -> Result<Plan, Refusal> {
         let (mut aim, id) = (self.aim(correction)?, self.state.head + 1);
         let replay = Replay::new(self.table(), self.storage.records(aim.entry..=self.state.head)?, &self.bestiary)?;
-        let mut deeds = replay.first_deeds();
-        let place = deeds.iter().position(|deed| deed.number == aim.number).unwrap_or(deeds.len());
-        let (then, old) = (replay.table_after(&deeds[..place])?, deeds.get(place).cloned().unwrap_or_default());
-        let replaced = |lines, order: Order, was: &Deed| {
+        let mut orders = replay.first_orders();
+        let place = orders.iter().position(|logged| logged.number == aim.number).unwrap_or(orders.len());
+        let (then, old) = (replay.table_after(&orders[..place])?, orders.get(place).cloned().unwrap_or_default());
+        let replaced = |lines, order: Order, was: &LoggedOrder| {
             let dice = handed_over(was, &order.commands);
             let corrected = Some((id, old.line()));
-            (Deed { lines, commands: order.commands, dice, fate: Fate::Played, corrected, ..old.clone() }, order.dice)
+            (
+                LoggedOrder {
+                    lines,
+                    commands: order.commands,
+                    dice,
+                    standing: Standing::Played,
+                    corrected,
+                    ..old.clone()
+                },
+                order.dice,
+            )
         };
-        let (deed, given) = match (&correction.edit, aim.restored.take()) {
+        let (logged, given) = match (&correction.edit, aim.restored.take()) {
             (Edit::Insert(lines), _) => {
                 let (lines, Order { commands, dice }) = self.read_then(lines, &then)?;
-                (Deed { number: id, lines, commands, ..Deed::default() }, dice)
+                (LoggedOrder { number: id, lines, commands, ..LoggedOrder::default() }, dice)
             }
             (Edit::Replace(lines), _) => {
                 self.read_then(lines, &then).map(|(lines, order)| replaced(lines, order, &old))?
             }
             (Edit::Quick(edit), _) => {
-                let order = quickly_edited(*edit, &old, &then)?;
+                let order = old.quickly_edited(*edit, &then)?;
                 replaced(syntax::checked_lines(&order, &then, &self.bestiary)?, order, &old)
             }
-            (Edit::Retract(dice), Some(was)) if was.fate != Fate::Retracted => {
+            (Edit::Retract(dice), Some(was)) if was.standing != Standing::Retracted => {
                 let (lines, order) = self.read_then(&was.lines, &then).map_err(Refusal::unpointed)?;
                 replaced(lines, Order { dice: dice.clone(), ..order }, &was)
             }
-            (Edit::Retract(_), _) if old.fate == Fate::Retracted => {
+            (Edit::Retract(_), _) if old.standing == Standing::Retracted => {
                 refuse!("Entry {} is taken out already.", old.number)
             }
-            (Edit::Retract(dice), _) => {
-                (Deed { fate: Fate::Retracted, corrected: Some((id, old.line())), ..old.clone() }, dice.clone())
-            }
+            (Edit::Retract(dice), _) => (
+                LoggedOrder { standing: Standing::Retracted, corrected: Some((id, old.line())), ..old.clone() },
+                dice.clone(),
+            ),
         };
-        let (line, heading) = told(correction, &old, &deed, &given, self.table());
+        let (line, heading) = told(correction, &old, &logged, &given, self.table());
         let inserts = matches!(correction.edit, Edit::Insert(_));
-        aim.number = deed.number;
-        deeds.splice(place..(place + usize::from(!inserts)).min(deeds.len()), [deed]);
+        aim.number = logged.number;
+        orders.splice(place..(place + usize::from(!inserts)).min(orders.len()), [logged]);
         let mut supply = DiceSupply::new(random, mode, given, kept);
-        let result = match replay.play(deeds, aim.number, &mut supply)? {
+        let result = match replay.play(orders, aim.number, &mut supply)? {
             Ok(replayed) => Ok(supply.finish().map(|()| replayed)?),
             Err(prompt) => Err((prompt, supply.keep())),
         };
@@ -206,24 +219,8 @@ impl<S: Storage> Tracker<S> {
     }
 }
 
-fn quickly_edited(edit: QuickEdit, deed: &Deed, then: &Table) -> Result<Order, Refusal> {
-    if matches!(edit, QuickEdit::Retarget { to, .. } if then.get(to).is_none()) {
-        refuse!("That creature was not at the table then. Choose another.");
-    }
-    let present = deed
-        .commands
-        .iter()
-        .filter_map(|command| command.map_creatures(|_, who| then.get(who).map(|_| who)))
-        .collect_vec();
-    let commands = present.iter().map(|command| edit.applied(command).unwrap_or_else(|| command.clone())).collect_vec();
-    if commands == present {
-        refuse!("That would change nothing in entry {}.", deed.number);
-    }
-    Ok(Order { commands, dice: Vec::new() })
-}
-
-/// A deed's dice, where each new target or attacker has those of the one whose place it takes.
-fn handed_over(old: &Deed, commands: &[Command]) -> Vec<Answer> {
+/// An order's dice, where each new target or attacker has those of the one whose place it takes.
+fn handed_over(old: &LoggedOrder, commands: &[Command]) -> Vec<Answer> {
     let in_role = |commands: &[Command], role| {
         commands.iter().flat_map(Command::creatures).filter(|it| it.0 == role).map(|it| it.1).unique().collect_vec()
     };
@@ -243,8 +240,8 @@ fn handed_over(old: &Deed, commands: &[Command]) -> Vec<Answer> {
 /// The correction as a line, and as a sentence.
 fn told(
     &Correction { entry, ref edit }: &Correction,
-    old: &Deed,
-    new: &Deed,
+    old: &LoggedOrder,
+    new: &LoggedOrder,
     given: &[Given],
     table: &Table,
 ) -> (String, Line) {
@@ -254,10 +251,10 @@ fn told(
         Edit::Retract(_) => format!("retract {entry}{}", syntax::given(given, table)),
         Edit::Replace(_) | Edit::Quick(_) => format!("correct {entry} {is}"),
     };
-    let (text, why) = match (edit, new.fate) {
+    let (text, why) = match (edit, new.standing) {
         (Edit::Insert(_), _) => (format!("Put in before entry {entry}: {is}"), String::new()),
-        (_, Fate::Retracted) => (format!("Entry {} is taken out: {was}", old.number), String::new()),
-        _ if old.fate == Fate::Retracted => (format!("Entry {} is put back: {is}", old.number), String::new()),
+        (_, Standing::Retracted) => (format!("Entry {} is taken out: {was}", old.number), String::new()),
+        _ if old.standing == Standing::Retracted => (format!("Entry {} is put back: {is}", old.number), String::new()),
         _ => (format!("Entry {} is now: {is}", old.number), format!("it was: {was}")),
     };
     (line, Line::new(LineKind::Correction, text).because(why).toned(Tone::Note))

@@ -6,9 +6,11 @@ use serde_json::value::RawValue;
 
 use super::parts::PartChange;
 use super::renumbering::Renumbering;
-use crate::command::Command;
+use crate::command::{Command, Order, QuickEdit, Role};
 use crate::dice::{Answer, CreatureId};
 use crate::narrate::Line;
+use crate::refusal::{Refusal, refuse};
+use crate::rules::Table;
 use crate::word::is_default;
 
 /// One command that was carried out. After a correction it tells what happened in the end.
@@ -29,13 +31,13 @@ pub struct Entry {
     /// What is played again in a correction: the commands put in before it, and then its own. Absent where there are
     /// none to play, as for an import, a change of rules or an entry of format 1.
     #[serde(skip)]
-    pub deeds: Option<Vec<Deed>>,
+    pub orders: Option<Vec<LoggedOrder>>,
 }
 
 /// What one line or one form did.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Deed {
+pub struct LoggedOrder {
     /// The number by which it is known: its entry's, or that of the `insert` that put it there.
     pub number: i64,
     pub lines: Vec<String>,
@@ -46,7 +48,7 @@ pub struct Deed {
     #[serde(skip_serializing_if = "is_default")]
     pub added: Vec<CreatureId>,
     #[serde(skip_serializing_if = "is_default")]
-    pub fate: Fate,
+    pub standing: Standing,
     /// The last correction that was aimed at it, and its line before that.
     #[serde(skip_serializing_if = "is_default")]
     pub corrected: Option<(i64, String)>,
@@ -54,7 +56,7 @@ pub struct Deed {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Fate {
+pub enum Standing {
     #[default]
     Played,
     /// It could no longer happen after a correction. A later one tries it again.
@@ -62,16 +64,40 @@ pub enum Fate {
     Retracted,
 }
 
-impl Deed {
+impl LoggedOrder {
     pub fn line(&self) -> String {
         self.lines.iter().join("; ")
+    }
+
+    pub fn targets(&self) -> Vec<CreatureId> {
+        self.commands.iter().flat_map(Command::creatures).filter(|it| it.0 == Role::Target).map(|it| it.1).collect()
+    }
+
+    /// Its commands without the creatures that are not at this table. Absent if one cannot be done without.
+    pub fn playable(&self, table: &Table) -> Option<Vec<Command>> {
+        self.commands.iter().map(|command| command.map_creatures(|_, who| table.get(who).map(|_| who))).collect()
+    }
+
+    /// `then` is the table from before it.
+    pub fn quickly_edited(&self, edit: QuickEdit, then: &Table) -> Result<Order, Refusal> {
+        if matches!(edit, QuickEdit::Retarget { to, .. } if then.get(to).is_none()) {
+            refuse!("That creature was not at the table then. Choose another.");
+        }
+        let commands = self.commands.iter().map(|it| edit.applied(it).unwrap_or_else(|| it.clone())).collect_vec();
+        if commands == self.commands {
+            refuse!("That would change nothing in entry {}.", self.number);
+        }
+        let Some(commands) = Self { commands, ..Self::default() }.playable(then) else {
+            refuse!("Someone whom it names was not at the table then.");
+        };
+        Ok(Order { commands, dice: Vec::new() })
     }
 }
 
 impl Entry {
     /// Its own command, and not one that was put in before it.
-    pub fn deed(&self) -> Option<&Deed> {
-        self.deeds.as_ref()?.last().filter(|deed| deed.number == self.id)
+    pub fn own_order(&self) -> Option<&LoggedOrder> {
+        self.orders.as_ref()?.last().filter(|logged| logged.number == self.id)
     }
 }
 
@@ -90,20 +116,20 @@ pub struct Record {
 /// What a correction did to the past. Undo and redo swap its records with those in the log.
 #[derive(Serialize, Deserialize)]
 pub struct Rewrite {
-    /// The entry that holds the deed that it was aimed at, and that deed's number.
+    /// The entry that holds the order that it was aimed at, and that order's number.
     pub entry: i64,
-    pub deed: i64,
+    pub number: i64,
     /// From the table before the correction to the table after.
     pub changes: Vec<PartChange>,
     pub renumbering: Renumbering,
     pub records: Vec<Record>,
 }
 
-/// With the deeds, which an entry keeps to itself.
+/// With the orders, which an entry keeps to itself.
 #[derive(Serialize, Deserialize)]
 struct StoredRecord {
     entry: Entry,
-    deeds: Option<Vec<Deed>>,
+    orders: Option<Vec<LoggedOrder>>,
     changes: Option<Vec<PartChange>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     rewrite: Option<Box<RawValue>>,
@@ -111,12 +137,12 @@ struct StoredRecord {
 
 impl From<Record> for StoredRecord {
     fn from(Record { mut entry, changes, rewrite }: Record) -> Self {
-        Self { deeds: entry.deeds.take(), entry, changes, rewrite }
+        Self { orders: entry.orders.take(), entry, changes, rewrite }
     }
 }
 
 impl From<StoredRecord> for Record {
-    fn from(StoredRecord { entry, deeds, changes, rewrite }: StoredRecord) -> Self {
-        Self { entry: Entry { deeds, ..entry }, changes, rewrite }
+    fn from(StoredRecord { entry, orders, changes, rewrite }: StoredRecord) -> Self {
+        Self { entry: Entry { orders, ..entry }, changes, rewrite }
     }
 }

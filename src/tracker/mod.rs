@@ -17,7 +17,7 @@ mod storage;
 pub mod tests;
 mod waiting;
 
-pub use entry::{Deed, Entry, Record};
+pub use entry::{Entry, LoggedOrder, Record, Standing};
 pub use memory::Memory;
 pub use renumbering::Renumbering;
 pub use state::{State, Tracker};

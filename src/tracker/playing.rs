@@ -1,11 +1,11 @@
 //! Carrying out a request, and logging it.
 
-use super::entry::{Deed, Entry, Record};
+use super::entry::{Entry, LoggedOrder, Record};
 use super::parts;
 use super::state::Tracker;
 use super::storage::{Storage, Update};
 use super::waiting::{Attempt, Step, Task};
-use crate::command::{Order, Request};
+use crate::command::{Order, QuickEdit, Request};
 use crate::dice::{CreatureId, DiceMode, DiceSupply, Earlier, Label};
 use crate::execute::{self, Done, Outcome, Reply};
 use crate::narrate::Line;
@@ -42,6 +42,7 @@ impl<S: Storage> Tracker<S> {
                 return self.attempt(Attempt::new(Vec::new(), Task::Correct(correction), mode), None);
             }
             Request::Amend { words } => return self.amend(&words, mode).map_err(Refusal::unpointed),
+            Request::AmendQuickly(edit) => return self.amend_quickly(edit, mode),
             Request::Look(look) => execute::look(&look, self.table(), &self.bestiary)?,
             Request::Undo => self.undo()?,
             Request::Redo => self.redo()?,
@@ -74,15 +75,15 @@ impl<S: Storage> Tracker<S> {
             };
         supply.finish()?;
         let (id, line) = (self.state.head + i64::from(last.is_none()), attempt.line());
-        let deed = Deed {
+        let logged = LoggedOrder {
             number: id,
             commands: order.commands.clone(),
             dice: dice.clone(),
             added: added(before, &table),
             lines: attempt.lines,
-            ..Deed::default()
+            ..LoggedOrder::default()
         };
-        let entry = Entry { id, line, dice, events: reply.events, deeds: Some(vec![deed]), ..Entry::default() };
+        let entry = Entry { id, line, dice, events: reply.events, orders: Some(vec![logged]), ..Entry::default() };
         let own_changes = parts::changes(Some(before), &table)?;
         let changes = if last.is_some() { parts::changes(Some(self.table()), &table)? } else { own_changes.clone() };
         self.random = random;
@@ -136,7 +137,7 @@ impl<S: Storage> Tracker<S> {
     pub fn import(&mut self, table: Table, log: impl IntoIterator<Item = Entry>) -> Result<(), Refusal> {
         let (head, changes) = (self.state.head, parts::changes(Some(self.table()), &table)?);
         let record = |(entry, id): (Entry, i64)| Record {
-            entry: Entry { id, corrects: entry.corrects.map(|id| id.saturating_add(head)), deeds: None, ..entry },
+            entry: Entry { id, corrects: entry.corrects.map(|id| id.saturating_add(head)), orders: None, ..entry },
             changes: (id == head + 1).then(|| changes.clone()),
             rewrite: None,
         };
@@ -157,7 +158,7 @@ impl<S: Storage> Tracker<S> {
         let (last, before) = self.before_the_last()?;
         if last.corrects.is_some() {
             return self.submit(Request::Correct(self.amended_correction(last.id, words)?), mode);
-        } else if last.deed().is_some_and(|deed| deed.lines.len() > 1) {
+        } else if last.own_order().is_some_and(|logged| logged.lines.len() > 1) {
             refuse!("The last entry has several commands. Undo it, or replace it with: correct {} LINE", last.id);
         }
         let line = syntax::spec_of(&last.line).map(|_| syntax::amended(&last.line, words));
@@ -167,6 +168,14 @@ impl<S: Storage> Tracker<S> {
             }
             _ => refuse!("There is no last command to change."),
         }
+    }
+
+    fn amend_quickly(&mut self, edit: QuickEdit, mode: DiceMode) -> Result<Step, Refusal> {
+        let (last, before) = self.before_the_last()?;
+        let Some(logged) = last.own_order() else { refuse!("There is no last command to change.") };
+        let order = logged.quickly_edited(edit, &before)?;
+        let lines = syntax::checked_lines(&order, &before, &self.bestiary)?;
+        self.attempt(Attempt::new(lines, Task::Amend(order), mode), None)
     }
 
     /// Adds words to a command that is still waiting. It keeps the dice that it has.

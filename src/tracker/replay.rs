@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::entry::{Deed, Entry, Fate, Record};
+use super::entry::{Entry, LoggedOrder, Record, Standing};
 use super::parts;
 use super::playing::added;
 use super::renumbering::Renumbering;
@@ -45,11 +45,11 @@ pub struct Replayed {
 }
 
 /// `from` is the entry that is to be corrected.
-pub fn deeds_of(entry: &Entry, from: i64) -> Result<&[Deed], Refusal> {
-    let Entry { id, line, deeds, .. } = entry;
+pub fn orders_of(entry: &Entry, from: i64) -> Result<&[LoggedOrder], Refusal> {
+    let Entry { id, line, orders, .. } = entry;
     let cause = "an import, a change of rules, or from an older Woundbook";
-    match deeds {
-        Some(deeds) => Ok(deeds),
+    match orders {
+        Some(orders) => Ok(orders),
         None if *id == from => {
             refuse!("Entry {id} ({line}) cannot be corrected, since it is {cause}. Use undo or set.")
         }
@@ -59,18 +59,13 @@ pub fn deeds_of(entry: &Entry, from: i64) -> Result<&[Deed], Refusal> {
     }
 }
 
-/// Without the creatures that are not there. Absent if one cannot be done without.
-fn as_present(commands: &[Command], table: &Table) -> Option<Vec<Command>> {
-    commands.iter().map(|command| command.map_creatures(|_, who| table.get(who).map(|_| who))).collect()
-}
-
-fn as_it_was(table: &mut Table, deed: &Deed, bestiary: &Bestiary) -> Option<()> {
-    let (random, earlier) = (&mut Random::seeded(0), Earlier { dice: deed.dice.clone(), replaced: Vec::new() });
+fn as_it_was(table: &mut Table, logged: &LoggedOrder, bestiary: &Bestiary) -> Option<()> {
+    let (random, earlier) = (&mut Random::seeded(0), Earlier { dice: logged.dice.clone(), replaced: Vec::new() });
     let supply = &mut DiceSupply::new(random, DiceMode::Given, Vec::new(), Vec::new());
-    if deed.fate != Fate::Played {
+    if logged.standing != Standing::Played {
         return Some(());
     }
-    execute::play_silently(table, &as_present(&deed.commands, table)?, bestiary, supply, earlier).ok()
+    execute::play_silently(table, &logged.playable(table)?, bestiary, supply, earlier).ok()
 }
 
 fn differs(Entry { id, line, .. }: &Entry) -> Refusal {
@@ -90,9 +85,9 @@ impl<'a> Replay<'a> {
         let from = records.first().ok_or_else(|| parts::damaged("a corrected entry is missing"))?.entry.id;
         let mut highest = NEVER_CAME;
         for record in records.iter().rev() {
-            for deed in deeds_of(&record.entry, from)? {
-                let named = deed.commands.iter().flat_map(Command::creatures).map(|it| it.1);
-                highest = named.chain(deed.added.iter().copied()).fold(highest, |highest, who| highest.max(who.0));
+            for logged in orders_of(&record.entry, from)? {
+                let named = logged.commands.iter().flat_map(Command::creatures).map(|it| it.1);
+                highest = named.chain(logged.added.iter().copied()).fold(highest, |highest, who| highest.max(who.0));
             }
         }
         let start = parts::rewound(present, records.iter().flat_map(|record| &record.changes).flatten())?;
@@ -100,22 +95,22 @@ impl<'a> Replay<'a> {
         Ok(Self { bestiary, records, old: start.clone(), new: start, ids: FxHashMap::default(), next_never_came })
     }
 
-    pub fn first_deeds(&self) -> Vec<Deed> {
-        self.records[0].entry.deeds.clone().unwrap_or_default()
+    pub fn first_orders(&self) -> Vec<LoggedOrder> {
+        self.records[0].entry.orders.clone().unwrap_or_default()
     }
 
-    /// `deeds` are the first few of the first entry.
-    pub fn table_after(&self, deeds: &[Deed]) -> Result<Table, Refusal> {
+    /// `orders` are the first few of the first entry.
+    pub fn table_after(&self, orders: &[LoggedOrder]) -> Result<Table, Refusal> {
         let mut table = self.old.clone();
-        let played = deeds.iter().try_for_each(|deed| as_it_was(&mut table, deed, self.bestiary));
+        let played = orders.iter().try_for_each(|logged| as_it_was(&mut table, logged, self.bestiary));
         played.map(|()| table).ok_or_else(|| differs(&self.records[0].entry))
     }
 
-    /// `first` takes the place of the first entry's deeds, among which the one numbered `aim` is corrected. The inner
+    /// `first` takes the place of the first entry's orders, among which the one numbered `aim` is corrected. The inner
     /// error is a real die that is needed.
     pub fn play(
         mut self,
-        first: Vec<Deed>,
+        first: Vec<LoggedOrder>,
         aim: i64,
         supply: &mut DiceSupply,
     ) -> Result<Result<Replayed, Prompt>, Refusal> {
@@ -123,10 +118,10 @@ impl<'a> Replay<'a> {
         for mut old in std::mem::take(&mut self.records) {
             let old_before = self.check(&old)?;
             let (before, mut events) = (self.new.clone(), Vec::new());
-            let mut deeds = first.take().or_else(|| old.entry.deeds.clone()).unwrap_or_default();
-            for deed in &mut deeds {
-                let (fate, is_aim) = (deed.fate, deed.number == aim);
-                let told = match self.play_deed(deed, &old_before, is_aim, supply)? {
+            let mut orders = first.take().or_else(|| old.entry.orders.clone()).unwrap_or_default();
+            for logged in &mut orders {
+                let (standing, is_aim) = (logged.standing, logged.number == aim);
+                let told = match self.play_order(logged, &old_before, is_aim, supply)? {
                     Ok(told) => told,
                     Err(prompt) => {
                         return Ok(Err(Prompt {
@@ -135,14 +130,14 @@ impl<'a> Replay<'a> {
                         }));
                     }
                 };
-                events.extend(history_of(deed, old.entry.id));
-                replayed.notes.extend(news_of(deed, fate, &told));
+                events.extend(history_of(logged, old.entry.id));
+                replayed.notes.extend(news_of(logged, standing, &told));
                 if is_aim {
                     replayed.retold.clone_from(&told);
                 }
                 events.extend(told);
             }
-            let entry = self.entry(&old.entry, deeds, events);
+            let entry = self.entry(&old.entry, orders, events);
             let changes = Some(parts::changes(Some(&before), &self.new)?);
             if entry != old.entry || changes != old.changes {
                 replayed.rewritten.push(Record { entry, changes, rewrite: old.rewrite.take() });
@@ -157,7 +152,7 @@ impl<'a> Replay<'a> {
     fn check(&mut self, record: &Record) -> Result<Table, Refusal> {
         let before = self.old.clone();
         let played =
-            record.entry.deeds.iter().flatten().try_for_each(|deed| as_it_was(&mut self.old, deed, self.bestiary));
+            record.entry.orders.iter().flatten().try_for_each(|logged| as_it_was(&mut self.old, logged, self.bestiary));
         let is_same = played.is_some() && record.changes == Some(parts::changes(Some(&before), &self.old)?);
         if is_same { Ok(before) } else { Err(differs(&record.entry)) }
     }
@@ -166,71 +161,76 @@ impl<'a> Replay<'a> {
         self.ids.get(&who).copied().unwrap_or(who)
     }
 
-    fn entry(&self, old: &Entry, deeds: Vec<Deed>, mut events: Vec<Line>) -> Entry {
+    fn entry(&self, old: &Entry, orders: Vec<LoggedOrder>, mut events: Vec<Line>) -> Entry {
         let own = old.events.iter().filter(|line| matches!(line.kind, LineKind::Cancelled | LineKind::Correction));
         events.extend(own.map(|line| Line { who: line.who.map(|who| self.id(who)), ..line.clone() }));
-        let line = deeds.last().filter(|deed| deed.number == old.id).map_or_else(|| old.line.clone(), Deed::line);
-        let dice = deeds.iter().filter(|deed| deed.fate == Fate::Played).flat_map(|deed| deed.dice.clone()).collect();
+        let line =
+            orders.last().filter(|logged| logged.number == old.id).map_or_else(|| old.line.clone(), LoggedOrder::line);
+        let dice = orders
+            .iter()
+            .filter(|logged| logged.standing == Standing::Played)
+            .flat_map(|logged| logged.dice.clone())
+            .collect();
         let (id, played_at, corrects) = (old.id, old.played_at, old.corrects);
-        Entry { id, line, clock: self.new.scene.clock, played_at, dice, events, corrects, deeds: Some(deeds) }
+        Entry { id, line, clock: self.new.scene.clock, played_at, dice, events, corrects, orders: Some(orders) }
     }
 
-    /// Brings the deed up to date, and returns what it now tells.
-    fn play_deed(
+    /// Brings the order up to date, and returns what it now tells.
+    fn play_order(
         &mut self,
-        deed: &mut Deed,
+        logged: &mut LoggedOrder,
         old: &Table,
         is_aim: bool,
         supply: &mut DiceSupply,
     ) -> Result<Result<Vec<Line>, Prompt>, Refusal> {
-        let renamed = self.renumber(deed, old);
-        let commands = as_present(&deed.commands, &self.new).filter(|_| deed.fate != Fate::Retracted);
+        let renamed = self.renumber(logged, old);
+        let commands = logged.playable(&self.new).filter(|_| logged.standing != Standing::Retracted);
         let played = commands.as_deref().map(|commands| {
-            let earlier = self.earlier(deed, commands, is_aim, supply);
+            let earlier = self.earlier(logged, commands, is_aim, supply);
             execute::play(&self.new, commands, self.bestiary, supply, earlier)
         });
         let why = match played {
             Some(Ok(Outcome::Asks(prompt))) => return Ok(Err(*prompt)),
             Some(Ok(Outcome::Done(done))) => {
                 if let Some(commands) = commands.filter(|_| renamed) {
-                    deed.lines = syntax::lines(&Order { commands, dice: Vec::new() }, &self.new);
+                    logged.lines = syntax::lines(&Order { commands, dice: Vec::new() }, &self.new);
                 }
                 let came = added(&self.new, &done.table);
-                (self.new, deed.dice, deed.fate) = (done.table, done.dice, Fate::Played);
-                self.pair(deed, came);
+                (self.new, logged.dice, logged.standing) = (done.table, done.dice, Standing::Played);
+                self.pair(logged, came);
                 return Ok(Ok(done.reply.events));
             }
             Some(Err(refusal)) if is_aim => return Err(refusal),
             Some(Err(refusal)) if refusal.kind == RefusalKind::Dice => {
                 return Err(Refusal {
-                    message: format!("Entry {} ({}) now goes otherwise. {refusal}", deed.number, deed.line()),
+                    message: format!("Entry {} ({}) now goes otherwise. {refusal}", logged.number, logged.line()),
                     ..refusal
                 });
             }
             Some(Err(refusal)) => refusal.message,
             None => "Someone whom it names is not at the table.".into(),
         };
-        self.pair(deed, Vec::new());
-        if deed.fate == Fate::Retracted {
+        self.pair(logged, Vec::new());
+        if logged.standing == Standing::Retracted {
             return Ok(Ok(Vec::new()));
         }
-        deed.fate = Fate::Skipped;
+        logged.standing = Standing::Skipped;
         Ok(Ok(vec![note(LineKind::Corrected, "Skipped, since it can no longer happen.".into()).because(why)]))
     }
 
-    /// Gives the deed the ids of the new past, and says whether its line would now name others.
-    fn renumber(&self, deed: &mut Deed, old: &Table) -> bool {
+    /// Gives the order the ids of the new past, and says whether its line would now name others.
+    fn renumber(&self, logged: &mut LoggedOrder, old: &Table) -> bool {
         let mut renamed = false;
-        for command in &mut deed.commands {
+        for command in &mut logged.commands {
             let mapped = command.map_creatures(|_, who| {
                 renamed |= old.get(who).map(|it| &it.name) != self.new.get(self.id(who)).map(|it| &it.name);
                 Some(self.id(who))
             });
             mapped.into_iter().for_each(|mapped| *command = mapped);
         }
-        for Answer { who, .. } in &mut deed.dice {
+        for Answer { who, .. } in &mut logged.dice {
             // Its own newcomers roll initiative.
-            let newcomer = deed.added.iter().position(|it| it == who);
+            let newcomer = logged.added.iter().position(|it| it == who);
             *who = newcomer.map_or(self.id(*who), |place| CreatureId(self.new.scene.added + 1 + place as u32));
         }
         renamed
@@ -238,8 +238,8 @@ impl<'a> Replay<'a> {
 
     /// Faces that are given with the corrected command serve where it has no die. If some are then left over, all of
     /// that label are meant to replace its own.
-    fn earlier(&self, deed: &Deed, commands: &[Command], is_aim: bool, supply: &DiceSupply) -> Earlier {
-        let mut earlier = Earlier { dice: deed.dice.clone(), replaced: Vec::new() };
+    fn earlier(&self, logged: &LoggedOrder, commands: &[Command], is_aim: bool, supply: &DiceSupply) -> Earlier {
+        let mut earlier = Earlier { dice: logged.dice.clone(), replaced: Vec::new() };
         if is_aim && supply.unused().next().is_some() {
             let random = &mut Random::seeded(0);
             let mut probe = DiceSupply::new(random, DiceMode::Auto, supply.unused().cloned().collect(), Vec::new());
@@ -249,11 +249,11 @@ impl<'a> Replay<'a> {
         earlier
     }
 
-    /// Tells which of those that the deed now brings is which of those that it brought: alike ones first, in order.
-    fn pair(&mut self, deed: &mut Deed, came: Vec<CreatureId>) {
+    /// Tells which of those that the order now brings is which of those that it brought: alike ones first, in order.
+    fn pair(&mut self, logged: &mut LoggedOrder, came: Vec<CreatureId>) {
         let kind = |table: &Table, who| table.get(who).map(|creature| creature.sheet.name.clone());
         let (mut free, mut unpaired) = (came.clone(), Vec::new());
-        for was in std::mem::replace(&mut deed.added, came) {
+        for was in std::mem::replace(&mut logged.added, came) {
             match free.iter().position(|&is| kind(&self.new, is) == kind(&self.old, was)) {
                 Some(place) => _ = self.ids.insert(was, free.remove(place)),
                 None => unpaired.push(was),
@@ -263,7 +263,7 @@ impl<'a> Replay<'a> {
         for was in unpaired {
             let is = free.next().unwrap_or_else(|| {
                 self.next_never_came = self.next_never_came.saturating_add(1);
-                deed.added.push(CreatureId(self.next_never_came));
+                logged.added.push(CreatureId(self.next_never_came));
                 CreatureId(self.next_never_came)
             });
             self.ids.insert(was, is);
@@ -271,13 +271,13 @@ impl<'a> Replay<'a> {
     }
 }
 
-/// How the log shows that a deed of this entry is not as it was first given.
-fn history_of(deed: &Deed, entry: i64) -> Option<Line> {
-    let (number, line) = (deed.number, deed.line());
-    let text = match (&deed.corrected, deed.fate, number == entry) {
+/// How the log shows that an order of this entry is not as it was first given.
+fn history_of(logged: &LoggedOrder, entry: i64) -> Option<Line> {
+    let (number, line) = (logged.number, logged.line());
+    let text = match (&logged.corrected, logged.standing, number == entry) {
         (None, _, true) => return None,
-        (Some((by, _)), Fate::Retracted, true) => format!("Taken out by entry {by}."),
-        (Some((by, _)), Fate::Retracted, false) => {
+        (Some((by, _)), Standing::Retracted, true) => format!("Taken out by entry {by}."),
+        (Some((by, _)), Standing::Retracted, false) => {
             format!("Put in by entry {number}, and taken out by entry {by}: {line}")
         }
         (Some((by, was)), _, true) if *was == line => format!("Put back by entry {by}."),
@@ -287,12 +287,12 @@ fn history_of(deed: &Deed, entry: i64) -> Option<Line> {
     Some(note(LineKind::Corrected, text))
 }
 
-/// For the correction's own entry. `told` is what the deed now tells.
-fn news_of(deed: &Deed, was: Fate, told: &[Line]) -> Option<Line> {
-    let (news, why) = match (was, deed.fate) {
-        (Fate::Played, Fate::Skipped) => ("can no longer happen, and is skipped", &told.first()?.why[..]),
-        (Fate::Skipped, Fate::Played) => ("happens after all", ""),
+/// For the correction's own entry. `told` is what the order now tells.
+fn news_of(logged: &LoggedOrder, was: Standing, told: &[Line]) -> Option<Line> {
+    let (news, why) = match (was, logged.standing) {
+        (Standing::Played, Standing::Skipped) => ("can no longer happen, and is skipped", &told.first()?.why[..]),
+        (Standing::Skipped, Standing::Played) => ("happens after all", ""),
         _ => return None,
     };
-    Some(note(LineKind::Correction, format!("Entry {} {news}: {}", deed.number, deed.line())).because(why))
+    Some(note(LineKind::Correction, format!("Entry {} {news}: {}", logged.number, logged.line())).because(why))
 }

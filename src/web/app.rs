@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use maud::Markup;
 use serde_json::Value;
 use tokio::sync::{Mutex, watch};
 
 use super::links::{Links, Reach};
-use super::pages::{LOG_ENTRIES, View};
+use super::pages::{LOG_ENTRIES, Past, View};
 use super::sight::Sight;
 use crate::bestiary::Bestiary;
 use crate::limits;
@@ -76,10 +77,11 @@ impl Snapshot {
         self.sight.get_or_init(|| Sight::new(&self.name, &self.table, &self.log))
     }
 
-    pub fn view<'a>(&'a self, path: &'a str, query: &'a BTreeMap<String, String>) -> View<'a> {
+    pub fn view<'a>(&'a self, path: &'a str, query: &'a BTreeMap<String, String>, past: &'a Past) -> View<'a> {
         View {
             table: &self.table,
             log: &self.log,
+            past,
             pending: &self.pending,
             undone: self.undone.as_ref(),
             campaign: &self.name,
@@ -169,6 +171,22 @@ impl App {
     pub async fn fresh(&self) -> Result<Arc<Snapshot>, Refusal> {
         self.with(Campaign::refresh).await?;
         Ok(self.latest())
+    }
+
+    /// Draws the page at `path`, or its live regions.
+    pub async fn draw(
+        &self,
+        snapshot: Arc<Snapshot>,
+        path: &'static str,
+        query: Arc<BTreeMap<String, String>>,
+        draw: fn(&View) -> Markup,
+    ) -> Result<Markup, Refusal> {
+        let asked = query.clone();
+        let past = match Past::is_wanted(path, &query) {
+            true => self.with(move |campaign| Ok(Past::read(campaign, path, &asked))).await?,
+            false => Past::default(),
+        };
+        run_blocking(move || Ok(draw(&snapshot.view(path, &query, &past)))).await
     }
 
     /// The campaign as the open pages have it.

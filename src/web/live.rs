@@ -10,7 +10,7 @@ use axum::http::StatusCode;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 
-use super::app::{App, Snapshot, run_blocking};
+use super::app::{App, Snapshot};
 use super::pages::PAGES;
 use super::wire::rejected;
 
@@ -59,10 +59,10 @@ pub async fn events(State(app): State<App>, Query(mut query): Query<BTreeMap<Str
         return rejected(StatusCode::NOT_FOUND, "There is no such page. Give its path, as in page=/camp.");
     };
     let query = Arc::new(query);
-    stream(&app, move |snapshot| {
-        let (query, revision) = (query.clone(), snapshot.revision);
+    stream(&app.clone(), move |snapshot| {
+        let (app, query, revision) = (app.clone(), query.clone(), snapshot.revision);
         async move {
-            match run_blocking(move || Ok((page.live)(&snapshot.view(page.path, &query)))).await {
+            match app.draw(snapshot, page.path, query, page.live).await {
                 Ok(regions) => Frame::Send(event(&regions.0).id(revision.to_string())),
                 Err(_) => Frame::End,
             }

@@ -166,9 +166,9 @@ fn moves_on(line: &str) -> Option<Verb> {
 
 impl Intent {
     fn of(campaign: &Campaign, request: &command::Request) -> Self {
-        use command::Request::{Amend, Play, Redo, Undo};
+        use command::Request::{Amend, AmendQuickly, Play, Redo, Undo};
         let Play(order) = request else {
-            let goes_back = matches!(request, Undo | Redo | Amend { .. });
+            let goes_back = matches!(request, Undo | Redo | Amend { .. } | AmendQuickly(_));
             return Self { goes_back, undoes: matches!(request, Undo), ..Self::default() };
         };
         // An order that is refused is refused again when it is carried out.

@@ -10,7 +10,7 @@ use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 
-use super::app::{App, run_blocking};
+use super::app::App;
 use super::guard::{self, Door};
 use super::pages::{ASSETS, PAGES, Page};
 use super::route::Audience;
@@ -54,7 +54,7 @@ pub fn router(app: App, door: Arc<Door>) -> Router {
 
 async fn whole(app: App, page: &'static Page, query: Params) -> Response {
     let drawn = match app.fresh().await {
-        Ok(snapshot) => run_blocking(move || Ok((page.whole)(&snapshot.view(page.path, &query)))).await,
+        Ok(snapshot) => app.draw(snapshot, page.path, query.into(), page.whole).await,
         Err(refusal) => Err(refusal),
     };
     match drawn {

@@ -111,3 +111,11 @@ fn the_only_injury_need_not_be_named_and_a_slip_lists_the_patients_own() {
     assert!(replies[2]["error"]["message"].as_str().unwrap().ends_with("Ada has broken-ribs."));
     assert_eq!((&replies[3]["ok"], &replies[4]["ok"]), (&true.into(), &false.into()));
 }
+
+#[test]
+fn an_amendment_at_a_prompt_is_for_the_command_that_waits() {
+    let home = tempdir().unwrap();
+    let told = play(home.path(), &format!("{ADA}hit Ada 10\nhit Ada 22 bludgeoning crit\namend half\n"));
+    assert!(told.contains("Ada takes 11 from a crit"), "{told}");
+    assert_eq!(elsewhere(home.path(), "show Ada")["creature"]["hp"], 39);
+}

@@ -152,3 +152,14 @@ fn whoever_is_added_after_an_undo_does_not_inherit_a_link() {
     server.play("undo\nadd Spy level=9 hidden");
     assert_eq!(state(&server, bo)["ok"], false);
 }
+
+#[test]
+fn a_link_stays_with_its_character_through_a_correction() {
+    let (server, _home) = table(&format!("add ogre\n{PARTY}"));
+    let before = links(&server);
+    for line in ["retract 1", "insert 2 add goblin x3", "undo", "undo", "redo"] {
+        server.play(line);
+        assert_eq!(links(&server), before, "{line}");
+        assert_eq!(state(&server, &before[1])["character"]["name"], "Bo", "{line}");
+    }
+}

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
-use crate::common::{feed, replies, text};
+use crate::common::{feed, listing, replies, text};
+use crate::http::Server;
 
 const FILE: [&str; 2] = ["--campaign", "campaign.woundbook"];
 
@@ -127,4 +128,40 @@ fn the_json_keeps_its_fields() {
     let blessed = std::env::var_os("WOUNDBOOK_BLESS").is_some();
     let action = if blessed { snapbox::assert::Action::Overwrite } else { snapbox::assert::Action::Verify };
     snapbox::Assert::new().action(action).eq(heading.to_owned() + &String::from_iter(found), promised);
+}
+
+/// Format 1's server was stopped in a fight, with `amend crit` and `hit Bo 2d6` waiting after `hit Ada 20 slashing`.
+fn served_in_format_1() -> (Server, TempDir) {
+    let home = tempdir().unwrap();
+    std::fs::write(home.path().join(FILE[1]), std::fs::read(fixture("format-1/served.woundbook")).unwrap()).unwrap();
+    (Server::start(home.path(), &[]), home)
+}
+
+#[test]
+fn format_1_keeps_its_links_and_its_waiting_commands_after_a_backup() {
+    let (server, home) = served_in_format_1();
+    let links = serde_json::from_slice(&std::fs::read(fixture("format-1/served-links.json")).unwrap()).unwrap();
+    assert_kept(&links, &server.get("/api/players").json(), "");
+    let backups = listing(&home.path().join("campaign.woundbook.backups"));
+    assert_eq!(backups.iter().filter(|name| name.ends_with("_before-format-2.woundbook")).count(), 1, "{backups:?}");
+
+    server.post("/api/questions/1", json!({ "answer": "2" }));
+    let ada = server.creature("Ada");
+    assert_eq!((&ada["hp"], &ada["injuries"][0]["id"]), (&json!(40), &json!("broken-ribs")));
+    server.play("set Bo name=Cy\nadd Bo level=1 hp=9");
+    server.post("/api/questions/2", json!({ "answer": "7" }));
+    assert_eq!((&server.creature("Cy")["hp"], &server.creature("Bo")["hp"]), (&json!(53), &json!(9)));
+}
+
+#[test]
+fn format_1_plays_its_monsters_as_it_did_and_is_corrected_from_now_on() {
+    let (server, home) = served_in_format_1();
+    server.play("hit Bo 5\nnext\ncorrect 8 hit Bo 6");
+    assert_eq!(server.creature("Bo")["hp"], 54);
+    assert!(server.command("retract 7")["error"]["message"].as_str().unwrap().contains("older Woundbook"));
+    for _ in 0..10 {
+        assert_eq!(exported(home.path())["table"]["options"]["features"], "named");
+        server.play("undo");
+    }
+    assert_eq!(server.get("/api/state").json()["creatures"], json!([]));
 }

@@ -67,7 +67,7 @@ proptest! {
 
         let mut right = Tracker::after("show");
         for (number, line) in &script {
-            _ = right.run(&with_dice(line, &tracker.deed(*number).unwrap().dice), DiceMode::Given);
+            _ = right.run(&with_dice(line, &tracker.logged_order(*number).unwrap().dice), DiceMode::Given);
         }
         prop_assert_eq!(tracker.table(), right.table());
         prop_assert_eq!(sentences(&tracker), sentences(&right));
@@ -190,7 +190,7 @@ fn it_is_refused_if_an_entry_no_longer_gives_what_was_stored() {
     let mut tracker = Tracker::after(&format!("{PARTY};hit Bo 3;hit Ada 20 slashing crit @ injury=2;cure Ada"));
     // As if the table of injuries had been another when this was played.
     let mut record = tracker.storage.records(4..=4).unwrap().remove(0);
-    record.entry.deeds.as_mut().unwrap()[0].dice[0].value = Some(4);
+    record.entry.orders.as_mut().unwrap()[0].dice[0].value = Some(4);
     tracker.storage.save(&Update { rewritten: vec![record], ..Update::default() }).unwrap();
     assert!(
         tracker
@@ -207,5 +207,6 @@ fn a_turn_stores_the_same_however_many_fight() {
 
         turns.iter().map(|record| serde_json::json!(record.changes).to_string().len()).max().unwrap()
     };
-    assert_eq!(largest(11), largest(99));
+    // Its few numbers have a digit more.
+    assert!(largest(300) < largest(30) + 20, "{} and {}", largest(300), largest(30));
 }

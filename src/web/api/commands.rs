@@ -12,6 +12,7 @@ use super::waiting::Waiting;
 use crate::dice::DiceMode;
 use crate::execute::{self, Outcome, Reply, Trial};
 use crate::limits;
+use crate::narrate::LineKind;
 use crate::refusal::Refusal;
 use crate::store::Campaign;
 use crate::tracker::Step;
@@ -50,8 +51,12 @@ pub struct CommandResult {
 
 impl CommandResult {
     pub fn with_html(self) -> Self {
-        let blocks = &self.reply.blocks;
-        Self { html: (!blocks.is_empty()).then(|| pages::blocks(blocks).into_string()), ..self }
+        let Reply { blocks, events, .. } = &self.reply;
+        let html = match events.first() {
+            Some(first) if first.kind == LineKind::Command => Some(pages::parts::log_lines(events)),
+            _ => (!blocks.is_empty()).then(|| pages::blocks(blocks)),
+        };
+        Self { html: html.map(Into::into), ..self }
     }
 
     /// Events add up, the first question stays, and the rest is the last command's.

@@ -22,6 +22,7 @@ use crate::rules::Table;
 use crate::simulate::{Changes, Fault, Progress, Setup, Simulation, Tactics, Twin};
 use crate::syntax;
 use crate::web::app::{App, Snapshot, run_blocking};
+use crate::web::pages::parts::log_lines;
 use crate::web::pages::simulate::results;
 use crate::web::wire::{Answer, Refused, Sent, accepted};
 use crate::word::plain;
@@ -157,7 +158,7 @@ pub async fn replay(State(app): State<App>, Sent(rerun): Sent<Rerun>) -> Answer<
     }
     let work = move || {
         let events = trial.prepare(&snapshot)?.replay(run.get(), twin).map_err(|fault| trial.tell(fault))?;
-        Ok(Replayed { html: results::log(&events).0, events })
+        Ok(Replayed { html: log_lines(&events).0, events })
     };
     accepted(run_blocking(work).await?)
 }

@@ -71,6 +71,8 @@ async function send(form, pressed) {
   const url = form.getAttribute("data-post");
   if (filled) {
     await finish(form, press({ form: filled }));
+  } else if (submitter?.dataset.request) {
+    await finish(form, press({ request: JSON.parse(submitter.dataset.request) }));
   } else if (url) {
     const body = Object.fromEntries(new FormData(form, submitter));
     await finish(form, post(url, body, form.getAttribute("data-method") ?? undefined));

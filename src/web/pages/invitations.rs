@@ -123,7 +123,8 @@ mod tests {
     fn page(reach: Reach) -> String {
         let mut campaign = Campaign::in_memory().unwrap();
         campaign.play_demo().unwrap();
-        whole(&App::new(campaign, reach).unwrap().latest().view("/players", &Default::default())).into_string()
+        whole(&App::new(campaign, reach).unwrap().latest().view("/players", &Default::default(), &Default::default()))
+            .into_string()
     }
 
     #[test]

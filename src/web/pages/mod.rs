@@ -14,7 +14,7 @@
 //!
 //! | Attribute | On | Does |
 //! |---|---|---|
-//! | `data-request="JSON"` | button | sends that typed request; see [`controls::button`] |
+//! | `data-request="JSON"` | button, or a form's submit button | sends that typed request; see [`controls::button`] |
 //! | `data-form="NAME"` | form, or its submit button | sends the fields to the reader of that [`controls::Form`] |
 //! | `data-includes="ID"` | such a form | sends the fields of that other form too |
 //! | `data-post="URL"` | button or form | posts `data-body`, or the fields, as JSON; `data-method` changes the verb |
@@ -42,6 +42,7 @@ mod camp;
 pub mod cards;
 mod chances;
 pub mod controls;
+mod entries;
 mod fields;
 mod files;
 #[cfg(test)]
@@ -52,6 +53,7 @@ pub mod layout;
 mod log;
 mod odds;
 pub mod parts;
+mod past;
 mod rule_form;
 mod rules;
 pub mod simulate;
@@ -60,12 +62,14 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod treatment;
+mod whole_log;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use maud::Markup;
 pub use parts::blocks;
+pub use past::Past;
 pub use rule_form::{refused_edit, rule_form};
 pub use submission::Submission;
 
@@ -85,6 +89,7 @@ pub struct View<'a> {
     pub table: &'a Table,
     /// The last [`LOG_ENTRIES`] commands, oldest first.
     pub log: &'a [Entry],
+    pub past: &'a Past,
     /// Oldest first.
     pub pending: &'a [Pending],
     /// What `redo` would do again.
@@ -129,6 +134,7 @@ pub struct Page {
 pub static PAGES: &[Page] = &[
     Page { path: "/", title: "Table", whole: table::whole, live: table::live },
     Page { path: "/camp", title: "Camp", whole: camp::whole, live: camp::live },
+    Page { path: "/log", title: "Log", whole: whole_log::whole, live: whole_log::live },
     Page { path: "/bestiary", title: "Bestiary", whole: bestiary::whole, live: bestiary::live },
     Page { path: "/players", title: "Players", whole: invitations::whole, live: invitations::live },
     Page { path: "/odds", title: "Odds", whole: odds::whole, live: odds::live },
@@ -160,6 +166,7 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/css", "parts.css"),
     asset!("text/css", "body.css"),
     asset!("text/css", "layout.css"),
+    asset!("text/css", "log.css"),
     asset!("text/css", "table.css"),
     asset!("text/css", "files.css"),
     asset!("text/css", "forms.css"),

@@ -117,3 +117,7 @@ pub fn log_line(line: &Line) -> Markup {
         @if let Some(id) = line.injury { " " small { a href={ "/rules#" (id) } aria-label={ "Rule: " (id.spoken()) } { "Rule" } } } }
     }
 }
+
+pub fn log_lines(lines: &[Line]) -> Markup {
+    html! { @for line in lines { (log_line(line)) } }
+}

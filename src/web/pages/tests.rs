@@ -5,7 +5,7 @@ use regex::Regex;
 
 use super::body::body_diagram;
 use super::{ASSETS, LOG_ENTRIES, PAGES, Page, View, forms};
-use crate::command::{Command, Look, Request, Verb};
+use crate::command::{Command, Correction, Edit, Look, QuickEdit, Request, Verb};
 use crate::dice::DiceMode;
 use crate::store::Campaign;
 use crate::syntax::COMMANDS;
@@ -23,6 +23,7 @@ fn draw(campaign: &Campaign, page: &Page, query: &[(&str, &str)]) -> String {
     let view = View {
         table: campaign.table(),
         log: &log,
+        past: &super::Past::read(campaign, page.path, &query),
         pending: &[],
         undone: undone.as_ref(),
         campaign: "Test",
@@ -50,8 +51,11 @@ fn verbs(attribute: &str, value: &str) -> Vec<String> {
         Request::Undo => vec![Verb::Undo],
         Request::Redo => vec![Verb::Redo],
         Request::Log { .. } => vec![Verb::Log],
-        Request::Correct(_) => vec![Verb::Correct, Verb::Insert, Verb::Retract],
-        Request::Amend { .. } => vec![Verb::Amend, Verb::Succeed],
+        Request::Correct(Correction { edit: Edit::Insert(_), .. }) => vec![Verb::Insert],
+        Request::Correct(Correction { edit: Edit::Retract(_), .. }) => vec![Verb::Retract],
+        Request::Correct(_) => vec![Verb::Correct],
+        Request::AmendQuickly(QuickEdit::Succeeds(_)) => vec![Verb::Succeed],
+        Request::AmendQuickly(_) => vec![Verb::Amend],
         _ => Vec::new(),
     };
     verbs.iter().map(Verb::to_string).collect()
@@ -70,7 +74,15 @@ fn every_command_has_a_button_or_a_form() {
         let dialogs = forms::names().cartesian_product(["1", "2", "3", "8", "9"]).map(|(form, who)| {
             draw(campaign, &PAGES[0], &[("form", form), ("on", who), ("who", who), ("injury", "1")])
         });
-        for html in pages.chain(dialogs) {
+        let corrections = ["line", "insert", "out"].map(|edit| {
+            let (last, line) = (campaign.head().to_string(), "temp Bran 1");
+            draw(
+                campaign,
+                &PAGES[0],
+                &[("form", "correct"), ("entry", &last), ("edit", edit), ("line", line), ("before", line)],
+            )
+        });
+        for html in pages.chain(dialogs).chain(corrections) {
             offered.extend(sent.captures_iter(&html).flat_map(|found| verbs(&found[1], &found[2])));
         }
     }
@@ -85,7 +97,17 @@ fn a_query_that_names_nothing_still_gives_a_page() {
     let campaign = after(&[]);
     for (form, odd) in forms::names().cartesian_product(["", "-1", "99", "99999999999999999999", "é"]) {
         for on in ["2", odd] {
-            let query = [("form", form), ("on", on), ("who", odd), ("routine", odd), ("action", odd), ("injury", odd)];
+            let query = [
+                ("form", form),
+                ("on", on),
+                ("who", odd),
+                ("routine", odd),
+                ("action", odd),
+                ("injury", odd),
+                ("entry", on),
+                ("edit", "target"),
+                ("to", odd),
+            ];
             assert!(draw(&campaign, &PAGES[0], &query).contains("Ogre’s turn"), "{query:?}");
         }
     }

@@ -5,6 +5,7 @@ pub mod adding;
 pub mod campaign;
 pub mod conditions;
 mod confirming;
+mod correcting;
 pub mod creature;
 pub mod fighting;
 pub mod gear;
@@ -31,6 +32,7 @@ static DIALOGS: &[(&str, &str, bool, Draw)] = &[
     ("area", "Saving throws", true, Draw::Table(saves::area)),
     ("campaign", "Campaign", false, Draw::Table(campaign::settings)),
     ("time", "Time", false, Draw::Table(campaign::time)),
+    ("correct", "Put an entry right", true, Draw::Table(correcting::dialog)),
     ("keys", "Keys", false, Draw::Table(campaign::keys)),
     ("delete-campaign", "Delete a campaign?", false, Draw::Table(confirming::campaign)),
     ("remove-monster", "Remove a monster?", false, Draw::Table(confirming::monster)),

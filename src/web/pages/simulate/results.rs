@@ -2,10 +2,10 @@
 
 use maud::{Markup, html};
 
-use crate::narrate::{Block, Line};
+use crate::narrate::Block;
 use crate::simulate::{Chart, Report};
 use crate::web::pages::controls::{self, Field};
-use crate::web::pages::parts::{blocks, log_line, rule_link};
+use crate::web::pages::parts::{blocks, rule_link};
 
 pub fn report(report: &Report) -> Markup {
     let (broad, narrow): (Vec<_>, Vec<_>) =
@@ -107,8 +107,4 @@ fn replay(report: &Report) -> Markup {
             div #replayed {}
         }
     }
-}
-
-pub fn log(lines: &[Line]) -> Markup {
-    html! { @for line in lines { (log_line(line)) } }
 }

@@ -1,0 +1,101 @@
+//! One entry of the log, with the ways to put it right.
+
+use itertools::Itertools;
+use maud::{Markup, html};
+
+use super::controls::button;
+use super::parts::log_line;
+use crate::command::{QuickEdit, Request};
+use crate::creature::Creature;
+use crate::dice::Label;
+use crate::narrate::{DamageOrigin, Fact, Line};
+use crate::rules::Table;
+use crate::tracker::{Entry, LoggedOrder, Standing};
+
+/// A quick correction that would change how an entry came out.
+pub struct Offer {
+    edit: QuickEdit,
+    pub label: String,
+}
+
+impl Offer {
+    /// The dialog's `edit`.
+    pub fn name(&self) -> String {
+        match self.edit {
+            QuickEdit::Succeeds(who) => format!("succeeds-{}", who.0),
+            _ => self.short_label().to_lowercase(),
+        }
+    }
+
+    fn short_label(&self) -> &'static str {
+        match self.edit {
+            QuickEdit::Crit => "Crit",
+            QuickEdit::Halve => "Halve",
+            QuickEdit::Succeeds(_) => "Succeeds",
+            QuickEdit::Retarget { .. } => "Target",
+        }
+    }
+}
+
+pub fn offers(table: &Table, logged: &LoggedOrder, events: &[Line]) -> Vec<Offer> {
+    let facts = || events.iter().filter_map(|line| Some((line.who?, line.fact.as_ref()?)));
+    let applies = |edit: QuickEdit| logged.commands.iter().any(|command| edit.applied(command).is_some());
+    let struck = |only_plain: bool| {
+        facts().any(
+            |(_, fact)| matches!(*fact, Fact::Damage { origin: DamageOrigin::Hit, crit, .. } if !(only_plain && crit)),
+        )
+    };
+    let succeeds = |creature: &Creature| {
+        let (name, left) = (&creature.name, table.stats_of(creature).legendary_resistance_left());
+        let label =
+            format!("{name} succeeds instead{}", if left > 0 { format!(" ({left} left)") } else { String::new() });
+        Offer { edit: QuickEdit::Succeeds(creature.id), label }
+    };
+    let failed = facts().filter(|(_, fact)| matches!(fact, Fact::Roll { label: Label::Save, passed: Some(false), .. }));
+    let failed = failed.map(|it| it.0).unique().filter(|&who| applies(QuickEdit::Succeeds(who)));
+    let blows = [
+        (struck(true) && applies(QuickEdit::Crit))
+            .then(|| Offer { edit: QuickEdit::Crit, label: "Make it a crit".into() }),
+        (struck(false) && applies(QuickEdit::Halve))
+            .then(|| Offer { edit: QuickEdit::Halve, label: "Halve it".into() }),
+    ];
+    blows.into_iter().flatten().chain(failed.filter_map(|who| table.get(who)).map(succeeds)).collect()
+}
+
+/// At most `most` of its lines are shown. The last entry's quick corrections are made at once, since nothing follows.
+pub fn entry(table: &Table, entry: &Entry, prefix: &str, most: usize, is_last: bool) -> Markup {
+    let left_out = entry.events.len().saturating_sub(most);
+    let happened = entry.own_order().is_none_or(|logged| logged.standing == Standing::Played);
+    html! {
+        div.entry.last[is_last] id={ (prefix) "-" (entry.id) } tabindex="-1" {
+            span.number title=(entry.line) { (entry.id) }
+            p.given.void[!happened].needed[!happened || entry.events.is_empty()] { (entry.line) }
+            @if left_out > 0 { p.line.dim { (left_out) " earlier lines are on the " a href="/log" { "Log page" } "." } }
+            @for line in &entry.events[left_out..] { (log_line(line)) }
+            (tools(table, entry, is_last))
+        }
+    }
+}
+
+fn tools(table: &Table, entry: &Entry, is_last: bool) -> Markup {
+    if entry.orders.is_none() {
+        return html! {};
+    }
+    let open = |label: &str, edit: &str| {
+        html! { button type="button" data-open={ "form=correct&entry=" (entry.id) "&edit=" (edit) } { (label) } }
+    };
+    let logged = entry.own_order().filter(|logged| logged.standing != Standing::Retracted);
+    let offers = logged.map(|logged| offers(table, logged, &entry.events)).unwrap_or_default();
+    html! {
+        div.row.small.entry-tools role="group" aria-label={ "Entry " (entry.id) } {
+            @if is_last {
+                @for offer in offers { (button(offer.label, Request::AmendQuickly(offer.edit))) }
+            } @else {
+                @for offer in offers.iter().unique_by(|offer| offer.short_label()) { (open(offer.short_label(), &offer.name())) }
+            }
+            @if logged.is_some_and(|logged| !logged.targets().is_empty()) { (open("Target…", "target")) }
+            (open("Change…", "line"))
+            @if logged.is_some() || entry.corrects.is_some() { (open("Take out", "out")) }
+        }
+    }
+}
