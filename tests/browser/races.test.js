@@ -159,16 +159,32 @@ test("a second short rest does nothing while the first waits, and the Hit Dice s
   assert.deepEqual([(await table.creature("Mira")).hp, await dice.inputValue()], [18, ""]);
 });
 
-test("a card that goes unanswered says so, on the page and on the phone", async (t) => {
-  const table = await open(t, { lines: DYING });
+test("a card goes with its reason and says so, on the page and on the phone", async (t) => {
+  const table = await open(t, { lines: FIGHT });
   const phone = await table.phone("Mira");
-  await type(table.page, "n");
-  await phone.locator(".question").waitFor();
-  await type(table.page, "/end\n");
-  for (const page of [table.page, phone]) {
-    await told(page, /no longer asked for: “Mira: death save”/i);
-    assert.equal(await page.locator(".question").count(), 0);
+  const endings = [() => type(table.page, "b5h"), () => button(table.page, "Stabilize").click(), () => table.run("undo")];
+  for (const [round, ending] of endings.entries()) {
+    await table.run("heal Mira 1", "down Mira");
+    await table.ask("deathsave Mira");
+    await phone.locator(".question").waitFor();
+    for (const page of [table.page, phone]) await page.locator("#notice").evaluate((box) => box.replaceChildren());
+    await ending();
+    for (const page of [table.page, phone]) {
+      await told(page, /no longer asked for: “Mira: death save”/i);
+      assert.equal(await page.locator(".question").count(), 0, `ending ${round}`);
+    }
   }
+});
+
+test("a rest that is dropped half answered says why, and keeps its Hit Dice", async (t) => {
+  const table = await open(t, { lines: [...PARTY, "hit Mira 20"], path: "/camp" });
+  const dice = table.page.getByLabel("Hit Dice that Mira spends");
+  await dice.fill("2");
+  await button(table.page, "Take a short rest").click();
+  await button(table.page, /^1 minute/).click();
+  await told(table.page, "Mira: Hit Dice");
+  await table.page.locator("#log").getByText("The game has moved on").waitFor();
+  assert.equal(await dice.inputValue(), "2");
 });
 
 test("a phone shows each of several death saves", async (t) => {
