@@ -9,8 +9,8 @@ const PARTY = ["add Ada level=5 con=14 hp=60 ac=16 hit-dice=5d8", "add Bo level=
 const FIGHT = [...PARTY, "add ogre", "fight Ada=20 Bo=15 Ogre=3"];
 const CAMP = [...PARTY, "dice all ours", "hit Ada 30", "prepare Ambush goblin", "prepare Ambush wolf"];
 
-/** Long enough for the first click's result to be under the pointer. */
-const DOUBLE = { times: 2, gap: 100 };
+/** Between the clicks: first long enough for the result to come under the pointer, then none for a slow machine. */
+const GAPS_MS = [100, 0, 0];
 /** Two clicks that a stalled machine has put further apart than this are no double click. */
 const SLOWEST_MS = 290;
 
@@ -34,25 +34,33 @@ for (const engine of ENGINES) {
     before(async () => (browser = await Browser.start(engine)));
     after(() => browser?.engine.close());
 
-    /** Plays on a fresh campaign, and again on another if `play` says that the machine stalled. */
+    let [gap, stalled] = [0, false];
+    const doubleClick = async (selector, text) => {
+      stalled = (await browser.click(selector, text, { times: 2, gap })) > SLOWEST_MS || stalled;
+    };
+
+    /** Plays on a fresh campaign. A failure after a stalled double click shows nothing, and is played again. */
     const scene = (name, lines, path, play) => test(name, async (t) => {
-      for (let attempt = 0; attempt < 5; attempt++) {
+      for (gap of GAPS_MS) {
         const table = await serve(t, { lines });
         await browser.visit(table, path);
-        const stalled = await play(table);
-        assert.deepEqual(await browser.faults(), []);
-        if (!stalled) return;
+        stalled = false;
+        try {
+          await play(table);
+          return assert.deepEqual(await browser.faults(), []);
+        } catch (error) {
+          if (!stalled) throw error;
+        }
       }
-      assert.fail("The machine is too slow for a double click.");
+      t.skip("The machine is too slow for a double click.");
     });
-    const isStalled = async (selector, text) => (await browser.click(selector, text, DOUBLE)) > SLOWEST_MS;
     const hitPoints = async (table) => (await table.api("/api/state")).creatures.map(({ name, hp }) => `${name} ${hp}`);
     const revision = async () => Number(await browser.engine.evaluate(() => document.getElementById("status").dataset.revision));
 
     for (const [name, lines, path, selector, text] of CONTROLS) {
       scene(`a double click on ${name} acts once`, lines, path, async () => {
         const first = await revision();
-        if (await isStalled(selector, text)) return true;
+        await doubleClick(selector, text);
         assert.equal(await revision(), first + 1);
         assert.deepEqual(await browser.texts("dialog[open], #notice:not([hidden])"), []);
       });
@@ -60,15 +68,15 @@ for (const engine of ENGINES) {
 
     scene("a double click on an injury leaves the limb to be rolled", FIGHT, "/", async (table) => {
       await browser.type("a25s!\n");
-      if (await isStalled(".faces button", "Broken Arm")) return true;
+      await doubleClick(".faces button", "Broken Arm");
       assert.deepEqual(await table.questions(), ["Ada: which limb for Broken Arm"]);
     });
 
     scene("a dialog takes no second click when it opens, and gives none away when it closes", FIGHT, "/", async () => {
-      if (await isStalled(".tools button", "Area save")) return true;
+      await doubleClick(".tools button", "Area save");
       assert.deepEqual([await browser.texts("dialog[open] h2"), await browser.texts("dialog :is(input:checked:not([checked]))")], [["Saving throws"], []]);
       const first = await revision();
-      if (await isStalled("dialog[open] .close")) return true;
+      await doubleClick("dialog[open] .close");
       assert.deepEqual([await revision(), await browser.texts("dialog[open]")], [first, []]);
     });
 

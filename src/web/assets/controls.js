@@ -7,16 +7,14 @@ import { isChanged, isField, submission } from "./fields.js";
 import { openDialog, reload, settled, show } from "./live.js";
 import { report } from "./notice.js";
 
-/** @type {Map<HTMLFormElement, { line: string, entry: string | undefined }>} forms whose command waits for a die */
+/** @type {Map<HTMLFormElement, string>} forms whose command waits for a die, with that command */
 const undecided = new Map();
-
-const lastEntry = () => document.querySelector("#log .entry")?.id;
 
 /** A form keeps what was typed until its command has happened, since its card may yet be closed. */
 function resetDecided() {
-  for (const [form, { line, entry }] of undecided) {
+  for (const [form, line] of undecided) {
     if (isWaiting(line)) continue;
-    if (lastEntry() !== entry) form.reset();
+    if (document.getElementById("status")?.dataset.lastLine === line) form.reset();
     undecided.delete(form);
   }
 }
@@ -34,7 +32,7 @@ async function finish(source, sent) {
   if (reply.ok) {
     // A box that is ticked for one attack is not meant for the next.
     if (form?.matches("#turn") || !reply.question?.line) form?.reset();
-    else if (form && !card) undecided.set(form, { line: reply.question.line, entry: lastEntry() });
+    else if (form && !card) undecided.set(form, reply.question.line);
     if (source.hasAttribute("data-reloads")) return reload();
     if (closes) openDialog("");
   } else if (card) {

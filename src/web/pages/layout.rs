@@ -70,7 +70,8 @@ fn status(view: &View) -> Markup {
     let seen = serde_json::json!(Seen::new(view.table, view.log, view.pending));
     let undoes = view.pending.last().map(|waiting| &waiting.line).or(view.log.last().map(|entry| &entry.line));
     html! {
-        div #status data-revision=(view.revision) data-campaign=(campaign_id(view.file)) data-seen=(seen) {
+        div #status data-revision=(view.revision) data-campaign=(campaign_id(view.file)) data-seen=(seen)
+            data-last-line=[view.log.last().map(|entry| &entry.line)] {
             button.quiet.campaign type="button" data-open="form=campaign" title="Campaigns and dice" { (view.campaign) }
             button.quiet type="button" data-open="form=time" title="Let time pass, or set the clock" {
                 @if let Some(fight) = &scene.fight { b { "Round " (fight.round) } " · " }
