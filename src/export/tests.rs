@@ -179,7 +179,7 @@ fn a_campaign_with_more_values_than_other_json_may_have_imports_again() {
 #[test]
 fn a_campaign_played_at_the_limits_imports_again() {
     let (mut campaign, mut copy) = (Campaign::in_memory().unwrap(), Campaign::in_memory().unwrap());
-    play(&mut campaign, "add Bo level=1\nadd Cy level=1\nfight Bo=9 Cy=1\nhit Cy 1000000 slashing + 1000000 fire");
+    play(&mut campaign, "add Bo level=1\nadd Cy level=1 vulnerable=fire\nfight Bo=9 Cy=1\nhit Cy 1000000 fire");
     play(&mut campaign, &"move Bo 100000\n".repeat(11));
     import(&mut copy, &written(Export::Campaign, &campaign, false)).unwrap();
     assert_eq!(copy.table(), campaign.table());

@@ -154,8 +154,7 @@ impl Batch {
             let sheet = &found.sheet;
             let arrival = if !found.needs.is_empty() {
                 let lacks = listed(found.needs.iter().map(|need| need.label(sheet)), "or");
-                let why = found.notes.iter().find(|note| note.text.starts_with(Ability::Con.name()));
-                let why = why.map(|note| format!(" {}", note.text)).unwrap_or_default();
+                let why = found.why_needed.as_ref().map(|why| format!(" {why}")).unwrap_or_default();
                 Err(Refusal::new(format!("It has no {lacks}, which its threshold needs.{why}")))
             } else if sheet.is_character() {
                 let seated = seating::seat(&mut preview.table, found, random, &mut preview.lines);

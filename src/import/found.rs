@@ -48,6 +48,8 @@ pub struct Found {
     /// What the file does not say and must be asked for. Until then the sheet holds a placeholder,
     /// whose rank tells a character (a level) from a monster (a challenge rating).
     pub needs: Vec<Need>,
+    /// Why what the file does give for one of those will not do, as a sentence.
+    pub why_needed: Option<String>,
     pub notes: Vec<Note>,
     pub unsaid: Vec<Unsaid>,
 }

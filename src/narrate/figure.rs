@@ -16,6 +16,8 @@ pub struct Figure {
     pub why: String,
     /// Whether it is written with its sign.
     pub signed: bool,
+    /// How many parts `why` has.
+    parts: usize,
 }
 
 impl Figure {
@@ -29,7 +31,7 @@ impl Figure {
 
     /// `10 (base 30, Broken Leg -20)`, or the value alone when there is nothing to explain.
     pub fn explained(&self) -> String {
-        if self.why.contains(',') { format!("{self} ({})", self.why) } else { self.to_string() }
+        if self.parts > 1 { format!("{self} ({})", self.why) } else { self.to_string() }
     }
 }
 
@@ -49,8 +51,8 @@ pub fn source_name(pack: &Pack, source: EffectSource) -> String {
     }
 }
 
-/// `Athletics +3, Singed -4, disadvantage (Poisoned)`. What one source adds is summed.
-pub fn spoken_modifiers(pack: &Pack, parts: &[(EffectSource, StatChange)], signed: bool) -> String {
+/// What one source adds is summed.
+fn merged(parts: &[(EffectSource, StatChange)]) -> Vec<(EffectSource, StatChange)> {
     let mut merged = Vec::<(EffectSource, StatChange)>::new();
     for &(source, change) in parts {
         let said = merged.contains(&(source, change));
@@ -61,6 +63,11 @@ pub fn spoken_modifiers(pack: &Pack, parts: &[(EffectSource, StatChange)], signe
             _ => merged.push((source, change)),
         }
     }
+    merged
+}
+
+/// `Athletics +3, Singed -4, disadvantage (Poisoned)`.
+pub fn spoken_modifiers(pack: &Pack, parts: &[(EffectSource, StatChange)], signed: bool) -> String {
     let part = |&(source, change): &(EffectSource, StatChange)| {
         let name = source_name(pack, source);
         match change {
@@ -74,7 +81,7 @@ pub fn spoken_modifiers(pack: &Pack, parts: &[(EffectSource, StatChange)], signe
             StatChange::Fails => format!("fails ({name})"),
         }
     };
-    merged.iter().map(part).join(", ")
+    merged(parts).iter().map(part).join(", ")
 }
 
 impl Figure {
@@ -84,7 +91,7 @@ impl Figure {
         let value = work(stats, &mut |source, change| parts.push((source, change)));
         let unhurt = crate::creature::Creature::new(stats.creature.id, "", stats.creature.sheet.clone());
         let base = work(stats.of(&unhurt), &mut |_, _| {});
-        Self { value, base, why: spoken_modifiers(stats.pack, &parts, signed), signed }
+        Self { value, base, why: spoken_modifiers(stats.pack, &parts, signed), signed, parts: merged(&parts).len() }
     }
 
     /// The flat bonus of a d20 roll.

@@ -60,7 +60,11 @@ impl Row<'_> {
         for (&ability, score) in Ability::VARIANTS.iter().zip(scores) {
             let score = score.map(|score| score.filter(|_| !modifiers));
             if score == Some(None) {
-                found.note(Figure::Abilities, format!("{} looks like a modifier, not a score.", ability.name()));
+                let doubt = format!("{} looks like a modifier, not a score.", ability.name());
+                found.note(Figure::Abilities, &doubt);
+                if ability == Ability::Con {
+                    found.why_needed = Some(doubt);
+                }
             }
             match score.flatten() {
                 Some(score) => found.sheet.abilities[ability] = narrow(score),
