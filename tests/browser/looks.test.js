@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { LAPTOP, PHONE, assertAccessible, open } from "./harness.js";
 
 const TROUBLES = ["down Tam", "injure Bran broken-arm limb=left-arm", "injure Bran singed", "add adult red dragon init=5"];
-const DIALOGS = "add party fight area campaign time keys more damage heal move roll gear revive order use condition injure treat edit action";
+const DIALOGS = "add party fight area campaign time keys more damage heal move roll gear revive order use condition injure treat edit action hit-dice";
 
 for (const [colorScheme, size, screen] of [["light", "laptop", LAPTOP], ["dark", "laptop", LAPTOP], ["dark", "phone", PHONE]]) {
   test(`every page, ${colorScheme}, on a ${size}`, async (t) => {
@@ -33,3 +33,15 @@ for (const [colorScheme, size, screen] of [["dark", "laptop", LAPTOP], ["light",
     }
   });
 }
+
+test("at 1024 pixels no name breaks in mid-word, and the order shows all its columns", async (t) => {
+  const { page } = await open(t, { demo: true, lines: ["add Bartholomew level=3 hp=20"], viewport: { width: 1024, height: 768 } });
+  const name = page.locator("#order").getByRole("button", { name: "Bartholomew" });
+  const lines = await name.evaluate((button) => {
+    const range = document.createRange();
+    range.selectNodeContents(button);
+    return range.getClientRects().length;
+  });
+  assert.equal(lines, 1);
+  assert.ok(await page.locator("#order").evaluate((order) => order.scrollWidth <= order.clientWidth));
+});

@@ -34,14 +34,16 @@ pub fn short(table: &Table) -> Markup {
                         tr id={ "resting-" (creature.id.0) } {
                             th scope="row" { (check(&*creature.name, "who", &creature.id.0.to_string(), true)) }
                             td { (hit_points(table.stats_of(creature))) }
-                            td.small {
-                                @if creature.sheet.hit_dice.is_empty() {
+                            @if creature.sheet.hit_dice.is_empty() {
+                                td.small colspan="2" {
                                     (opener(html! { "Give Hit Dice…" span.unseen { " " (creature.name) } }, "hit-dice", creature))
-                                } @else if left.is_empty() { span.dim { "all spent" } } @else { (left) }
+                                }
+                            } @else if left.is_empty() {
+                                td.dim colspan="2" { "all spent" }
+                            } @else {
+                                td { (left) }
+                                td { (Field::number(format!("Hit Dice that {} spends", creature.name), field(creature)).example(0).in_cell()) }
                             }
-                            td { @if !left.is_empty() {
-                                (Field::number(format!("Hit Dice that {} spends", creature.name), field(creature)).example(0).in_cell())
-                            } }
                         }
                     } }
                 }
