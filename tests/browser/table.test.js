@@ -14,7 +14,7 @@ test("a party is seated, fights and is injured by keyboard alone", async (t) => 
     for (const key of text) await page.keyboard.press({ "\t": "Tab", "\n": "Enter" }[key] ?? key);
     await table.caughtUp();
   };
-  await type("Ada\t5\t14\t\t60\t16\t\tBo\t5\t12\t\t40\n");
+  await type("Ada\t5\t14\t\t60\t16\t\t\tBo\t5\t12\t\t40\n");
   assert.deepEqual([(await table.creature("Ada")).threshold, (await table.creature("Bo")).hp], [19, 40]);
   await type("+ogre");
   await type("\n");
@@ -197,6 +197,6 @@ test("campaigns are named, made and switched", async (t) => {
   await change(enter("A new campaign", "Coast"), "Coast");
   await button(page, "Play the demo").click();
   await button(page, /^Hill Giant$/).waitFor();
-  await change(() => button(page.getByRole("dialog"), "Barrow").click(), "Barrow");
+  await change(() => page.getByRole("dialog").getByRole("button", { name: "Barrow", exact: true }).click(), "Barrow");
   assert.deepEqual(await page.locator("#order tbody .name").allInnerTexts(), ["Ada", "Bo"]);
 });
