@@ -14,7 +14,7 @@ pub struct Refusal {
     pub span: Option<Range<usize>>,
     pub(crate) kind: RefusalKind,
     /// Which of an order's commands was refused, counting from 0.
-    pub(crate) command: Option<usize>,
+    pub(crate) command: Option<u32>,
 }
 
 /// The causes that some code tells apart, since none reads a message.
@@ -77,7 +77,7 @@ impl Refusal {
     }
 
     pub(crate) fn of_command(self, place: usize) -> Self {
-        Self { command: Some(place), ..self }
+        Self { command: place.try_into().ok(), ..self }
     }
 
     /// For one whose bytes are of a line that the user did not type.

@@ -26,7 +26,7 @@ impl EditFault {
         if fault.misses.as_deref() == Some(at) {
             return Self { needed_by: Some(fault.place), ..Self::new("", "Change that first.") };
         }
-        let (place, message) = fault.in_form.unwrap_or((fault.place, fault.message));
+        let (place, message) = fault.in_form.map_or((fault.place, fault.message), |it| *it);
         let field = match (at, at.split_once('.')) {
             ("", _) => Some(place.as_str()),
             (_, Some((_, id))) if place == at || place.strip_prefix("table.") == Some(id) => {

@@ -21,7 +21,7 @@ pub struct Fault {
     /// The definition that it misses, whose removal may be the real mistake.
     pub(super) misses: Option<String>,
     /// The field at fault and the message for the editor, where `message` speaks of a file's keys.
-    pub(super) in_form: Option<(String, String)>,
+    pub(super) in_form: Option<Box<(String, String)>>,
 }
 
 impl Fault {
@@ -35,7 +35,7 @@ impl Fault {
     }
 
     pub(super) fn in_form(self, field: &str, message: impl Into<String>) -> Self {
-        Self { in_form: Some((field.into(), message.into())), ..self }
+        Self { in_form: Some(Box::new((field.into(), message.into()))), ..self }
     }
 
     pub(super) fn at(self, span: Range<usize>) -> Self {

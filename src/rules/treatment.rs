@@ -192,7 +192,7 @@ impl Play<'_> {
             match if able { self.treat(surgeon, patient, entry, Treatment::Surgery { medicine }, hands)? } else { None }
             {
                 None => self.tell(patient, EventKind::PlanDropped { surgeon }),
-                Some(true) => _ = self.end_injuries(patient, Ending::Surgery, |it| it.number == injury),
+                Some(true) => self.end_injuries(patient, Ending::Surgery, |it| it.number == injury),
                 Some(false) => failed.push(patient),
             }
         }

@@ -25,8 +25,11 @@ pub struct Proposal {
     pub logged: LoggedOrder,
     /// Absent until the dialog says enough.
     pub correction: Option<Correction>,
-    pub foreseen: Option<Result<(Vec<Line>, Option<Prompt>), Refusal>>,
+    pub foreseen: Option<Result<Foreseen, Refusal>>,
 }
+
+/// What it would tell, and the real die that it would first ask for.
+type Foreseen = (Vec<Line>, Option<Prompt>);
 
 type Query = BTreeMap<String, String>;
 

@@ -12,19 +12,19 @@ use crate::word::capital;
 
 pub fn settings(view: &View) -> Markup {
     let own = view.table.own_dice;
-    let sides: [(_, _, fn(bool) -> Command); 2] = [
-        ("characters", own.characters, |real| Command::Dice { characters: Some(real), monsters: None }),
-        ("monsters", own.monsters, |real| Command::Dice { characters: None, monsters: Some(real) }),
-    ];
+    let choose = |monsters: bool, real| Command::Dice {
+        characters: (!monsters).then_some(real),
+        monsters: monsters.then_some(real),
+    };
     html! {
         form.row data-post="/api/campaigns" data-reloads {
             (Field::text("This campaign’s name", "rename").value(view.campaign).required()) button { "Rename" }
         }
-        @for (side, now, choose) in sides {
+        @for (side, now, monsters) in [("characters", own.characters, false), ("monsters", own.monsters, true)] {
             div.row.toggle role="group" aria-label={ "Dice of the " (side) } data-stays {
                 span { (capital(side)) " roll" }
                 @for (label, real) in [("Real dice", true), ("Woundbook’s dice", false)] {
-                    button type="button" data-request=(sends(choose(real))) aria-pressed=(real == now) { (label) }
+                    button type="button" data-request=(sends(choose(monsters, real))) aria-pressed=(real == now) { (label) }
                 }
             }
         }
