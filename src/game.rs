@@ -46,7 +46,8 @@ impl Game {
     pub fn run(&mut self, line: &str) -> Result<Reply, Refusal> {
         Ok(match self.0.run(line, DiceMode::Auto)? {
             Step::Done(reply) => Reply(*reply),
-            Step::Nothing | Step::Asks(_) => Reply::default(),
+            Step::Nothing => Reply::default(),
+            Step::Asks(pending) => refuse!("A game in memory asks for no dice, yet {} waits for one.", pending.line),
         })
     }
 

@@ -36,9 +36,6 @@
 //! assert_eq!(refusal.span, Some(4..11));
 //! ```
 
-// The core also holds what only the terminal and the browser ask of it.
-#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
-
 mod bestiary;
 #[cfg(feature = "app")]
 #[doc(hidden)]
@@ -62,6 +59,7 @@ mod refusal;
 mod rulebook;
 mod rules;
 mod sheet;
+#[cfg(feature = "app")]
 mod simulate;
 #[cfg(feature = "app")]
 mod store;

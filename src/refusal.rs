@@ -27,10 +27,12 @@ pub enum RefusalKind {
     /// What was saved cannot be read. The message says only what is wrong with it.
     Damaged,
     /// What was put in the form's field of this name does not do.
+    #[cfg(feature = "app")]
     Field(String),
     /// The message has only the cause, since the cure differs between a typed line and a form.
     Rule(Obstacle),
     /// A simulated party is all down before a fight: a result, and no slip in the script.
+    #[cfg(feature = "app")]
     NobodyStanding,
 }
 
@@ -52,7 +54,9 @@ pub enum Obstacle {
     HitDiceUnknown(Arc<str>),
     HelperIncapacitated,
     NoHealer,
-    NoQuickFix { on_armor: bool },
+    NoQuickFix {
+        on_armor: bool,
+    },
     NoSmithsTools(Arc<str>),
     NoSurgery(Arc<str>),
     OwnSurgeon,
@@ -61,9 +65,13 @@ pub enum Obstacle {
     NoSuchMonster,
     NoFightToJoin,
     HitPointsKeptElsewhere,
+    #[cfg(feature = "app")]
     NoCharacters,
+    #[cfg(feature = "app")]
     NoMonsters,
+    #[cfg(feature = "app")]
     NoHitPoints(Arc<str>),
+    #[cfg(feature = "app")]
     NoAction(Arc<str>),
 }
 

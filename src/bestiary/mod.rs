@@ -64,15 +64,18 @@ impl<'a> Listed<'a> {
 
 impl Bestiary {
     /// The user's own monsters take the place of built-in ones of the same name.
+    #[cfg(feature = "app")]
     pub fn with_own(own: Vec<Arc<Sheet>>) -> Self {
         Self { own }
     }
 
+    #[cfg(feature = "app")]
     pub fn own(&self) -> &[Arc<Sheet>] {
         &self.own
     }
 
     /// Every name that `find` knows, for completion.
+    #[cfg(feature = "app")]
     pub fn names(&self, edition: Edition) -> Vec<&str> {
         self.listed(edition).map(Listed::name).collect()
     }

@@ -159,6 +159,7 @@ impl Creature {
     }
 
     /// Becomes a copy of `other`, in the room that it has.
+    #[cfg(feature = "app")]
     pub fn restore(&mut self, other: &Self) {
         macro_rules! copy {
             ($($shared:ident)*; $($listed:ident)*; $($field:ident)*) => {
@@ -229,6 +230,7 @@ impl Creature {
 }
 
 /// Leaves the count of references alone when it can.
+#[cfg(feature = "app")]
 pub fn share<T: ?Sized>(own: &mut Arc<T>, other: &Arc<T>) {
     if !Arc::ptr_eq(own, other) {
         *own = other.clone();

@@ -79,6 +79,7 @@ impl Amount {
         self.pools.iter().map(each).fold(self.flat, i32::saturating_add)
     }
 
+    #[cfg(feature = "app")]
     pub fn average(&self) -> f64 {
         (f64::from(self.least()) + f64::from(self.most())) / 2.0
     }

@@ -39,6 +39,7 @@ impl Damage {
         self.parts.is_empty()
     }
 
+    #[cfg(feature = "app")]
     pub fn average(&self) -> f64 {
         self.parts.iter().map(|part| part.amount.average()).sum()
     }

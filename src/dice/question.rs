@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Amount, Ask, CreatureId, Edge, Label, Pool};
 use crate::refusal::{Refusal, refuse};
-use crate::word::{Id, is_default, plain};
+#[cfg(feature = "app")]
+use crate::word::plain;
+use crate::word::{Id, is_default};
 
 /// What is to be rolled.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -109,6 +111,7 @@ impl Shape {
         }
     }
 
+    #[cfg(feature = "app")]
     fn value_of_faces(&self, faces: &[i32]) -> Result<i32, Refusal> {
         let on = |face: i32, sides: u32| match u32::try_from(face) {
             Ok(face) if (1..=sides).contains(&face) => Ok(face),
@@ -140,6 +143,7 @@ impl Shape {
 
 impl Question {
     /// Reads faces (`14`, `3 5`), the sum of the dice, a total (`=17`, `t17`), or nothing for "roll for me".
+    #[cfg(feature = "app")]
     pub fn answer(&self, typed: &str) -> Result<Answer, Refusal> {
         let typed = typed.trim().to_lowercase();
         let number = |text: &str| {

@@ -7,14 +7,22 @@ mod encounters;
 mod executor;
 mod gear;
 mod looking;
+#[cfg(feature = "app")]
+mod preview;
 mod reply;
 mod roster;
 mod run;
 mod settings;
 mod sheet;
 
+#[cfg(feature = "app")]
 pub use dispatch::perform;
+#[cfg(feature = "app")]
 pub use executor::Said;
 pub use looking::look;
-pub use reply::{CreatureReply, Reply};
-pub use run::{Done, Outcome, Trial, play, play_silently, preview, try_out};
+#[cfg(feature = "app")]
+pub use preview::{Trial, preview, try_out};
+#[cfg(feature = "app")]
+pub use reply::CreatureReply;
+pub use reply::Reply;
+pub use run::{Done, Outcome, play, play_silently};

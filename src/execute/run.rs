@@ -2,15 +2,13 @@
 
 use super::dispatch::perform;
 use super::executor::Executor;
-use super::looking::look;
 use super::reply::Reply;
 use crate::bestiary::Bestiary;
-use crate::command::{Command, Order, Request};
-use crate::dice::{Answer, CommandDice, DiceMode, DiceSupply, Earlier, Random, Stop};
+use crate::command::Command;
+use crate::dice::{Answer, CommandDice, DiceSupply, Earlier, Stop};
 use crate::narrate::{Prompt, narrate};
 use crate::refusal::Refusal;
 use crate::rules::{Play, Table};
-use crate::syntax;
 
 #[derive(Debug)]
 pub enum Outcome {
@@ -67,37 +65,4 @@ pub fn play_silently(
     let (mut dice, pack) = (CommandDice::new(supply, &|_| false, earlier), table.pack.clone());
     let mut each = |command| perform(command, &mut Play::new(table, &pack, &mut dice, &mut Vec::new()), bestiary);
     commands.iter().try_for_each(|command| each(command).map(drop).map_err(Stop::into_refusal))
-}
-
-/// Plays an order that nobody will keep. Its dice come from a fixed seed.
-pub fn try_out(table: &Table, order: &Order, bestiary: &Bestiary, mode: DiceMode) -> Result<Outcome, Refusal> {
-    let random = &mut Random::seeded(0);
-    let mut supply = DiceSupply::new(random, mode, order.dice.clone(), Vec::new());
-    let outcome = play(table, &order.commands, bestiary, &mut supply, Earlier::default())?;
-    if let Outcome::Done(_) = outcome {
-        supply.finish()?;
-    }
-    Ok(outcome)
-}
-
-/// What a line would do.
-#[derive(Debug)]
-pub enum Trial {
-    Nothing,
-    Shown(Box<Reply>),
-    Played(Outcome),
-    /// Only whoever keeps the log can tell.
-    AboutTheLog,
-}
-
-/// As far as that is known with no die rolled.
-pub fn preview(table: &Table, line: &str, bestiary: &Bestiary) -> Result<Trial, Refusal> {
-    Ok(match syntax::parse(line, table, bestiary).map_err(syntax::advised)? {
-        Request::Nothing => Trial::Nothing,
-        Request::Look(wanted) => Trial::Shown(Box::new(look(&wanted, table, bestiary)?)),
-        Request::Play(order) => {
-            Trial::Played(try_out(table, &order, bestiary, DiceMode::Ask).map_err(syntax::advised)?)
-        }
-        _ => Trial::AboutTheLog,
-    })
 }

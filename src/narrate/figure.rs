@@ -25,6 +25,7 @@ impl Figure {
         self.value != self.base
     }
 
+    #[cfg(feature = "app")]
     pub fn base_text(&self) -> String {
         Self { value: self.base, why: String::new(), ..*self }.to_string()
     }

@@ -167,6 +167,7 @@ impl InjuryCard {
     }
 
     /// The cure of an injury whose damage is not known yet.
+    #[cfg(feature = "app")]
     pub fn blank_cure(injury: &Injury, def: &InjuryDef) -> String {
         cure(injury, def, Some("magical healing equal to the damage".into()))
     }

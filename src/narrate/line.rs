@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Fact;
 use crate::creature::Creature;
 use crate::dice::CreatureId;
+#[cfg(feature = "app")]
 use crate::rules::Table;
 use crate::word::{Id, is_default, words};
 
@@ -98,11 +99,13 @@ impl Line {
     }
 
     /// Whether it is from format 1, which stored a creature's name alone.
+    #[cfg(feature = "app")]
     pub fn lacks_ids(&self) -> bool {
         self.who.is_none() && self.creature.is_some()
     }
 
     /// The creature that it is about, if that is still at the table.
+    #[cfg(feature = "app")]
     pub fn subject<'a>(&self, table: &'a Table) -> Option<&'a Creature> {
         match self.who {
             Some(who) => table.get(who),

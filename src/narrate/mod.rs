@@ -13,6 +13,7 @@ mod odds;
 mod prompt;
 mod report;
 mod roster;
+#[cfg(feature = "app")]
 mod secrecy;
 mod sheet;
 mod statblock;
@@ -22,16 +23,27 @@ mod time;
 pub use chance::percent;
 pub use differences::differences;
 pub use effects::{describe_effect, describe_effects};
-pub use fact::{DamageOrigin, Fact};
+#[cfg(feature = "app")]
+pub use fact::DamageOrigin;
+pub use fact::Fact;
 pub use figure::{Figure, Summary, source_name, spoken_modifiers};
-pub use injury::{InjuryCard, condition_label, injury_label, injury_title, leveled, state_labels, suffering};
+pub use injury::{InjuryCard, condition_label, injury_title, state_labels, suffering};
+#[cfg(feature = "app")]
+pub use injury::{injury_label, leveled};
 pub use line::{Line, LineKind, Tone};
-pub use odds::{odds_notes, odds_report, odds_setting, odds_title, trigger_name};
+pub use odds::odds_report;
+#[cfg(feature = "app")]
+pub use odds::{odds_notes, odds_setting, odds_title, trigger_name};
 pub use prompt::Prompt;
 pub use report::Block;
-pub use roster::{health_in_words, hit_points, roster};
+#[cfg(feature = "app")]
+pub use roster::health_in_words;
+pub use roster::{hit_points, roster};
+#[cfg(feature = "app")]
 pub use secrecy::Secrecy;
 pub use sheet::creature_report;
-pub use statblock::{describe_action, describe_body, describe_defences, heading, stat_block};
+pub use statblock::{describe_action, heading, stat_block};
+#[cfg(feature = "app")]
+pub use statblock::{describe_body, describe_defences};
 pub use story::narrate;
 pub use time::{date, span, time_of_day};

@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::Line;
 use super::story::COMPASS;
 use crate::creature::Creature;
-use crate::dice::{Answer, Ask, CreatureId, Edge, Label, Question, Roller, Shape};
+#[cfg(feature = "app")]
+use crate::dice::{Answer, Ask};
+use crate::dice::{CreatureId, Edge, Label, Question, Roller, Shape};
+#[cfg(feature = "app")]
 use crate::refusal::Refusal;
 use crate::rules::Table;
 use crate::word::{Id, capital};
@@ -33,6 +36,7 @@ pub struct Prompt {
 
 impl Prompt {
     /// Reads what the table answered; see [`Question::answer`].
+    #[cfg(feature = "app")]
     pub fn answer(&self, typed: &str) -> Result<Answer, Refusal> {
         Question { ask: Ask::new(self.label, self.who), shape: self.shape.clone() }.answer(typed)
     }

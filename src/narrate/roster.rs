@@ -1,7 +1,9 @@
 //! The party or the fight as a table.
 
 use super::{Block, date, injury_title, state_labels};
-use crate::creature::{Creature, Status};
+use crate::creature::Creature;
+#[cfg(feature = "app")]
+use crate::creature::Status;
 use crate::rules::{Stats, Table};
 use crate::word::counted;
 
@@ -13,6 +15,7 @@ pub fn hit_points(stats: Stats) -> String {
 }
 
 /// All that the players learn of a monster's hit points.
+#[cfg(feature = "app")]
 pub fn health_in_words(stats: Stats) -> &'static str {
     let hp = stats.creature.hp;
     match (stats.creature.status, stats.max_hp()) {

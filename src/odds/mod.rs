@@ -7,9 +7,11 @@ mod d20;
 mod distribution;
 mod dying;
 mod effort;
+#[cfg(feature = "app")]
 mod outline;
 mod question;
 mod reckoning;
+mod rolls;
 mod states;
 mod taken;
 mod tally;
@@ -17,23 +19,27 @@ mod tally;
 mod tests;
 mod threat;
 mod trial;
+#[cfg(feature = "app")]
+mod unasked;
 mod why;
 
 use std::collections::BTreeMap;
 
+#[cfg(feature = "app")]
 pub use d20::meets;
-use dying::dying;
 pub use effort::Effort;
 use indexmap::IndexMap;
+#[cfg(feature = "app")]
 pub use outline::Outline;
 pub use question::{About, Question};
 pub use reckoning::reckon;
 use schemars::JsonSchema;
 use serde::Serialize;
 pub use threat::{Strikes, Threat};
+#[cfg(feature = "app")]
+pub use unasked::{of_death, of_routine};
 
-use crate::creature::Creature;
-use crate::rules::{Table, Trigger};
+use crate::rules::Trigger;
 use crate::word::Id;
 
 /// What can come of an attack, a save, a fall or death saves. Chances run from 0 to 1.
@@ -62,16 +68,4 @@ pub struct Odds {
     /// For death saves: waking on a natural 20.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wakes: Option<f64>,
-}
-
-/// The chance that death saves alone kill it. Absent when that is too much work to do unasked.
-pub fn of_death(table: &Table, creature: &Creature) -> Option<f64> {
-    dying(table, creature, &Effort::unasked()).ok().map(|ends| ends.death)
-}
-
-/// One of the [routines](crate::creature::Sheet::routines) of `user`, used on `target`.
-/// Absent when that is too much work to do unasked.
-pub fn of_routine(table: &Table, user: &Creature, routine: &[(usize, u8)], target: &Creature) -> Option<Odds> {
-    let threat = Threat::Strikes(Strikes::routine(table.stats_of(user), routine, target));
-    reckon(table, target, &threat, &Effort::unasked()).ok()
 }

@@ -1,33 +1,12 @@
-//! One use of an action, or one fall, laid out for the eye: how it lands and what it deals.
+//! One use of an action, or one fall, laid out for the eye: what it deals.
 
 use super::distribution::{Distribution, stretches};
 use super::effort::{Counted, Effort};
 use super::taken::Cases;
-use super::threat::{Blow, Strikes, Threat};
+use super::threat::{Blow, Threat};
 use super::trial::Trial;
-use crate::creature::{Action, Creature};
+use crate::creature::Creature;
 use crate::rules::{Play, Table, Verdict};
-
-/// The chances of the d20 rolls in one use of an action.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Rolls {
-    /// Crits included.
-    pub hit: f64,
-    pub crit: f64,
-    /// If it comes to the save.
-    pub failed_save: f64,
-}
-
-impl<'a> Strikes<'a> {
-    /// Against the creature as it is now.
-    pub fn rolls(&self, table: &Table, creature: &Creature, action: &'a Action, effort: &Effort) -> Counted<Rolls> {
-        let blows = self.landings(action, table.stats_of(creature), &mut Trial::new(table), effort)?.blows;
-        let chance = |is: fn(&Blow) -> bool| blows.iter().filter(|it| is(&it.0)).fold(0.0, |sum, it| sum + it.1);
-        let hit = chance(|_| true);
-        let failed_save = if hit > 0.0 { chance(|blow| blow.failed_save) / hit } else { 0.0 };
-        Ok(Rolls { hit: hit.min(1.0), crit: chance(|blow| blow.context.crit).min(1.0), failed_save })
-    }
-}
 
 /// The damage taken from one source. A miss is in neither part.
 #[derive(Clone, Debug, Default, PartialEq)]

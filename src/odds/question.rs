@@ -1,8 +1,9 @@
 //! One question about odds, as the `odds` command and the Odds page ask it.
 
+use super::dying::dying;
 use super::effort::{Counted, Effort};
 use super::threat::{Strikes, Threat};
-use super::{Odds, dying, reckon};
+use super::{Odds, reckon};
 use crate::creature::{Action, Condition, Creature, Until};
 use crate::dice::CreatureId;
 use crate::pack::{Effect, RollKind};

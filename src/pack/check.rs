@@ -5,13 +5,16 @@ use serde_json::Value;
 use super::fault::{excerpt, subject, unknown, within};
 use super::merge::expected;
 use super::shape::RETIRED;
-use super::{Fault, Faults, Pack, Shape, sense};
+use super::{Fault, Pack, Shape};
+#[cfg(feature = "app")]
+use super::{Faults, sense};
 use crate::dice::{Amount, Damage};
 use crate::limits;
 use crate::word::{listed, nearest, plain};
 
 impl Pack {
     /// Whether it is safe to play by. Every pack from outside goes through this: a file, or a stored campaign's.
+    #[cfg(feature = "app")]
     pub fn checked(&self) -> Result<(), Faults> {
         let whole = serde_json::to_value(self).unwrap_or_default();
         Faults::unless_none(out_of_shape(&whole))?;

@@ -22,6 +22,15 @@ pub struct RuleFile {
 }
 
 impl RuleFile {
+    /// A campaign's rules, without what it keeps only for those who still have it.
+    pub fn of(pack: &Pack, options: &Options) -> Self {
+        let mut pack = pack.clone();
+        pack.injuries.retain(|_, def| !def.retired);
+        pack.conditions.retain(|_, def| !def.retired);
+        pack.feats.retain(|_, def| !def.retired);
+        Self { pack: Arc::new(pack), options: OPTIONS.iter().map(|it| (it.name, (it.get)(options))).collect() }
+    }
+
     /// The spans of the faults are bytes of `text`.
     pub fn read(text: &str) -> Result<Self, Faults> {
         let mut merger = Merger::default();

@@ -2,6 +2,7 @@
 
 mod check;
 mod definition;
+#[cfg(feature = "app")]
 mod edit;
 mod effect;
 mod fault;
@@ -10,23 +11,30 @@ mod format;
 mod merge;
 mod options;
 mod roll_kind;
+#[cfg(feature = "app")]
 mod schema;
 mod sense;
 mod shape;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "app")]
 mod write;
 
 use std::sync::{Arc, LazyLock};
 
-pub use definition::{ConditionDef, Defs, Escalation, FeatDef, FixResult, InjuryDef, Pack, Region, Surgery};
+pub use definition::{ConditionDef, Defs, Escalation, FixResult, InjuryDef, Pack};
+#[cfg(feature = "app")]
+pub use definition::{FeatDef, Region, Surgery};
+#[cfg(feature = "app")]
 pub use edit::EditFault;
 pub use effect::{Effect, Gear, Moment, Topic, Travel};
 pub use fault::{Fault, Faults};
 pub use file::RuleFile;
 pub use options::*;
 pub use roll_kind::RollKind;
-pub use shape::{Field, Shape};
+#[cfg(feature = "app")]
+pub use shape::Field;
+pub use shape::Shape;
 
 use crate::word::Id;
 
@@ -34,6 +42,7 @@ use crate::word::Id;
 pub const BUILT_IN: &str = include_str!("critical-injuries.toml");
 
 /// The packs that come with the program, by the name that stands for their file.
+#[cfg(feature = "app")]
 pub const SHIPPED: [(&str, &str); 4] = [
     (format::BUILT_IN_ID, BUILT_IN),
     ("scarlet-rot", include_str!("../../packs/scarlet-rot.toml")),
@@ -43,6 +52,7 @@ pub const SHIPPED: [(&str, &str); 4] = [
 
 impl RuleFile {
     /// The text of one of [`SHIPPED`].
+    #[cfg(feature = "app")]
     pub fn shipped(name: &str) -> Option<&'static str> {
         SHIPPED.into_iter().find(|(ours, _)| *ours == name).map(|(_, text)| text)
     }

@@ -68,6 +68,7 @@ impl Shape {
     }
 
     /// What a list holds.
+    #[cfg(feature = "app")]
     pub fn item(&self) -> Option<&Self> {
         if let Self::List(item) = self { Some(item) } else { None }
     }

@@ -1,7 +1,6 @@
 //! A pack as a file to edit: whole, or as its differences from the built-in pack.
 
 use std::fmt::Write;
-use std::sync::Arc;
 
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
@@ -13,15 +12,6 @@ use super::{OPTIONS, Options, Pack, RuleFile, Shape};
 const WIDTH: usize = 100;
 
 impl RuleFile {
-    /// A campaign's rules, without what it keeps only for those who still have it.
-    pub fn of(pack: &Pack, options: &Options) -> Self {
-        let mut pack = pack.clone();
-        pack.injuries.retain(|_, def| !def.retired);
-        pack.conditions.retain(|_, def| !def.retired);
-        pack.feats.retain(|_, def| !def.retired);
-        Self { pack: Arc::new(pack), options: OPTIONS.iter().map(|it| (it.name, (it.get)(options))).collect() }
-    }
-
     /// Everything, so that no later release can change what it means.
     pub fn whole(&self) -> String {
         written(json!({ "format": FORMAT }), json!(self.pack), self.options.iter())

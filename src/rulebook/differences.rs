@@ -4,7 +4,9 @@ use itertools::Itertools;
 
 use super::entries::{self, sentences};
 use crate::creature::Creature;
-use crate::narrate::{Block, Line, LineKind, describe_effects, span};
+#[cfg(feature = "app")]
+use crate::narrate::Block;
+use crate::narrate::{Line, LineKind, describe_effects, span};
 use crate::pack::{Defs, OPTIONS, Options, Pack, RuleFile};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Stats, Table};
@@ -72,6 +74,7 @@ impl Adoption {
         Ok(lines)
     }
 
+    #[cfg(feature = "app")]
     pub fn blocks(&self) -> Vec<Block> {
         if self.differences.is_empty() {
             return vec![Block::Text("No differences: the campaign has these rules already.".into())];

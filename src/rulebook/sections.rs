@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::entries::{self, sentences};
-use super::{Part, Row, Section, Topic};
+use super::{Part, Row, Rulebook, Section, Topic};
 use crate::narrate::{describe_effects, span};
 use crate::pack::*;
 use crate::rules::DeathSave;
@@ -14,7 +14,14 @@ struct Writer<'a> {
     options: &'a Options,
 }
 
-pub(super) fn all(pack: &Pack, options: &Options) -> Vec<Section> {
+impl Rulebook {
+    pub fn new(pack: &Pack, options: &Options) -> Self {
+        let sections = all(pack, options).into_iter().filter(|section| !section.parts.is_empty()).collect();
+        Self { title: pack.name.clone(), about: pack.about.clone(), sections }
+    }
+}
+
+fn all(pack: &Pack, options: &Options) -> Vec<Section> {
     let writer = Writer { pack, options };
     let section = |topic, title, parts| Section { topic, title, parts };
     vec![

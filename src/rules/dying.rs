@@ -1,7 +1,9 @@
 //! Dropping to 0 hit points, death saves, death and revival.
 
 use super::{Ending, EventKind, Note, Play, Roll, Stats, Test, TestKind};
-use crate::creature::{Skill, Status};
+#[cfg(feature = "app")]
+use crate::creature::Skill;
+use crate::creature::Status;
 use crate::dice::{CreatureId, Label, Played};
 use crate::pack::{BASE, Edition, Effect, Topic};
 use crate::refusal::{Obstacle, refuse};
@@ -155,6 +157,7 @@ impl Play<'_> {
     }
 
     /// The base game's way to stabilize another: a DC 10 Medicine check.
+    #[cfg(feature = "app")]
     pub fn first_aid(&mut self, helper: CreatureId, patient: CreatureId) -> Played {
         const DC: i32 = 10;
         let test = Test { hands: self.hands(helper, None)?, ..Test::new(TestKind::Skill(Skill::Medicine)) };

@@ -16,6 +16,8 @@ mod dying;
 mod effects;
 mod event;
 mod fight;
+#[cfg(feature = "app")]
+mod foresight;
 mod gear;
 mod healing;
 mod injuring;
@@ -42,8 +44,10 @@ pub use dying::DeathSave;
 pub use effects::{Cause, EffectSource, StatChange};
 pub use event::{Adjustment, Ending, Event, EventKind, Note, Spared};
 pub use fight::Place;
+#[cfg(feature = "app")]
+pub use foresight::Offer;
 pub use movement::Mover;
-pub use offers::{Offer, Treatment};
+pub use offers::Treatment;
 pub use rest::Rest;
 pub use saves::{Saved, Share, Target};
 pub use stats::{Stats, Why, unexplained};

@@ -4,9 +4,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Table;
+#[cfg(feature = "app")]
 use crate::creature::{Creature, Status, clean_name};
+#[cfg(feature = "app")]
 use crate::limits;
 use crate::refusal::Refusal;
+#[cfg(feature = "app")]
 use crate::word::{fold, plain};
 
 impl Table {
@@ -37,6 +40,7 @@ impl Table {
         require(present, "A surgery is planned for someone who is not there.")
     }
 
+    #[cfg(feature = "app")]
     pub fn check(&self) -> Result<(), Refusal> {
         let creatures = &self.creatures;
         self.pack.checked().map_err(|faults| Refusal::new(format!("In its rules: {faults}")))?;
@@ -57,6 +61,7 @@ fn require(holds: bool, fault: &str) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(Refusal::new(fault)) }
 }
 
+#[cfg(feature = "app")]
 fn check_creature(table: &Table, creature: &Creature) -> Result<(), Refusal> {
     let name = clean_name(&creature.name)?;
     let sheet = (*creature.sheet).clone().checked()?;

@@ -224,6 +224,7 @@ impl<'a> Stats<'a> {
     }
 
     /// Alive, at half its hit points or fewer.
+    #[cfg(feature = "app")]
     pub fn is_bloodied(self) -> bool {
         self.creature.is_alive() && self.max_hp().is_some_and(|max| self.creature.hp * 2 <= max)
     }

@@ -8,7 +8,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Stats;
-use crate::creature::{Creature, Hands, share};
+#[cfg(feature = "app")]
+use crate::creature::share;
+use crate::creature::{Creature, Hands};
 use crate::dice::{Ask, CreatureId, Roller};
 use crate::pack::{Options, Pack};
 use crate::word::is_default;
@@ -105,6 +107,7 @@ impl Default for Table {
 
 impl Table {
     /// Becomes a copy of `other`, in the room that it has.
+    #[cfg(feature = "app")]
     pub fn restore(&mut self, other: &Self) {
         let Self { pack, options, own_dice, scene, creatures, encounters, numbering } = other;
         (self.options, self.own_dice) = (*options, *own_dice);

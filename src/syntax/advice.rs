@@ -1,6 +1,7 @@
 //! How to get past a rule's refusal, for someone who types commands.
 
 use crate::refusal::{Obstacle, Refusal, RefusalKind};
+#[cfg(feature = "app")]
 use crate::word::quoted;
 
 /// Adds the cure, in the command language, to a refusal that has only its cause. It does so once.
@@ -37,9 +38,13 @@ fn cure(obstacle: &Obstacle) -> String {
         NoSuchMonster => "For a creature of your own, give level= or cr=.".into(),
         NoFightToJoin => "Give totals with fight, or the bonus with initiative=.".into(),
         HitPointsKeptElsewhere => "To keep them here, give max-hp= too.".into(),
+        #[cfg(feature = "app")]
         NoCharacters => "Add one first, like this: add Ada level=5 hp=44 ac=16".into(),
+        #[cfg(feature = "app")]
         NoMonsters => "Add some first, like this: add ogre x2".into(),
+        #[cfg(feature = "app")]
         NoHitPoints(name) => format!("Give them like this: set {} max-hp=30", quoted(name)),
+        #[cfg(feature = "app")]
         NoAction(name) => {
             format!("Remove it, or give it one like this: action {} sword +5 1d8+3 slashing", quoted(name))
         }

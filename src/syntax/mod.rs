@@ -4,6 +4,7 @@ mod action;
 mod advice;
 mod args;
 mod catalog;
+#[cfg(feature = "app")]
 mod complete;
 mod conditions;
 mod fighting;
@@ -23,12 +24,18 @@ mod values;
 
 pub use advice::advised;
 pub use catalog::{COMMANDS, Spec};
+#[cfg(feature = "app")]
 pub use complete::{Completion, complete};
+#[cfg(feature = "app")]
 pub use conditions::modifier;
 pub use history::amended;
+#[cfg(feature = "app")]
 pub use keys::key;
 #[cfg(test)]
 pub use odds::odds_question;
-pub use parse::{ParsedLine, checked_lines, parse, spec_of};
+#[cfg(feature = "app")]
+pub use parse::ParsedLine;
+pub use parse::{checked_lines, parse, spec_of};
 pub use print::{given, lines, print};
+#[cfg(feature = "app")]
 pub use tokens::{Item, Word};

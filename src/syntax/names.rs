@@ -10,6 +10,7 @@ use crate::rules::Table;
 use crate::word::{choose, fold};
 
 /// Words for many creatures. They are never cut short, so that they take no prefix from a name.
+#[cfg(feature = "app")]
 pub const CROWDS: [&str; 3] = ["party", "monsters", "all"];
 
 pub fn creature(table: &Table, item: &Item) -> Result<CreatureId, Refusal> {

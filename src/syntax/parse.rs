@@ -30,6 +30,7 @@ impl ParsedLine {
     }
 
     /// It has no word but its name, and no dice.
+    #[cfg(feature = "app")]
     pub fn is_bare(&self) -> bool {
         self.tokens.words.len() == 1 && self.tokens.dice.is_empty()
     }

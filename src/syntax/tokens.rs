@@ -21,6 +21,7 @@ pub struct Item {
 
 impl Item {
     /// A value that is in no line, such as a form's field.
+    #[cfg(feature = "app")]
     pub fn of(text: &str) -> Self {
         Self { text: text.trim().to_owned(), span: 0..0, quoted: true }
     }
@@ -46,6 +47,7 @@ pub struct Word {
 
 impl Word {
     /// Values that are in no line. With none, it is `none`.
+    #[cfg(feature = "app")]
     pub fn of<'a>(values: impl IntoIterator<Item = &'a str>) -> Self {
         let items = itertools::Itertools::pad_using(values.into_iter(), 1, |_| "none").map(Item::of);
         Self { key: None, items: items.collect(), span: 0..0 }

@@ -68,6 +68,7 @@ impl<S: Storage> Tracker<S> {
     }
 
     /// What a correction would tell, and the real die that it would first ask for. Nothing is changed.
+    #[cfg(feature = "app")]
     pub fn foresee(&self, correction: &Correction, mode: DiceMode) -> Result<(Vec<Line>, Option<Prompt>), Refusal> {
         let Plan { heading, result, .. } = self.plan(correction, mode, Vec::new(), &mut self.random.clone())?;
         Ok(match result {

@@ -6,7 +6,9 @@ use serde_json::value::RawValue;
 
 use super::parts::PartChange;
 use super::renumbering::Renumbering;
-use crate::command::{Command, Order, QuickEdit, Role};
+#[cfg(feature = "app")]
+use crate::command::Role;
+use crate::command::{Command, Order, QuickEdit};
 use crate::dice::{Answer, CreatureId};
 use crate::narrate::Line;
 use crate::refusal::{Refusal, refuse};
@@ -69,6 +71,7 @@ impl LoggedOrder {
         self.lines.iter().join("; ")
     }
 
+    #[cfg(feature = "app")]
     pub fn targets(&self) -> Vec<CreatureId> {
         self.commands.iter().flat_map(Command::creatures).filter(|it| it.0 == Role::Target).map(|it| it.1).collect()
     }

@@ -2,6 +2,8 @@
 //!
 //! Outcomes are stored, and commands are played again only in a correction.
 
+#[cfg(feature = "app")]
+mod answers;
 mod corrections;
 mod entry;
 mod history;
@@ -17,9 +19,14 @@ mod storage;
 pub mod tests;
 mod waiting;
 
+#[cfg(feature = "app")]
 pub use entry::{Entry, LoggedOrder, Record, Standing};
 pub use memory::Memory;
+#[cfg(feature = "app")]
 pub use renumbering::Renumbering;
 pub use state::{State, Tracker};
+#[cfg(feature = "app")]
 pub use storage::{Storage, Update};
-pub use waiting::{Attempt, Pending, Step, Task, Waiting};
+pub use waiting::Step;
+#[cfg(feature = "app")]
+pub use waiting::{Attempt, Pending, Task, Waiting};

@@ -157,6 +157,7 @@ pub fn changes(before: Option<&Table>, after: &Table) -> Result<Vec<PartChange>,
 }
 
 /// Each part is given by its key and its JSON.
+#[cfg(feature = "app")]
 pub fn whole<'a>(parts: impl Iterator<Item = (&'a str, &'a str)>) -> Result<Table, Refusal> {
     assemble(None, parts.map(|(key, json)| (key, Some(json))).collect())
 }

@@ -5,7 +5,7 @@ use super::parts;
 use super::state::Tracker;
 use super::storage::{Storage, Update};
 use super::waiting::{Attempt, Step, Task};
-use crate::command::{Order, QuickEdit, Request};
+use crate::command::{QuickEdit, Request};
 use crate::dice::{CreatureId, DiceMode, DiceSupply, Earlier, Label};
 use crate::execute::{self, Done, Outcome, Reply};
 use crate::narrate::Line;
@@ -134,6 +134,7 @@ impl<S: Storage> Tracker<S> {
     }
 
     /// Puts another campaign's table and log after this one's log. One undo takes back all of it.
+    #[cfg(feature = "app")]
     pub fn import(&mut self, table: Table, log: impl IntoIterator<Item = Entry>) -> Result<(), Refusal> {
         let (head, changes) = (self.state.head, parts::changes(Some(self.table()), &table)?);
         let record = |(entry, id): (Entry, i64)| Record {
@@ -176,20 +177,5 @@ impl<S: Storage> Tracker<S> {
         let order = logged.quickly_edited(edit, &before)?;
         let lines = syntax::checked_lines(&order, &before, &self.bestiary)?;
         self.attempt(Attempt::new(lines, Task::Amend(order), mode), None)
-    }
-
-    /// Adds words to a command that is still waiting. It keeps the dice that it has.
-    pub fn amend_waiting(&mut self, question: i64, words: &str) -> Result<Step, Refusal> {
-        let attempt = self.waiting(question)?.attempt.clone();
-        let (Task::Play(Order { dice, .. }), [line]) = (&attempt.task, &attempt.lines[..]) else {
-            refuse!("That cannot be changed while it waits. Cancel it, and give it again.");
-        };
-        let line = plain(&syntax::amended(line, words));
-        let Request::Play(order) = syntax::parse(&line, self.table(), &self.bestiary).map_err(Refusal::unpointed)?
-        else {
-            refuse!("There is no waiting command to change.");
-        };
-        let task = Task::Play(Order { dice: dice.clone(), ..order });
-        self.attempt(Attempt { lines: vec![line], task, ..attempt }, Some(question)).map_err(Refusal::unpointed)
     }
 }

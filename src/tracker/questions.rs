@@ -1,11 +1,11 @@
-//! Asking for real dice, taking the answers, and dropping a question when its reason goes.
+//! Asking for real dice, and dropping a question when its reason goes.
 
 use super::renumbering::Renumbering;
 use super::state::Tracker;
 use super::storage::Storage;
 use super::waiting::{Attempt, Step, Task, Waiting};
 use crate::command::{Order, Request};
-use crate::dice::{Answer, CreatureId, DiceMode, DiceSupply, Earlier, Given};
+use crate::dice::{Answer, CreatureId, DiceSupply, Earlier, Given};
 use crate::execute::{self, Outcome};
 use crate::limits;
 use crate::narrate::{Line, LineKind, Prompt, Tone};
@@ -29,32 +29,8 @@ fn moment(table: &Table) -> (u64, Option<CreatureId>) {
 }
 
 impl<S: Storage> Tracker<S> {
-    pub(super) fn waiting(&self, question: i64) -> Result<&Waiting, Refusal> {
-        let found = self.state.waiting.iter().find(|waiting| waiting.id == question);
-        found.ok_or_else(|| Refusal::new("That question has been answered or closed already."))
-    }
-
-    fn waiting_but(&self, question: Option<i64>) -> Vec<Waiting> {
+    pub(super) fn waiting_but(&self, question: Option<i64>) -> Vec<Waiting> {
         self.state.waiting.iter().filter(|waiting| Some(waiting.id) != question).cloned().collect()
-    }
-
-    /// Answers one die with faces, a sum, `=total`, or nothing for "roll for me". A refusal leaves it waiting.
-    pub fn answer(&mut self, question: i64, typed: &str) -> Result<Step, Refusal> {
-        let Waiting { mut attempt, prompt, .. } = self.waiting(question)?.clone();
-        attempt.kept.push(prompt.answer(typed)?);
-        self.attempt(attempt, Some(question)).map_err(Refusal::unpointed)
-    }
-
-    /// Rolls this die and every other that the command still needs.
-    pub fn roll_the_rest(&mut self, question: i64) -> Result<Step, Refusal> {
-        let attempt = Attempt { mode: DiceMode::Auto, ..self.waiting(question)?.attempt.clone() };
-        self.attempt(attempt, Some(question)).map_err(Refusal::unpointed)
-    }
-
-    /// Drops a waiting command, as if it had never been given.
-    pub fn dismiss(&mut self, question: i64) -> Result<(), Refusal> {
-        self.waiting(question)?;
-        self.save_waiting(self.waiting_but(Some(question)))
     }
 
     pub(super) fn ask(&mut self, attempt: Attempt, prompt: Prompt, answered: Option<i64>) -> Result<Step, Refusal> {

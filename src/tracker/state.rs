@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::entry::{Entry, Record};
 use super::storage::{Storage, Update};
-use super::waiting::{Pending, Waiting};
+use super::waiting::Waiting;
 use crate::bestiary::Bestiary;
 use crate::dice::Random;
 use crate::refusal::Refusal;
@@ -41,11 +41,6 @@ impl<S: Storage> Tracker<S> {
 
     pub fn table(&self) -> &Table {
         &self.state.table
-    }
-
-    /// Oldest first.
-    pub fn pending(&self) -> Vec<Pending> {
-        self.state.waiting.iter().map(Waiting::pending).collect()
     }
 
     /// The last `count` entries up to `last` that are not undone, oldest first.

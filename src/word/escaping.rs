@@ -20,6 +20,7 @@ pub fn harmless(text: &str) -> String {
 }
 
 /// Users' text in Markdown: no formatting, link or mention.
+#[cfg(feature = "app")]
 pub fn escaped(text: &str) -> String {
     let mut safe = String::new();
     for letter in plain(text).chars() {

@@ -6,7 +6,9 @@ mod id;
 mod matching;
 mod stored;
 
-pub use escaping::{escaped, harmless, plain, quoted};
+#[cfg(feature = "app")]
+pub use escaping::{escaped, harmless};
+pub use escaping::{plain, quoted};
 pub use grammar::{capital, counted, listed, uncapital};
 pub use id::Id;
 pub use matching::{Miss, choose, fold, nearest, slug, variants};

@@ -7,6 +7,7 @@ use crate::dice::{CreatureId, DiceMode};
 use crate::narrate::{Line, Prompt};
 use crate::refusal::Refusal;
 use crate::store::Campaign;
+use crate::syntax;
 use crate::tracker::{Entry, LoggedOrder};
 
 /// Entries on one page of the whole log.
@@ -23,6 +24,8 @@ pub struct Past {
 pub struct Proposal {
     pub entry: Entry,
     pub logged: LoggedOrder,
+    /// Its lines without their dice, which it keeps anyway.
+    pub lines: Vec<String>,
     /// Absent until the dialog says enough.
     pub correction: Option<Correction>,
     pub foreseen: Option<Result<Foreseen, Refusal>>,
@@ -50,19 +53,20 @@ impl Past {
 
 fn propose(campaign: &Campaign, number: i64, query: &Query) -> Result<Proposal, Refusal> {
     let (logged, entry) = (campaign.logged_order(number)?, campaign.log_until(number, 1)?.pop().unwrap_or_default());
-    let correction = edit(&logged, query).map(|edit| Correction { entry: number, edit });
+    let lines: Vec<_> = logged.lines.iter().map(|line| syntax::amended(line, "")).collect();
+    let correction = edit(&logged, &lines, query).map(|edit| Correction { entry: number, edit });
     let foreseen = correction.as_ref().map(|correction| campaign.foresee(correction, DiceMode::Table));
-    Ok(Proposal { entry, logged, correction, foreseen })
+    Ok(Proposal { entry, logged, lines, correction, foreseen })
 }
 
-fn edit(logged: &LoggedOrder, query: &Query) -> Option<Edit> {
+fn edit(logged: &LoggedOrder, unchanged: &[String], query: &Query) -> Option<Edit> {
     let id = |text: &str| text.parse().ok().map(CreatureId);
     let lines = |key| {
         let lines = query.get(key)?.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned);
         Some(lines.collect::<Vec<_>>()).filter(|lines| !lines.is_empty())
     };
     Some(match query.get("edit")?.as_str() {
-        "line" => Edit::Replace(lines("line").filter(|lines| *lines != logged.lines)?),
+        "line" => Edit::Replace(lines("line").filter(|lines| lines != unchanged)?),
         "insert" => Edit::Insert(lines("before")?),
         "out" => Edit::Retract(Vec::new()),
         "crit" => Edit::Quick(QuickEdit::Crit),

@@ -36,10 +36,10 @@ fn form(view: &View, proposal @ Proposal { entry, logged, .. }: &Proposal) -> Ma
     html! {
         form #correction .stack data-query {
             p { "Entry " (entry.id) ": " code { (entry.line) } }
-            (radios("What was wrong", "edit", &edits, edit))
+            (radios("What to do", "edit", &edits, edit))
             @match edit {
                 "target" => (targets(view, logged)),
-                "line" => (typed("It should have been", "line", &logged.lines)),
+                "line" => (typed("It should have been", "line", &proposal.lines)),
                 "insert" => (typed("The command that was forgotten", "before", &[])),
                 _ => {},
             }
