@@ -14,7 +14,7 @@ pub struct Refusal {
     pub span: Option<Range<usize>>,
     pub(crate) kind: RefusalKind,
     /// Which of an order's commands was refused, counting from 0.
-    pub(crate) command: Option<u32>,
+    pub(crate) command: Option<u16>,
 }
 
 /// The causes that some code tells apart, since none reads a message.

@@ -1,6 +1,6 @@
 //! The dice of one command: those that it had when it was first played, and new ones for the rest.
 
-use super::{Amount, Answer, Ask, Dice, DiceSupply, Edge, Label, Played, Pool, Roller, Shape};
+use super::{Amount, Answer, Ask, Dice, DiceSupply, Edge, Label, Played, Pool, Shape};
 
 /// What a command that is played again had rolled.
 #[derive(Clone, Debug, Default)]
@@ -30,7 +30,7 @@ impl<'a, 'r> CommandDice<'a, 'r> {
 
     /// The first with this label and creature that has a die in common, but for a later one that fits better.
     fn take_earlier(&mut self, ask: &Ask, shape: &Shape) -> Option<Answer> {
-        let is_ours = |old: &Answer| old.label == ask.label && (old.who == ask.who || ask.roller == Roller::Area);
+        let is_ours = |old: &Answer| old.label == ask.label && (old.who == ask.who || ask.shared);
         let has_in_common = |old: &Shape| match (old, shape) {
             (Shape::Sum(old), Shape::Sum(new)) => {
                 old.pools.iter().any(|old| new.pools.iter().any(|new| new.sides == old.sides))

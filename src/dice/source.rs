@@ -68,6 +68,8 @@ pub struct Ask {
     pub label: Label,
     pub who: CreatureId,
     pub roller: Roller,
+    /// One roll serves all of a command's targets, and `who` is only the first of them.
+    pub shared: bool,
     /// The number to reach, on a d20 roll that has one.
     pub dc: Option<i32>,
     /// The name of a d20 roll, such as `Athletics`.
@@ -80,7 +82,7 @@ pub struct Ask {
 
 impl Ask {
     pub fn new(label: Label, who: CreatureId) -> Self {
-        Self { label, who, roller: Roller::Own, dc: None, test: "", about: None, patient: None }
+        Self { label, who, roller: Roller::Own, shared: false, dc: None, test: "", about: None, patient: None }
     }
 
     pub fn about(self, about: Option<Id>) -> Self {

@@ -78,6 +78,6 @@ fn of_creature((old, was): (&Table, &Creature), (new, is): (&Table, &Creature)) 
         (was.name != is.name).then(|| format!("called {}", is.name)),
     ];
     let gone = surplus(&had, &has).into_iter().map(|state| format!("{state} gone"));
-    let come = surplus(&has, &had).into_iter().map(|state| format!("has {state}"));
+    let come = surplus(&has, &had).into_iter().map(|state| format!("{state} added"));
     gone.chain(come).chain(others.into_iter().flatten()).collect()
 }

@@ -57,7 +57,7 @@ impl RuleFile {
     }
 
     fn parse(text: &str, merger: &mut Merger) -> Option<Self> {
-        let mut table = document(text).map_err(|fault| merger.faults.push(fault)).ok()?;
+        let mut table = document(text).map_err(|fault| merger.faults.push(*fault)).ok()?;
         let [format, extends, replace, options] = OWN_KEYS.map(|own| {
             let written = table.keys().find(|key| slug(key.get_ref()) == own)?.clone();
             table.remove(&written)
@@ -85,12 +85,13 @@ impl RuleFile {
     }
 }
 
-fn document(text: &str) -> Result<DeTable<'_>, Fault> {
+fn document(text: &str) -> Result<DeTable<'_>, Box<Fault>> {
     if text.len() > limits::PACK {
         return Err(Fault::new(
             "",
             format!("The file is too large for a pack: the limit is {} MB.", limits::PACK >> 20),
-        ));
+        )
+        .into());
     }
     DeTable::parse(text).map(toml::Spanned::into_inner).map_err(|error| {
         let line = error.span().and_then(|span| text.get(..span.start)).map_or(0, |it| it.matches('\n').count());
@@ -102,6 +103,7 @@ fn document(text: &str) -> Result<DeTable<'_>, Fault> {
             _ => "",
         };
         Fault { span: error.span(), ..Fault::new("", format!("This is not TOML: {}.{cure}", plain(error.message()))) }
+            .into()
     })
 }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use super::format::{BUILT_IN_ID, FORMAT, SECTIONS};
-use super::{OPTIONS, Options, Pack, RuleFile, Shape};
+use super::{Options, Pack, RuleFile, Shape};
 
 /// Past this many characters, a list gets a line for each item.
 const WIDTH: usize = 100;

@@ -5,8 +5,9 @@ use crate::creature::{Armor, Sheet};
 use crate::dice::{CreatureId, Random};
 use crate::generated::{keep_current, keep_section_current};
 use crate::narrate::{Line, LineKind};
-use crate::pack::{Field, OPTIONS, RuleFile, SHIPPED, Shape};
+use crate::pack::{Field, OPTIONS, Options, Pack, RuleFile, SHIPPED, Shape};
 use crate::rules::{Play, Table};
+use crate::word::Id;
 
 fn book(changes: &str) -> String {
     let rules = house(changes);

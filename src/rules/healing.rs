@@ -12,7 +12,7 @@ impl Play<'_> {
     pub fn heal_by_dice(&mut self, targets: &[CreatureId], amount: &Amount, magical: bool) -> Played {
         targets.iter().try_for_each(|&who| self.must_live(who))?;
         let Some(&first) = targets.first() else { return Ok(()) };
-        let amount = self.dice.sum(&Ask::new(Label::Healing, first), amount)?;
+        let amount = self.dice.sum(&Ask { shared: true, ..Ask::new(Label::Healing, first) }, amount)?;
         targets.iter().try_for_each(|&who| self.heal(who, amount, magical))
     }
 

@@ -81,7 +81,7 @@ impl Play<'_> {
                 continue;
             }
             let roller = if targets.len() > 1 { Roller::Area } else { Roller::Foe };
-            let foe = Ask { roller, ..Ask::new(Label::Damage, target.who) };
+            let foe = Ask { roller, shared: true, ..Ask::new(Label::Damage, target.who) };
             let ask = from.map_or(foe, |from| Ask::new(Label::Damage, from));
             if rolled.is_none() {
                 self.roll_damage(&ask, &save.damage, false, rolled.insert(Portions::new()))?;
