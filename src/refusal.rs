@@ -13,8 +13,6 @@ pub struct Refusal {
     /// The bytes of the line that are at fault, if some are.
     pub span: Option<Range<usize>>,
     pub(crate) kind: RefusalKind,
-    /// Which of an order's commands was refused, counting from 0.
-    pub(crate) command: Option<u16>,
 }
 
 /// The causes that some code tells apart, since none reads a message.
@@ -77,15 +75,11 @@ pub enum Obstacle {
 
 impl Refusal {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), span: None, kind: RefusalKind::Other, command: None }
+        Self { message: message.into(), span: None, kind: RefusalKind::Other }
     }
 
     pub(crate) fn of_kind(self, kind: RefusalKind) -> Self {
         Self { kind, ..self }
-    }
-
-    pub(crate) fn of_command(self, place: usize) -> Self {
-        Self { command: place.try_into().ok(), ..self }
     }
 
     /// For one whose bytes are of a line that the user did not type.

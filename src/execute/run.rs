@@ -34,7 +34,7 @@ pub fn play(
     let real = |ask: &_| table.rolls_own(ask);
     let mut dice = CommandDice::new(supply, &real, earlier);
     let (mut played, mut reply) = (None::<Table>, Reply::default());
-    for (place, command) in commands.iter().enumerate() {
+    for command in commands {
         let before = played.as_ref().unwrap_or(table);
         let (mut after, mut events) = (before.clone(), Vec::new());
         let play = &mut Play::new(&mut after, &before.pack, &mut dice, &mut events);
@@ -43,7 +43,7 @@ pub fn play(
         let question = match result {
             Ok(()) => None,
             Err(Stop::Asked(question)) => Some(*question),
-            Err(Stop::Refused(refusal)) => return Err(refusal.of_command(place)),
+            Err(Stop::Refused(refusal)) => return Err(*refusal),
         };
         reply.events.extend(narrate(before, &after, &events, said));
         if let Some(question) = question {

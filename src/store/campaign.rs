@@ -14,10 +14,10 @@ use crate::bestiary::Bestiary;
 use crate::command::{Correction, Request};
 use crate::dice::{DiceMode, Random};
 use crate::execute::Reply;
-use crate::narrate::{Line, Prompt};
+use crate::narrate::Line;
 use crate::refusal::Refusal;
 use crate::rules::Table;
-use crate::tracker::{Entry, LoggedOrder, Pending, Step, Storage, Tracker};
+use crate::tracker::{Entry, Foreseen, LoggedOrder, Pending, Step, Storage, Tracker};
 
 pub struct Campaign {
     pub(super) tracker: Tracker<CampaignFile>,
@@ -186,7 +186,7 @@ impl Campaign {
         self.write(|tracker| tracker.dismiss(question))
     }
 
-    pub fn foresee(&self, correction: &Correction, mode: DiceMode) -> Result<(Vec<Line>, Option<Prompt>), Refusal> {
+    pub fn foresee(&self, correction: &Correction, mode: DiceMode) -> Result<Foreseen, Refusal> {
         self.read(|tracker| tracker.foresee(correction, mode))
     }
 

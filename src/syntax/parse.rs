@@ -80,11 +80,11 @@ pub fn checked_lines(order: &Order, table: &Table, bestiary: &Bestiary) -> Resul
         refuse!("That is too many commands at once: the limit is {}.", limits::REQUEST_LINES);
     }
     let lines = print::lines(order, table);
-    for (place, (command, line)) in order.commands.iter().zip(&lines).enumerate() {
+    for (command, line) in order.commands.iter().zip(&lines) {
         if command.creatures().iter().any(|&(_, who)| table.get(who).is_none()) {
-            return Err(Refusal::new("Someone whom it names is no longer at the table.").of_command(place));
+            refuse!("Someone whom it names is no longer at the table.");
         }
-        parse(line, table, bestiary).map_err(|refusal| refusal.unpointed().of_command(place))?;
+        parse(line, table, bestiary).map_err(Refusal::unpointed)?;
     }
     Ok(lines)
 }

@@ -28,6 +28,10 @@ struct Address {
     restored: Option<LoggedOrder>,
 }
 
+/// What something would tell up to its first real die, and that die.
+#[cfg(feature = "app")]
+pub type Foreseen = (Vec<Line>, Option<Prompt>);
+
 /// A correction that is worked out and not yet saved.
 struct Plan {
     aim: Address,
@@ -69,7 +73,7 @@ impl<S: Storage> Tracker<S> {
 
     /// What a correction would tell, and the real die that it would first ask for. Nothing is changed.
     #[cfg(feature = "app")]
-    pub fn foresee(&self, correction: &Correction, mode: DiceMode) -> Result<(Vec<Line>, Option<Prompt>), Refusal> {
+    pub fn foresee(&self, correction: &Correction, mode: DiceMode) -> Result<Foreseen, Refusal> {
         let Plan { heading, result, .. } = self.plan(correction, mode, Vec::new(), &mut self.random.clone())?;
         Ok(match result {
             Ok(replayed) => ([vec![heading], replayed.retold.clone(), self.consequences(&replayed)].concat(), None),

@@ -20,6 +20,8 @@ pub mod tests;
 mod waiting;
 
 #[cfg(feature = "app")]
+pub use corrections::Foreseen;
+#[cfg(feature = "app")]
 pub use entry::{Entry, LoggedOrder, Record, Standing};
 pub use memory::Memory;
 #[cfg(feature = "app")]

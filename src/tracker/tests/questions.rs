@@ -90,7 +90,9 @@ fn party_form(names: [&str; 2], hp: i32) -> Request {
 #[test]
 fn a_form_happens_whole_or_not_at_all_as_one_undo() {
     let mut tracker = Tracker::after("add ogre");
-    assert_eq!(tracker.submit(party_form(["Imp", "Ogre"], 5), DiceMode::Auto).unwrap_err().command, Some(1));
+    assert!(
+        tracker.submit(party_form(["Imp", "Ogre"], 5), DiceMode::Auto).unwrap_err().message.contains("called Ogre")
+    );
     assert!(tracker.submit(party_form(["Imp", "Rat"], i32::MAX), DiceMode::Auto).is_err());
     assert_eq!(tracker.table().creatures.len(), 1);
     tracker.submit(party_form(["Imp", "Rat"], 5), DiceMode::Auto).unwrap();

@@ -11,6 +11,7 @@ use crate::limits;
 use crate::narrate::{Line, Prompt};
 use crate::refusal::Refusal;
 use crate::syntax;
+use crate::tracker::Foreseen;
 use crate::web::app::{App, Snapshot, run_blocking};
 use crate::web::wire::{Answer, Problem, Refused, Sent, accepted};
 
@@ -59,10 +60,7 @@ pub async fn preview(State(app): State<App>, Sent(Draft { line }): Sent<Draft>) 
     accepted(run_blocking(move || Ok(described(&snapshot, &line, foresee(&snapshot, &line)))).await?)
 }
 
-/// What would happen up to the first die, and that die.
-type Foreseen = Result<(Vec<Line>, Option<Prompt>), Refusal>;
-
-fn foresee(Snapshot { table, bestiary, .. }: &Snapshot, line: &str) -> Foreseen {
+fn foresee(Snapshot { table, bestiary, .. }: &Snapshot, line: &str) -> Result<Foreseen, Refusal> {
     Ok(match execute::preview(table, line, bestiary)? {
         Trial::Played(Outcome::Done(done)) => (done.reply.events, None),
         Trial::Played(Outcome::Asks(prompt)) => (prompt.so_far.clone(), Some(*prompt)),
@@ -71,7 +69,7 @@ fn foresee(Snapshot { table, bestiary, .. }: &Snapshot, line: &str) -> Foreseen 
     })
 }
 
-fn described(Snapshot { table, bestiary, .. }: &Snapshot, line: &str, foreseen: Foreseen) -> Preview {
+fn described(Snapshot { table, bestiary, .. }: &Snapshot, line: &str, foreseen: Result<Foreseen, Refusal>) -> Preview {
     let syntax::Completion { start, mut words } = syntax::complete(table, bestiary, line);
     words.truncate(limits::COMPLETIONS);
     let (events, question, error) = match foreseen {

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::command::{Correction, Edit, QuickEdit};
 use crate::dice::{CreatureId, DiceMode};
-use crate::narrate::{Line, Prompt};
 use crate::refusal::Refusal;
 use crate::store::Campaign;
 use crate::syntax;
-use crate::tracker::{Entry, LoggedOrder};
+use crate::tracker::{Entry, Foreseen, LoggedOrder};
 
 /// Entries on one page of the whole log.
 pub const LOG_PAGE: usize = 100;
