@@ -1,6 +1,6 @@
 //! The creatures that a command names.
 
-use super::typed::{Command, Lasts};
+use super::typed::{Command, ConditionChange, Lasts, Opening};
 use crate::dice::CreatureId;
 use crate::rules::Place;
 
@@ -111,6 +111,20 @@ impl Command {
             | Self::Clock { .. } => {}
         }
         Some(command)
+    }
+
+    /// Of a command for several that one dead target would refuse, the part for the living, if there is one.
+    pub fn without_dead(&self, is_alive: impl Fn(CreatureId) -> bool) -> Option<Self> {
+        match self {
+            Self::Heal { .. } | Self::Temp { .. } | Self::Kill { .. } | Self::Roll { .. } | Self::Rest { .. } => {}
+            Self::Condition { changes, .. } if changes.iter().any(|it| matches!(it, ConditionChange::Add(_))) => {}
+            Self::Fight(opening) => {
+                let totals = opening.totals.iter().copied().filter(|it| is_alive(it.0)).collect();
+                return Some(Self::Fight(Opening { totals, ..opening.clone() }));
+            }
+            _ => return None,
+        }
+        self.map_creatures(|role, who| (role != Role::Target || is_alive(who)).then_some(who))
     }
 
     /// In the order written.

@@ -15,12 +15,14 @@ pub struct CommandDice<'a, 'r> {
     /// Whether the table rolls this die itself.
     real: &'a dyn Fn(&Ask) -> bool,
     earlier: Earlier,
+    /// The earlier dice that followed the attack roll in hand. A miss must not leave its damage to the next attack.
+    of_attack: Option<Vec<Answer>>,
     rolled: Vec<Answer>,
 }
 
 impl<'a, 'r> CommandDice<'a, 'r> {
     pub fn new(supply: &'a mut DiceSupply<'r>, real: &'a dyn Fn(&Ask) -> bool, earlier: Earlier) -> Self {
-        Self { supply, real, earlier, rolled: Vec::new() }
+        Self { supply, real, earlier, of_attack: None, rolled: Vec::new() }
     }
 
     /// The rolls that were used. An earlier one that was not is dropped.
@@ -30,7 +32,6 @@ impl<'a, 'r> CommandDice<'a, 'r> {
 
     /// The first with this label and creature that has a die in common, but for a later one that fits better.
     fn take_earlier(&mut self, ask: &Ask, shape: &Shape) -> Option<Answer> {
-        let is_ours = |old: &Answer| old.label == ask.label && (old.who == ask.who || ask.shared);
         let has_in_common = |old: &Shape| match (old, shape) {
             (Shape::Sum(old), Shape::Sum(new)) => {
                 old.pools.iter().any(|old| new.pools.iter().any(|new| new.sides == old.sides))
@@ -38,10 +39,25 @@ impl<'a, 'r> CommandDice<'a, 'r> {
             (Shape::D20 { .. }, Shape::D20 { .. }) => true,
             _ => old == shape,
         };
-        let usable = self.earlier.dice.iter().enumerate().filter(|(_, old)| is_ours(old) && has_in_common(&old.shape));
+        let dice = self.of_attack.as_mut().filter(|_| ask.target.is_none()).unwrap_or(&mut self.earlier.dice);
+        let usable = dice.iter().enumerate().filter(|(_, old)| old.is_for(ask) && has_in_common(&old.shape));
         let misfit = |old: &Answer| if old.about == ask.about { 0 } else { 2 - u8::from(old.shape.same_dice(shape)) };
-        let (place, _) = usable.min_by_key(|(_, old)| misfit(old))?;
-        Some(self.earlier.dice.remove(place))
+        let place = usable.min_by_key(|(_, old)| misfit(old)).map(|it| it.0);
+        let taken = place.map(|place| dice.remove(place));
+        if ask.label == Label::Attack {
+            self.begin_attack(place);
+        }
+        taken
+    }
+
+    /// `place` is where its d20 was among the earlier dice, if it had one.
+    fn begin_attack(&mut self, place: Option<usize>) {
+        let dice = &mut self.earlier.dice;
+        if place.is_some() || self.of_attack.is_some() || dice.iter().any(|old| old.target.is_some()) {
+            let place = place.unwrap_or(dice.len());
+            let count = dice[place..].iter().take_while(|old| old.target.is_none()).count();
+            self.of_attack = Some(dice.drain(place..place + count).collect());
+        }
     }
 
     fn fresh(&mut self, ask: &Ask, shape: Shape) -> Played<Answer> {

@@ -37,9 +37,12 @@ pub struct Answer {
     /// What each die showed, if there were several and that is known.
     #[serde(default, skip_serializing_if = "is_default")]
     pub faces: Vec<u32>,
-    /// The damage type or injury that it concerned.
+    /// The damage type, injury or group that it concerned.
     #[serde(default, skip_serializing_if = "is_default")]
     pub about: Option<Id>,
+    /// Who was attacked, on the dice of an attack roll.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub target: Option<CreatureId>,
 }
 
 impl Answer {
@@ -47,7 +50,19 @@ impl Answer {
         if faces.len() < 2 {
             faces.clear();
         }
-        Self { label: ask.label, who: ask.who, shape, value, faces, about: ask.about }
+        Self { label: ask.label, who: ask.who, shape, value, faces, about: ask.about, target: ask.target }
+    }
+
+    /// Whether it was rolled for the same thing, whatever the dice are now.
+    pub(super) fn is_for(&self, ask: &Ask) -> bool {
+        let same_group = ask.label == Label::Initiative && ask.about.is_some() && self.about == ask.about;
+        (self.label, self.target) == (ask.label, ask.target) && (self.who == ask.who || ask.shared || same_group)
+    }
+
+    /// The same roll, where creatures have other ids.
+    pub fn map_creatures(&self, mut map: impl FnMut(CreatureId) -> Option<CreatureId>) -> Option<Self> {
+        let target = self.target.map_or(Some(None), |target| map(target).map(Some))?;
+        Some(Self { who: map(self.who)?, target, ..self.clone() })
     }
 }
 

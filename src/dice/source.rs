@@ -74,15 +74,27 @@ pub struct Ask {
     pub dc: Option<i32>,
     /// The name of a d20 roll, such as `Athletics`.
     pub test: &'static str,
-    /// The damage type or injury that the roll concerns.
+    /// The damage type, injury or group that the roll concerns.
     pub about: Option<Id>,
     /// Whose injury that is, on a roll to treat it.
     pub patient: Option<CreatureId>,
+    /// Who is attacked, on the dice of an attack roll.
+    pub target: Option<CreatureId>,
 }
 
 impl Ask {
     pub fn new(label: Label, who: CreatureId) -> Self {
-        Self { label, who, roller: Roller::Own, shared: false, dc: None, test: "", about: None, patient: None }
+        Self {
+            label,
+            who,
+            roller: Roller::Own,
+            shared: false,
+            dc: None,
+            test: "",
+            about: None,
+            patient: None,
+            target: None,
+        }
     }
 
     pub fn about(self, about: Option<Id>) -> Self {

@@ -109,9 +109,7 @@ impl<'a> DiceSupply<'a> {
     }
 
     fn take_kept(&mut self, ask: &Ask, shape: &Shape) -> Option<Answer> {
-        let fits = |kept: &Answer| {
-            kept.label == ask.label && (kept.who == ask.who || ask.shared) && kept.shape.same_dice(shape)
-        };
+        let fits = |kept: &Answer| kept.is_for(ask) && kept.shape.same_dice(shape);
         self.kept.iter().position(fits).map(|place| self.kept.remove(place))
     }
 

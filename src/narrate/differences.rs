@@ -66,6 +66,17 @@ fn of_creature((old, was): (&Table, &Creature), (new, is): (&Table, &Creature)) 
         creature.injuries.iter().filter_map(|injury| injury.healing_left).fold(0, i32::saturating_add)
     };
     let saves = |it: &Creature| (it.successes, it.failures);
+    let fixes = is.injuries.iter().filter_map(|now| {
+        let then = was.injuries.iter().find(|it| (it.number, it.id) == (now.number, now.id))?;
+        let state = if now.is_fixed() { "fixed" } else { "not fixed" };
+        (then.is_fixed() != now.is_fixed()).then(|| format!("{} {state}", injury_title(&new.pack, now)))
+    });
+    let initiative = |table: &Table, who| {
+        let fight = table.scene.fight.as_ref()?;
+        fight.seats.iter().find(|seat| seat.who == who).map(|seat| seat.initiative)
+    };
+    let moved = initiative(old, was.id).zip(initiative(new, is.id)).filter(|(was, is)| was != is);
+    let held = || is.holding.iter().map(|it| &it.item).unique().join(" and ");
     let others = [
         (was.status != is.status).then(|| format!("{} and not {}", is.status, was.status)),
         more(was.hp, is.hp, "hit point"),
@@ -75,9 +86,14 @@ fn of_creature((old, was): (&Table, &Creature), (new, is): (&Table, &Creature)) 
         (had == has && owed(was) != owed(is)).then(|| format!("{} healing owed and not {}", owed(is), owed(was))),
         (had_stats.ac() != has_stats.ac()).then(|| format!("AC {}", has_stats.ac())),
         (had_stats.threshold() != has_stats.threshold()).then(|| format!("threshold {}", has_stats.threshold())),
+        has_stats.max_hp().filter(|&max| had_stats.max_hp() != Some(max)).map(|max| format!("a maximum of {max}")),
+        moved.map(|(_, total)| format!("initiative {total}")),
+        (was.hidden != is.hidden).then(|| if is.hidden { "hidden" } else { "not hidden" }.into()),
+        (was.holding != is.holding)
+            .then(|| if is.holding.is_empty() { "empty-handed".into() } else { format!("holding {}", held()) }),
         (was.name != is.name).then(|| format!("called {}", is.name)),
     ];
     let gone = surplus(&had, &has).into_iter().map(|state| format!("{state} gone"));
     let come = surplus(&has, &had).into_iter().map(|state| format!("{state} added"));
-    gone.chain(come).chain(others.into_iter().flatten()).collect()
+    gone.chain(come).chain(fixes).chain(others.into_iter().flatten()).collect()
 }

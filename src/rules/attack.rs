@@ -130,7 +130,8 @@ impl Play<'_> {
         let hands = self.hands(who, aim.hands_for(action))?;
         let modifiers = self.explained(who, &aim.test(to_hit, hands));
         let attack = self.table.stats(target).attacked_with(modifiers, action, aim, because(self.events, who));
-        let ask = Ask { dc: Some(attack.ac), test: TestKind::Attack.name(), ..Ask::new(Label::Attack, who) };
+        let (dc, test) = (Some(attack.ac), TestKind::Attack.name());
+        let ask = Ask { dc, test, target: Some(target), ..Ask::new(Label::Attack, who) };
         let roll = self.throw(&ask, &attack.modifiers)?;
         let landing = attack.landing(roll);
         self.tell(who, EventKind::Attacked { action: place, target, roll, ac: attack.ac, landing });

@@ -7,7 +7,6 @@ use crate::creature::{Ability, Hands, Limb, Side, Skill};
 use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played, Pool};
 use crate::pack::{DeathSaveBonus, Effect, RollKind, Topic};
 use crate::refusal::{Refusal, refuse};
-use crate::word::Id;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -292,8 +291,8 @@ impl Play<'_> {
         let mut bonus = modifiers.bonus;
         if !modifiers.dice.is_empty() {
             // Before the d20, so that an announced total can include them.
-            bonus +=
-                self.dice.sum(&Ask::new(Label::Bonus, ask.who), &Amount { pools: modifiers.dice.clone(), flat: 0 })?;
+            let ask = Ask { target: ask.target, ..Ask::new(Label::Bonus, ask.who) };
+            bonus += self.dice.sum(&ask, &Amount { pools: modifiers.dice.clone(), flat: 0 })?;
         }
         let edge = modifiers.edge();
         let natural = self.dice.d20(ask, edge, bonus)?;
@@ -302,21 +301,13 @@ impl Play<'_> {
 
     /// Makes and tells one roll.
     pub fn roll(&mut self, who: CreatureId, label: Label, test: &Test, dc: Option<i32>) -> Played<Roll> {
-        self.roll_about(who, label, test, dc, None)
+        self.roll_for(Ask { dc, ..Ask::new(label, who) }, test)
     }
 
-    pub(super) fn roll_about(
-        &mut self,
-        who: CreatureId,
-        label: Label,
-        test: &Test,
-        dc: Option<i32>,
-        treated: Option<(CreatureId, Id)>,
-    ) -> Played<Roll> {
-        let (patient, about) = treated.unzip();
-        let modifiers = self.explained(who, test);
-        let roll =
-            self.throw(&Ask { dc, about, patient, test: test.kind.name(), ..Ask::new(label, who) }, &modifiers)?;
+    /// The same, for a die that must say more about itself.
+    pub(super) fn roll_for(&mut self, ask: Ask, test: &Test) -> Played<Roll> {
+        let (Ask { who, label, dc, .. }, modifiers) = (ask, self.explained(ask.who, test));
+        let roll = self.throw(&Ask { test: test.kind.name(), ..ask }, &modifiers)?;
         self.tell(who, EventKind::Rolled { label, kind: test.kind, roll, dc });
         Ok(roll)
     }

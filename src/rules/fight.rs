@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Ending, Event, EventKind, Fight, Note, Play, ROUND, Seat, Test, TestKind};
 use crate::creature::{Condition, Timer, Turn, Until};
-use crate::dice::{CreatureId, Label, Played};
+use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::pack::{BASE, Edition};
 use crate::refusal::{Obstacle, Refusal, refuse};
 
@@ -87,7 +87,10 @@ impl Play<'_> {
             |group| seats.iter().find(|seat| self.table.get(seat.who).is_some_and(|it| it.group == Some(group)));
         match self.table[who].group.and_then(fellow) {
             Some(seat) => Ok(seat.initiative),
-            None => Ok(self.roll(who, Label::Initiative, &Test::new(TestKind::Initiative), None)?.total),
+            None => {
+                let ask = Ask::new(Label::Initiative, who).about(self.table[who].group);
+                Ok(self.roll_for(ask, &Test::new(TestKind::Initiative))?.total)
+            }
         }
     }
 

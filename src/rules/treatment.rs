@@ -2,7 +2,7 @@
 
 use super::{Ending, EventKind, Note, Plan, Play, Stats, TestKind, Treatment};
 use crate::creature::{Hands, Injury, Limb, Skill};
-use crate::dice::{CreatureId, Label, Played};
+use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::pack::{FixRemoves, FixResult};
 use crate::refusal::{Obstacle, Refusal, refuse};
 use crate::word::{Id, listed};
@@ -104,7 +104,8 @@ impl Play<'_> {
         };
         let label = if matches!(treatment, Treatment::Surgery { .. }) { Label::Surgery } else { Label::Check };
         self.tell(helper, EventKind::Treating { label, patient, injury });
-        Ok(Some(self.roll_about(helper, label, &test, Some(dc), Some((patient, injury.id)))?.meets(dc)))
+        let ask = Ask { dc: Some(dc), about: Some(injury.id), patient: Some(patient), ..Ask::new(label, helper) };
+        Ok(Some(self.roll_for(ask, &test)?.meets(dc)))
     }
 
     /// Of two fixes, the later end holds.

@@ -17,7 +17,10 @@ pub fn creature(table: &Table, item: &Item) -> Result<CreatureId, Refusal> {
     if table.creatures.is_empty() {
         return Err(item.refusal("Nobody is at the table yet. Use add first."));
     }
-    item.choose("creature", table.creatures.iter().map(|creature| (&creature.name, creature.id)))
+    item.choose("creature", table.creatures.iter().map(|creature| (&creature.name, creature.id))).map_err(|unknown| {
+        range(table, item)
+            .map_or(unknown, |_| item.refusal("That is a range, and one creature is needed here. Name one."))
+    })
 }
 
 /// The living members of `party`, `monsters`, `all`, a group, or a plural such as `goblins`.
@@ -55,7 +58,9 @@ pub fn range(table: &Table, item: &Item) -> Option<Result<Vec<CreatureId>, Refus
         item.text.rsplit_once(['-', '–']).filter(|(it, _)| it.ends_with(|c: char| c.is_ascii_digit()))?;
     let ((stem, first), last) = (numbered(start), last.parse::<u32>().ok()?);
     let all = table.creatures.iter().map(|creature| (numbered(&creature.name), creature.id)).sorted().collect_vec();
-    let stem = choose(&stem, all.iter().map(|((stem, _), _)| (stem, stem)).dedup()).ok()?;
+    let mut stems = all.iter().map(|((stem, _), _)| stem).dedup();
+    let named = choose(&stem, stems.clone().map(|stem| (stem, stem))).ok();
+    let stem = named.or_else(|| stems.find(|one| is_plural(&stem, one)))?;
     let kind = all.iter().filter(|((own, _), _)| own == stem).map(|&((_, number), who)| (number, who));
     let highest = kind.clone().map(|it| it.0).chain(table.numbering.get(stem).copied()).max()?;
     let found = kind.filter(|(number, _)| (first..=last).contains(number)).map(|it| it.1).collect_vec();

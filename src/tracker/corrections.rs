@@ -189,8 +189,9 @@ impl<S: Storage> Tracker<S> {
         let inserts = matches!(correction.edit, Edit::Insert(_));
         aim.number = logged.number;
         orders.splice(place..(place + usize::from(!inserts)).min(orders.len()), [logged]);
+        let replaced = replay.labels_to_replace(&orders, aim.number, (&given, &kept), random);
         let mut supply = DiceSupply::new(random, mode, given, kept);
-        let result = match replay.play(orders, aim.number, &mut supply)? {
+        let result = match replay.play(orders, (aim.number, &replaced), &mut supply)? {
             Ok(replayed) => Ok(supply.finish().map(|()| replayed)?),
             Err(prompt) => Err((prompt, supply.keep())),
         };
@@ -239,7 +240,7 @@ fn handed_over(old: &LoggedOrder, commands: &[Command]) -> Vec<Answer> {
     });
     let heirs = heirs.collect_vec();
     let heir = |who| heirs.iter().find(|pair| pair.0 == who).map_or(who, |pair| pair.1);
-    old.dice.iter().map(|die| Answer { who: heir(die.who), ..die.clone() }).collect()
+    old.dice.iter().filter_map(|die| die.map_creatures(|who| Some(heir(who)))).collect()
 }
 
 /// The correction as a line, and as a sentence.

@@ -76,9 +76,14 @@ impl LoggedOrder {
         self.commands.iter().flat_map(Command::creatures).filter(|it| it.0 == Role::Target).map(|it| it.1).collect()
     }
 
-    /// Its commands without the creatures that are not at this table. Absent if one cannot be done without.
+    /// Its commands without the creatures that are not at this table, nor the dead where the others can go on without
+    /// them. Absent if one cannot be done without.
     pub fn playable(&self, table: &Table) -> Option<Vec<Command>> {
-        self.commands.iter().map(|command| command.map_creatures(|_, who| table.get(who).map(|_| who))).collect()
+        let playable = |command: &Command| {
+            let present = command.map_creatures(|_, who| table.get(who).map(|_| who))?;
+            Some(present.without_dead(|who| table.is_alive(who)).unwrap_or(present))
+        };
+        self.commands.iter().map(playable).collect()
     }
 
     /// `then` is the table from before it.

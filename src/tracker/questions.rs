@@ -5,7 +5,7 @@ use super::state::Tracker;
 use super::storage::Storage;
 use super::waiting::{Attempt, Step, Task, Waiting};
 use crate::command::{Order, Request};
-use crate::dice::{Answer, CreatureId, DiceSupply, Earlier, Given};
+use crate::dice::{CreatureId, DiceSupply, Earlier, Given};
 use crate::execute::{self, Outcome};
 use crate::limits;
 use crate::narrate::{Line, LineKind, Prompt, Tone};
@@ -107,8 +107,7 @@ impl<S: Storage> Tracker<S> {
         }
         let given =
             |die: &Given| Some(Given { who: die.who.map_or(Some(None), |who| present(who).map(Some))?, ..die.clone() });
-        let kept =
-            attempt.kept.iter().filter_map(|die| Some(Answer { who: renumbered(die.who)?, ..die.clone() })).collect();
+        let kept = attempt.kept.iter().filter_map(|die| die.map_creatures(renumbered)).collect();
         let order = Order { commands, dice: old.dice.iter().filter_map(given).collect() };
         let means_it =
             |line: &str| matches!(syntax::parse(line, table, &self.bestiary), Ok(Request::Play(it)) if it == order);

@@ -9,7 +9,7 @@ use super::playing::added;
 use super::renumbering::Renumbering;
 use crate::bestiary::Bestiary;
 use crate::command::{Command, Order};
-use crate::dice::{Answer, CreatureId, DiceMode, DiceSupply, Earlier, Random};
+use crate::dice::{Answer, CreatureId, DiceMode, DiceSupply, Earlier, Given, Label, Random};
 use crate::execute::{self, Outcome};
 use crate::narrate::{Line, LineKind, Prompt, Tone};
 use crate::refusal::{Refusal, RefusalKind, refuse};
@@ -20,6 +20,7 @@ use crate::syntax;
 /// another correction can bring them back.
 const NEVER_CAME: u32 = 1 << 31;
 
+#[derive(Clone)]
 pub struct Replay<'a> {
     bestiary: &'a Bestiary,
     records: Vec<Record>,
@@ -47,14 +48,14 @@ pub struct Replayed {
 /// `from` is the entry that is to be corrected.
 pub fn orders_of(entry: &Entry, from: i64) -> Result<&[LoggedOrder], Refusal> {
     let Entry { id, line, orders, .. } = entry;
-    let cause = "an import, a change of rules, or from an older Woundbook";
+    let cause = "came with an import, changed the rules, or is from an older Woundbook";
     match orders {
         Some(orders) => Ok(orders),
         None if *id == from => {
-            refuse!("Entry {id} ({line}) cannot be corrected, since it is {cause}. Use undo or set.")
+            refuse!("Entry {id} ({line}) cannot be corrected, since it {cause}. Use undo or set.")
         }
         None => {
-            refuse!("A correction cannot reach back past entry {id} ({line}), since it is {cause}. Use undo or set.")
+            refuse!("A correction cannot reach back past entry {id} ({line}), since it {cause}. Use undo or set.")
         }
     }
 }
@@ -106,12 +107,35 @@ impl<'a> Replay<'a> {
         played.map(|()| table).ok_or_else(|| differs(&self.records[0].entry))
     }
 
-    /// `first` takes the place of the first entry's orders, among which the one numbered `aim` is corrected. The inner
-    /// error is a real die that is needed.
+    /// Faces that are given with a correction serve where a die is newly needed. If some are then left over, those of
+    /// that label are meant to replace the corrected command's own.
+    pub fn labels_to_replace(
+        &self,
+        first: &[LoggedOrder],
+        aim: i64,
+        (given, kept): (&[Given], &[Answer]),
+        random: &Random,
+    ) -> Vec<Label> {
+        let own = first.iter().filter(|logged| logged.number == aim).flat_map(|logged| &logged.dice);
+        let mut labels =
+            own.map(|die| die.label).filter(|&label| given.iter().any(|it| it.label == label)).collect::<Vec<_>>();
+        if !labels.is_empty() {
+            let mut random = random.clone();
+            let mut probe = DiceSupply::new(&mut random, DiceMode::Auto, given.to_vec(), kept.to_vec());
+            // A face that fits no new die may yet fit one of its own.
+            if self.clone().play(first.to_vec(), (aim, &[]), &mut probe).is_ok() {
+                labels.retain(|&label| probe.unused().any(|it| it.label == label));
+            }
+        }
+        labels
+    }
+
+    /// `first` takes the place of the first entry's orders, among which the one numbered `aim` is corrected, and has its
+    /// dice of the `replaced` labels given anew. The inner error is a real die that is needed.
     pub fn play(
         mut self,
         first: Vec<LoggedOrder>,
-        aim: i64,
+        (aim, replaced): (i64, &[Label]),
         supply: &mut DiceSupply,
     ) -> Result<Result<Replayed, Prompt>, Refusal> {
         let (mut replayed, mut first, unchanged) = (Replayed::default(), Some(first), self.old.scene.added);
@@ -121,7 +145,7 @@ impl<'a> Replay<'a> {
             let mut orders = first.take().or_else(|| old.entry.orders.clone()).unwrap_or_default();
             for logged in &mut orders {
                 let (standing, is_aim) = (logged.standing, logged.number == aim);
-                let told = match self.play_order(logged, &old_before, is_aim, supply)? {
+                let told = match self.play_order(logged, &old_before, is_aim.then_some(replaced), supply)? {
                     Ok(told) => told,
                     Err(prompt) => {
                         return Ok(Err(Prompt {
@@ -175,18 +199,18 @@ impl<'a> Replay<'a> {
         Entry { id, line, clock: self.new.scene.clock, played_at, dice, events, corrects, orders: Some(orders) }
     }
 
-    /// Brings the order up to date, and returns what it now tells.
+    /// Brings the order up to date, and returns what it now tells. `replaced` is absent but for the corrected order.
     fn play_order(
         &mut self,
         logged: &mut LoggedOrder,
         old: &Table,
-        is_aim: bool,
+        replaced: Option<&[Label]>,
         supply: &mut DiceSupply,
     ) -> Result<Result<Vec<Line>, Prompt>, Refusal> {
         let renamed = self.renumber(logged, old);
         let commands = logged.playable(&self.new).filter(|_| logged.standing != Standing::Retracted);
         let played = commands.as_deref().map(|commands| {
-            let earlier = self.earlier(logged, commands, is_aim, supply);
+            let earlier = Earlier { dice: logged.dice.clone(), replaced: replaced.unwrap_or_default().to_vec() };
             execute::play(&self.new, commands, self.bestiary, supply, earlier)
         });
         let why = match played {
@@ -200,7 +224,7 @@ impl<'a> Replay<'a> {
                 self.pair(logged, came);
                 return Ok(Ok(done.reply.events));
             }
-            Some(Err(refusal)) if is_aim => return Err(refusal),
+            Some(Err(refusal)) if replaced.is_some() => return Err(refusal),
             Some(Err(refusal)) if refusal.kind == RefusalKind::Dice => {
                 return Err(Refusal {
                     message: format!("Entry {} ({}) now goes otherwise. {refusal}", logged.number, logged.line()),
@@ -228,25 +252,13 @@ impl<'a> Replay<'a> {
             });
             mapped.into_iter().for_each(|mapped| *command = mapped);
         }
-        for Answer { who, .. } in &mut logged.dice {
+        let id = |who| {
             // Its own newcomers roll initiative.
-            let newcomer = logged.added.iter().position(|it| it == who);
-            *who = newcomer.map_or(self.id(*who), |place| CreatureId(self.new.scene.added + 1 + place as u32));
-        }
+            let newcomer = logged.added.iter().position(|&it| it == who);
+            Some(newcomer.map_or(self.id(who), |place| CreatureId(self.new.scene.added + 1 + place as u32)))
+        };
+        logged.dice = logged.dice.iter().filter_map(|die| die.map_creatures(id)).collect();
         renamed
-    }
-
-    /// Faces that are given with the corrected command serve where it has no die. If some are then left over, all of
-    /// that label are meant to replace its own.
-    fn earlier(&self, logged: &LoggedOrder, commands: &[Command], is_aim: bool, supply: &DiceSupply) -> Earlier {
-        let mut earlier = Earlier { dice: logged.dice.clone(), replaced: Vec::new() };
-        if is_aim && supply.unused().next().is_some() {
-            let random = &mut Random::seeded(0);
-            let mut probe = DiceSupply::new(random, DiceMode::Auto, supply.unused().cloned().collect(), Vec::new());
-            _ = execute::play_silently(&mut self.new.clone(), commands, self.bestiary, &mut probe, earlier.clone());
-            earlier.replaced = probe.unused().map(|given| given.label).collect();
-        }
-        earlier
     }
 
     /// Tells which of those that the order now brings is which of those that it brought: alike ones first, in order.

@@ -210,3 +210,21 @@ fn a_turn_stores_the_same_however_many_fight() {
     // Its few numbers have a digit more.
     assert!(largest(300) < largest(30) + 20, "{} and {}", largest(300), largest(30));
 }
+
+#[test]
+fn a_group_keeps_its_initiative_without_the_one_who_rolled_it() {
+    let mut tracker = Tracker::after("add Ada level=5;add goblin x3;fight grouped @ initiative=10,12");
+    let told = tracker.told("insert 3 remove goblin1");
+    assert!(!told.contains("initiative"), "{told}");
+    assert_eq!(tracker.table().scene.fight.as_ref().unwrap().seats[0].initiative, 14);
+}
+
+#[test]
+fn the_difference_tells_of_a_fix_a_maximum_and_hiding() {
+    let mut tracker = Tracker::after(&format!(
+        "{PARTY};injure Ada broken-ribs;fix Ada broken-ribs by=Bo @ check=19;hide Bo;set Bo max-hp=120"
+    ));
+    assert!(tracker.told("correct 4 fix Ada broken-ribs by=Bo @ check=2").contains("Ada: Broken Ribs not fixed."));
+    assert!(tracker.told("retract 5").contains("Bo: not hidden."));
+    assert!(tracker.told("retract 6").contains("a maximum of 100"));
+}

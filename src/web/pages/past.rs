@@ -30,9 +30,6 @@ pub struct Proposal {
     pub foreseen: Option<Result<Foreseen, Refusal>>,
 }
 
-/// What it would tell, and the real die that it would first ask for.
-type Foreseen = (Vec<Line>, Option<Prompt>);
-
 type Query = BTreeMap<String, String>;
 
 impl Past {
