@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
 """Times the simulator beside dnd-combat-simulator, and says whether its targets hold.
 
-Usage: python3 benches/simulate.py [PATH-TO-WOUNDBOOK]
+Usage: python3 benches/simulate.py [PATH-TO-WOUNDBOOK] [--older PATH]
 
-With no path it builds the release. It needs Node.js, npm and two idle cores.
+With no path it builds the release. With --older, an earlier build takes its turn too, and this one must be
+no slower. It needs Node.js, npm and two idle cores.
 """
 
+import argparse
 import json
 import os
 import statistics
@@ -60,13 +62,20 @@ def verdict(name: str, ratios: list[float], target: float) -> bool:
 
 
 def main() -> int:
-    program = sys.argv[1] if len(sys.argv) > 1 else built()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("program", nargs="?")
+    parser.add_argument("--older", metavar="PATH")
+    given = parser.parse_args()
+    program = given.program or built()
+
+    def simulate(binary: str, threads: int, *more: str) -> Timing:
+        flags = ["--json", "--seed", "1", "--runs", str(RUNS), "--threads", str(threads)]
+        return timed([binary, "simulate", *flags, *more, str(HERE / "ogres.txt")])
 
     def ours(threads: int, *more: str) -> Timing:
-        flags = ["--json", "--no-baseline", "--seed", "1", "--runs", str(RUNS), "--threads", str(threads)]
-        return timed([program, "simulate", *flags, *more, str(HERE / "ogres.txt")])
+        return simulate(program, threads, "--no-baseline", *more)
 
-    peer, one, two, focused = [], [], [], []
+    peer, one, two, focused, compared, older_one, older_compared = [], [], [], [], [], [], []
     with tempfile.TemporaryDirectory() as folder:
         install = ["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder, f"{PEER}@{PEER_VERSION}"]
         subprocess.run(install, check=True)
@@ -77,6 +86,10 @@ def main() -> int:
             one.append(ours(1))
             two.append(ours(2))
             focused.append(ours(1, "--monster-targeting", "focus"))
+            compared.append(simulate(program, 1))
+            if given.older:
+                older_one.append(simulate(given.older, 1, "--no-baseline"))
+                older_compared.append(simulate(given.older, 1))
 
     print(f"{PEER} {PEER_VERSION}: {statistics.median(it['rate'] for it in peer):,.0f} fights per CPU-second")
 
@@ -88,6 +101,12 @@ def main() -> int:
     holds = [verdict("  beside the peer", beside_peer("usual tactics", one), SPEED_TARGET)]
     # More characters fall this way, and the peer has no rules for the fallen.
     print(f"  beside the peer: {statistics.median(beside_peer('monsters focus too', focused)):.2f} times")
+    # What users run: each fight is also played under the rules that it is compared with.
+    print(f"  beside the peer: {statistics.median(beside_peer('the default command', compared)):.2f} times")
+    if given.older:
+        for name, old, new in [("usual tactics", older_one, one), ("the default command", older_compared, compared)]:
+            faster = [was.cpu / now.cpu for was, now in zip(old, new, strict=True)]
+            holds.append(verdict(f"{name} beside the older build", faster, 1.0))
     sooner = [alone.wall / paired.wall for alone, paired in zip(one, two, strict=True)]
     holds.append(verdict("two threads beside one", sooner, THREAD_TARGET))
     print(f"  two threads kept {statistics.median(it.cpu / it.wall for it in two):.2f} cores busy")

@@ -51,12 +51,13 @@ pub struct Counters<'a> {
 }
 
 impl Counters<'_> {
-    /// Takes damage off temporary hit points and then real ones, and returns what the temporary ones absorbed.
-    pub fn lose(self, damage: i32) -> i32 {
+    /// Takes damage off temporary hit points and then real ones, and returns what the temporary ones absorbed,
+    /// and the hit points left.
+    pub fn lose(self, damage: i32) -> (i32, i32) {
         let absorbed = damage.min(*self.temp_hp);
         *self.temp_hp -= absorbed;
         *self.hp = (*self.hp - (damage - absorbed)).max(0);
-        absorbed
+        (absorbed, *self.hp)
     }
 }
 

@@ -125,7 +125,7 @@ fn state(stats: Stats, death_saves: bool) -> String {
 fn rolls<'a>(table: &Table, creature: &Creature, strikes: &Strikes<'a>, action: &'a Action) -> String {
     let described = strikes.user.map(|_| {
         let to_hit = action.to_hit.map(|bonus| strikes.modifiers(action, bonus));
-        describe_action(action, to_hit.map(|it| Amount { pools: it.dice, flat: it.bonus }.signed()))
+        describe_action(action, to_hit.map(|it| Amount { pools: it.dice[..].into(), flat: it.bonus }.signed()))
     });
     let Ok(rolls) = strikes.rolls(table, creature, action, &Effort::unasked()) else {
         return described.unwrap_or_default();

@@ -179,7 +179,7 @@ pub enum Effect {
     Reminder(String),
 }
 
-/// The kind of question that an effect bears on.
+/// The kind of question that an effect, or a creature's state, bears on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
     Rolls,
@@ -191,6 +191,8 @@ pub enum Topic {
     Threshold,
     /// What happens at the start or end of each turn.
     Turns,
+    /// That, and all else that its turn brings: timers, death saves, repeated saves and falling.
+    OwnTurn,
     Pain,
     Limbs,
     Acting,
@@ -200,11 +202,13 @@ pub enum Topic {
     Defence,
     /// Which conditions it can gain and keep.
     Conditions,
+    /// What any harm may cost it, such as its concentration.
+    Harm,
     Other,
 }
 
 impl Topic {
-    pub const fn bit(self) -> u16 {
+    pub const fn bit(self) -> u32 {
         1 << self as u16
     }
 }

@@ -1,10 +1,11 @@
 //! Using an action from a sheet, in order: its cost, its healing, its attack roll, its damage and save, its riders.
 
 use super::damage::Portions;
-use super::{Aim, DamageContext, EventKind, Landing, Note, Play, Target};
+use super::{Aim, EventKind, Landing, Note, Play, Target};
 use crate::creature::{Action, Delivery, Timing};
 use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::limits;
+use crate::pack::Topic;
 use crate::refusal::refuse;
 
 impl Play<'_> {
@@ -37,43 +38,67 @@ impl Play<'_> {
 
     /// Uses `action`, which stands at `place` in the sheet of `who`, once on each target.
     pub fn act(&mut self, who: CreatureId, place: usize, action: &Action, targets: &[Target], aim: &Aim) -> Played {
-        let stats = self.stats(who);
-        if !stats.can_act() {
-            let note = if stats.is_incapacitated() { Note::CannotAct } else { Note::Surprised };
-            self.must_live(who)?;
-            self.note(who, note);
+        if self.table.is_affected_in(who, Topic::Acting) {
+            self.note_if_unable(who)?;
         }
-        self.spend_use(who, place, action);
-        let delivery = action.delivery();
-        if action.to_hit.is_none() {
-            self.tell(who, EventKind::Used { action: place });
-            if let Some(healing) = &action.healing {
-                let amount = self.dice.sum(&Ask::new(Label::Healing, who), healing)?;
-                targets.iter().try_for_each(|target| self.heal(target.who, amount, true))?;
-            }
+        if action.timing == Timing::Legendary || action.most_uses().is_some() {
+            self.spend_use(who, place, action);
         }
-        let to_hit = match delivery {
-            Delivery::Attack { to_hit } => Some(to_hit),
-            Delivery::Unerring => None,
-            Delivery::Save(save) => return self.area(Some(who), targets, save, &aim.context(action, false)),
-            Delivery::Harmless => return Ok(()),
-        };
-        for target in targets {
-            if self.is_dead_already(target.who) {
-                continue;
+        match action.delivery() {
+            Delivery::Attack { to_hit } => {
+                targets.iter().try_for_each(|target| self.attack(who, (place, action), to_hit, target, aim))
             }
-            let crit = match to_hit {
-                Some(to_hit) => match self.attack_roll(who, (place, action), to_hit, target.who, aim)? {
-                    Landing::Miss => continue,
-                    landing => landing == Landing::Crit,
-                },
-                None => aim.crit,
-            };
-            self.land(who, action, target, aim.context(action, crit))?;
+            _ => self.use_with_no_roll(who, place, action, targets, aim),
+        }
+    }
+
+    // Inlined, all that it reads from the action would be copied out before a loop that mostly runs once.
+    #[inline(never)]
+    fn attack(&mut self, who: CreatureId, used: (usize, &Action), to_hit: i32, target: &Target, aim: &Aim) -> Played {
+        if self.is_dead_already(target.who) {
+            return Ok(());
+        }
+        match self.attack_roll(who, used, to_hit, target.who, aim)? {
+            Landing::Miss => Ok(()),
+            landing => self.land(who, used.1, target, aim, landing == Landing::Crit),
+        }
+    }
+
+    /// The game master has the last word, unless it is dead.
+    #[cold]
+    fn note_if_unable(&mut self, who: CreatureId) -> Played {
+        self.must_live(who)?;
+        if !self.stats(who).can_act() {
+            self.note(who, if self.stats(who).is_incapacitated() { Note::CannotAct } else { Note::Surprised });
         }
         Ok(())
     }
 
+    #[cold]
+    fn use_with_no_roll(
+        &mut self,
+        who: CreatureId,
+        place: usize,
+        action: &Action,
+        targets: &[Target],
+        aim: &Aim,
+    ) -> Played {
+        self.tell(who, EventKind::Used { action: place });
+        if let Some(healing) = &action.healing {
+            let amount = self.dice.sum(&Ask::new(Label::Healing, who), healing)?;
+            targets.iter().try_for_each(|target| self.heal(target.who, amount, true))?;
+        }
+        match action.delivery() {
+            Delivery::Save(save) => self.area(Some(who), targets, save, &aim.context(action, false)),
+            Delivery::Unerring => targets.iter().try_for_each(|target| match self.is_dead_already(target.who) {
+                true => Ok(()),
+                false => self.land(who, action, target, aim, aim.crit),
+            }),
+            Delivery::Attack { .. } | Delivery::Harmless => Ok(()),
+        }
+    }
+
+    #[cold]
     fn spend_use(&mut self, who: CreatureId, place: usize, action: &Action) {
         // There are rounds to count them by only in a fight.
         if action.timing == Timing::Legendary && self.table.current().is_some() {
@@ -84,7 +109,7 @@ impl Play<'_> {
             let turn = self.table.counters(who).turn;
             turn.legendary_spent = turn.legendary_spent.saturating_add(cost);
         }
-        match action.most_uses().and_then(|_| self.table[who].uses_left(place)) {
+        match self.table[who].uses_left(place) {
             None => {}
             Some(0) => self.note(who, Note::NoUsesLeft { action: place }),
             Some(_) => {
@@ -96,17 +121,20 @@ impl Play<'_> {
     }
 
     /// A hit and the save attached to it are one source.
-    fn land(&mut self, who: CreatureId, action: &Action, target: &Target, mut context: DamageContext) -> Played {
-        let (ask, mut portions, mut failed_save) = (Ask::new(Label::Damage, who), Portions::new(), false);
-        self.roll_damage(&ask, &action.damage, context.crit, &mut portions)?;
+    fn land(&mut self, who: CreatureId, action: &Action, target: &Target, aim: &Aim, crit: bool) -> Played {
+        let (mut context, mut portions, mut failed_save) = (aim.context(action, crit), Portions::new(), false);
+        self.roll_damage(Ask::new(Label::Damage, who), &action.damage, crit, &mut portions)?;
         if let Some(save) = &action.save {
             let of_hit = portions.len();
             // A crit doubles the hit's dice, not those that wait on a save.
-            self.roll_damage(&ask, &save.damage, false, &mut portions)?;
+            self.roll_damage(Ask::new(Label::Damage, who), &save.damage, false, &mut portions)?;
             failed_save = !self.save_against(target, save, &mut portions[of_hit..], &mut context)?;
         }
         let taken = self.suffer(target.who, &portions, &context)?;
-        action.riders(failed_save).try_for_each(|rider| self.apply_rider(Some(who), target.who, &rider, taken))
+        for rider in action.riders(failed_save) {
+            self.apply_rider(Some(who), target.who, &rider, taken)?;
+        }
+        Ok(())
     }
 
     /// Rolls to recharge each spent action that can be.

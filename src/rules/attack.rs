@@ -91,8 +91,16 @@ impl AttackRoll {
 
 impl Stats<'_> {
     /// Adds what this target's state does to an attacker's modifiers.
-    pub fn attacked_with(self, mut modifiers: Modifiers, action: &Action, aim: &Aim, mut why: impl Why) -> AttackRoll {
-        let (mut crits, in_melee) = (aim.crit, aim.is_melee(action));
+    pub fn attacked_with(self, modifiers: Modifiers, action: &Action, aim: &Aim, why: impl Why) -> AttackRoll {
+        let mut attack = AttackRoll { modifiers, ac: self.ac(), crits: aim.crit };
+        if self.is_affected_in(Topic::Exposure) {
+            self.expose(&mut attack, aim.is_melee(action), why);
+        }
+        attack
+    }
+
+    #[cold]
+    fn expose(self, AttackRoll { modifiers, crits, .. }: &mut AttackRoll, in_melee: bool, mut why: impl Why) {
         self.each_effect(Topic::Exposure, |cause, effect| match *effect {
             Effect::Attacked { needs_sight: true, .. } if self.is_blind() => {}
             Effect::Attacked { melee, ranged, .. } => {
@@ -106,10 +114,9 @@ impl Stats<'_> {
                     Edge::Plain => {}
                 }
             }
-            Effect::MeleeHitsCrit => crits |= in_melee,
+            Effect::MeleeHitsCrit => *crits |= in_melee,
             _ => {}
         });
-        AttackRoll { modifiers, ac: self.ac(), crits }
     }
 
     fn is_blind(self) -> bool {
@@ -127,8 +134,9 @@ impl Play<'_> {
         target: CreatureId,
         aim: &Aim,
     ) -> Played<Landing> {
-        let hands = self.hands(who, aim.hands_for(action))?;
-        let modifiers = self.explained(who, &aim.test(to_hit, hands));
+        let (own, named) = (self.table.stats(who), aim.hands_for(action));
+        let hands = own.hands_noted(named, self.events)?;
+        let modifiers = own.modifiers_why(&aim.test(to_hit, hands), because(self.events, who));
         let attack = self.table.stats(target).attacked_with(modifiers, action, aim, because(self.events, who));
         let (dc, test) = (Some(attack.ac), TestKind::Attack.name());
         let ask = Ask { dc, test, target: Some(target), ..Ask::new(Label::Attack, who) };

@@ -6,28 +6,38 @@
 use std::cell::OnceCell;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
+use super::clock::earlier;
+use super::table::usual_place;
 use super::{Scene, Stats, Table};
 use crate::creature::{Counters, Creature};
 use crate::dice::CreatureId;
+use crate::pack::Topic;
 
 /// One creature's stats, each derived when it is first asked for.
 #[derive(Clone, Default)]
 pub(super) struct StatCache {
-    /// A bit for each topic that some effect on it bears on.
-    pub topics: OnceCell<u16>,
+    /// Whose these are, and a bit for each topic that anything about it bears on.
+    pub topics: OnceCell<(CreatureId, u32)>,
     pub ac: OnceCell<i32>,
     pub threshold: OnceCell<i32>,
     pub max_hp: OnceCell<Option<i32>>,
     pub good_arms: OnceCell<[bool; 2]>,
+    awaited: OnceCell<Awaited>,
 }
 
-/// The moments that anything at the table waits for.
-#[derive(Clone, Copy)]
+/// The moments that anything on a creature, or at the table, waits for.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Awaited {
     /// The start or end of somebody's turn.
     pub turn: bool,
     /// The soonest time on the clock.
     pub deadline: Option<u64>,
+}
+
+impl Awaited {
+    fn by(stats: Stats) -> Self {
+        Self { turn: stats.creature.anchors().next().is_some(), deadline: stats.creature.next_deadline() }
+    }
 }
 
 /// Reads and changes like a [`Table`].
@@ -36,28 +46,51 @@ pub struct CachedTable<'a> {
     /// By place. Those who have joined since it was borrowed have none.
     stats: Box<[StatCache]>,
     awaited: OnceCell<Awaited>,
+    changed: bool,
 }
 
 impl<'a> CachedTable<'a> {
     pub(super) fn new(table: &'a mut Table) -> Self {
         let stats = vec![StatCache::default(); table.creatures.len()].into();
-        Self { table, stats, awaited: OnceCell::new() }
+        Self { table, stats, awaited: OnceCell::new(), changed: true }
     }
 
     pub fn stats(&self, who: CreatureId) -> Stats<'_> {
-        self.stats_at(self.table.place_of_present(who))
+        let (place, creature) = self.table.locate(who);
+        Stats { cache: self.stats.get(place), ..self.table.stats_of(creature) }
     }
 
     pub fn stats_at(&self, place: usize) -> Stats<'_> {
         Stats { cache: self.stats.get(place), ..self.table.stats_of(&self.table.creatures[place]) }
     }
 
+    /// As [`Stats::is_affected_in`], which every blow and turn asks several times, without looking for the creature.
+    pub(super) fn is_affected_in(&self, who: CreatureId, topic: Topic) -> bool {
+        match self.stats.get(usual_place(who)).and_then(|stats| stats.topics.get()) {
+            Some(&(whose, topics)) if whose == who => topics & topic.bit() != 0,
+            _ => self.look_up(who, topic),
+        }
+    }
+
+    #[cold]
+    fn look_up(&self, who: CreatureId, topic: Topic) -> bool {
+        self.stats(who).is_affected_in(topic)
+    }
+
     pub(super) fn awaited(&self) -> Awaited {
         *self.awaited.get_or_init(|| {
-            let creatures = self.table.creatures.iter();
-            let turn = creatures.clone().any(|creature| creature.anchors().next().is_some());
-            Awaited { turn, deadline: creatures.filter_map(Creature::next_deadline).min() }
+            let may_wait = |it: &Creature| it.is_down() || !it.injuries.is_empty() || !it.conditions.is_empty();
+            let waiting = self.table.creatures.iter().enumerate().filter(|(_, creature)| may_wait(creature));
+            waiting.fold(Awaited::default(), |all, (place, _)| {
+                let own = self.stats_at(place).cached(|cache| &cache.awaited, Awaited::by);
+                Awaited { turn: all.turn | own.turn, deadline: earlier(all.deadline, own.deadline) }
+            })
         })
+    }
+
+    /// Whether more than counters and the scene may have changed since this was last asked.
+    pub fn take_changed(&mut self) -> bool {
+        std::mem::take(&mut self.changed)
     }
 
     /// Nothing that is cached depends on these.
@@ -82,7 +115,7 @@ impl Deref for CachedTable<'_> {
 impl DerefMut for CachedTable<'_> {
     fn deref_mut(&mut self) -> &mut Table {
         self.stats.fill(StatCache::default());
-        self.awaited.take();
+        (self.awaited, self.changed) = (OnceCell::new(), true);
         self.table
     }
 }
@@ -97,17 +130,17 @@ impl Index<CreatureId> for CachedTable<'_> {
 
 impl IndexMut<CreatureId> for CachedTable<'_> {
     fn index_mut(&mut self, who: CreatureId) -> &mut Creature {
-        let place = self.table.place_of_present(who);
+        let place = self.table.locate(who).0;
         if let Some(stats) = self.stats.get_mut(place) {
             *stats = StatCache::default();
         }
-        self.awaited.take();
+        (self.awaited, self.changed) = (OnceCell::new(), true);
         &mut self.table.creatures[place]
     }
 }
 
 impl Stats<'_> {
-    pub(super) fn cached<T: Copy>(self, cell: fn(&StatCache) -> &OnceCell<T>, derive: impl Fn(Self) -> T) -> T {
+    pub(super) fn cached<T: Copy>(self, cell: impl Fn(&StatCache) -> &OnceCell<T>, derive: impl Fn(Self) -> T) -> T {
         match self.cache.and_then(|cache| cell(cache).get()) {
             Some(&known) => known,
             None => self.fill(cell, derive),
@@ -115,9 +148,12 @@ impl Stats<'_> {
     }
 
     #[cold]
-    fn fill<T: Copy>(self, cell: fn(&StatCache) -> &OnceCell<T>, derive: impl Fn(Self) -> T) -> T {
+    fn fill<T: Copy>(self, cell: impl Fn(&StatCache) -> &OnceCell<T>, derive: impl Fn(Self) -> T) -> T {
         let derived = derive(self);
-        self.cache.map_or(derived, |cache| *cell(cache).get_or_init(|| derived))
+        if let Some(cache) = self.cache {
+            _ = cell(cache).set(derived);
+        }
+        derived
     }
 }
 

@@ -9,6 +9,10 @@ use crate::refusal::refuse;
 
 const HOUR: u64 = 3_600;
 
+pub(super) fn earlier(one: Option<u64>, other: Option<u64>) -> Option<u64> {
+    one.zip(other).map(|(one, other)| one.min(other)).or(one).or(other)
+}
+
 impl Creature {
     /// When it next rolls to wake, or wakes.
     fn stirs_at(&self) -> Option<u64> {
@@ -17,9 +21,9 @@ impl Creature {
 
     /// The next time on the clock at which something of its own wears off or comes due, whoever's turn it is.
     pub(super) fn next_deadline(&self) -> Option<u64> {
-        let fixes = self.injuries.iter().filter(|it| it.fixed_in.is_none()).filter_map(|it| it.fixed_until);
-        let conditions = self.conditions.iter().filter(|it| it.began_in.is_none()).filter_map(|it| it.until.clock());
-        fixes.chain(conditions).chain(self.stirs_at()).min()
+        let fixes = self.injuries.iter().filter(|it| it.fixed_in.is_none()).map(|it| it.fixed_until);
+        let conditions = self.conditions.iter().filter(|it| it.began_in.is_none()).map(|it| it.until.clock());
+        conditions.fold(fixes.fold(self.stirs_at(), earlier), earlier)
     }
 
     /// The creatures whose turns something of its own waits for.
@@ -121,6 +125,7 @@ impl Play<'_> {
         }
     }
 
+    #[cold]
     fn come_due(&mut self, who: CreatureId, now: u64) -> Played {
         self.wear_off(who, None);
         let creature = &self.table[who];

@@ -1,12 +1,10 @@
 //! Attacks, checks and saves: what is added to a d20, and rolling it.
 
-use smallvec::SmallVec;
-
 use super::{EffectSource, Event, EventKind, Note, Play, StatChange, Stats, Why};
 use crate::creature::{Ability, Hands, Limb, Side, Skill};
 use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played, Pool};
 use crate::pack::{DeathSaveBonus, Effect, RollKind, Topic};
-use crate::refusal::{Refusal, refuse};
+use crate::refusal::Refusal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -48,6 +46,7 @@ impl TestKind {
         }
     }
 
+    #[inline]
     pub fn name(self) -> &'static str {
         match self {
             Self::Attack => "attack",
@@ -81,6 +80,7 @@ impl Test {
         Self { kind, hands: Hands::None, bonus: 0, hearing: false, sight: false, advantage: false, disadvantage: false }
     }
 
+    #[inline]
     fn is(&self, kind: RollKind) -> bool {
         match kind {
             RollKind::D20 => true,
@@ -99,6 +99,7 @@ impl Test {
         }
     }
 
+    #[inline]
     pub fn is_any(&self, kinds: &[RollKind]) -> bool {
         kinds.iter().any(|&kind| self.is(kind))
     }
@@ -109,7 +110,7 @@ impl Test {
 pub struct Modifiers {
     pub bonus: i32,
     /// Such as Bless's d4.
-    pub dice: SmallVec<[Pool; 2]>,
+    pub dice: Vec<Pool>,
     pub advantage: bool,
     pub disadvantage: bool,
     pub fails: bool,
@@ -118,6 +119,20 @@ pub struct Modifiers {
 impl Modifiers {
     pub fn edge(&self) -> Edge {
         Edge::of(self.advantage, self.disadvantage)
+    }
+
+    /// What the game master calls for.
+    #[cold]
+    fn add_called(&mut self, bonus: i32, test: &Test, why: &mut impl Why) {
+        if bonus != 0 {
+            self.take(EffectSource::Base("bonus"), StatChange::Add(bonus), why);
+        }
+        for (called, change) in [(test.advantage, StatChange::Advantage), (test.disadvantage, StatChange::Disadvantage)]
+        {
+            if called {
+                self.take(EffectSource::Base("called"), change, why);
+            }
+        }
     }
 
     pub(super) fn take(&mut self, source: EffectSource, change: StatChange, why: &mut impl Why) {
@@ -154,36 +169,28 @@ impl Stats<'_> {
     }
 
     pub fn modifiers_why(self, test: &Test, mut why: impl Why) -> Modifiers {
-        let mut all = Modifiers::default();
-        let mut take = |source, change| all.take(source, change, &mut why);
-        match test.kind {
-            TestKind::Attack => take(EffectSource::Base("attack"), StatChange::Base(test.bonus)),
+        let (name, base, bonus) = match test.kind {
+            TestKind::Attack => ("attack", test.bonus, 0),
             kind => {
                 let (name, base) = self.sheet_bonus(kind);
-                take(EffectSource::Base(name), StatChange::Base(base));
-                if test.bonus != 0 {
-                    take(EffectSource::Base("bonus"), StatChange::Add(test.bonus));
-                }
+                (name, base, test.bonus)
             }
+        };
+        why(EffectSource::Base(name), StatChange::Base(base));
+        let mut all = Modifiers { bonus: base, ..Modifiers::default() };
+        if bonus != 0 || test.advantage || test.disadvantage {
+            all.add_called(bonus, test, &mut why);
         }
-        for (called, change) in [(test.advantage, StatChange::Advantage), (test.disadvantage, StatChange::Disadvantage)]
-        {
-            if called {
-                take(EffectSource::Base("called"), change);
-            }
-        }
-        let topic = if test.kind == TestKind::Death { Topic::DeathSaves } else { Topic::Rolls };
-        if self.is_affected_in(topic) {
-            self.each_change_to(test, &mut take);
-        }
-        if test.kind == TestKind::Death {
-            self.each_death_penalty(|id, penalty| take(EffectSource::Injury(id), StatChange::Add(penalty)));
+        if self.is_affected_in(if test.kind == TestKind::Death { Topic::DeathSaves } else { Topic::Rolls }) {
+            self.add_effects(&mut all, test, &mut why);
         }
         all
     }
 
     /// What its injuries, conditions and feats do to a roll.
-    fn each_change_to(self, test: &Test, mut take: impl Why) {
+    #[cold]
+    fn add_effects(self, all: &mut Modifiers, test: &Test, why: &mut impl Why) {
+        let mut take = |source, change| all.take(source, change, why);
         let in_use = |limb: Option<_>| limb.is_some_and(|limb| test.hands.arms().contains(&limb));
         self.each_effect(Topic::Rolls, |cause, effect| match effect {
             Effect::Modifier { rolls, amount, with_limb }
@@ -199,6 +206,9 @@ impl Stats<'_> {
             Effect::Fails(rolls) if test.is_any(rolls) => take(cause.source, StatChange::Fails),
             _ => {}
         });
+        if test.kind == TestKind::Death {
+            self.each_death_penalty(|id, penalty| take(EffectSource::Injury(id), StatChange::Add(penalty)));
+        }
     }
 
     fn sheet_bonus(self, kind: TestKind) -> (&'static str, i32) {
@@ -256,14 +266,29 @@ impl Stats<'_> {
     /// The hands that were named, which must be usable, or else the usual one.
     pub fn hands(self, named: Option<Hands>) -> Result<Hands, Refusal> {
         let Some(hands) = named else { return Ok(self.usual_hand()) };
-        let Some(side) = self.arm_wanting(hands) else { return Ok(hands) };
-        let name = &self.creature.name;
-        match hands {
-            Hands::Both => {
-                refuse!("{name} cannot use the {side} arm, and this takes both hands. Do it with one, or not at all.")
-            }
-            _ => refuse!("{name} cannot use the {side} arm. Name the other hand."),
+        self.arm_wanting(hands).map_or(Ok(hands), |side| Err(self.arm_refusal(hands, side)))
+    }
+
+    /// As [`Self::hands`], with a note when it has arms and can use neither.
+    #[inline]
+    pub(super) fn hands_noted(self, named: Option<Hands>, events: &mut Vec<Event>) -> Played<Hands> {
+        if named.is_some() {
+            return Ok(self.hands(named)?);
         }
+        let hands = self.usual_hand();
+        if hands == Hands::None && self.sheet().body.arms > 0 {
+            events.push(Event { who: self.creature.id, what: EventKind::Note(Note::NoHand) });
+        }
+        Ok(hands)
+    }
+
+    #[cold]
+    fn arm_refusal(self, hands: Hands, side: Side) -> Refusal {
+        let cause = format!("{} cannot use the {side} arm", self.creature.name);
+        Refusal::new(match hands {
+            Hands::Both => format!("{cause}, and this takes both hands. Do it with one, or not at all."),
+            _ => format!("{cause}. Name the other hand."),
+        })
     }
 }
 
@@ -273,13 +298,8 @@ pub(super) fn because(events: &mut Vec<Event>, who: CreatureId) -> impl Why {
 }
 
 impl Play<'_> {
-    /// As [`Stats::hands`], with a note when it has arms and can use neither.
     pub fn hands(&mut self, who: CreatureId, named: Option<Hands>) -> Played<Hands> {
-        let hands = self.stats(who).hands(named)?;
-        if hands == Hands::None && named.is_none() && self.table[who].sheet.body.arms > 0 {
-            self.note(who, Note::NoHand);
-        }
-        Ok(hands)
+        self.table.stats(who).hands_noted(named, self.events)
     }
 
     /// Works out a roll's modifiers and tells each of them.
@@ -287,16 +307,20 @@ impl Play<'_> {
         self.table.stats(who).modifiers_why(test, because(self.events, who))
     }
 
+    #[inline]
     pub(super) fn throw(&mut self, ask: &Ask, modifiers: &Modifiers) -> Played<Roll> {
-        let mut bonus = modifiers.bonus;
-        if !modifiers.dice.is_empty() {
-            // Before the d20, so that an announced total can include them.
-            let ask = Ask { target: ask.target, ..Ask::new(Label::Bonus, ask.who) };
-            bonus += self.dice.sum(&ask, &Amount { pools: modifiers.dice.clone(), flat: 0 })?;
-        }
+        // Before the d20, so that an announced total can include them.
+        let bonus =
+            modifiers.bonus + if modifiers.dice.is_empty() { 0 } else { self.bonus_dice(ask, &modifiers.dice)? };
         let edge = modifiers.edge();
         let natural = self.dice.d20(ask, edge, bonus)?;
         Ok(Roll { natural, total: natural as i32 + bonus, edge, fails: modifiers.fails })
+    }
+
+    #[cold]
+    fn bonus_dice(&mut self, of: &Ask, pools: &[Pool]) -> Played<i32> {
+        let ask = Ask { target: of.target, ..Ask::new(Label::Bonus, of.who) };
+        self.dice.sum(&ask, &Amount { pools: pools.into(), flat: 0 })
     }
 
     /// Makes and tells one roll.

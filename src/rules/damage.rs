@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::{EffectSource, EventKind, Note, Play, Share, Stats};
+use super::{EffectSource, EventKind, Note, Play, Share, Stats, Verdict};
 use crate::creature::Weapon;
-use crate::dice::{Ask, CreatureId, Damage, Label, Played, Roller};
+use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played, Roller};
 use crate::limits;
+use crate::pack::Topic;
 use crate::word::Id;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +85,23 @@ pub struct Taken {
     pub kinds: SmallVec<[Option<Id>; 3]>,
 }
 
+impl Taken {
+    const MOST: i32 = limits::AMOUNT * 100;
+
+    /// So much of one type.
+    fn of(kind: Option<Id>, amount: i32, context: &DamageContext) -> Self {
+        let draining = if context.can_drain(kind) { amount.min(limits::AMOUNT) } else { 0 };
+        let kinds = SmallVec::from_buf_and_len([kind; 3], usize::from(amount > 0));
+        Self { total: amount.min(Self::MOST), draining, kinds }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.total = (self.total + other.total).min(Self::MOST);
+        self.draining = (self.draining + other.draining).min(limits::AMOUNT);
+        self.kinds.extend(other.kinds);
+    }
+}
+
 impl Play<'_> {
     /// A hit whose attack roll was made elsewhere.
     pub fn hit(&mut self, who: CreatureId, damage: &Damage, context: &DamageContext) -> Played {
@@ -97,7 +115,7 @@ impl Play<'_> {
     /// Rolls and resolves damage that waits on no save, to the creature that `ask` is about.
     pub(super) fn deal(&mut self, ask: &Ask, damage: &Damage, context: &DamageContext) -> Played {
         let mut portions = Portions::new();
-        self.roll_damage(ask, damage, context.crit, &mut portions)?;
+        self.roll_damage(*ask, damage, context.crit, &mut portions)?;
         self.suffer(ask.who, &portions, context).map(drop)
     }
 
@@ -110,58 +128,95 @@ impl Play<'_> {
         dead
     }
 
-    pub(super) fn roll_damage(&mut self, ask: &Ask, damage: &Damage, crit: bool, into: &mut Portions) -> Played {
+    pub(super) fn roll_damage(&mut self, mut ask: Ask, damage: &Damage, crit: bool, into: &mut Portions) -> Played {
         for part in &damage.parts {
-            let ask = ask.about(part.kind);
+            ask.about = part.kind;
             let amount =
-                if crit { self.dice.sum(&ask, &part.amount.doubled())? } else { self.dice.sum(&ask, &part.amount)? };
+                if crit { self.roll_doubled(&ask, &part.amount)? } else { self.dice.sum(&ask, &part.amount)? };
             let die = part.amount.largest_die();
             into.push(Portion { kind: part.kind, amount: amount.max(0), die, share: Share::Full });
         }
         Ok(())
     }
 
+    #[cold]
+    fn roll_doubled(&mut self, ask: &Ask, amount: &Amount) -> Played<i32> {
+        self.dice.sum(ask, &amount.doubled())
+    }
+
     /// Resolves one source in full, and returns the damage taken that can lower the hit point maximum.
     pub(super) fn suffer(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<i32> {
-        if portions.is_empty() {
-            return Ok(0);
-        }
-        let taken = self.after_defences(who, portions, context)?;
+        let taken = match *portions {
+            [] => return Ok(0),
+            [Portion { kind, amount, share: Share::Full, .. }] if !self.may_adjust(who, context) => {
+                Taken::of(kind, amount, context)
+            }
+            _ => self.defend(who, portions, context)?,
+        };
         self.take(who, &taken, context)?;
         Ok(taken.draining)
     }
 
+    /// Whether anything but a save could change the amount.
+    fn may_adjust(&self, who: CreatureId, context: &DamageContext) -> bool {
+        context.reduce != 0 || context.halve || self.table.is_affected_in(who, Topic::Defence)
+    }
+
     /// All that follows once the damage taken is known.
+    #[inline]
     pub fn take(&mut self, who: CreatureId, taken: &Taken, context: &DamageContext) -> Played {
-        // A hit is judged against the threshold as it stood before the hit.
-        let threshold = self.stats(who).threshold();
-        self.lose_hit_points(who, taken, context)?;
-        if taken.total > 0 && self.table[who].is_alive() {
-            if matches!(context.origin, Origin::Fall { .. }) {
-                self.knock_prone(who)?;
-            }
-            self.judge(who, taken, context, threshold)?;
-            self.keep_concentration(who, taken.total)?;
-        }
-        if taken.total > 0 && (self.table[who].is_alive() || self.table[who].height > 0) {
-            self.settle(who)?;
+        let (stats, total) = (self.stats(who), taken.total);
+        // A hit is judged as things stood before it.
+        let threshold = stats.threshold();
+        let verdict = stats.verdict(total, context, threshold);
+        let at_stake = stats.is_dropped_by(total) || stats.is_affected_in(Topic::Harm);
+        let fate = if at_stake { stats.fate_at(total) } else { HitPointFate::Stands };
+        let (absorbed, hp) = self.table.counters(who).lose(total);
+        let kind = if let [only] = taken.kinds[..] { only } else { None };
+        self.tell(
+            who,
+            EventKind::Damaged { taken: total, kind, origin: context.origin, crit: context.crit, absorbed, hp },
+        );
+        if total > 0 && (at_stake || verdict.is_worth_telling(context)) {
+            self.bear(who, taken, context, fate, (verdict, threshold))?;
         }
         Ok(())
     }
 
-    fn after_defences(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<Taken> {
+    /// What damage costs beyond hit points.
+    #[cold]
+    fn bear(
+        &mut self,
+        who: CreatureId,
+        taken: &Taken,
+        context: &DamageContext,
+        fate: HitPointFate,
+        (verdict, threshold): (Verdict, i32),
+    ) -> Played {
+        match fate {
+            HitPointFate::Stands => {}
+            HitPointFate::Drops => self.drop_to_zero(who)?,
+            HitPointFate::FailsDeathSave => self.fail_by_damage(who, context.crit),
+            HitPointFate::DiesOutright => self.die(who, true),
+        }
+        if self.table[who].is_alive() {
+            if matches!(context.origin, Origin::Fall { .. }) {
+                self.knock_prone(who)?;
+            }
+            self.judge(who, taken, context, verdict, threshold)?;
+            self.keep_concentration(who, taken.total)?;
+        }
+        if self.table[who].is_alive() || self.table[who].height > 0 { self.settle(who) } else { Ok(()) }
+    }
+
+    /// Each type goes through the save, reductions and its defences as a whole.
+    #[cold]
+    fn defend(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<Taken> {
         let (mut taken, mut reduce) = (Taken::default(), context.reduce);
         for (place, &Portion { kind, .. }) in portions.iter().enumerate() {
-            if portions[..place].iter().any(|earlier| earlier.kind == kind) {
-                continue;
-            }
-            let amount = self.one_type(who, kind, &portions[place..], context, &mut reduce)?;
-            if amount > 0 {
-                taken.total = (taken.total + amount).min(limits::AMOUNT * 100);
-                taken.kinds.push(kind);
-                if context.can_drain(kind) {
-                    taken.draining = (taken.draining + amount).min(limits::AMOUNT);
-                }
+            if portions[..place].iter().all(|earlier| earlier.kind != kind) {
+                let amount = self.one_type(who, kind, &portions[place..], context, &mut reduce)?;
+                taken.add(Taken::of(kind, amount, context));
             }
         }
         Ok(taken)
@@ -188,34 +243,32 @@ impl Play<'_> {
         let tell = |by, from, to| self.tell(who, EventKind::Adjusted { kind, by, from, to });
         Ok(defence.lets_through(by_share, extra, context, reduce, tell))
     }
+}
 
-    fn lose_hit_points(&mut self, who: CreatureId, taken: &Taken, context: &DamageContext) -> Played {
-        let stats = self.stats(who);
-        let (drops, outright) = (stats.is_dropped_by(taken.total), stats.is_killed_outright_by(taken.total));
-        let was_down = stats.creature.is_down();
-        let absorbed = self.table.counters(who).lose(taken.total);
-        let hp = self.table[who].hp;
-        let kind = if let [only] = taken.kinds[..] { only } else { None };
-        self.tell(
-            who,
-            EventKind::Damaged { taken: taken.total, kind, origin: context.origin, crit: context.crit, absorbed, hp },
-        );
-        match () {
-            () if taken.total == 0 => {}
-            () if outright && self.table[who].in_party() => self.die(who, true),
-            () if was_down => self.fail_by_damage(who, context.crit),
-            () if drops => self.drop_to_zero(who)?,
-            () => {}
-        }
-        Ok(())
-    }
+/// What losing so many hit points comes to.
+#[derive(Clone, Copy)]
+enum HitPointFate {
+    Stands,
+    Drops,
+    FailsDeathSave,
+    DiesOutright,
 }
 
 impl Stats<'_> {
+    #[cold]
+    fn fate_at(self, taken: i32) -> HitPointFate {
+        match () {
+            () if self.creature.in_party() && self.is_killed_outright_by(taken) => HitPointFate::DiesOutright,
+            () if self.creature.is_down() => HitPointFate::FailsDeathSave,
+            () if self.is_dropped_by(taken) => HitPointFate::Drops,
+            () => HitPointFate::Stands,
+        }
+    }
+
     /// Whether this much damage taken brings it to 0 hit points.
     pub fn is_dropped_by(self, taken: i32) -> bool {
         let creature = self.creature;
-        creature.tracks_hp() && !creature.is_down() && taken - creature.temp_hp >= creature.hp.max(1)
+        taken - creature.temp_hp >= creature.hp.max(1) && creature.tracks_hp() && !creature.is_down()
     }
 
     /// Whether what is left after temporary and real hit points reaches the maximum.

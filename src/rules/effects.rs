@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Stats, Test, TestKind};
-use crate::creature::{Condition, Injury, Limb};
+use crate::creature::{Condition, Injury, Limb, Status};
 use crate::dice::Pool;
 use crate::pack::{BASE, Effect, InjuryDef, Topic};
 use crate::word::Id;
@@ -85,28 +85,43 @@ impl<'a> Stats<'a> {
     /// Shows each effect on this topic to `visit`. A condition counts once, however many things give it.
     pub fn each_effect(self, topic: Topic, mut visit: impl FnMut(Cause, &'a Effect)) {
         if self.is_affected_in(topic) {
-            self.walk(topic.bit(), &mut visit);
+            self.walk(topic.bit(), &mut (&mut visit as &mut dyn FnMut(Cause, &'a Effect)));
         }
     }
 
-    /// Whether some effect on it bears on this topic.
+    /// Whether anything about it bears on this topic. If not, a rule has nothing to do there.
     pub(super) fn is_affected_in(self, topic: Topic) -> bool {
-        self.cached(|cache| &cache.topics, Self::topics) & topic.bit() != 0
+        self.cached(|cache| &cache.topics, |it| (it.creature.id, it.topics())).1 & topic.bit() != 0
     }
 
-    fn topics(self) -> u16 {
-        let mut topics = 0;
-        self.walk(u16::MAX, &mut |_, effect| {
-            topics |= effect.topic().bit();
-            if Test::new(TestKind::Death).is_any(effect.rolls()) {
-                topics |= Topic::DeathSaves.bit();
-            }
-        });
+    fn topics(self) -> u32 {
+        let (it, mut topics) = (self.creature, 0);
+        let mut mark = |topic: Topic, bears: bool| topics |= if bears { topic.bit() } else { 0 };
+        mark(Topic::Acting, it.status != Status::Up);
+        mark(Topic::OwnTurn, it.status == Status::Dying || it.height > 0);
+        mark(Topic::Harm, it.is_down() || it.height > 0);
+        mark(Topic::Defence, it.sheet.defences.bear_on_damage());
+        mark(Topic::DeathSaves, !it.injuries.is_empty());
+        mark(Topic::OwnTurn, it.injuries.iter().any(|injury| injury.timer.is_some()));
+        for condition in &it.conditions {
+            mark(Topic::Acting, condition.id == BASE.surprised);
+            mark(Topic::Harm, condition.id == BASE.concentrating);
+            mark(Topic::OwnTurn, condition.save.is_some());
+        }
+        if it.is_down() || !(it.injuries.is_empty() && it.conditions.is_empty() && it.sheet.feats.is_empty()) {
+            self.walk(u32::MAX, &mut |_, effect| {
+                let topic = effect.topic();
+                mark(topic, true);
+                mark(Topic::OwnTurn, topic == Topic::Turns);
+                mark(Topic::DeathSaves, topic == Topic::Rolls && Test::new(TestKind::Death).is_any(effect.rolls()));
+            });
+        }
         topics
     }
 
     /// Visits the effects of injuries, then of feats, then of conditions, and returns the conditions that it met.
-    fn walk(self, topics: u16, visit: &mut dyn FnMut(Cause, &'a Effect)) -> Ids {
+    #[cold]
+    fn walk(self, topics: u32, visit: &mut impl FnMut(Cause, &'a Effect)) -> Ids {
         let (creature, mut met) = (self.creature, Met::default());
         let mut show = |cause: Cause, effects: &'a [Effect]| {
             effects.iter().filter(|effect| topics & effect.topic().bit() != 0).for_each(|effect| visit(cause, effect));

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use super::{Ending, Event, EventKind, Fight, Note, Play, ROUND, Seat, Test, TestKind};
 use crate::creature::{Condition, Timer, Turn, Until};
-use crate::dice::{Ask, CreatureId, Label, Played};
+use crate::dice::{Ask, CreatureId, Label, Played, Stop};
 use crate::pack::{BASE, Edition};
-use crate::refusal::{Obstacle, Refusal, refuse};
+use crate::refusal::{Obstacle, Refusal, RefusalKind, refuse};
 
 /// Where a creature goes in the order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -22,6 +22,11 @@ fn rank(seat: &Seat) -> (Reverse<i32>, CreatureId) {
     (Reverse(seat.initiative), seat.who)
 }
 
+#[cold]
+fn no_fight() -> Stop {
+    Refusal::new("There is no fight.").of_kind(RefusalKind::Rule(Obstacle::NoFight)).into()
+}
+
 impl Fight {
     fn seat_of(&self, who: CreatureId) -> Option<usize> {
         self.seats.iter().position(|seat| seat.who == who)
@@ -34,10 +39,7 @@ impl Fight {
 
 impl Play<'_> {
     fn fight(&mut self) -> Played<&mut Fight> {
-        let Some(fight) = &mut self.table.scene_mut().fight else {
-            refuse!(Obstacle::NoFight => "There is no fight.");
-        };
-        Ok(fight)
+        self.table.scene_mut().fight.as_mut().ok_or_else(no_fight)
     }
 
     pub(super) fn must_be_at_peace(&self, what: &str) -> Played {
@@ -160,6 +162,7 @@ impl Play<'_> {
         }
     }
 
+    #[cold]
     fn begin_round(&mut self) -> Played {
         if self.table.awaited().turn {
             for anchor in self.anchors() {
@@ -187,6 +190,7 @@ impl Play<'_> {
         self.close_fight()
     }
 
+    #[cold]
     fn close_fight(&mut self) -> Played {
         let rounds = self.fight()?.round;
         self.forget_turns();

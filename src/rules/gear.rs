@@ -21,9 +21,8 @@ impl Play<'_> {
     }
 
     pub(super) fn let_go(&mut self, who: CreatureId, hand: Side) {
-        let holding = &mut self.table[who].holding;
-        if let Some(place) = holding.iter().position(|held| held.hand == hand) {
-            holding.remove(place);
+        if let Some(place) = self.table[who].holding.iter().position(|held| held.hand == hand) {
+            self.table[who].holding.remove(place);
             self.tell(who, EventKind::LetGo { hand });
         }
     }

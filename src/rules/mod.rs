@@ -88,6 +88,7 @@ impl<'a> Play<'a> {
         self.events.push(Event { who, what });
     }
 
+    #[cold]
     fn note(&mut self, who: CreatureId, note: Note) {
         self.tell(who, EventKind::Note(note));
     }

@@ -10,6 +10,7 @@ use crate::pack::{BASE, Features};
 
 impl Play<'_> {
     /// Lowers the hit point maximum by `taken` if it does that, and gives its conditions. `from` used the action.
+    #[cold]
     pub fn apply_rider(&mut self, from: Option<CreatureId>, who: CreatureId, rider: &Rider, taken: i32) -> Played {
         if rider.lowers_max && taken > 0 && self.table[who].is_alive() {
             let drained = &mut self.table[who].drained;

@@ -84,7 +84,7 @@ impl Play<'_> {
             let foe = Ask { roller, shared: true, ..Ask::new(Label::Damage, target.who) };
             let ask = from.map_or(foe, |from| Ask::new(Label::Damage, from));
             if rolled.is_none() {
-                self.roll_damage(&ask, &save.damage, false, rolled.insert(Portions::new()))?;
+                self.roll_damage(ask, &save.damage, false, rolled.insert(Portions::new()))?;
             }
             let mut portions = rolled.clone().unwrap_or_default();
             let mut context = DamageContext { origin: Origin::Save, ..*context };
@@ -98,6 +98,7 @@ impl Play<'_> {
     }
 
     /// Rolls the save that these portions wait on, and says whether it passed.
+    #[cold]
     pub(super) fn save_against(
         &mut self,
         target: &Target,

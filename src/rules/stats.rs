@@ -206,7 +206,12 @@ impl<'a> Stats<'a> {
 
     /// Whether it can take actions of any kind.
     pub fn can_act(self) -> bool {
-        !self.is_incapacitated() && !self.is_surprised()
+        !(self.is_affected_in(Topic::Acting) && self.is_kept_from_acting())
+    }
+
+    #[cold]
+    fn is_kept_from_acting(self) -> bool {
+        self.is_incapacitated() || self.is_surprised()
     }
 
     /// What is left of this round's legendary actions, whether or not it is able to take them.

@@ -123,27 +123,33 @@ impl Table {
 
     /// Its place among the creatures.
     pub fn place(&self, who: CreatureId) -> Option<usize> {
-        // Until someone is removed, an id is its place.
-        let usual = who.0.wrapping_sub(1) as usize;
-        if self.creatures.get(usual).is_some_and(|creature| creature.id == who) {
-            Some(usual)
-        } else {
-            self.search(who)
-        }
-    }
-
-    #[cold]
-    fn search(&self, who: CreatureId) -> Option<usize> {
-        self.creatures.binary_search_by_key(&who, |creature| creature.id).ok()
-    }
-
-    pub(super) fn place_of_present(&self, who: CreatureId) -> usize {
-        self.place(who).expect("ids come from the table's own creatures")
+        self.find(who).map(|(place, _)| place)
     }
 
     /// Absent once it has been removed.
     pub fn get(&self, who: CreatureId) -> Option<&Creature> {
-        Some(&self.creatures[self.place(who)?])
+        self.find(who).map(|(_, creature)| creature)
+    }
+
+    fn find(&self, who: CreatureId) -> Option<(usize, &Creature)> {
+        let place = usual_place(who);
+        if self.is_at(place, who) { Some((place, &self.creatures[place])) } else { self.search(who) }
+    }
+
+    /// As `find`, for one who is known to be there.
+    pub(super) fn locate(&self, who: CreatureId) -> (usize, &Creature) {
+        let place = usual_place(who);
+        if self.is_at(place, who) { (place, &self.creatures[place]) } else { self.search(who).expect(PRESENT) }
+    }
+
+    fn is_at(&self, place: usize, who: CreatureId) -> bool {
+        place < self.creatures.len() && self.creatures[place].id == who
+    }
+
+    #[cold]
+    fn search(&self, who: CreatureId) -> Option<(usize, &Creature)> {
+        let place = self.creatures.binary_search_by_key(&who, |creature| creature.id).ok()?;
+        Some((place, &self.creatures[place]))
     }
 
     pub fn is_alive(&self, who: CreatureId) -> bool {
@@ -185,17 +191,27 @@ impl Table {
     }
 }
 
+const PRESENT: &str = "ids come from the table's own creatures";
+
+/// Until someone is removed, an id is its place.
+pub(super) fn usual_place(who: CreatureId) -> usize {
+    who.0.wrapping_sub(1) as usize
+}
+
 impl Index<CreatureId> for Table {
     type Output = Creature;
 
     fn index(&self, who: CreatureId) -> &Creature {
-        &self.creatures[self.place_of_present(who)]
+        self.locate(who).1
     }
 }
 
 impl IndexMut<CreatureId> for Table {
     fn index_mut(&mut self, who: CreatureId) -> &mut Creature {
-        let place = self.place_of_present(who);
+        if self.is_at(usual_place(who), who) {
+            return &mut self.creatures[usual_place(who)];
+        }
+        let (place, _) = self.search(who).expect(PRESENT);
         &mut self.creatures[place]
     }
 }

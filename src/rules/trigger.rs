@@ -23,6 +23,13 @@ pub enum Verdict {
     },
 }
 
+impl Verdict {
+    /// The table wants to hear that a crit or a fall did not injure.
+    pub(super) fn is_worth_telling(self, context: &DamageContext) -> bool {
+        self != Self::Unhurt || context.crit || matches!(context.origin, Origin::Fall { .. })
+    }
+}
+
 impl Options {
     /// Whether a save against damage is bad enough to injure, even if it succeeded.
     pub fn is_fumble(&self, roll: Roll) -> bool {
@@ -37,7 +44,7 @@ impl Options {
     pub(super) fn trigger(&self, taken: i32, context: &DamageContext, threshold: i32) -> Option<Trigger> {
         let reaches = taken >= threshold;
         match context.origin {
-            _ if taken == 0 => None,
+            _ if taken == 0 || !(reaches || context.fumbled) => None,
             Origin::Pain | Origin::Ongoing { injures: false, .. } => None,
             _ if context.crit && reaches && self.crit_trigger => Some(Trigger::Crit),
             Origin::Fall { .. } if reaches && self.fall_trigger => Some(Trigger::Fall),
@@ -66,9 +73,15 @@ impl Stats<'_> {
 }
 
 impl Play<'_> {
-    pub(super) fn judge(&mut self, who: CreatureId, taken: &Taken, context: &DamageContext, threshold: i32) -> Played {
-        let verdict = self.stats(who).verdict(taken.total, context, threshold);
-        if verdict != Verdict::Unhurt || context.crit || matches!(context.origin, Origin::Fall { .. }) {
+    pub(super) fn judge(
+        &mut self,
+        who: CreatureId,
+        taken: &Taken,
+        context: &DamageContext,
+        verdict: Verdict,
+        threshold: i32,
+    ) -> Played {
+        if verdict.is_worth_telling(context) {
             self.tell(who, EventKind::Judged { verdict, threshold });
         }
         match verdict {

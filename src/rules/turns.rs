@@ -13,10 +13,15 @@ impl Play<'_> {
     pub(super) fn start_turn(&mut self, who: CreatureId) -> Played {
         let turn = self.table.counters(who).turn;
         *turn = Turn { halted: turn.halted_next, ..Turn::default() };
+        self.reach(who, Moment::TurnStart)?;
+        if self.table.is_affected_in(who, Topic::OwnTurn) { self.start_eventful_turn(who) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn start_eventful_turn(&mut self, who: CreatureId) -> Played {
         if self.has_timers(who) {
             self.timers(who).for_each(|timer| timer.running = true);
         }
-        self.reach(who, Moment::TurnStart)?;
         let (creature, fighting) = (&self.table[who], self.table.scene.fight.is_some());
         match creature.status {
             Status::Dying if creature.tracks_hp() => self.death_save(who)?,
@@ -60,24 +65,32 @@ impl Play<'_> {
 
     pub(super) fn end_turn(&mut self, who: CreatureId) -> Played {
         if self.table.is_alive(who) {
-            let stats = self.stats(who);
-            let Turn { moved, legendary_spent, death_saved, .. } = stats.creature.turn;
-            let halts = |effect: &Effect| matches!(*effect, Effect::LongMoveHalts(feet) if moved > feet);
-            let (halted_next, eventful) =
-                (moved > 0 && stats.any(Topic::Speed, halts), stats.is_affected_in(Topic::Turns));
-            *self.table.counters(who).turn = Turn { halted_next, legendary_spent, death_saved, ..Turn::default() };
-            if eventful {
-                self.recurring(who, Moment::TurnEnd)?;
-            }
-            self.repeat_saves(who)?;
-            if self.has_timers(who) && self.timers(who).map(Timer::end_turn).fold(false, |any, last| any | last) {
-                self.end_injuries(who, Ending::Timer, |injury| injury.timer.is_some_and(|timer| timer.turns == 0));
-            }
-            if halted_next {
-                self.tell(who, EventKind::Halted);
+            let turn = self.table.counters(who).turn;
+            let Turn { moved, legendary_spent, death_saved, .. } = *turn;
+            *turn = Turn { legendary_spent, death_saved, ..Turn::default() };
+            if moved > 0 || self.table.is_affected_in(who, Topic::OwnTurn) {
+                self.end_eventful_turn(who, moved)?;
             }
         }
         self.reach(who, Moment::TurnEnd)
+    }
+
+    #[cold]
+    fn end_eventful_turn(&mut self, who: CreatureId, moved: i32) -> Played {
+        let halts = |effect: &Effect| matches!(*effect, Effect::LongMoveHalts(feet) if moved > feet);
+        let halted = moved > 0 && self.stats(who).any(Topic::Speed, halts);
+        self.table.counters(who).turn.halted_next = halted;
+        if self.stats(who).is_affected_in(Topic::Turns) {
+            self.recurring(who, Moment::TurnEnd)?;
+        }
+        self.repeat_saves(who)?;
+        if self.has_timers(who) && self.timers(who).map(Timer::end_turn).fold(false, |any, last| any | last) {
+            self.end_injuries(who, Ending::Timer, |injury| injury.timer.is_some_and(|timer| timer.turns == 0));
+        }
+        if halted {
+            self.tell(who, EventKind::Halted);
+        }
+        Ok(())
     }
 
     /// The place of a dead or removed creature still ends what lasts until its turn.
@@ -96,9 +109,11 @@ impl Play<'_> {
 
     /// Ends whatever anyone has that waits for this moment of this creature's turn.
     fn reach(&mut self, whose: CreatureId, moment: Moment) -> Played {
-        if !self.table.awaited().turn {
-            return Ok(());
-        }
+        if self.table.awaited().turn { self.tick_all(whose, moment) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn tick_all(&mut self, whose: CreatureId, moment: Moment) -> Played {
         let waiting = self.table.creatures.iter().filter(|it| it.anchors().any(|anchor| anchor == whose));
         let waiting: SmallVec<[_; 4]> = waiting.map(|creature| creature.id).collect();
         waiting.into_iter().try_for_each(|who| self.tick(who, whose, moment))

@@ -183,7 +183,7 @@ impl Action {
         let Self { ref conditions, seconds, lapse, lowers_max, .. } = *self;
         let own = Rider { conditions, seconds, lapse, repeats: None, lowers_max };
         let of_save = self.save.as_ref().filter(|_| failed_save).and_then(ActionSave::rider);
-        [own.unless_empty(), of_save].into_iter().flatten()
+        own.unless_empty().into_iter().chain(of_save)
     }
 }
 

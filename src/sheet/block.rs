@@ -78,6 +78,13 @@ pub struct Defences {
     pub evasion: bool,
 }
 
+impl Defences {
+    pub fn bear_on_damage(&self) -> bool {
+        let lists = [&self.resist, &self.immune, &self.vulnerable, &self.resist_nonmagical, &self.immune_nonmagical];
+        lists.iter().any(|list| !list.is_empty())
+    }
+}
+
 /// A trait. Built-in monsters have only its name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Feature {

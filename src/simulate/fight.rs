@@ -121,7 +121,11 @@ impl<'a> SimulatedFight<'a> {
 
     /// Any injury since stock was last taken is put down to `cause`.
     pub fn take_stock(&mut self, cause: &Arc<str>) {
-        self.record.take_stock(&self.play.table, self.play.events, cause, Vec::new);
+        // Most blows only take hit points, which a counted run does not record.
+        if self.play.table.take_changed() || self.record.log.is_some() {
+            self.record.take_stock(&self.play.table, self.play.events, cause, Vec::new);
+        }
+        self.play.events.clear();
     }
 
     /// Plays a fight that has just begun, and what follows it.
@@ -154,7 +158,9 @@ impl<'a> SimulatedFight<'a> {
             if let Some(ending) = self.ending() {
                 break ending;
             }
-            self.release_holds(false);
+            if !self.field.holds.is_empty() {
+                self.release_holds(false);
+            }
             self.play.next_turn()?;
         };
         self.record.say(|| announce(ending, rounds));
@@ -180,6 +186,7 @@ impl<'a> SimulatedFight<'a> {
         }
     }
 
+    #[cold]
     fn count_heads(&mut self) {
         let (Field { fighters, exposed, fallen, .. }, finish_off) = (&mut *self.field, self.tactics.finish_off);
         let list = |list: &mut Vec<usize>, place: usize, belongs: bool| match list.iter().position(|&it| it == place) {

@@ -27,6 +27,8 @@ mod twin;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
+use smallvec::{SmallVec, smallvec};
+
 pub use charts::{Chart, thousands};
 pub use report::Report;
 pub use script::Fault;
@@ -136,12 +138,29 @@ impl Simulation {
                 break;
             }
             for run in before + 1..=last {
-                runners.iter_mut().for_each(|runner| runner.run(run, |_, _| {}));
-                tally.add(run, &self.cast, &runners, &mut measures);
+                tally.add(run, &self.cast, &self.play_run(run, &mut runners), &mut measures);
             }
             progress.done.fetch_add(last - before, Ordering::Relaxed);
         }
         Ok(tally)
+    }
+
+    /// Gives a runner that has played it for each set of rules. On paired dice, rules that differ only in what never
+    /// came up play the same run, so one stands for both.
+    fn play_run<'r, 's>(&self, run: u64, runners: &'r mut [Runner<'s>]) -> SmallVec<[&'r Runner<'s>; 3]> {
+        let play = |runner: &'r mut Runner<'s>| {
+            runner.run(run, |_, _| {});
+            &*runner
+        };
+        match runners {
+            [campaign, standard, injuries_only] => {
+                let campaign = play(campaign);
+                let injuries_only = if campaign.may_have_met_death_saves() { play(injuries_only) } else { campaign };
+                let standard = if injuries_only.may_have_met_injuries() { play(standard) } else { injuries_only };
+                smallvec![campaign, standard, injuries_only]
+            }
+            others => others.iter_mut().map(play).collect(),
+        }
     }
 
     /// One run as a log, under the campaign's rules or those that they are compared with. Runs count from 1.

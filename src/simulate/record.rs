@@ -4,12 +4,18 @@ use std::sync::Arc;
 
 use crate::dice::CreatureId;
 use crate::narrate::{Line, narrate};
-use crate::rules::{Event, EventKind, Table, Trigger};
+use crate::rules::{Event, EventKind, Table, Trigger, Verdict};
 use crate::word::Id;
 
 #[derive(Clone)]
 pub enum Mishap {
-    Injury { id: Id, trigger: Trigger, cause: Arc<str> },
+    Injury {
+        id: Id,
+        trigger: Trigger,
+        cause: Arc<str>,
+    },
+    /// Damage met a trigger, whatever came of it.
+    Triggered,
     Drop,
     Death,
 }
@@ -34,6 +40,7 @@ impl Record {
     }
 
     /// Reads and drops the events so far. Any injury among them is put down to `cause`.
+    #[cold]
     pub fn take_stock(
         &mut self,
         table: &Table,
@@ -42,8 +49,13 @@ impl Record {
         said: impl FnOnce() -> Vec<(usize, Line)>,
     ) {
         for event in &*events {
-            use EventKind::{Died, Dropped, Injured, Woke};
-            if let Injured { .. } | Dropped | Died { .. } | Woke { .. } = event.what {
+            use EventKind::{Died, Dropped, Injured, Judged, Woke};
+            if let Injured { .. }
+            | Dropped
+            | Died { .. }
+            | Woke { .. }
+            | Judged { verdict: Verdict::Marked(_) | Verdict::Injured { .. }, .. } = event.what
+            {
                 self.note(table, event, cause);
             }
         }
@@ -59,6 +71,7 @@ impl Record {
             EventKind::Injured { injury, trigger: Some(trigger), .. } => {
                 Mishap::Injury { id: injury.id, trigger, cause: cause.clone() }
             }
+            EventKind::Judged { .. } => Mishap::Triggered,
             _ if !table[who].in_party() => return,
             EventKind::Dropped => Mishap::Drop,
             EventKind::Died { .. } => Mishap::Death,

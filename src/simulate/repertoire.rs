@@ -122,12 +122,13 @@ impl Repertoire {
         self.healing.contains(&place) || strikes.any(|&(used, _)| used == place)
     }
 
+    /// The first routine, if it is sure to be usable and worth all that it can be.
+    pub fn obvious<'r>(&self, routines: &'r [Routine], own: &Creature, foe: &Self) -> Option<&'r Routine> {
+        routines.first().filter(|first| first.steady && self.able && own.injuries.is_empty() && !foe.guarded)
+    }
+
     /// The routine that should deal the most damage, among those that can be used at all.
     pub fn best<'r>(&self, routines: &'r [Routine], choice: &Choice) -> Option<&'r Routine> {
-        let unhindered = self.able && choice.own.creature.injuries.is_empty() && !choice.foe_repertoire.guarded;
-        if let Some(first) = routines.first().filter(|first| first.steady && unhindered) {
-            return Some(first);
-        }
         let mut best = None::<(&Routine, f64)>;
         for routine in routines {
             if best.is_some_and(|(_, worth)| worth >= routine.most) {

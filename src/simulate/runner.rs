@@ -13,6 +13,7 @@ use super::scripted::with_given;
 use super::stage::Stage;
 use super::twin::Rules;
 use crate::command::{Opening, Verb};
+use crate::creature::Creature;
 use crate::dice::{CreatureId, Given, Played, Stop};
 use crate::narrate::{Line, LineKind, Tone};
 use crate::refusal::Refusal;
@@ -129,6 +130,21 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// In the last run. A skipped line leaves no record, so it counts.
+    pub fn may_have_met_death_saves(&self) -> bool {
+        self.stage.record.mishaps.iter().any(|(_, mishap)| matches!(mishap, Mishap::Drop))
+            || !self.skipped.is_empty()
+            || self.simulation.table.creatures.iter().any(Creature::is_down)
+    }
+
+    /// In the last run. A skipped line leaves no record, so it counts.
+    pub fn may_have_met_injuries(&self) -> bool {
+        self.stage.record.mishaps.iter().any(|(_, mishap)| matches!(mishap, Mishap::Triggered))
+            || !self.skipped.is_empty()
+            || self.simulation.script.steps.iter().any(|step| step.is(Verb::Injure))
+            || self.simulation.table.creatures.iter().any(|creature| creature.all_injuries().next().is_some())
+    }
+
     /// Plays lines that bring newcomers, and keeps what came of them if it would be the same next time.
     fn welcome(&mut self, steps: std::ops::Range<usize>, key: impl Fn(usize) -> Key) {
         let (before, first, mishaps) = (self.stage.table.clone(), steps.start, self.stage.record.mishaps.len());
@@ -204,23 +220,27 @@ impl<'a> Runner<'a> {
         }
         muster(&stage.table, repertoires)?;
         stage.restart_dice(key);
-        let begin = |(opening, dice): &(Opening, Vec<Given>), stage: &mut Stage| match !dice.is_empty() {
-            true => with_given(dice.clone(), &mut stage.table, &mut stage.events, &mut key.random(), |play| {
-                opening.begin(play)
-            })
-            .map(drop),
-            false => opening.begin(&mut stage.play()),
-        };
-        if command.0.is_bare() {
-            begin(&Default::default(), stage)?;
-        } else if let Some(opening) = openings.get(&stage.table) {
-            begin(opening, stage)?;
+        let (plain, read);
+        let (opening, dice) = if command.0.is_bare() {
+            plain = Default::default();
+            &plain
+        } else if let Some(known) = openings.get(&stage.table) {
+            known
         } else {
-            let opening = command.opening(&stage.table, &self.simulation.bestiary)?;
-            openings.keep(&stage.table, opening.clone());
-            begin(&opening, stage)?;
+            read = command.opening(&stage.table, &self.simulation.bestiary)?;
+            openings.keep(&stage.table, read.clone());
+            &read
+        };
+        if !dice.is_empty() {
+            with_given(dice.clone(), &mut stage.table, &mut stage.events, &mut key.random(), |play| {
+                opening.begin(play)
+            })?;
         }
-        let (tactics, lingering) = (&self.simulation.tactics, &self.lingering);
-        SimulatedFight::new(stage, &mut self.field, repertoires, tactics, lingering).fight()
+        let mut fight =
+            SimulatedFight::new(stage, &mut self.field, repertoires, &self.simulation.tactics, &self.lingering);
+        if dice.is_empty() {
+            opening.begin(&mut fight.play)?;
+        }
+        fight.fight()
     }
 }

@@ -6,7 +6,7 @@ use super::dice::{Key, Paired, TacticDice};
 use super::record::Record;
 use crate::narrate::Line;
 use crate::pack::Pack;
-use crate::rules::{Event, Play, Table};
+use crate::rules::{Event, Table};
 
 pub struct Stage {
     pub table: Table,
@@ -27,10 +27,6 @@ impl Stage {
     pub fn restart_dice(&mut self, key: Key) {
         self.dice.restart(key);
         self.tactic_dice.restart(key);
-    }
-
-    pub fn play(&mut self) -> Play<'_> {
-        Play::new(&mut self.table, &self.pack, &mut self.dice, &mut self.events)
     }
 
     pub fn take_stock_saying(&mut self, cause: &Arc<str>, said: impl FnOnce() -> Vec<(usize, Line)>) {

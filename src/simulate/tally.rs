@@ -87,7 +87,7 @@ impl Tally {
     }
 
     /// Adds a run that each runner has just played. `measures` is room to work in.
-    pub fn add(&mut self, run: u64, cast: &Cast, runners: &[Runner], measures: &mut [Vec<u64>]) {
+    pub fn add(&mut self, run: u64, cast: &Cast, runners: &[&Runner], measures: &mut [Vec<u64>]) {
         self.runs += 1;
         for ((runner, measures), sums) in runners.iter().zip(&mut *measures).zip(&mut self.sums) {
             measure(cast, runner, measures);
@@ -100,7 +100,7 @@ impl Tally {
         for (first, &value) in self.firsts.iter_mut().zip(&measures[0]) {
             *first = first.or((value > 0).then_some(run));
         }
-        self.add_details(run, cast, &runners[0]);
+        self.add_details(run, cast, runners[0]);
     }
 
     fn add_details(&mut self, run: u64, cast: &Cast, runner: &Runner) {
@@ -172,6 +172,7 @@ fn measure(cast: &Cast, runner: &Runner, measures: &mut [u64]) {
         let Ok(place) = cast.party.binary_search_by_key(who, |(who, _)| *who) else { continue };
         let met: &[Measure] = match mishap {
             Mishap::Injury { .. } => &[Measure::Injured],
+            Mishap::Triggered => &[],
             Mishap::Drop => &[Measure::Dropped],
             // One that is killed outright is at 0 hit points too.
             Mishap::Death => &[Measure::Dropped, Measure::Died],

@@ -1,4 +1,4 @@
-//! A replay tells the very run that was counted.
+//! The shortcuts that counted runs take change no result.
 
 use super::*;
 use crate::pack::{RuleFile, SHIPPED};
@@ -34,4 +34,27 @@ fn a_counted_run_ends_as_its_replay_does_against_every_monster_and_under_every_p
         fought += 1;
     }
     assert!(fought > 320 && mishaps > 1_000, "{fought} monsters, {mishaps} mishaps");
+}
+
+#[test]
+fn a_run_that_stands_for_another_ends_as_that_one_does() {
+    let script = format!("{PARTY}\nadd hill giant\nadd ghoul\nfight\nrest short\nadd ogre\nfight");
+    let (table, bestiary, tactics) = (Table::default(), Bestiary::default(), Tactics::default());
+    let simulation =
+        Simulation::new(&script, Setup { table, bestiary, tactics, twin: Twin::Standard, runs: 1, seed: 7 });
+    let simulation = simulation.ok().unwrap();
+    let runner = |rules| Runner::new(&simulation, rules, false).ok().unwrap();
+    let runners = || simulation.twin.rule_sets().into_iter().map(runner).collect::<Vec<_>>();
+    let (mut sparing, mut thorough, mut spared) = (runners(), runners(), [0; 2]);
+    for run in 1..=200 {
+        let played = simulation.play_run(run, &mut sparing);
+        for (stand_in, runner) in played.iter().zip(&mut thorough) {
+            runner.run(run, |_, _| {});
+            assert_eq!(stand_in.stage.table.creatures, runner.stage.table.creatures, "run {run}");
+            assert_eq!(stand_in.stage.table.scene, runner.stage.table.scene, "run {run}");
+        }
+        spared[0] += usize::from(std::ptr::eq(played[0], played[2]));
+        spared[1] += usize::from(std::ptr::eq(played[1], played[2]));
+    }
+    assert!(spared.iter().all(|runs| (1..200).contains(runs)), "{spared:?}");
 }

@@ -26,18 +26,12 @@ impl SimulatedFight<'_> {
     pub fn take_turn(&mut self, who: CreatureId) -> Played {
         let Some(place) = self.play.table.place(who) else { return Ok(()) };
         // Drawn in every turn, so that the next draw falls alike under other rules.
-        let moves = self.dice.roll(who, TacticRoll::Move).below(100) < self.tactics.moves.into();
+        let mut lots = self.dice.roll(who, TacticRoll::Move);
         let creature = &self.play.table.creatures[place];
-        if creature.status != Status::Up {
-            return Ok(());
-        }
         // With no map, a move only matters to those whom something ails.
         let ailing = !creature.injuries.is_empty() || !creature.conditions.is_empty();
-        if creature.awaiting_recharge().next().is_some() {
-            self.play.recharge(who)?;
-        }
-        if ailing && self.can_act(place) {
-            self.get_about(place, moves)?;
+        if creature.status == Status::Up && (ailing || !creature.uses_spent.is_empty()) {
+            self.get_ready(place, ailing && lots.below(100) < self.tactics.moves.into())?;
         }
         if !self.can_act(place) {
             return Ok(());
@@ -54,10 +48,17 @@ impl SimulatedFight<'_> {
         Ok(())
     }
 
-    /// Stands up and moves, as far as its speed allows.
-    fn get_about(&mut self, place: usize, moves: bool) -> Played {
+    /// Recharges, stands up and moves, as far as it can.
+    #[cold]
+    fn get_ready(&mut self, place: usize, moves: bool) -> Played {
+        let who = self.play.table.creatures[place].id;
+        if self.play.table[who].awaiting_recharge().next().is_some() {
+            self.play.recharge(who)?;
+        }
         let (stats, prone) = (self.stats(place), |condition: &Condition| condition.id == BASE.prone);
-        let who = stats.creature.id;
+        if !stats.can_act() {
+            return Ok(());
+        }
         if stats.creature.conditions.iter().any(prone) && stats.can_stand_up() {
             self.play.end_conditions(who, prone);
         }
@@ -70,6 +71,7 @@ impl SimulatedFight<'_> {
     }
 
     /// Heals those who need it most, if any do, and says what that took.
+    #[cold]
     pub fn heal(&mut self, place: usize, policy: Healing) -> Played<Option<Timing>> {
         self.survey();
         let (side, repertoire) = (self.field.fighters[place].side, &self.repertoires[place]);
@@ -107,28 +109,17 @@ impl SimulatedFight<'_> {
     }
 
     fn attack(&mut self, place: usize, routines: &[Routine]) -> Played {
-        let Some(foe) = self.pick_foe(place) else { return Ok(()) };
-        let (repertoire, fighter) = (&self.repertoires[place], self.field.fighters[place]);
-        let choice = Choice {
-            own: self.stats(place),
-            foe: self.stats(foe),
-            foe_repertoire: &self.repertoires[foe],
-            foes: self.field.exposed[1 - fighter.side].len(),
-            opening: !fighter.has_acted,
-        };
-        repertoire.best(routines, &choice).map_or(Ok(()), |routine| self.go_through(place, routine, foe))
-    }
-
-    /// When the foe falls, the strikes that are left go to another.
-    fn go_through(&mut self, place: usize, routine: &Routine, mut foe: usize) -> Played {
+        let Some(mut foe) = self.pick_foe(place) else { return Ok(()) };
         let repertoire = &self.repertoires[place];
+        let obvious = repertoire.obvious(routines, &self.play.table.creatures[place], &self.repertoires[foe]);
+        let Some(routine) = obvious.or_else(|| self.weigh(place, routines, foe)) else { return Ok(()) };
         for &(used, times) in &routine.strikes {
             let action = &repertoire.sheet.actions[used];
             for _ in 0..times {
-                let stale = self.field.fighters[place].has_acted && is_harmless(action);
-                if stale || !can_use(self.stats(place), used, action) {
+                if obvious.is_none() && !self.is_still_worth_using(place, used, action) {
                     break;
                 }
+                // When the foe falls, the strikes that are left go to another.
                 self.survey();
                 if !self.field.fighters[foe].exposed {
                     let Some(next) = self.pick_foe(place) else { return Ok(()) };
@@ -144,6 +135,24 @@ impl SimulatedFight<'_> {
             }
         }
         Ok(())
+    }
+
+    #[cold]
+    fn weigh<'r>(&self, place: usize, routines: &'r [Routine], foe: usize) -> Option<&'r Routine> {
+        let fighter = self.field.fighters[place];
+        let choice = Choice {
+            own: self.stats(place),
+            foe: self.stats(foe),
+            foe_repertoire: &self.repertoires[foe],
+            foes: self.field.exposed[1 - fighter.side].len(),
+            opening: !fighter.has_acted,
+        };
+        self.repertoires[place].best(routines, &choice)
+    }
+
+    #[cold]
+    fn is_still_worth_using(&self, place: usize, used: usize, action: &Action) -> bool {
+        !(self.field.fighters[place].has_acted && is_harmless(action)) && can_use(self.stats(place), used, action)
     }
 
     fn pick_foe(&mut self, place: usize) -> Option<usize> {
@@ -170,6 +179,7 @@ impl SimulatedFight<'_> {
     }
 
     /// The foe, and as many others as the action catches, by lot.
+    #[cold]
     fn choose_around(&mut self, place: usize, foe: usize, count: usize) {
         let Field { chosen, exposed, fighters, .. } = &mut *self.field;
         chosen.clear();
@@ -179,6 +189,7 @@ impl SimulatedFight<'_> {
         chosen.truncate(count);
     }
 
+    #[cold]
     fn use_on_chosen(&mut self, place: usize, used: usize, action: &Action) -> Played {
         let mut targets = std::mem::take(&mut self.field.targets);
         targets.clear();
@@ -198,6 +209,7 @@ impl SimulatedFight<'_> {
         Ok(())
     }
 
+    #[cold]
     fn remember_holds(&mut self, by: usize, action: &Action) {
         for event in &*self.play.events {
             let EventKind::Gained { id, until: Until::Ended, .. } = event.what else { continue };
@@ -210,6 +222,7 @@ impl SimulatedFight<'_> {
     }
 
     /// Ends by hand, as a game master would, each hold whose giver has fallen, or all once the fight is over.
+    #[cold]
     pub fn release_holds(&mut self, all: bool) {
         let over = |it: &Self, hold: &Hold| all || it.play.table.creatures[hold.by].status != Status::Up;
         while let Some(place) = self.field.holds.iter().position(|hold| over(self, hold)) {
@@ -221,6 +234,7 @@ impl SimulatedFight<'_> {
     }
 
     /// Each creature that has them takes one after another's turn.
+    #[cold]
     pub fn legendary_actions(&mut self, after: CreatureId) -> Played {
         for (place, repertoire) in self.repertoires.iter().enumerate().take(self.field.fighters.len()) {
             if !repertoire.legendary.is_empty()
