@@ -80,7 +80,8 @@ impl Generator {
                 whole[key] = this.value(Shape::of_pack().at(key).unwrap());
             }
             let changed: Pack = serde_json::from_value(whole).unwrap();
-            if changed.checked().is_ok() {
+            let mut spellings = changed.injury_spellings().into_iter().map(|(word, _)| crate::word::fold(&word));
+            if changed.checked().is_ok() && itertools::Itertools::all_unique(&mut spellings) {
                 pack = changed;
             }
         }
@@ -93,7 +94,11 @@ fn adopt(campaign: &mut Campaign, rules: &RuleFile) {
         campaign.table().creatures.iter().flat_map(|it| it.injuries.iter().map(|injury| injury.id)).collect()
     };
     let before = injuries(campaign);
-    campaign.change("rules", |table| Adoption::carry_out(table, rules)).unwrap();
+    let (was, mut would_be) = (campaign.table(), campaign.table().clone());
+    would_be.adopt(rules);
+    let emptied =
+        was.living().any(|it| [was, &would_be].map(|at| at.stats(it.id).max_hp() == Some(0)) == [false, true]);
+    assert_eq!(campaign.change("rules", |table| Adoption::carry_out(table, rules)).is_err(), emptied);
     let table = campaign.table();
     assert_eq!(injuries(campaign), before);
     assert!(before.iter().all(|id| table.pack.injuries.contains_key(id)));
