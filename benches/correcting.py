@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measure what a correction costs beside the commands that it plays again, and what a turn stores.
 
-usage: benches/corrections.py [PROGRAM]      (default: target/release/woundbook)
+usage: benches/correcting.py [PROGRAM]      (default: target/release/woundbook)
 
 Everything is played in memory, by one process for each length of campaign, so no disk comes into the ratio.
 """
