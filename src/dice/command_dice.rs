@@ -52,10 +52,11 @@ impl<'a, 'r> CommandDice<'a, 'r> {
 
     /// `place` is where its d20 was among the earlier dice, if it had one.
     fn begin_attack(&mut self, place: Option<usize>) {
-        let dice = &mut self.earlier.dice;
-        if place.is_some() || self.of_attack.is_some() || dice.iter().any(|old| old.target.is_some()) {
+        let (dice, attacks) =
+            (&mut self.earlier.dice, |old: &Answer| old.label == Label::Attack || old.target.is_some());
+        if place.is_some() || self.of_attack.is_some() || dice.iter().any(attacks) {
             let place = place.unwrap_or(dice.len());
-            let count = dice[place..].iter().take_while(|old| old.target.is_none()).count();
+            let count = dice[place..].iter().take_while(|old| !attacks(old)).count();
             self.of_attack = Some(dice.drain(place..place + count).collect());
         }
     }

@@ -56,7 +56,9 @@ impl Answer {
     /// Whether it was rolled for the same thing, whatever the dice are now.
     pub(super) fn is_for(&self, ask: &Ask) -> bool {
         let same_group = ask.label == Label::Initiative && ask.about.is_some() && self.about == ask.about;
-        (self.label, self.target) == (ask.label, ask.target) && (self.who == ask.who || ask.shared || same_group)
+        // An answer that is just given, or is of format 1, does not say at whom.
+        let same_target = self.target.is_none() || self.target == ask.target;
+        self.label == ask.label && same_target && (self.who == ask.who || ask.shared || same_group)
     }
 
     /// The same roll, where creatures have other ids.

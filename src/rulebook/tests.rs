@@ -157,4 +157,10 @@ fn a_renamed_injury_is_spelled_both_ways() {
     let spellings = house("injuries.singed.name = \"Badly Burned\"").pack.injury_spellings();
     let singed = spellings.iter().filter(|(_, id)| id.as_str() == "singed").map(|(word, _)| word).collect_vec();
     assert_eq!(singed, ["singed", "badly-burned"]);
+    let mut game = crate::Game::new(1);
+    game.use_pack("extends = \"critical-injuries\"\ninjuries.singed.name = \"Badly Burned\"").unwrap();
+    game.run("add Ada level=5 hp=40").unwrap();
+    for line in ["injure Ada badly burned", "cure Ada singed", "injure Ada singed", "cure Ada badly-burned"] {
+        assert!(game.run(line).unwrap().sentences().any(|it| it.contains("Badly Burned")), "{line}");
+    }
 }

@@ -14,7 +14,7 @@ use crate::dice::{Amount, CreatureId, Damage};
 use crate::pack::Pack;
 use crate::refusal::Refusal;
 use crate::rules::Table;
-use crate::word::{Id, Miss, choose, fold, plain};
+use crate::word::{Miss, choose, fold, plain};
 
 /// Words in a name that needs no quotes.
 const LONGEST_NAME: usize = 5;
@@ -178,11 +178,6 @@ impl<'a> Args<'a> {
         self.words.drain(..last);
         self.words[0].span.start = phrase.span.start;
         self.words[0].items[0] = phrase;
-    }
-
-    pub fn id<'p>(&mut self, what: &str, ids: impl Iterator<Item = &'p Id> + Clone) -> Result<Id, Refusal> {
-        self.glue(ids.clone().map(|id| id.as_str()));
-        self.item(&format!("the {what}"))?.id(what, ids)
     }
 
     /// `30`, `30ft` or `30 feet`.

@@ -2,6 +2,7 @@
 
 use super::args::{Args, Extras};
 use super::keys;
+use super::names;
 use super::tokens::Item;
 use crate::command::{Blow, Command};
 use crate::creature::ActionSave;
@@ -90,8 +91,12 @@ pub fn fall(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
 
 pub fn injure(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
     let (who, pack) = (args.creature(table)?, &table.pack);
-    let current = pack.injuries.iter().filter(|(_, def)| !def.retired).map(|(id, _)| id);
-    let (injury, extras) = (args.id("injury", current)?, args.finish()?);
+    let mut current = pack.injury_spellings();
+    current.retain(|(_, id)| !pack.injuries[id].retired);
+    args.glue(current.iter().map(|it| &it.0));
+    let item = args.item("the injury")?;
+    let injury = names::injury(&item.text, &current).or_else(|_| item.choose("injury", current))?;
+    let extras = args.finish()?;
     let damage = extras.get("damage", |item| item.positive("The damage"))?;
     let limb = extras.get("limb", |item| keys::injured_limb(item, &table[who], pack, injury))?;
     Ok(Command::Injure { who, injury, limb, damage })

@@ -7,7 +7,7 @@ use crate::creature::Creature;
 use crate::dice::CreatureId;
 use crate::refusal::Refusal;
 use crate::rules::Table;
-use crate::word::{choose, fold};
+use crate::word::{Id, Miss, choose, fold};
 
 /// Words for many creatures. They are never cut short, so that they take no prefix from a name.
 #[cfg(feature = "app")]
@@ -100,4 +100,11 @@ pub fn list(table: &Table, word: &Word, dead_too: bool) -> Result<Vec<CreatureId
         }
     }
     Ok(all)
+}
+
+/// `spellings` are from [`Pack::injury_spellings`](crate::pack::Pack::injury_spellings). A new name takes no short form
+/// from an id.
+pub fn injury(typed: &str, spellings: &[(String, Id)]) -> Result<Id, Miss> {
+    let all = spellings.iter().map(|(word, id)| (word, *id));
+    choose(typed, all.clone().filter(|(word, id)| *word == id.as_str())).or_else(|_| choose(typed, all))
 }

@@ -9,7 +9,7 @@ use crate::command::{Command, Verb};
 use crate::dice::CreatureId;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Rest, Table, Wanted};
-use crate::word::{choose, listed};
+use crate::word::listed;
 
 pub fn heal(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
     let (who, amount) = (args.creatures(table)?, args.amount("the amount")?);
@@ -24,13 +24,14 @@ pub fn revive(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
 /// `Ada broken-leg limb=left-leg`. With one injury, it need not be named.
 fn patient(args: &mut Args, table: &Table) -> Result<(CreatureId, Wanted, Extras), Refusal> {
     let (who, pack) = (args.creature(table)?, &*table.pack);
-    args.glue(pack.injuries.keys().map(|id| id.as_str()));
+    let spellings = pack.injury_spellings();
+    args.glue(spellings.iter().map(|it| &it.0));
     let patient = &table[who];
     let suffered = patient.injuries.iter().map(|injury| injury.id).unique().collect_vec();
     let has = if suffered.is_empty() { "no injury".into() } else { listed(&suffered, "and") };
     let (item, extras) = (args.item_if(|_| true), args.finish()?);
     let id = match (item, &suffered[..]) {
-        (Some(item), _) => choose(&item.text, pack.injuries.keys().map(|&id| (id.as_str(), id))).map_err(|miss| {
+        (Some(item), _) => names::injury(&item.text, &spellings).map_err(|miss| {
             item.refusal(format!("{} {} has {has}.", miss.explain(&item.text, "injury"), patient.name))
         })?,
         (None, &[only]) => only,

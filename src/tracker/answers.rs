@@ -20,17 +20,21 @@ impl<S: Storage> Tracker<S> {
         found.ok_or_else(|| Refusal::new("That question has been answered or closed already."))
     }
 
+    fn resume(&mut self, attempt: Attempt, question: i64) -> Result<Step, Refusal> {
+        self.attempt(attempt, Some(question)).map_err(|refusal| syntax::advised(refusal.unpointed()))
+    }
+
     /// Answers one die with faces, a sum, `=total`, or nothing for "roll for me". A refusal leaves it waiting.
     pub fn answer(&mut self, question: i64, typed: &str) -> Result<Step, Refusal> {
         let Waiting { mut attempt, prompt, .. } = self.waiting(question)?.clone();
         attempt.kept.push(prompt.answer(typed)?);
-        self.attempt(attempt, Some(question)).map_err(Refusal::unpointed)
+        self.resume(attempt, question)
     }
 
     /// Rolls this die and every other that the command still needs.
     pub fn roll_the_rest(&mut self, question: i64) -> Result<Step, Refusal> {
         let attempt = Attempt { mode: DiceMode::Auto, ..self.waiting(question)?.attempt.clone() };
-        self.attempt(attempt, Some(question)).map_err(Refusal::unpointed)
+        self.resume(attempt, question)
     }
 
     /// Adds words to a command that is still waiting. It keeps the dice that it has.
@@ -45,7 +49,7 @@ impl<S: Storage> Tracker<S> {
             refuse!("There is no waiting command to change.");
         };
         let task = Task::Play(Order { dice: dice.clone(), ..order });
-        self.attempt(Attempt { lines: vec![line], task, ..attempt }, Some(question)).map_err(Refusal::unpointed)
+        self.resume(Attempt { lines: vec![line], task, ..attempt }, question)
     }
 
     /// Drops a waiting command, as if it had never been given.
