@@ -89,6 +89,7 @@ impl<'a> CachedTable<'a> {
     }
 
     /// Whether more than counters and the scene may have changed since this was last asked.
+    #[cfg(feature = "app")]
     pub fn take_changed(&mut self) -> bool {
         std::mem::take(&mut self.changed)
     }
