@@ -46,6 +46,7 @@ mod dice;
 mod execute;
 #[cfg(feature = "app")]
 mod export;
+mod feature;
 mod game;
 #[cfg(test)]
 mod generated;

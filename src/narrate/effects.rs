@@ -70,6 +70,17 @@ pub fn describe_effect(pack: &Pack, effect: &Effect) -> String {
         Effect::MeleeHitsCrit => "a hit from within 5 feet is a crit".into(),
         Effect::ResistsAll => "resists all damage".into(),
         Effect::Immune(kind) => format!("immune to {} damage", kind.spoken()),
+        Effect::Resist(kinds) => format!("resists {} damage", listed(kinds.iter().map(|it| it.spoken()), "and")),
+        Effect::Vulnerable(kinds) => {
+            format!("vulnerable to {} damage", listed(kinds.iter().map(|it| it.spoken()), "and"))
+        }
+        Effect::Evasion => "a Dexterity save for half damage takes none, and a failed one half".into(),
+        Effect::AcAtLeast(least) => format!("AC at least {least}"),
+        Effect::DoubleSpeed => "double speed".into(),
+        Effect::Flies(feet) => format!("fly speed {feet}"),
+        Effect::CritsOn(face) => format!("weapon attacks crit on {face} or more"),
+        Effect::DefersDeath => "dies only if still at 0 hit points after the start of its turn".into(),
+        Effect::NoTemporary => "no temporary hit points".into(),
         Effect::Falls => "falls if in the air".into(),
         Effect::FixAsAction => "one quick fix as an action between rests".into(),
         Effect::BriefCondition { condition, turns } => {

@@ -1,11 +1,14 @@
 //! What a pack defines.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Edition, Effect};
+use crate::feature::{ClassDef, Feature, Grants};
 use crate::limits::{BONUS, MINUTES, NAME, SIDES, TURNS};
 use crate::sheet::{Limb, LimbKind};
 use crate::word::{Id, capital, fold, is_default, slug, words};
@@ -42,6 +45,18 @@ pub struct Pack {
     pub feats: Defs<FeatDef>,
     /// What each condition does.
     pub conditions: Defs<ConditionDef>,
+    /// Features and traits of its own. One with a built-in id takes that one's place.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub features: Defs<Arc<Feature>>,
+    /// Spells of its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spells: Defs<Arc<Feature>>,
+    /// Classes of its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub classes: Defs<ClassDef>,
+    /// Species of its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub species: Defs<Grants>,
 }
 
 impl Pack {

@@ -137,6 +137,24 @@ pub enum Effect {
     MeleeHitsCrit,
     /// It resists all damage.
     ResistsAll,
+    /// It resists these damage types.
+    Resist(#[schemars(extend("x-names" = "damage-types"))] Vec<Id>),
+    /// It is vulnerable to these damage types.
+    Vulnerable(#[schemars(extend("x-names" = "damage-types"))] Vec<Id>),
+    /// A Dexterity save for half damage takes none, and a failed one half.
+    Evasion,
+    /// AC is at least this, before other changes.
+    AcAtLeast(#[schemars(range(min = 0, max = BONUS))] i32),
+    /// Doubles every speed.
+    DoubleSpeed,
+    /// It can fly at this speed.
+    Flies(#[schemars(range(min = 0, max = BONUS))] i32),
+    /// Its attacks with weapons crit on this face and above.
+    CritsOn(#[schemars(range(min = 2, max = 20))] u32),
+    /// At 0 hit points it dies only if it is still there after the start of its turn.
+    DefersDeath,
+    /// It cannot gain temporary hit points.
+    NoTemporary,
     /// It is immune to this damage type.
     Immune(#[schemars(extend("x-names" = "damage-types"))] Id),
     /// It cannot gain this condition, which does nothing meanwhile if it has it.
@@ -198,6 +216,8 @@ pub enum Topic {
     Acting,
     /// Attack rolls against it.
     Exposure,
+    /// The faces on which its own attacks crit.
+    Crits,
     /// How it takes damage.
     Defence,
     /// Which conditions it can gain and keep.
@@ -219,7 +239,10 @@ impl Effect {
         match self {
             Modifier { .. } | Advantage(_) | Disadvantage(_) | Fails(_) => Topic::Rolls,
             Speed { .. } | HalfSpeed | NoSpeed | Grounded { .. } | LongMoveHalts(_) => Topic::Speed,
-            Ac(_) => Topic::Ac,
+            DoubleSpeed | Flies(_) => Topic::Speed,
+            CritsOn(_) => Topic::Crits,
+            Evasion | DefersDeath | NoTemporary => Topic::Other,
+            Ac(_) | AcAtLeast(_) => Topic::Ac,
             MaxHp(_) | HalfMaxHp => Topic::MaxHp,
             Threshold { .. } => Topic::Threshold,
             Damage { .. } | SaveEnds { .. } | Stand { .. } | Wanders(_) => Topic::Turns,
@@ -227,7 +250,7 @@ impl Effect {
             LimbUseless => Topic::Limbs,
             Incapacitated | NoReactions => Topic::Acting,
             Attacked { .. } | MeleeHitsCrit => Topic::Exposure,
-            ExtraDie(_) | ResistsAll | Immune(_) => Topic::Defence,
+            ExtraDie(_) | ResistsAll | Resist(_) | Vulnerable(_) | Immune(_) => Topic::Defence,
             Prevents(_) | Overrides(_) | EndsIfStopped | EndsAtTurnStart => Topic::Conditions,
             Healing { .. } | Condition(_) | Falls | FixAsAction | Reminder(_) => Topic::Other,
             BriefCondition { .. } | Prone | DropsItems | Push { .. } | Dies => Topic::Other,

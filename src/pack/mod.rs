@@ -8,6 +8,7 @@ mod effect;
 mod fault;
 mod file;
 mod format;
+mod library;
 mod merge;
 mod options;
 mod roll_kind;
@@ -30,6 +31,7 @@ pub use edit::EditFault;
 pub use effect::{Effect, Gear, Moment, Topic, Travel};
 pub use fault::{Fault, Faults};
 pub use file::RuleFile;
+pub use library::Catalog;
 pub use options::*;
 pub use roll_kind::RollKind;
 #[cfg(feature = "app")]

@@ -31,6 +31,9 @@ words! {
     pub enum FixRemoves { One, All }
 }
 words! {
+    pub enum ShapeInjuries { Keep, Shed }
+}
+words! {
     pub enum Features { Applied, Named }
 }
 words! {
@@ -91,6 +94,7 @@ word_settings!(
     DeathSaveBonus,
     FixRemoves,
     Features,
+    ShapeInjuries,
     Edition
 );
 
@@ -179,4 +183,7 @@ options! {
         "Whether magical healing beyond full hit points still treats injuries.";
     features "features": Features = Features::Applied,
         "Whether what a stat block says is applied, such as a save that is repeated, or only named.";
+    regeneration_treats "regeneration-treats": bool = false, "Whether Regeneration treats injuries as a spell does.";
+    shape_injuries "shape-injuries": ShapeInjuries = ShapeInjuries::Keep,
+        "Whether injuries that were suffered in a shape stay when it ends, or end with it.";
 }

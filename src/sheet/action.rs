@@ -115,6 +115,18 @@ pub struct Action {
     /// Absent: the usual hand.
     #[serde(skip_serializing_if = "is_default")]
     pub hands: Option<Hands>,
+    /// The ability that it attacks with. Absent: a feature that needs one applies.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ability: Option<Ability>,
+    /// Such as `finesse` or `unarmed`. With none, a feature that needs one applies.
+    #[serde(skip_serializing_if = "is_default")]
+    pub properties: Vec<Id>,
+    /// The weapon's mastery, if its wielder has mastered it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mastery: Option<Id>,
+    /// The DC to escape from the conditions that it gives.
+    #[serde(skip_serializing_if = "is_default")]
+    pub escape: Option<i32>,
     /// Dealt on a hit.
     #[serde(skip_serializing_if = "is_default")]
     pub damage: Damage,

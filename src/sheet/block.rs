@@ -5,18 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Abilities, Ability, Action, Body, Rank, Side, Skill, Strike};
+use super::{Abilities, Ability, Action, Armor, Body, Build, Derived, Rank, Side, Size, Skill, Strike};
 use crate::word::{Id, is_default, words};
-
-words! {
-    #[derive(Default)]
-    pub enum Size { Tiny, Small, #[default] Medium, Large, Huge, Gargantuan }
-}
-
-words! {
-    #[derive(Default)]
-    pub enum Armor { #[default] None, Light, Medium, Heavy }
-}
 
 words! {
     pub enum Pronoun { She, He, They, It }
@@ -87,7 +77,7 @@ impl Defences {
 
 /// A trait. Built-in monsters have only its name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Feature {
+pub struct Trait {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub text: String,
@@ -101,7 +91,7 @@ pub struct SpellList {
 }
 
 /// Every source of creatures ends in this type: typed keys, the bestiary and each importer.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Sheet {
     /// The stat block's own name, with no number.
@@ -157,9 +147,13 @@ pub struct Sheet {
     #[serde(skip_serializing_if = "is_default")]
     pub legendary_resistance: u8,
     #[serde(skip_serializing_if = "is_default")]
-    pub traits: Vec<Feature>,
+    pub traits: Vec<Trait>,
     #[serde(skip_serializing_if = "is_default")]
     pub spells: Vec<SpellList>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub build: Build,
+    #[serde(skip_serializing_if = "is_default")]
+    pub derived: Derived,
 }
 
 impl Sheet {

@@ -4,16 +4,20 @@ mod ability;
 mod action;
 mod block;
 mod body;
+mod build;
 mod check;
 mod rank;
+mod size;
 
 #[cfg(feature = "app")]
 pub use ability::modifier;
 pub use ability::{Abilities, Ability, Skill};
 pub use action::{Action, ActionSave, Delivery, Lapse, Reach, Rider, Strike, Timing, Weapon};
-pub use block::{Armor, Defences, HitDice, Pronoun, Sheet, Size};
+pub use block::{Defences, HitDice, Pronoun, Sheet};
 #[cfg(feature = "app")]
-pub use block::{Feature, Speeds, SpellList};
+pub use block::{Speeds, SpellList, Trait};
 pub use body::{Body, Hands, Limb, LimbKind, Side};
+pub use build::{Build, ClassLevel, Derived, Granted, GrantedBy, KnownSpell, Policy};
 pub use check::clean_name;
 pub use rank::{Challenge, Rank};
+pub use size::{Armor, Size};

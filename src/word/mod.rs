@@ -4,6 +4,7 @@ mod escaping;
 mod grammar;
 mod id;
 mod matching;
+mod name;
 mod stored;
 
 #[cfg(feature = "app")]
@@ -12,5 +13,6 @@ pub use escaping::{plain, quoted};
 pub use grammar::{capital, counted, listed, uncapital};
 pub use id::Id;
 pub use matching::{Miss, choose, fold, nearest, slug, variants};
+pub use name::Name;
 pub use stored::{TextVisitor, is_default};
 pub(crate) use stored::{stored_as_text, words};

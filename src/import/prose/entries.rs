@@ -8,7 +8,7 @@ use super::multiattack::Names;
 use super::spells::spell_lists;
 use super::{action, count, multiattack, pattern, tidy, wording};
 use crate::bestiary::guess_body;
-use crate::creature::{Action, Feature, Sheet, Timing};
+use crate::creature::{Action, Sheet, Timing, Trait};
 use crate::import::{Figure, Found};
 use crate::limits;
 use crate::word::fold;
@@ -108,7 +108,7 @@ fn feature(sheet: &mut Sheet, head: &Action, entry: &Entry) {
     }
     sheet.defences.evasion |= name == "evasion";
     let name = tidy(&entry.name).trim_end_matches(['.', ':']).to_owned();
-    sheet.traits.push(Feature { name, text: tidy(&entry.text) });
+    sheet.traits.push(Trait { name, text: tidy(&entry.text) });
 }
 
 /// "The dragon makes a tail attack" is played as the Tail.
@@ -148,7 +148,7 @@ fn read_multiattack(found: &mut Found, text: &str) {
     let heads = sheet.traits.iter().find_map(|feature| pattern!(r"has (\w+) heads").captures(&feature.text));
     let counted = heads.map_or(text.to_owned(), |heads| text.replacen("as many", &heads[1], 1));
     let choices = multiattack(&counted, &sheet.actions);
-    sheet.traits.push(Feature { name: "Multiattack".into(), text: tidy(text) });
+    sheet.traits.push(Trait { name: "Multiattack".into(), text: tidy(text) });
     if choices.is_empty() {
         found.note(Figure::Actions, "Its multiattack names none of its actions, so it is kept as text only.");
     }

@@ -1,0 +1,19 @@
+//! The vocabulary of features, traits and spells: typed data, with no scripting. `docs/features.md` teaches it.
+
+mod class;
+mod definition;
+mod formula;
+mod numbers;
+mod predicate;
+mod step;
+mod told;
+mod trigger;
+
+pub use class::{ClassDef, Grants, Progression};
+pub use definition::{Feature, Figure, Lasting, Passive, Refill, ShapeRule, Spell, Treats, TurnEdge};
+pub use formula::{DamageFormula, Formula, Variable};
+pub use numbers::Numbers;
+pub use predicate::{Predicate, State};
+pub use step::{DiceRule, Step, Tally};
+pub use told::{Circumstance, Told};
+pub use trigger::{Gate, Part, Recipient, Trigger, When, Whose};

@@ -1,0 +1,51 @@
+//! The figures of whoever uses a feature. A lasting effect keeps them, so it outlives its source.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::formula::Variable;
+use crate::word::{Id, is_default};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Numbers {
+    /// Of the six abilities, in the usual order.
+    pub modifiers: [i8; 6],
+    /// The spellcasting modifier.
+    pub casting: i8,
+    pub proficiency: u8,
+    /// In the class that gives the feature, or else in all.
+    pub level: u8,
+    /// The level by which cantrips grow.
+    pub caster_level: u8,
+    pub dc: i16,
+    pub attack: i16,
+    #[serde(skip_serializing_if = "is_default")]
+    pub slot: u8,
+    #[serde(skip_serializing_if = "is_default")]
+    pub above: u8,
+    /// The number typed with it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub amount: i32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub chosen: Option<Id>,
+}
+
+impl Numbers {
+    /// What only the moment knows is 0 here.
+    pub fn value_of(&self, variable: Variable) -> i32 {
+        use Variable::*;
+        match variable {
+            Str | Dex | Con | Int | Wis | Cha => self.modifiers[variable as usize].into(),
+            Mod => self.casting.into(),
+            Proficiency => self.proficiency.into(),
+            Level => self.level.into(),
+            Cantrip => 1 + [5, 11, 17].iter().filter(|&&level| self.caster_level >= level).count() as i32,
+            Slot => self.slot.into(),
+            Above => self.above.into(),
+            Dc => self.dc.into(),
+            Amount => self.amount,
+            Damage | Used | Weapon | Ability | Form | Maximum => 0,
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! What a trigger does.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::formula::{DamageFormula, Formula};
+use crate::word::{Id, words};
+
+words! {
+    pub enum Tally { Failure, Success }
+}
+
+/// How the dice of damage or healing are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub enum DiceRule {
+    /// Each face up to this one is rolled again, once.
+    RerollUpTo(u8),
+    /// Each lower face counts as this one.
+    AtLeast(u8),
+    /// Each die shows its highest face.
+    Maximum,
+    /// They are rolled twice, and the higher total counts.
+    Twice,
+}
+
+/// One thing that is done to a creature, or to the roll or blow in hand.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case", rename_all_fields = "kebab-case", deny_unknown_fields)]
+pub enum Step {
+    /// Deals damage. To the target of the blow in hand, it is part of that blow.
+    Damage(DamageFormula),
+    /// Gives back hit points.
+    Heal(Formula),
+    /// Gives temporary hit points.
+    Temporary(Formula),
+    /// Lowers the hit point maximum by so much, until a long rest.
+    Drain(Formula),
+    /// Gives back what was drained.
+    Undrain,
+    /// Gives one of the feature's lasting effects.
+    Apply(Id),
+    /// Gives a condition with no end, such as prone.
+    Condition(#[schemars(extend("x-names" = "conditions"))] Id),
+    /// Ends the lasting effect whose trigger this is.
+    End,
+    /// Ends each of these conditions or lasting effects.
+    Remove(Vec<Id>),
+    /// Ends one of these that it has, by choice.
+    RemoveOne(Vec<Id>),
+    /// Ends the spells on it of this level or lower, and each higher one on a check.
+    Dispel(Formula),
+    /// Counts a failure or a success for the lasting effect whose trigger this is.
+    Count(Tally),
+    /// Makes the dying stable.
+    Stabilize,
+    /// Brings the dead back with so many hit points.
+    Revive(Formula),
+    /// It drops to 0 hit points.
+    Drop,
+    /// It dies.
+    Kill,
+    /// Repairs its armor.
+    Repair,
+    /// Pushes it so many feet.
+    Push(Formula),
+    /// Gives back uses of a feature.
+    Restore { pool: Id, uses: Formula },
+    /// Gives back a spell slot of this level.
+    RestoreSlot(Formula),
+    /// Adds the creatures that are named with `form=`, on the user's side.
+    Summon,
+    /// Shows these words, for what the program cannot see.
+    Remind(String),
+
+    /// The d20 roll in hand has advantage. When casting: the spell's attacks have.
+    Advantage,
+    /// The d20 roll in hand has disadvantage. When casting: the saves against the spell have.
+    Disadvantage,
+    /// The d20 roll in hand cannot have advantage.
+    NoAdvantage,
+    /// Adds to the d20 roll or the healing in hand. When casting: to the spell's DC.
+    Add(Formula),
+    /// Adds to AC against the attack in hand.
+    Ac(Formula),
+    /// The d20 is rolled again, and the new one counts.
+    Reroll,
+    /// A lower d20 counts as this.
+    AtLeast(Formula),
+    /// The roll in hand hits or succeeds.
+    Succeed,
+    /// A hit is a crit.
+    Crit,
+    /// Takes so much off the damage in hand, of the types that the trigger tests for if it does.
+    Reduce(Formula),
+    /// Halves the damage in hand.
+    Halve,
+    /// It resists the damage in hand, of the types that the trigger tests for if it does.
+    Resist,
+    /// The attack misses, the spell fails, the save is not needed, or the damage (of the types tested for) is not taken.
+    Cancel,
+    /// As `cancel` on damage, and it heals that much.
+    Absorb,
+    /// It does not drop, and has so many hit points.
+    StayAt(Formula),
+    /// Changes how the dice of the damage or healing in hand are read.
+    Dice(DiceRule),
+    /// The blow in hand is magical.
+    Magical,
+    /// The blow's own damage is of this type.
+    DamageType(Id),
+    /// When casting: a miss or a successful save still deals half.
+    HalfAnyway,
+    /// When casting: the caster's allies are left unharmed.
+    SpareAllies,
+}
+
+impl Step {
+    /// Whether it changes the roll or blow in hand, and means nothing without one.
+    pub fn is_in_hand(&self) -> bool {
+        use Step::*;
+        matches!(
+            self,
+            Advantage | Disadvantage | NoAdvantage | Add(_) | Ac(_) | Reroll | AtLeast(_) | Succeed | Crit | Reduce(_)
+        ) || matches!(
+            self,
+            Halve | Resist | Cancel | Absorb | StayAt(_) | Dice(_) | Magical | DamageType(_) | HalfAnyway | SpareAllies
+        )
+    }
+}

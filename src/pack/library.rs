@@ -1,0 +1,96 @@
+//! The SRDs' features, traits, spells, classes and species. A pack's own come first.
+//!
+//! Each file is read when it is first needed, so that none slows the start. That of SRD 5.2 holds only what is new or
+//! differs, and either edition falls back on the other.
+
+use std::sync::{Arc, LazyLock};
+
+use itertools::Itertools;
+use serde::Deserialize;
+
+use super::definition::{Defs, Pack};
+use super::options::Edition;
+use crate::feature::{ClassDef, Feature, Grants};
+use crate::word::Id;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    features: Defs<Arc<Feature>>,
+    spells: Defs<Arc<Feature>>,
+    classes: Defs<ClassDef>,
+    species: Defs<Grants>,
+}
+
+type Editions = [LazyLock<File>; 2];
+
+macro_rules! editions {
+    ($name:literal) => {
+        [
+            LazyLock::new(|| read(include_str!(concat!("library/", $name, "-5.1.toml")))),
+            LazyLock::new(|| read(include_str!(concat!("library/", $name, "-5.2.toml")))),
+        ]
+    };
+}
+
+static FEATURES: Editions = editions!("features");
+static TRAITS: Editions = editions!("traits");
+static SPELLS: Editions = editions!("spells");
+static CLASSES: Editions = editions!("classes");
+
+fn read(text: &str) -> File {
+    toml::from_str(text).unwrap_or_else(|fault| panic!("the library is tested: {fault}"))
+}
+
+/// The definitions of one kind, in the order in which they are looked through.
+pub struct Catalog<'a, T: 'static> {
+    own: Option<&'a Defs<T>>,
+    files: &'static [&'static Editions],
+    section: fn(&File) -> &Defs<T>,
+    edition: Edition,
+}
+
+impl<'a, T> Catalog<'a, T> {
+    fn lists(&self) -> impl Iterator<Item = &'a Defs<T>> + use<'a, T> {
+        let (files, section, first) = (self.files, self.section, self.edition as usize);
+        let of_edition = move |edition: usize| files.iter().map(move |it| -> &'a Defs<T> { section(&it[edition]) });
+        self.own.into_iter().chain([first, 1 - first].into_iter().flat_map(of_edition))
+    }
+
+    pub fn get(&self, id: Id) -> Option<&'a T> {
+        self.lists().find_map(|list| list.get(&id))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Id, &'a T)> + use<'a, T> {
+        self.lists().flatten().map(|(&id, def)| (id, def)).unique_by(|it| it.0)
+    }
+}
+
+impl Pack {
+    /// What `features=` can name: features, and traits too.
+    pub fn features(&self, edition: Edition) -> Catalog<'_, Arc<Feature>> {
+        static FILES: [&Editions; 2] = [&FEATURES, &TRAITS];
+        Catalog { own: Some(&self.features), files: &FILES, section: |file| &file.features, edition }
+    }
+
+    /// The traits that are the same in every stat block that names them.
+    pub fn traits(&self, edition: Edition) -> Catalog<'_, Arc<Feature>> {
+        static FILES: [&Editions; 1] = [&TRAITS];
+        Catalog { own: Some(&self.features), files: &FILES, section: |file| &file.features, edition }
+    }
+
+    pub fn spells(&self, edition: Edition) -> Catalog<'_, Arc<Feature>> {
+        static FILES: [&Editions; 1] = [&SPELLS];
+        Catalog { own: Some(&self.spells), files: &FILES, section: |file| &file.spells, edition }
+    }
+
+    pub fn classes(&self, edition: Edition) -> Catalog<'_, ClassDef> {
+        static FILES: [&Editions; 1] = [&CLASSES];
+        Catalog { own: Some(&self.classes), files: &FILES, section: |file| &file.classes, edition }
+    }
+
+    pub fn species(&self, edition: Edition) -> Catalog<'_, Grants> {
+        static FILES: [&Editions; 1] = [&CLASSES];
+        Catalog { own: Some(&self.species), files: &FILES, section: |file| &file.species, edition }
+    }
+}
