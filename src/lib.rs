@@ -43,6 +43,7 @@ pub mod cli;
 mod command;
 mod creature;
 mod dice;
+mod downtime;
 mod execute;
 #[cfg(feature = "app")]
 mod export;

@@ -52,6 +52,7 @@ impl Command {
             | Self::Fall { who, .. }
             | Self::Kill { who }
             | Self::Heal { who, .. }
+            | Self::Xp { who, .. }
             | Self::Temp { who, .. } => map.many(Target, who, |it| it)?,
             Self::Recharge { who }
             | Self::Move { who, .. }
@@ -103,6 +104,8 @@ impl Command {
             | Self::Next
             | Self::End
             | Self::Wait { .. }
+            | Self::Downtime { .. }
+            | Self::RollDice { .. }
             | Self::Prepare { .. }
             | Self::Deploy { .. }
             | Self::Forget { .. }

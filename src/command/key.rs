@@ -7,6 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::creature::{Ability, Armor, Challenge, HitDice, Limb, Pronoun, Side, Size, Skill};
+use crate::pack::MonsterHp;
 use crate::word::{Id, variants, words};
 
 words! {
@@ -40,6 +41,10 @@ pub enum Key {
     Hp(Option<i32>),
     MaxHp(Option<i32>),
     Temp(i32),
+    /// A maximum from its Hit Dice.
+    HpFromDice(MonsterHp),
+    Note(Option<String>),
+    Xp(Option<u32>),
     Ac(i32),
     Size(Size),
     Type(String),
@@ -71,7 +76,7 @@ impl Key {
         const PLAIN: &str = "name level cr hp max-hp temp ac speed fly swim climb burrow hover height size type pronoun \
             hit-dice initiative surgeon smith armor magic-armor shield feats resist immune vulnerable resist-nonmagical \
             immune-nonmagical unless evasion immune-conditions immune-injuries legs arms wings missing lacks spare-limbs \
-            needs-wings legendary-actions legendary-resistance ally hidden group init mark successes failures \
+            needs-wings legendary-actions legendary-resistance ally hidden group init mark successes failures note xp \
             str-save dex-save con-save int-save wis-save cha-save";
         static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
             let more = variants::<Ability>().map(|(word, _)| word).chain(variants::<Skill>().map(|(word, _)| word));
@@ -92,6 +97,9 @@ impl Key {
             Self::Hp(hp) => pair("hp", hp),
             Self::MaxHp(hp) => pair("max-hp", hp),
             Self::Temp(hp) => pair("temp", [hp]),
+            Self::HpFromDice(how) => pair("hp", [how]),
+            Self::Note(note) => pair("note", note),
+            Self::Xp(xp) => pair("xp", xp),
             Self::Ac(ac) => pair("ac", [ac]),
             Self::Size(size) => pair("size", [size]),
             Self::Type(kind) => pair("type", [kind]),

@@ -41,6 +41,11 @@ pub enum Look {
     Options(Option<String>),
     Dice,
     Clock,
+    /// The chances of recovery.
+    Downtime,
+    /// Of this prepared encounter, or else of the monsters at the table.
+    Difficulty(Option<String>),
+    Xp,
     #[serde(skip)]
     Bestiary(Query),
     #[serde(skip)]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::key::Key;
 use super::verb::Verb;
 use crate::creature::{Action, ActionSave, Armor, Hands, Limb, Weapon};
-use crate::dice::{Amount, CreatureId, Damage};
+use crate::dice::{Amount, CreatureId, Damage, Notation};
 use crate::pack::Effect;
 use crate::rules::{Aim, DamageContext, Mover, Origin, Place, Rest, Target, Test, Wanted};
 use crate::word::{Id, is_default, words};
@@ -60,6 +60,11 @@ pub enum Command {
     Rest { rest: Rest, who: Vec<CreatureId>, hit_dice: Vec<(CreatureId, u32)> },
     Spend { who: CreatureId, count: u32 },
     Wait { seconds: u64 },
+    /// With `real`, the party's dice are asked for.
+    Downtime { days: u32, real: bool },
+    /// With no `amount`, they are monsters whose worth is shared out.
+    Xp { who: Vec<CreatureId>, amount: Option<u32> },
+    RollDice { notation: Notation, times: u8 },
 
     Hold { who: CreatureId, hands: Hands, item: Option<String> },
     Armor { who: CreatureId, change: ArmorChange, kind: Option<Armor>, ac: Option<i32>, magic: bool },
@@ -150,6 +155,15 @@ words! {
 }
 
 impl Command {
+    /// Whether the table rolls its dice, if the command itself says so, whatever the campaign has chosen.
+    pub fn real_dice(&self) -> Option<bool> {
+        match *self {
+            Self::Downtime { real, .. } => Some(real),
+            Self::RollDice { .. } => Some(false),
+            _ => None,
+        }
+    }
+
     pub fn verb(&self) -> Verb {
         match self {
             Self::Add(_) => Verb::Add,
@@ -186,6 +200,9 @@ impl Command {
             Self::Rest { .. } => Verb::Rest,
             Self::Spend { .. } => Verb::Spend,
             Self::Wait { .. } => Verb::Wait,
+            Self::Downtime { .. } => Verb::Downtime,
+            Self::Xp { .. } => Verb::Xp,
+            Self::RollDice { .. } => Verb::Roll,
             Self::Hold { .. } => Verb::Hold,
             Self::Armor { .. } => Verb::Armor,
             Self::Prepare { .. } => Verb::Prepare,

@@ -7,6 +7,7 @@ words! {
         Add, Set, Action, Show, Odds, Fight, Next, End, Initiative, Hit, Attack, Save, Fall, Move, Roll, Heal, Temp,
         Condition, Deathsave, Stabilize, Down, Kill, Revive, Recharge, Fix, Repair, Surgery, Rest, Spend, Wait, Clock,
         Injure, Cure, Hold, Armor, Hide, Reveal, Remove, Clear, Bestiary, Prepare, Deploy, Forget, Option, Dice,
+        Downtime, Difficulty, Xp, Note,
         Undo, Redo, Amend, Succeed, Correct, Insert, Retract, Log, Help,
     }
 }
@@ -14,7 +15,7 @@ words! {
 impl Verb {
     /// It moves the game on, so while it waits for a die it goes stale if the game moves on without it.
     pub fn moves_on(self) -> bool {
-        matches!(self, Self::Fight | Self::Next | Self::End | Self::Rest | Self::Wait)
+        matches!(self, Self::Fight | Self::Next | Self::End | Self::Rest | Self::Wait | Self::Downtime)
     }
 
     /// It acts on whatever the last command was.

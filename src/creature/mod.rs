@@ -75,6 +75,15 @@ pub struct Creature {
     /// Those of one group share an initiative roll.
     #[serde(default, skip_serializing_if = "is_default")]
     pub group: Option<Id>,
+    /// For the game master alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub note: Option<Arc<str>>,
+    /// What a character has, or a monster is worth. Absent: that of its level or challenge rating.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub xp: Option<u32>,
+    /// The party has had a monster's worth.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub xp_given: bool,
     /// Always 0 when the sheet has no maximum.
     pub hp: i32,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -136,6 +145,9 @@ impl Creature {
             ally: false,
             hidden: false,
             group: None,
+            note: None,
+            xp: None,
+            xp_given: false,
             temp_hp: 0,
             drained: 0,
             status: Status::Up,
@@ -172,7 +184,7 @@ impl Creature {
             };
         }
         copy!(name sheet; injuries conditions holding hit_dice_spent uses_spent;
-            id ally hidden group hp temp_hp drained status successes failures stable_since wakes_at injuries_taken
+            id ally hidden group note xp xp_given hp temp_hp drained status successes failures stable_since wakes_at injuries_taken
             marked height stowed turn healer_spent resistance_spent rested_at);
     }
 

@@ -3,13 +3,17 @@
 mod amount;
 mod command_dice;
 mod damage;
+mod notation;
 mod question;
 mod source;
 mod supply;
+mod throw;
 
 pub use amount::{Amount, Pool};
 pub use command_dice::{CommandDice, Earlier};
 pub use damage::{Damage, DamagePart};
+pub use notation::Notation;
 pub use question::{Answer, Question, Shape};
 pub use source::{Ask, CreatureId, Dice, Edge, Label, Played, Random, Roller, Stop};
 pub use supply::{DiceMode, DiceSupply, Given, GivenFace};
+pub use throw::{Thrower, Thrown};

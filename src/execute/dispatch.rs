@@ -55,7 +55,7 @@ impl Executor<'_, '_> {
                 let ended = play.table.current();
                 play.next_turn().map(|()| play.remind(ended))
             }
-            Command::End => play.end_fight(),
+            Command::End => self.end_fight(),
             Command::Initiative { ref who, place } => each(who, |who| play.reorder(who, place)),
             Command::Attack { who, ref targets, ref routine, times, ref aim } => {
                 self.attack(who, targets, routine, times, aim)
@@ -64,7 +64,7 @@ impl Executor<'_, '_> {
             Command::Move { who, feet, mover } => play.travel(who, feet, mover),
             Command::Roll { ref who, test, hands, dc } => each(who, |who| {
                 let roll = self.play.called_roll(who, test, hands, dc)?;
-                self.roll = Some(RollReply { natural: roll.natural, total: roll.total });
+                self.roll = Some(RollReply { natural: Some(roll.natural), total: roll.total });
                 Ok(())
             }),
 
@@ -101,6 +101,10 @@ impl Executor<'_, '_> {
             Command::Rest { rest, ref who, ref hit_dice } => play.rest(rest, who, hit_dice),
             Command::Spend { who, count } => play.spend_hit_dice(who, count),
             Command::Wait { seconds } => play.wait(seconds),
+            Command::Downtime { days, .. } => self.downtime(days),
+            Command::Xp { ref who, amount: Some(amount) } => self.award(who, amount),
+            Command::Xp { ref who, amount: None } => self.overcome(who),
+            Command::RollDice { ref notation, times } => self.roll_dice(notation, times),
 
             Command::Hold { who, hands, ref item } => self.hold(who, hands, item.as_deref()),
             Command::Armor { who, change, kind, ac, magic } => self.armor(who, change, kind, ac, magic),

@@ -2,14 +2,18 @@
 
 use itertools::Itertools;
 
+use super::difficulty::staged;
 use super::reply::{CreatureReply, FightReply, Reply};
 use super::settings::{now, whose_dice};
 use crate::bestiary::{Bestiary, Query};
 use crate::command::Look;
 use crate::creature::{Creature, Sheet};
 use crate::dice::CreatureId;
-use crate::narrate::{Block, creature_report, odds_report, roster, stat_block};
-use crate::odds::Effort;
+use crate::downtime::Forecast;
+use crate::narrate::{
+    Block, creature_report, difficulty_report, experience_report, forecast_report, odds_report, roster, stat_block,
+};
+use crate::odds::{Effort, Rating};
 use crate::pack::{OPTIONS, OptionInfo};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Event, Table};
@@ -25,6 +29,17 @@ pub fn look(look: &Look, table: &Table, bestiary: &Bestiary) -> Result<Reply, Re
         Look::Options(name) => Reply::of_blocks(vec![options(table, name.as_deref())]),
         Look::Dice => Reply::of_lines(vec![whose_dice(table.own_dice)]),
         Look::Clock => Reply { clock: Some(table.scene.clock), ..Reply::of_lines(vec![now(table)]) },
+        Look::Downtime => {
+            let forecast = Forecast::of(table)?;
+            Reply { blocks: forecast_report(table, &forecast), recovery: Some(forecast), ..Reply::default() }
+        }
+        Look::Difficulty(encounter) => {
+            let staged = encounter.as_ref().map(|name| staged(table, name, bestiary)).transpose()?;
+            let table = staged.as_ref().unwrap_or(table);
+            let rating = Rating::of(table, &Effort::full())?;
+            Reply { blocks: difficulty_report(table, &rating), difficulty: Some(rating), ..Reply::default() }
+        }
+        Look::Xp => Reply::of_blocks(vec![experience_report(table)]),
         Look::Bestiary(query) => Reply::of_blocks(monsters(table, bestiary, query)),
         Look::Odds(question) => {
             let odds = question.answer(table, &table[question.who], &Effort::full())?;

@@ -2,19 +2,25 @@
 
 mod actions;
 mod conditions;
+mod difficulty;
 mod dispatch;
+mod downtime;
 mod encounters;
 mod executor;
+mod experience;
 mod gear;
 mod looking;
 #[cfg(feature = "app")]
 mod preview;
 mod reply;
+mod rolling;
 mod roster;
 mod run;
 mod settings;
 mod sheet;
 
+#[cfg(feature = "app")]
+pub use difficulty::staged;
 #[cfg(feature = "app")]
 pub use dispatch::perform;
 #[cfg(feature = "app")]

@@ -32,6 +32,12 @@ pub struct Reply {
     /// For `odds`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub odds: Option<crate::odds::Odds>,
+    /// For `difficulty`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difficulty: Option<crate::odds::Rating>,
+    /// For `downtime` alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recovery: Option<crate::downtime::Forecast>,
     /// For the eye, not for programs.
     #[serde(skip)]
     pub blocks: Vec<Block>,
@@ -60,8 +66,9 @@ impl Reply {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct RollReply {
-    /// The d20 that counted.
-    pub natural: u32,
+    /// The d20 that counted in a creature's roll. Absent for dice such as `4d6`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub natural: Option<u32>,
     pub total: i32,
 }
 
@@ -95,6 +102,10 @@ pub struct CreatureReply {
     #[serde(flatten)]
     pub rank: Rank,
     pub hidden: bool,
+    /// What a character has, or a monster is worth.
+    pub xp: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -150,6 +161,8 @@ impl CreatureReply {
             size: sheet.size,
             rank: sheet.rank,
             hidden: creature.hidden,
+            xp: creature.experience(),
+            note: creature.note.as_deref().map(Into::into),
         }
     }
 }

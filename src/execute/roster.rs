@@ -9,6 +9,7 @@ use crate::command::{Add, Count, Distance, Key, Switch};
 use crate::creature::{Sheet, Status};
 use crate::dice::{CreatureId, Played};
 use crate::narrate::{Line, LineKind, Summary, heading, hit_points};
+use crate::pack::MonsterHp;
 use crate::refusal::{Obstacle, Refusal, refuse};
 use crate::rules::Place;
 use crate::word::{Id, counted, fold, listed};
@@ -29,7 +30,14 @@ impl Executor<'_, '_> {
             count => table.add_numbered(&sheet, count.unwrap_or(1))?,
         };
         let group = add.group.then(|| Id::new(&format!("{} group", table[added[0]].name)));
+        let is_plain =
+            !is_new && !keys.iter().any(|key| matches!(key, Key::Hp(_) | Key::MaxHp(_) | Key::HpFromDice(_)));
+        let rolls =
+            table.options.monster_hp == MonsterHp::Rolled && is_plain && table[added[0]].sheet.has_average_hit_points();
         for &who in &added {
+            if rolls {
+                self.play.take_hit_points(who, MonsterHp::Rolled)?;
+            }
             let creature = &mut self.play.table[who];
             (creature.hidden, creature.ally, creature.group) = (add.hidden, add.ally, group);
             self.correct_state(who, keys)?;
@@ -69,6 +77,9 @@ impl Executor<'_, '_> {
                 Key::Temp(hp) => creature.temp_hp = hp,
                 Key::Distance(Distance::Height, feet) => creature.height = feet,
                 Key::Group(group) => creature.group = group,
+                Key::Note(ref note) => creature.note = note.as_deref().map(Into::into),
+                Key::Xp(xp) => creature.xp = xp,
+                Key::HpFromDice(how) => self.play.take_hit_points(who, how)?,
                 _ => {}
             }
         }
@@ -96,7 +107,13 @@ impl Executor<'_, '_> {
             [_, _, _, .., last] => (format!("{} to {}", first.name, table[*last].name), std::slice::from_ref(last)),
             _ => (listed(added.iter().map(|&who| &table[who].name), "and"), added),
         };
-        let hp = stats.max_hp().map_or("hit points kept elsewhere".into(), |max| counted(max, "hit point"));
+        let maxima = added.iter().filter_map(|&who| table.stats(who).max_hp()).collect_vec();
+        let hp = match maxima.iter().minmax().into_option() {
+            None => "hit points kept elsewhere".into(),
+            Some((least, most)) if least == most => counted(*most, "hit point"),
+            Some((least, most)) if maxima.len() > 6 => format!("{least} to {most} hit points"),
+            Some(_) => format!("{} hit points", listed(&maxima, "and")),
+        };
         let threshold = Summary::of(stats).threshold;
         let text = format!("Added {names}: {hp}, AC {}, threshold {threshold}.", stats.ac());
         let why = format!("{}; threshold from {}", heading(&first.sheet), threshold.why);
@@ -117,6 +134,7 @@ impl Executor<'_, '_> {
         let (creature, stats) = (&self.play.table[who], self.play.table.stats(who));
         let change = |key: &Key| match (key, stats.max_hp(), key.written()) {
             (&Key::Hp(Some(hp)), Some(max), _) if hp > max => format!("hp {max}, since {hp} is above the maximum"),
+            (Key::Note(Some(note)), ..) => format!("note “{note}”"),
             (.., (name, values)) => format!("{name} {}", values.join(", ")),
         };
         let text = format!("{}: {}.", creature.name, keys.iter().map(change).join("; "));

@@ -1,11 +1,14 @@
 //! Plays commands on a copy of the table, so that they happen whole or not at all.
 
+use std::cell::Cell;
+
 use super::dispatch::perform;
 use super::executor::Executor;
 use super::reply::Reply;
 use crate::bestiary::Bestiary;
 use crate::command::Command;
-use crate::dice::{Answer, CommandDice, DiceSupply, Earlier, Stop};
+use crate::creature::Creature;
+use crate::dice::{Answer, Ask, CommandDice, DiceSupply, Earlier, Stop};
 use crate::narrate::{Prompt, narrate};
 use crate::refusal::Refusal;
 use crate::rules::{Play, Table};
@@ -31,10 +34,16 @@ pub fn play(
     supply: &mut DiceSupply,
     earlier: Earlier,
 ) -> Result<Outcome, Refusal> {
-    let real = |ask: &_| table.rolls_own(ask);
+    let told = Cell::new(None);
+    let real = |ask: &Ask| match told.get() {
+        Some(true) if table.get(ask.who).is_some_and(Creature::in_party) => true,
+        Some(false) => false,
+        _ => table.rolls_own(ask),
+    };
     let mut dice = CommandDice::new(supply, &real, earlier);
     let (mut played, mut reply) = (None::<Table>, Reply::default());
     for command in commands {
+        told.set(command.real_dice());
         let before = played.as_ref().unwrap_or(table);
         let (mut after, mut events) = (before.clone(), Vec::new());
         let play = &mut Play::new(&mut after, &before.pack, &mut dice, &mut events);

@@ -61,6 +61,7 @@ impl Sheet {
             Key::List(IdList::ImmuneInjuries, ids) => defences.injuries = ids,
             Key::List(IdList::Lacks, ids) => body.lacks = ids,
             Key::Name(_) | Key::Hp(_) | Key::Temp(_) | Key::Group(_) | Key::Init(_) => {}
+            Key::HpFromDice(_) | Key::Note(_) | Key::Xp(_) => {}
             Key::Distance(Distance::Height, _) | Key::Count(Count::Successes | Count::Failures, _) => {}
             Key::Switch(Switch::Ally | Switch::Hidden | Switch::Mark, _) => {}
         }

@@ -16,6 +16,19 @@ pub const DICE: u32 = 1_000;
 pub const SIDES: u32 = 1_000;
 /// Terms in one damage expression.
 pub const TERMS: usize = 32;
+/// Brackets within brackets in what `roll` rolls, and rerolls, keeps and the like on one of its terms.
+pub const BRACKETS: usize = 8;
+pub const DICE_MODIFIERS: usize = 8;
+/// Dice that one `roll` throws, with its repeats and those that are rolled again or explode.
+pub const THROWS: u32 = 5_000;
+/// What it comes to, either side of zero.
+pub const ROLL_TOTAL: u32 = 1_000_000_000;
+/// Characters in a note on a creature.
+pub const NOTE: usize = 2_000;
+/// Days in one `downtime`.
+pub const DOWNTIME: u32 = 365;
+/// Steps of work, each about one event, in one `downtime` or one forecast of it.
+pub const DOWNTIME_STEPS: usize = 5_000_000;
 /// Any amount of damage, healing or hit points.
 pub const AMOUNT: i32 = 1_000_000;
 /// Any bonus, DC or AC, either side of zero.

@@ -33,6 +33,7 @@ words! {
         #[default]
         Note,
         Action, Added, Attack, Command, Condition, Damage, DeathSave, Died, Drained, Drop, Dropped, Encounter, Fall, FightBegan, FightEnded, FixEnded, Fixed, Gear, Healing, Hidden, Import, Initiative, Injury, InjuryEnded, Move, Option, Outcome, Recharge, Redo, Removed, Rest, Revived, Roll, Round, Rules, Set, Spared, Stable, Surgery, Time, Turn, Undo, Woke,
+        Experience,
         /// A waiting command was dropped.
         Cancelled,
         /// What a correction did, in its own entry.

@@ -4,6 +4,8 @@ mod blows;
 mod care;
 mod chance;
 mod differences;
+mod difficulty;
+mod downtime;
 mod effects;
 mod fact;
 mod figure;
@@ -22,6 +24,8 @@ mod time;
 
 pub use chance::percent;
 pub use differences::differences;
+pub use difficulty::{difficulty_report, experience, experience_report, kinds, xp};
+pub use downtime::{forecast_report, healing_line, recovery_line};
 pub use effects::{describe_effect, describe_effects};
 #[cfg(feature = "app")]
 pub use fact::DamageOrigin;

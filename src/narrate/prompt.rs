@@ -10,7 +10,7 @@ use crate::dice::{Answer, Ask};
 use crate::dice::{CreatureId, Edge, Label, Question, Roller, Shape};
 #[cfg(feature = "app")]
 use crate::refusal::Refusal;
-use crate::rules::Table;
+use crate::rules::{Event, Table};
 use crate::word::{Id, capital};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -44,7 +44,8 @@ impl Prompt {
     /// `table` is as the command left it when it had to ask.
     pub fn new(table: &Table, question: Question, so_far: Vec<Line>) -> Self {
         let (ask, creature) = (question.ask, table.get(question.ask.who));
-        let name = creature.map_or("Someone", |creature| &creature.name);
+        let name =
+            creature.map_or(if ask.who == Event::TABLE { "The table" } else { "Someone" }, |creature| &creature.name);
         let name = if ask.roller == Roller::Area { "All targets" } else { name };
         let injury = || ask.about.map_or("the injury".into(), |id| table.pack.injury_name(id));
         // The title is on the helper's phone too.

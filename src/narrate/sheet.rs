@@ -22,6 +22,7 @@ pub fn creature_report(table: &Table, creature: &Creature) -> Vec<Block> {
     let feats = sheet.feats.iter().map(|&feat| table.pack.feat_name(feat));
     let rows = [
         ("Status", status(table, creature)),
+        ("Note", creature.note.as_deref().unwrap_or_default().into()),
         (
             "Hit points",
             if creature.tracks_hp() { hit_points(stats) + &max.unwrap_or_default() } else { "kept elsewhere".into() },
@@ -37,6 +38,7 @@ pub fn creature_report(table: &Table, creature: &Creature) -> Vec<Block> {
             if creature.in_party() && !hit_dice.is_empty() { format!("{hit_dice} left") } else { String::new() },
         ),
         ("Gear", gear),
+        ("Experience", if creature.xp.is_some() { super::experience(creature) } else { String::new() }),
         ("Feats", feats.chain(creature.healer_spent.then(|| "(Healer is spent)".into())).join(", ")),
     ];
     let mut blocks = vec![

@@ -3,9 +3,7 @@
 use super::distribution::Distribution;
 use super::effort::{Counted, Effort};
 use crate::dice::Edge;
-use crate::rules::{Modifiers, Roll};
-#[cfg(feature = "app")]
-use crate::rules::{Stats, Test};
+use crate::rules::{Modifiers, Roll, Stats, Test};
 
 /// The chance that this is the face that counts.
 pub(super) fn natural(face: u32, edge: Edge) -> f64 {
@@ -30,7 +28,6 @@ pub(super) fn each_roll(modifiers: &Modifiers, effort: &Effort, mut visit: impl 
 }
 
 /// The chance that a check or save meets a DC. Absent when it adds too many dice to work out unasked.
-#[cfg(feature = "app")]
 pub fn meets(stats: Stats, test: &Test, dc: i32) -> Option<f64> {
     let (mut met, mut missed) = (0.0, 0.0);
     let count = |roll: Roll, chance| *(if roll.meets(dc) { &mut met } else { &mut missed }) += chance;

@@ -9,9 +9,11 @@ mod dying;
 mod effort;
 #[cfg(feature = "app")]
 mod outline;
+mod prospects;
 mod question;
 mod reckoning;
 mod rolls;
+mod round;
 mod states;
 mod taken;
 mod tally;
@@ -25,14 +27,16 @@ mod why;
 
 use std::collections::BTreeMap;
 
-#[cfg(feature = "app")]
+#[cfg(test)]
 pub use d20::meets;
 pub use effort::Effort;
 use indexmap::IndexMap;
 #[cfg(feature = "app")]
 pub use outline::Outline;
+pub use prospects::{Prospect, SURGERY, prospects};
 pub use question::{About, Question};
 pub use reckoning::reckon;
+pub use round::Rating;
 use schemars::JsonSchema;
 use serde::Serialize;
 pub use threat::{Strikes, Threat};

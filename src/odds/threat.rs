@@ -64,7 +64,6 @@ pub(super) struct Landings<'a> {
 
 impl<'a> Strikes<'a> {
     /// One of [`Sheet::routines`](crate::creature::Sheet::routines), with nothing special about it.
-    #[cfg(feature = "app")]
     pub fn routine(user: Stats<'a>, routine: &[(usize, u8)], target: &Creature) -> Self {
         let actions = user.sheet().strikes(routine).map(|(_, action)| action).collect();
         Self { user: Some(user), actions, aim: Aim::default(), target: Target::new(target.id), die: None }

@@ -10,6 +10,9 @@ words! {
     pub enum MonsterLevel { Cr, HitDice }
 }
 words! {
+    pub enum MonsterHp { Average, Rolled }
+}
+words! {
     pub enum SaveTrigger { Either, Total, Natural, Off }
 }
 words! {
@@ -86,6 +89,7 @@ macro_rules! word_settings {
 }
 word_settings!(
     MonsterLevel,
+    MonsterHp,
     SaveTrigger,
     HugeCounts,
     Repeat,
@@ -161,6 +165,9 @@ options! {
     monster_injuries "monster-injuries": bool = true, "Whether monsters get injuries at all; allies always do.";
     monster_level "monster-level": MonsterLevel = MonsterLevel::Cr,
         "What a monster adds to its threshold: its challenge rating or its number of Hit Dice.";
+    monster_hp "monster-hp": MonsterHp = MonsterHp::Average,
+        "Whether a monster from the bestiary comes with its average hit points, or rolls its Hit Dice.";
+    xp "xp": bool = true, "Whether the end of a fight shares out the experience for the fallen monsters.";
     huge_counts "huge-counts": HugeCounts = HugeCounts::Any,
         "Which triggers only mark a Huge creature the first time: any, or crits alone.";
     repeat "repeat": Repeat = Repeat::Reopen,

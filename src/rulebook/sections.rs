@@ -276,7 +276,12 @@ impl Writer<'_> {
 
     fn monsters(&self) -> Vec<Part> {
         let named = "A monster's traits and the saves that its victims repeat are left to the table.";
-        list([("", either(self.options.features == Features::Named, named, ""))])
+        let rolled = "A monster's hit points are rolled from its Hit Dice.";
+        list([
+            ("", either(self.options.features == Features::Named, named, "")),
+            ("", either(self.options.monster_hp == MonsterHp::Rolled, rolled, "")),
+            ("", either(self.options.xp, "", "Fallen monsters give no experience.")),
+        ])
     }
 
     /// Those that the base game does not have, or has otherwise.

@@ -196,6 +196,7 @@ impl Play<'_> {
         self.forget_turns();
         self.move_clock(self.table.scene.clock + ROUND)?;
         self.table.scene_mut().fight = None;
+        self.table.scene_mut().xp_due = 0;
         for creature in &mut self.table.creatures {
             creature.turn = Turn::default();
             creature.conditions.retain(|condition| condition.id != BASE.surprised);

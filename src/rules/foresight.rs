@@ -1,9 +1,12 @@
 //! What could be done, asked beforehand: each helper's roll, what moving costs, and what a failed surgery loses. The
 //! rules ask the same questions when they act, so an offer and its act cannot differ.
 
-use super::{Plan, Play, Rest, Stats, Table, Test, Treatment};
+use super::{Plan, Play, Table, Test, Treatment};
+#[cfg(feature = "app")]
+use super::{Rest, Stats};
 use crate::creature::{Creature, Hands, Injury};
 use crate::dice::{CreatureId, Random};
+#[cfg(feature = "app")]
 use crate::pack::BASE;
 
 /// The roll that one helper would make.
@@ -17,6 +20,7 @@ pub struct Offer {
 }
 
 /// What a patient goes without when a failed surgery spoils the long rest.
+#[cfg(feature = "app")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LostRest {
     /// Those that it keeps, and those that it would have had, if they differ.
@@ -29,6 +33,7 @@ pub struct LostRest {
     pub quick_fix: bool,
 }
 
+#[cfg(feature = "app")]
 impl Stats<'_> {
     /// Past so many feet in a turn, all that hurts it on moving does so. Absent if nothing does, or it cannot move.
     pub fn hurts_past(self) -> Option<i32> {
@@ -40,6 +45,7 @@ impl Stats<'_> {
 
 impl Table {
     /// The quick fix that there is time for: in a fight, only a Healer's.
+    #[cfg(feature = "app")]
     pub fn quick_fix_at_hand(&self) -> Treatment {
         Treatment::QuickFix { as_action: self.scene.fight.is_some() }
     }
@@ -61,6 +67,7 @@ impl Table {
     }
 
     /// The roll that a plan comes to. Absent if the plan will be dropped.
+    #[cfg(feature = "app")]
     pub fn planned_offer(&self, plan: &Plan, injury: &Injury) -> Option<Offer> {
         self.offer(self.get(plan.surgeon)?, injury, Treatment::Surgery { medicine: plan.medicine }, plan.hands)
     }
@@ -75,6 +82,7 @@ impl Table {
         Some(Offer { helper, treatment, test, dc })
     }
 
+    #[cfg(feature = "app")]
     pub fn lost_by_failed_surgery(&self, patient: &Creature) -> LostRest {
         let [rested, failed] = [false, true].map(|surgery_failed| {
             self.foresee(patient, |play| {

@@ -11,7 +11,7 @@ words! {
     pub enum Rest { Short, Long }
 }
 
-const DAY: u64 = 86_400;
+pub const DAY: u64 = 86_400;
 
 impl Play<'_> {
     /// Time passes for everyone. With nobody named, the living party rests.

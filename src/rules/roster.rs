@@ -63,6 +63,7 @@ impl Play<'_> {
     /// Takes creatures off the table. If one had the turn, the next begins.
     pub fn remove(&mut self, gone: &[CreatureId]) -> Played {
         let gone: HashSet<_> = gone.iter().collect();
+        self.table.keep_worth_of(|who| gone.contains(&who));
         self.table.creatures.retain(|creature| !gone.contains(&creature.id));
         self.table.scene.plans.retain(|plan| !gone.contains(&plan.patient) && !gone.contains(&plan.surgeon));
         if self.table.current().is_some_and(|current| gone.contains(&current)) { self.next_turn() } else { Ok(()) }

@@ -66,6 +66,8 @@ fn check_creature(table: &Table, creature: &Creature) -> Result<(), Refusal> {
     let name = clean_name(&creature.name)?;
     let sheet = (*creature.sheet).clone().checked()?;
     require(*name == *creature.name && sheet == *creature.sheet, "A name has a double quote or a stray space.")?;
+    let is_clean = |note: &str| note == plain(note) && note.chars().count() <= limits::NOTE;
+    require(creature.note.as_deref().is_none_or(is_clean), "Its note is too long, or is not one plain line.")?;
     let amounts = [creature.hp, creature.temp_hp, creature.drained, creature.height, creature.turn.moved];
     require(amounts.iter().all(|&amount| amount >= 0), "Hit points and distances cannot be negative.")?;
     require(creature.status == Status::Up || creature.hp == 0, "It is down or dead, yet has hit points.")?;

@@ -42,6 +42,9 @@ pub struct Scene {
     /// Surgeries for the next long rest, in the order planned.
     #[serde(skip_serializing_if = "is_default")]
     pub plans: Vec<Plan>,
+    /// The worth of the fallen who have been cleared from this fight.
+    #[serde(skip_serializing_if = "is_default")]
+    pub xp_due: u32,
     /// How many creatures have ever been added.
     pub added: u32,
 }

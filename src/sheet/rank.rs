@@ -39,6 +39,10 @@ pub struct Challenge(u16);
 stored_as_text!(Challenge, "a challenge rating, such as \"1/4\" or \"5\"");
 
 impl Challenge {
+    pub fn eighths(self) -> u16 {
+        self.0
+    }
+
     /// Rounded down.
     pub fn whole(self) -> i32 {
         i32::from(self.0 / 8)

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::report::{Count, Difference, Estimate, Report};
-use crate::word::{Id, counted};
+use crate::word::{Id, capital, counted, thousands};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chart {
@@ -21,11 +21,6 @@ pub struct Row {
     pub cells: Vec<String>,
     /// From 0 to 1: its bar, then the baseline's if it has one.
     pub bars: Vec<f64>,
-}
-
-/// `10,000`.
-pub fn thousands(number: u64) -> String {
-    number.to_string().as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }
 
 /// Nothing that happened is shown as 0%, and nothing that failed to as 100%.
@@ -215,9 +210,13 @@ impl Report {
         let rows = self.encounters.iter().map(|it| {
             let chances = [it.fought as f64 / self.runs.max(1) as f64, it.won, it.lost].map(percent);
             let means = [it.rounds, it.injuries_carried, it.dead].map(|mean| format!("{mean:.2}"));
-            Row { cells: [it.monsters.clone()].into_iter().chain(chances).chain(means).collect(), bars: Vec::new() }
+            let grade = it.difficulty.as_ref().map(|it| capital(it.grade)).unwrap_or_default();
+            Row {
+                cells: [it.monsters.clone(), grade].into_iter().chain(chances).chain(means).collect(),
+                bars: Vec::new(),
+            }
         });
-        let head = ["Against", "Fought", "Won", "Lost", "Rounds", "Injuries after", "Dead after"];
+        let head = ["Against", "Difficulty", "Fought", "Won", "Lost", "Rounds", "Injuries after", "Dead after"];
         chart("Each fight", "", &head, rows)
     }
 

@@ -29,7 +29,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use smallvec::{SmallVec, smallvec};
 
-pub use charts::{Chart, thousands};
+pub use charts::Chart;
 pub use report::Report;
 pub use script::Fault;
 pub use tactics::{Aid, Healing, Tactics, Targeting};
@@ -46,6 +46,7 @@ use crate::limits;
 use crate::narrate::Line;
 use crate::refusal::Refusal;
 use crate::rules::{Play, Table};
+use crate::word::thousands;
 
 /// All that decides a report, beside the script.
 #[derive(Clone)]

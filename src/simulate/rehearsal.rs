@@ -10,7 +10,7 @@ use crate::command::Verb;
 use crate::creature::Sheet;
 use crate::dice::CreatureId;
 use crate::refusal::{Refusal, RefusalKind};
-use crate::rules::Table;
+use crate::rules::{Difficulty, Table};
 
 /// A line that none of this many runs can read is a slip.
 const RUNS: u64 = 100;
@@ -23,6 +23,8 @@ pub struct Cast {
     pub sheets: Vec<Arc<Sheet>>,
     /// The monsters of each fight, by the number of its line.
     pub foes: Vec<(usize, Vec<String>)>,
+    /// The difficulty of each, by the same.
+    pub difficulties: Vec<(usize, Difficulty)>,
     /// Roughly what one run costs: turns, times the creatures that each must look over.
     pub effort: u64,
 }
@@ -45,6 +47,7 @@ impl Cast {
                 self.sheets.push(creature.sheet.clone());
             }
         }
+        self.difficulties.extend(table.difficulty().map(|difficulty| (line, difficulty)));
         self.foes.push((line, table.living().filter(|it| !it.in_party()).map(|it| it.sheet.name.clone()).collect()));
     }
 }

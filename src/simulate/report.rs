@@ -97,6 +97,8 @@ pub struct Estimate {
 pub struct Encounter {
     pub line: usize,
     pub monsters: String,
+    /// By the edition's rule, for the party as it first met them.
+    pub difficulty: Option<crate::rules::Difficulty>,
     pub fought: u64,
     pub won: f64,
     pub lost: f64,
@@ -262,7 +264,19 @@ impl Simulation {
             let [rounds, injuries_carried, dead] =
                 [fight.rounds, fight.carried, fight.dead].map(|it| share(it, fought));
             let monsters = listed(foes.sorted().dedup_with_count().map(numbered), "and");
-            Encounter { line: step.number, monsters, fought, won, lost, unfinished, rounds, injuries_carried, dead }
+            let difficulty = self.cast.difficulties.iter().find(|it| it.0 == step.number).map(|it| it.1.clone());
+            Encounter {
+                line: step.number,
+                monsters,
+                difficulty,
+                fought,
+                won,
+                lost,
+                unfinished,
+                rounds,
+                injuries_carried,
+                dead,
+            }
         });
         encounters.collect()
     }

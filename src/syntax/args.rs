@@ -19,6 +19,7 @@ use crate::word::{Miss, choose, fold, plain};
 /// Words in a name that needs no quotes.
 const LONGEST_NAME: usize = 5;
 
+#[derive(Clone)]
 pub struct Args<'a> {
     pub spec: &'static Spec,
     line: &'a str,
@@ -108,6 +109,14 @@ impl<'a> Args<'a> {
     /// The line from the end of this word on, dice included. Spaces stand for the rest, so that spans still hold.
     pub fn line_after(&self, word: &Item) -> String {
         " ".repeat(word.span.end) + &self.line[word.span.end..]
+    }
+
+    /// The line from the first word that is left, with any `@` or `#` as text. Quotes around the whole are taken off.
+    pub fn rest_of_line(&mut self) -> Option<Item> {
+        let left: Vec<_> = self.words.drain(..).chain(self.keyed.drain(..)).collect();
+        let start = left.iter().map(|word| word.span.start).min()?;
+        let whole = Item { text: self.line[start..].into(), span: start..self.line.len(), quoted: false };
+        Some(left[0].bare().filter(|only| left.len() == 1 && only.quoted).cloned().unwrap_or(whole))
     }
 
     /// All that is left, as it was typed.

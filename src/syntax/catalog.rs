@@ -164,8 +164,11 @@ pub static COMMANDS: &[Spec] = &[
         "pushed",
         "teleported",
     ]),
-    spec(Verb::Roll, "WHO TEST")
-        .does("Roll an attack, check or save with every penalty applied", "roll Ada athletics")
+    spec(Verb::Roll, "WHO TEST | DICE [xN]")
+        .does(
+            "Roll an attack, check or save with every penalty applied, or dice such as 4d6kh3+2",
+            "roll Ada athletics",
+        )
         .flags(&["hearing", "sight", "adv", "dis"])
         .keys(&["bonus", "hands", "dc"]),
     spec(Verb::Heal, "WHO AMOUNT")
@@ -225,6 +228,19 @@ pub static COMMANDS: &[Spec] = &[
         .keys(&["line"]),
     spec(Verb::Option, "[OPTION [VALUE]]").does("List the options, or change one", "option save-trigger total"),
     spec(Verb::Dice, "[characters|monsters|all real|ours]").does("Choose who rolls real dice", "dice monsters real"),
+    spec(Verb::Downtime, "[DAYS]")
+        .does("Let days pass with rests, surgery and healing, or see the chances of recovery", "downtime 7d")
+        .flags(&["real"])
+        .since(2),
+    spec(Verb::Difficulty, "[ENCOUNTER]")
+        .does("Rate the monsters at the table, or a prepared encounter", "difficulty")
+        .since(2),
+    spec(Verb::Xp, "[WHO [AMOUNT]]")
+        .does("Give characters experience, share out what monsters are worth, or list it", "xp party 100")
+        .since(2),
+    spec(Verb::Note, "WHO TEXT...")
+        .does("Keep a note on a creature, which players never see", "note Ogre has the cellar key")
+        .since(2),
     spec(Verb::Undo, "").does("Take back the last command, with all that followed from it", "undo"),
     spec(Verb::Redo, "").does("Do it again, with the same dice", "redo"),
     spec(Verb::Amend, "WORDS...").does("Do the last command again with more words, keeping its dice", "amend crit"),

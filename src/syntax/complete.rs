@@ -175,6 +175,7 @@ impl Place<'_> {
                 let body = self.subject().map(|creature| creature.sheet.body.clone()).unwrap_or_default();
                 body.limbs(&[LimbKind::Leg, LimbKind::Arm, LimbKind::Wing]).map(|limb| limb.to_string()).collect()
             }
+            "hp" if self.spec.verb != Verb::Revive => spellings::<crate::pack::MonsterHp>(),
             "hands" => spellings::<Hands>(),
             "size" => spellings::<Size>(),
             "armor" => spellings::<Armor>(),

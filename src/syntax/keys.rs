@@ -8,7 +8,7 @@ use crate::command::{Count, IdList, Key};
 use crate::creature::{Ability, Creature, HitDice, Limb, LimbKind};
 use crate::dice::Amount;
 use crate::limits;
-use crate::pack::Pack;
+use crate::pack::{MonsterHp, Pack};
 use crate::refusal::Refusal;
 use crate::rules::DeathSave;
 use crate::word::{Id, Miss, choose, plain};
@@ -41,6 +41,9 @@ fn single(name: &str, what: &str, item: &Item) -> Result<Key, Refusal> {
     Ok(match name {
         "name" => Key::Name(item.name()?),
         "cr" => Key::Cr(item.parse()?),
+        "hp" if let Some(how) = hp_from_dice(item) => Key::HpFromDice(how),
+        "note" => Key::Note(note(item)?),
+        "xp" => Key::Xp(item.optional(|item| item.experience(what))?),
         "hp" => Key::Hp(item.optional(|item| item.amount(what))?),
         "max-hp" => Key::MaxHp(maximum(what, item)?),
         "temp" => Key::Temp(item.amount(what)?),
@@ -81,6 +84,19 @@ fn of_a_family(name: &str, what: &str, item: &Item) -> Result<Key, Refusal> {
     } else {
         return Err(item.refusal(Miss::Unknown(Vec::new()).explain(name, "key")));
     })
+}
+
+pub fn hp_from_dice(item: &Item) -> Option<MonsterHp> {
+    item.word("way").ok()
+}
+
+pub fn note(item: &Item) -> Result<Option<String>, Refusal> {
+    // A command cannot quote a double quote.
+    let text = plain(&item.text).replace('"', "”");
+    if text.chars().count() > limits::NOTE {
+        return Err(item.refusal(format!("That note is too long: the limit is {} characters.", limits::NOTE)));
+    }
+    Ok(Some(text).filter(|text| !text.is_empty() && !text.eq_ignore_ascii_case("none")))
 }
 
 pub fn maximum(what: &str, item: &Item) -> Result<Option<i32>, Refusal> {

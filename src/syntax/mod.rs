@@ -3,6 +3,7 @@
 mod action;
 mod advice;
 mod args;
+mod between;
 mod catalog;
 #[cfg(feature = "app")]
 mod complete;

@@ -3,7 +3,9 @@
 use super::args::Args;
 use super::catalog::Spec;
 use super::tokens::Tokens;
-use super::{action, conditions, fighting, gear, harm, history, odds, print, recovery, roster, settings, values};
+use super::{
+    action, between, conditions, fighting, gear, harm, history, odds, print, recovery, roster, settings, values,
+};
 use crate::bestiary::Bestiary;
 use crate::command::{Command, Look, Order, Request, Verb};
 use crate::limits;
@@ -39,8 +41,8 @@ impl ParsedLine {
     pub fn only_looks(&self) -> bool {
         let words = self.tokens.words.len() - 1;
         match self.verb {
-            Verb::Show | Verb::Odds | Verb::Bestiary | Verb::Help | Verb::Log => true,
-            Verb::Clock | Verb::Prepare | Verb::Dice => words == 0,
+            Verb::Show | Verb::Odds | Verb::Bestiary | Verb::Help | Verb::Log | Verb::Difficulty => true,
+            Verb::Clock | Verb::Prepare | Verb::Dice | Verb::Downtime | Verb::Xp => words == 0,
             Verb::Option => words <= 1,
             _ => false,
         }
@@ -60,6 +62,7 @@ impl ParsedLine {
             Verb::Succeed => history::succeed(args)?,
             Verb::Correct | Verb::Insert => return history::correct(args),
             Verb::Retract => history::retract(args, dice()?)?,
+            Verb::Note => between::note(args, table)?.into(),
             _ if self.only_looks() => Request::Look(look(args, table)?),
             _ => {
                 let dice = dice()?;
@@ -104,6 +107,9 @@ fn look(args: &mut Args, table: &Table) -> Result<Look, Refusal> {
         Verb::Prepare => Look::Encounters,
         Verb::Dice => Look::Dice,
         Verb::Clock => Look::Clock,
+        Verb::Downtime => Look::Downtime,
+        Verb::Difficulty => between::difficulty(args, table)?,
+        Verb::Xp => Look::Xp,
         _ => Look::Show(more.then(|| args.creature(table)).transpose()?),
     })
 }
@@ -126,7 +132,7 @@ fn command(args: &mut Args, table: &Table, bestiary: &Bestiary) -> Result<Comman
         Verb::Attack => fighting::attack(args, table)?,
         Verb::Recharge => Command::Recharge { who: args.creature(table)? },
         Verb::Move => fighting::travel(args, table)?,
-        Verb::Roll => fighting::roll(args, table)?,
+        Verb::Roll => between::roll(args, table)?,
         Verb::Hit => harm::hit(args, table)?,
         Verb::Save => harm::save(args, table)?,
         Verb::Fall => harm::fall(args, table)?,
@@ -144,6 +150,8 @@ fn command(args: &mut Args, table: &Table, bestiary: &Bestiary) -> Result<Comman
         Verb::Rest => recovery::rest(args, table)?,
         Verb::Spend => recovery::spend(args, table)?,
         Verb::Wait => recovery::wait(args)?,
+        Verb::Downtime => between::downtime(args)?,
+        Verb::Xp => between::xp(args, table)?,
         Verb::Hold => gear::hold(args, table)?,
         Verb::Armor => gear::armor(args, table)?,
         Verb::Option => settings::option(args)?,

@@ -299,6 +299,9 @@ impl Printer<'_> {
             Rest { rest, who, hit_dice } => self.word(rest).who(who).totals(hit_dice),
             Spend { who, count } => self.who(&[*who]).word(count),
             Wait { seconds } => self.word(duration(*seconds)),
+            Downtime { days, real } => self.word(format!("{days}d")).flag("real", *real),
+            Xp { who, amount } => self.who(who).maybe(*amount),
+            RollDice { notation, times } => self.word(notation).maybe((*times != 1).then(|| format!("x{times}"))),
             Hold { who, hands, item } => {
                 self.who(&[*who]).word(hands).word(item.as_deref().map_or("none".into(), quoted))
             }

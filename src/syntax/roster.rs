@@ -20,7 +20,8 @@ pub fn add(args: &mut Args, table: &Table, bestiary: &Bestiary) -> Result<Add, R
         None => monster(&typed, table, bestiary)?,
     };
     if extras.word("max-hp").is_none() {
-        extras.get("hp", |item| keys::maximum("hp", item))?;
+        extras
+            .get("hp", |item| if keys::hp_from_dice(item).is_some() { Ok(None) } else { keys::maximum("hp", item) })?;
     }
     let [hidden, ally, group] = ["hidden", "ally", "group"].map(|flag| extras.has(flag));
     Ok(Add { name, count, hidden, ally, group, keys: sheet_keys(&extras, table)? })

@@ -37,6 +37,10 @@ impl Item {
         self.number(what, 0..=limits::AMOUNT)
     }
 
+    pub fn experience(&self, what: &str) -> Result<u32, Refusal> {
+        Ok(self.amount(what)?.unsigned_abs())
+    }
+
     pub fn bonus(&self, what: &str) -> Result<i32, Refusal> {
         self.number(what, -limits::BONUS..=limits::BONUS)
     }
@@ -206,8 +210,14 @@ impl Item {
             let text = plain(&self.text);
             return Err(self.refusal(format!("\"{text}\" is not a length of time. Write it like 30s, 10m, 2h or 3d.")));
         };
-        let units =
-            [("seconds", 1), ("rounds", crate::rules::ROUND), ("minutes", 60), ("hours", 3_600), ("days", 86_400)];
+        let units = [
+            ("seconds", 1),
+            ("rounds", crate::rules::ROUND),
+            ("minutes", 60),
+            ("hours", 3_600),
+            ("days", 86_400),
+            ("weeks", 604_800),
+        ];
         let mut seconds = 0_u64;
         for (count, unit) in pieces {
             let unit = match &unit.to_lowercase()[..] {

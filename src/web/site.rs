@@ -9,14 +9,15 @@ use axum::http::{StatusCode, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
+use serde_json::{Value, json};
 
-use super::app::App;
+use super::app::{App, run_blocking};
 use super::guard::{self, Door};
 use super::pages::{ASSETS, PAGES, Page};
 use super::route::Audience;
 use super::visit::{is_visit, turned_away};
-use super::wire::rejected;
-use super::{api, press};
+use super::wire::{Answer, accepted, rejected};
+use super::{api, pages, press};
 use crate::limits;
 
 type Params = BTreeMap<String, String>;
@@ -42,6 +43,7 @@ pub fn router(app: App, door: Arc<Door>) -> Router {
     guarded
         .route("/page/press", post(press::press))
         .route("/page/preview", post(press::preview))
+        .route("/page/forecast", get(forecast))
         .route_layer(from_fn_with_state(app.clone(), press::same_campaign))
         .route_layer(from_fn_with_state(door.clone(), guard::game_master))
         .layer(DefaultBodyLimit::max(limits::BODY))
@@ -61,4 +63,10 @@ async fn whole(app: App, page: &'static Page, query: Params) -> Response {
         Ok(page) => page.into_response(),
         Err(refusal) => turned_away(true, StatusCode::INTERNAL_SERVER_ERROR, &refusal.message),
     }
+}
+
+/// Camp's chances of recovery. They are worked out on a copy, so play goes on beside them.
+async fn forecast(State(app): State<App>) -> Answer<Value> {
+    let snapshot = app.fresh().await?;
+    accepted(run_blocking(move || Ok(json!({ "html": pages::forecast(&snapshot.table).0 }))).await?)
 }

@@ -38,3 +38,8 @@ pub fn counted(count: impl Into<i64>, noun: &str) -> String {
         _ => format!("{count} {noun}s"),
     }
 }
+
+/// `10,000`.
+pub fn thousands(number: u64) -> String {
+    number.to_string().as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}

@@ -10,7 +10,7 @@ mod stored;
 #[cfg(feature = "app")]
 pub use escaping::{escaped, harmless};
 pub use escaping::{plain, quoted};
-pub use grammar::{capital, counted, listed, uncapital};
+pub use grammar::{capital, counted, listed, thousands, uncapital};
 pub use id::Id;
 pub use matching::{Miss, choose, fold, nearest, slug, variants};
 pub use name::Name;

@@ -31,7 +31,7 @@ fn figure(reply: &Value, key: &str) -> String {
         format!("{}{limb}[{left}]{}", text(&it["id"]), if it["fixed"] == true { "*" } else { "" })
     };
     match key {
-        "hp" | "status" | "threshold" | "ac" => text(&creature[key]),
+        "hp" | "status" | "threshold" | "ac" | "xp" | "note" => text(&creature[key]),
         "max" | "temp" => text(&creature[format!("{key}_hp")]),
         "walk" | "fly" => text(&creature["speed"][key]),
         "death" => text(&saves["modifier"]),
@@ -43,6 +43,7 @@ fn figure(reply: &Value, key: &str) -> String {
         "mark" => yes(&creature["huge_mark"]),
         "react" => yes(&creature["can_react"]),
         "clock" => text(&reply[key]),
+        "grade" | "adjusted_xp" => text(&reply["difficulty"][key]),
         "total" | "natural" => text(&reply["roll"][key]),
         _ => panic!("a scenario cannot ask for {key}"),
     }
@@ -133,6 +134,7 @@ macro_rules! files {
 
 files!(triggers, choosing, effects, dying, recovery, options, edges, tracker, attacks, conditions, language, sentences);
 files!(corrections, ranges);
+files!(downtime, experience, notation);
 
 #[test]
 fn base_rules() {

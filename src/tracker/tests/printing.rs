@@ -46,6 +46,12 @@ const RARE: &[&str] = &[
     "rest short WHO WHO=2",
     "spend WHO 2",
     "wait 1h30m",
+    "downtime 1 week real",
+    "xp WHO,WHO 250",
+    "xp WHO",
+    "roll (4d6r<=2!>=5min3kh3dl1 - d%) * 2 / 3 x6",
+    "roll d20+5 adv",
+    "set WHO note=\"key #2, @ the inn\" xp=300 hp=rolled",
     "hold WHO both \"great axe\"",
     "hold WHO left none",
     "armor WHO new heavy magic ac=18",
@@ -126,7 +132,10 @@ fn the_random_lines_leave_out_no_command() {
         unseen.retain(|&verb| read.iter().all(|it| it.commands[0].verb() != verb));
     }
     use Verb::*;
-    assert_eq!(unseen, [Show, Odds, Bestiary, Undo, Redo, Amend, Succeed, Correct, Insert, Retract, Log, Help]);
+    assert_eq!(
+        unseen,
+        [Show, Odds, Bestiary, Difficulty, Note, Undo, Redo, Amend, Succeed, Correct, Insert, Retract, Log, Help]
+    );
 }
 
 #[test]

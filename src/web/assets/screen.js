@@ -5,6 +5,7 @@ import * as campaigns from "./campaigns.js";
 import * as cards from "./cards.js";
 import * as controls from "./controls.js";
 import * as files from "./files.js";
+import * as forecast from "./forecast.js";
 import * as keys from "./keys.js";
 import * as live from "./live.js";
 import * as pointer from "./pointer.js";
@@ -24,6 +25,7 @@ if (document.body.classList.contains("screen")) {
   strike.start();
   keys.start();
   files.start();
+  forecast.start();
   rules.start();
   simulate.start();
 }

@@ -7,13 +7,15 @@ use maud::{Markup, html};
 
 use super::controls::{Field, Form, button, choices, flag, hidden, or_else, select, sends};
 use super::fields::{Fields, Read};
-use super::forms::adding::read_monsters;
+use super::forms::adding::{read_monsters, rolled};
 use super::parts::blocks;
-use super::{View, layout};
+use super::{View, difficulty, layout};
 use crate::bestiary::Query;
 use crate::command::Command;
 use crate::creature::Creature;
+use crate::execute::staged;
 use crate::narrate::{heading, stat_block};
+use crate::odds::Effort;
 use crate::rules::{Event, Table};
 use crate::sheet::{Challenge, Sheet};
 use crate::syntax::{self, Item};
@@ -58,7 +60,7 @@ fn content(view: &View) -> Markup {
             }
             div #beside-monsters {
                 div #reading tabindex="0" { @if let Some(sheet) = chosen { (monster(view, sheet)) } }
-                (encounters(view.table))
+                (encounters(view))
             }
         }
     }
@@ -128,6 +130,7 @@ fn monster(view: &View, sheet: &Arc<Sheet>) -> Markup {
                 form.row id=(id) data-form=(Form::Monsters) {
                     (hidden("monster", &sheet.name))
                     (Field::number("How many", "count").example(1)) (flag("Hidden", "hidden")) (flag("Ally", "ally"))
+                    (rolled(table))
                     button.primary { "Add to the table" }
                 }
                 form.row data-form=(Form::Prepare) data-includes=(id) {
@@ -153,7 +156,9 @@ pub fn read_prepare(fields: Fields) -> Read<Command> {
     Ok(Command::Prepare { encounter, words: line.split_once(' ').unwrap_or_default().1.to_owned() })
 }
 
-fn encounters(table: &Table) -> Markup {
+fn encounters(view: &View) -> Markup {
+    // One allowance for them all, which the latest get first.
+    let (table, effort) = (view.table, &Effort::unasked());
     html! { @if !table.encounters.is_empty() {
         section #encounters aria-labelledby="encounters-title" {
             h2 #encounters-title { "Prepared encounters" }
@@ -162,7 +167,12 @@ fn encounters(table: &Table) -> Markup {
                 @let forget = |line| sends(Command::Forget { encounter: encounter.name.clone(), line });
                 @let whose = html! { span.unseen { " " (encounter.name) } };
                 li.small id={ "encounter-" (slug(&encounter.name)) } {
-                    div { b { (encounter.name) } }
+                    div {
+                        b { (encounter.name) }
+                        @if let Ok(staged) = staged(table, &encounter.name, view.bestiary) {
+                            br; small { (difficulty::line(&staged, effort)) }
+                        }
+                    }
                     div.row {
                         (button(html! { "Bring in" (whose) }, deploy(false)))
                         (button(html! { "Bring in hidden" (whose) }, deploy(true)))

@@ -42,6 +42,7 @@ mod camp;
 pub mod cards;
 mod chances;
 pub mod controls;
+mod difficulty;
 mod entries;
 mod fields;
 mod files;
@@ -67,6 +68,7 @@ mod whole_log;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use camp::downtime::forecast;
 use maud::Markup;
 pub use parts::blocks;
 pub use past::Past;
@@ -185,6 +187,7 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/javascript", "controls.js"),
     asset!("text/javascript", "fields.js"),
     asset!("text/javascript", "files.js"),
+    asset!("text/javascript", "forecast.js"),
     asset!("text/javascript", "keys.js"),
     asset!("text/javascript", "live.js"),
     asset!("text/javascript", "marks.js"),

@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
-use super::camp::rests;
+use super::camp::{downtime, experience, rests};
 use super::controls::Form;
 use super::fields::{Fields, Posted, Read};
-use super::forms::{actions, adding, campaign, conditions, creature, fighting, gear, injuries, saves, sheet};
+use super::forms::{actions, adding, campaign, conditions, creature, fighting, gear, injuries, notes, saves, sheet};
 use super::table::{strike, turn};
 use super::{bestiary, treatment};
 use crate::bestiary::Bestiary;
@@ -51,6 +51,9 @@ impl Submission {
             Form::Injure => injuries::read_give,
             Form::Treat => treatment::read,
             Form::Rest => rests::read,
+            Form::Downtime => downtime::read,
+            Form::Xp => experience::read,
+            Form::Dice => notes::read_dice,
             Form::Wait => campaign::read_wait,
             Form::Clock => campaign::read_clock,
         };

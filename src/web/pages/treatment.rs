@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::controls::{Choices, Form, about, choices, encode, hidden};
@@ -11,20 +10,8 @@ use crate::command::Command;
 use crate::creature::{Creature, Hands, Injury};
 use crate::dice::CreatureId;
 use crate::narrate::percent;
-use crate::odds;
+pub use crate::odds::{Prospect, SURGERY, prospects};
 use crate::rules::{Offer, Table, TestKind, Treatment, Wanted};
-
-/// A helper's roll, and its chance.
-pub struct Prospect {
-    pub offer: Offer,
-    pub chance: Option<f64>,
-}
-
-impl Prospect {
-    pub fn of(table: &Table, offer: Offer) -> Self {
-        Self { chance: odds::meets(table.stats_of(&offer.helper), &offer.test, offer.dc), offer }
-    }
-}
 
 /// `Oda: DC 15, 65%`.
 impl fmt::Display for Prospect {
@@ -34,16 +21,6 @@ impl fmt::Display for Prospect {
         write!(f, "{}: {}DC {dc}", helper.name, if by_medicine { "Medicine, " } else { "" })?;
         self.chance.map_or(Ok(()), |chance| write!(f, ", {}", percent(chance)))
     }
-}
-
-/// Both routes of surgery.
-pub const SURGERY: [Treatment; 2] = [Treatment::Surgery { medicine: false }, Treatment::Surgery { medicine: true }];
-
-/// Each helper's best of these treatments, the likeliest first.
-pub fn prospects(table: &Table, patient: &Creature, injury: &Injury, treatments: &[Treatment]) -> Vec<Prospect> {
-    let offers = treatments.iter().flat_map(|&treatment| table.offers(patient, injury, treatment));
-    let likelier = |one: &Prospect, other: &Prospect| other.chance.unwrap_or(0.0).total_cmp(&one.chance.unwrap_or(0.0));
-    offers.map(|offer| Prospect::of(table, offer)).sorted_by(likelier).unique_by(|it| it.offer.helper.id).collect()
 }
 
 /// The choices for the field `by` of a [`form`].

@@ -104,7 +104,7 @@ impl Own {
             _ => Condition { until: Until::Ended, ..condition.clone() },
         };
         let conditions = character.conditions.iter().map(timeless).collect();
-        let creature = Creature { id: NOBODY, conditions, ..character.clone() };
+        let creature = Creature { id: NOBODY, note: None, conditions, ..character.clone() };
         let figures = rules.stats_of(&creature);
         let injury = |injury: &Injury| {
             let InjuryCard { title, state, effects, cure, .. } = InjuryCard::new(&rules, &creature, injury);

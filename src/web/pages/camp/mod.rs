@@ -1,6 +1,8 @@
-//! The Camp page: the clock, quick fixes, and rests.
+//! The Camp page: the clock, quick fixes, rests, downtime and experience.
 
 mod clock;
+pub mod downtime;
+pub mod experience;
 mod fixes;
 pub mod rests;
 mod surgery;
@@ -38,6 +40,7 @@ fn content(table: &Table) -> Markup {
                 (clock::card(table))
                 @if party(table).next().is_some() {
                     (fixes::card(table)) (rests::short(table)) (rests::long(table))
+                    (downtime::card()) (experience::card(table))
                 } @else {
                     section.card aria-label="The party" {
                         h2 { "Nobody is in camp" }

@@ -6,10 +6,12 @@ use maud::{Markup, html};
 use crate::command::{Add, Command, Count, Key, Order};
 use crate::creature::{Armor, HitDice, Size};
 use crate::narrate::heading;
+use crate::pack::MonsterHp;
 use crate::refusal::{Refusal, refuse};
+use crate::rules::Table;
 use crate::syntax::Item;
 use crate::web::pages::View;
-use crate::web::pages::controls::{Field, Form, button, choices, flag, more, or_else, select, submit, words};
+use crate::web::pages::controls::{Field, Form, button, choices, flag, more, or_else, select, submit, switch, words};
 use crate::web::pages::fields::{Fields, IT, Read, fault};
 use crate::word::{fold, slug};
 
@@ -124,6 +126,7 @@ pub fn monsters(view: &View) -> Markup {
                 }
             }
             (joining)
+            div.row { (rolled(table)) }
             (submit("Add"))
         }
         (more("A monster of your own", html! {
@@ -149,13 +152,23 @@ pub fn monsters(view: &View) -> Markup {
     }
 }
 
+/// It begins as the campaign's option has it.
+pub fn rolled(table: &Table) -> Markup {
+    switch("Roll hit points", "rolled", table.options.monster_hp == MonsterHp::Rolled)
+}
+
 pub fn read_monsters(fields: Fields) -> Read<Command> {
     let find = |it: &Item| {
         let found = fields.bestiary.find(&it.text, fields.table.options.edition);
         found.map_err(|miss| Refusal::new(miss.explain(&it.text, "monster")))
     };
     match fields.get("monster", find)? {
-        Some(sheet) => read_joining(fields, sheet.name.clone(), Vec::new()),
+        Some(sheet) => {
+            let how = if fields.has("rolled") { MonsterHp::Rolled } else { MonsterHp::Average };
+            let differs =
+                how != fields.table.options.monster_hp && (fields.has("rolled") || sheet.has_average_hit_points());
+            read_joining(fields, sheet.name.clone(), differs.then_some(Key::HpFromDice(how)).into_iter().collect())
+        }
         None if fields.has("q") => Err(fault("q", "No monster has that name.")),
         None => Err(fault("q", "Type the name of a monster first.")),
     }

@@ -26,7 +26,7 @@ pub fn more(view: &View, creature: &Creature) -> Markup {
             h3 { "Sheet" }
             div.row {
                 (button("Read it all", Request::Look(Look::Show(Some(who))))) (open("Edit the sheet…", "edit")) (open("Edit actions…", "action"))
-                (open("Hands and armor…", "gear"))
+                (open("Hands and armor…", "gear")) (open("Note…", "note"))
             }
             h3 { "Health" }
             div.row {
@@ -190,6 +190,8 @@ pub fn roll(view: &View, creature: &Creature) -> Markup {
             (with_others(view, creature))
             (submit("Roll"))
         }
+        hr;
+        (super::notes::dice())
     }
 }
 

@@ -6,14 +6,15 @@ use super::saves::{self, read_blow, read_targets};
 use crate::command::{Blow, Command, Opening, Order};
 use crate::creature::{Creature, Weapon};
 use crate::narrate::{Figure, describe_action};
+use crate::odds::Effort;
 use crate::rules::{Aim, Place, Test, TestKind};
-use crate::web::pages::View;
 use crate::web::pages::controls::{
     Field, Form, about, checks, choices, creatures, edge, flag, hands, hidden, more, or_else, select, submit, switch,
     weapon,
 };
 use crate::web::pages::fields::{Fields, IT, Read};
 use crate::web::pages::parts::figure;
+use crate::web::pages::{View, difficulty};
 
 pub fn start(view: &View) -> Markup {
     let table = view.table;
@@ -21,6 +22,7 @@ pub fn start(view: &View) -> Markup {
     fighters.sort_by_key(|creature| !creature.in_party());
     html! {
         form.stack data-form=(Form::Fight) {
+            p { (difficulty::line(table, &Effort::unasked())) }
             p.dim { "Type the totals that were rolled at the table. Those left empty are rolled, or asked for." }
             table.roll-call {
                 thead { tr { th scope="col" { "Name" } th scope="col" { "Bonus" } th scope="col" { "Initiative" } } }

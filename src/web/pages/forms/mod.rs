@@ -10,6 +10,7 @@ pub mod creature;
 pub mod fighting;
 pub mod gear;
 pub mod injuries;
+pub mod notes;
 pub mod saves;
 pub mod sheet;
 
@@ -50,6 +51,7 @@ static DIALOGS: &[(&str, &str, bool, Draw)] = &[
     ("injure", "Injure {}", false, Draw::Creature(injuries::give)),
     ("treat", "Treat {}", true, Draw::Creature(injuries::treat)),
     ("edit", "{}’s sheet", true, Draw::Creature(sheet::edit)),
+    ("note", "A note on {}", false, Draw::Creature(notes::note)),
     ("hit-dice", "{}’s Hit Dice", false, Draw::Creature(sheet::hit_dice)),
     ("action", "{}’s actions", true, Draw::Creature(actions::edit)),
 ];

@@ -65,6 +65,7 @@ pub fn edit(view: &View, creature: &Creature) -> Markup {
             (more("The rest", html! {
                 div.row {
                     (Field::text("Type", "type").value(&sheet.kind).example("humanoid"))
+                    (Field::number("XP", "xp").maybe(creature.xp).example(creature.experience()))
                     (select(
                         "Pronoun",
                         "pronoun",

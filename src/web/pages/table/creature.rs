@@ -30,6 +30,7 @@ pub fn panel(table: &Table, creature: &Creature) -> Markup {
                 (opener("Roll", "roll", creature))
                 (opener("More…", "more", creature))
             }
+            @if let Some(note) = &creature.note { div.creature-note.small { p { (note) } (opener("Edit note", "note", creature)) } }
             (care::dying(table, creature))
             div.anatomy {
                 (body_diagram(table, creature))
