@@ -5,6 +5,7 @@ mod archives;
 mod backups;
 mod bad_files;
 mod bestiary;
+mod between;
 mod common;
 mod facts;
 mod floors;
