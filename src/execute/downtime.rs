@@ -7,6 +7,7 @@ use super::executor::Executor;
 use crate::dice::{CreatureId, Played};
 use crate::downtime::{Downtime, is_whole};
 use crate::narrate::{Line, LineKind, Tone, healing_line, recovery_line};
+use crate::pack::BASE;
 use crate::refusal::refuse;
 use crate::rules::{DAY, Event, EventKind, Note, Table};
 use crate::word::counted;
@@ -14,19 +15,20 @@ use crate::word::counted;
 /// What every day brings, or what another line sums up.
 fn is_routine(what: EventKind) -> bool {
     use EventKind::*;
-    matches!(
-        what,
-        TimePassed { .. }
-            | Rested { .. }
-            | Fixed { .. }
-            | FixWoreOff { .. }
-            | Planned { .. }
-            | WillWake { .. }
-            | Used { .. }
-            | Healed { .. }
-            | Paid { .. }
-            | Note(self::Note::SecondLongRest)
-    )
+    what == (Lost { id: BASE.prone })
+        || matches!(
+            what,
+            TimePassed { .. }
+                | Rested { .. }
+                | Fixed { .. }
+                | FixWoreOff { .. }
+                | Planned { .. }
+                | WillWake { .. }
+                | Used { .. }
+                | Healed { .. }
+                | Paid { .. }
+                | Note(self::Note::SecondLongRest)
+        )
 }
 
 impl Executor<'_, '_> {

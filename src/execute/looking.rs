@@ -52,7 +52,9 @@ fn show(table: &Table, who: Option<CreatureId>) -> Reply {
     let reply = Reply { clock: Some(table.scene.clock), ..Reply::default() };
     let describe = |creature| CreatureReply::new(table.stats_of(creature));
     if let Some(creature) = who.map(|who| &table[who]) {
-        return Reply { creature: Some(describe(creature)), blocks: creature_report(table, creature), ..reply };
+        let mut blocks = creature_report(table, creature);
+        blocks.splice(1..1, creature.note.iter().map(|note| Block::Text(format!("Note: {note}"))));
+        return Reply { creature: Some(describe(creature)), blocks, ..reply };
     }
     let turn = table.current().and_then(|who| table.get(who)).map(|creature| creature.name.to_string());
     let fight = table.scene.fight.as_ref().map(|fight| FightReply { round: fight.round, turn });

@@ -122,6 +122,10 @@ impl Executor<'_, '_> {
     }
 
     pub fn set(&mut self, who: CreatureId, keys: &[Key]) -> Played {
+        if let [Key::Note(note)] = keys {
+            self.note(who, note.as_deref());
+            return Ok(());
+        }
         let was_aloft = self.play.table[who].height > 0 && self.play.table.stats(who).stays_aloft();
         if let Some(&armor) = given!(keys, Armor) {
             self.play.correct_armor(who, armor)?;
@@ -141,6 +145,17 @@ impl Executor<'_, '_> {
         let now = format!("hit points {}, AC {}, threshold {}", hit_points(stats), stats.ac(), stats.threshold());
         self.said.push((told, Line::about(creature, LineKind::Set, text).because(now)));
         given!(keys, Init).map_or(Ok(()), |&total| self.play.reorder(who, Place::Total(total)))
+    }
+
+    fn note(&mut self, who: CreatureId, note: Option<&str>) {
+        let was = std::mem::replace(&mut self.play.table[who].note, note.map(Into::into));
+        let creature = &self.play.table[who];
+        let text = match note {
+            Some(note) => format!("A note on {}: {note}", creature.name),
+            None => format!("{} has no note now.", creature.name),
+        };
+        let line = Line::about(creature, LineKind::Set, text);
+        self.say(line.because(was.map(|was| format!("it was: {was}")).unwrap_or_default()));
     }
 
     fn correct_sheet(&mut self, who: CreatureId, keys: &[Key]) -> Result<(), Refusal> {

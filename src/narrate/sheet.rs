@@ -11,6 +11,7 @@ use crate::pack::Travel;
 use crate::rules::{Aim, Stats, Table, Test, TestKind};
 use crate::word::capital;
 
+/// It is printed for the players too, and so leaves out the note.
 pub fn creature_report(table: &Table, creature: &Creature) -> Vec<Block> {
     let (stats, sheet) = (table.stats_of(creature), &creature.sheet);
     let summary = Summary::of(stats);
@@ -22,7 +23,6 @@ pub fn creature_report(table: &Table, creature: &Creature) -> Vec<Block> {
     let feats = sheet.feats.iter().map(|&feat| table.pack.feat_name(feat));
     let rows = [
         ("Status", status(table, creature)),
-        ("Note", creature.note.as_deref().unwrap_or_default().into()),
         (
             "Hit points",
             if creature.tracks_hp() { hit_points(stats) + &max.unwrap_or_default() } else { "kept elsewhere".into() },

@@ -19,7 +19,7 @@ test("Camp shows the chances, and a week passes in one press and one undo", asyn
   await forecast(page, "75%");
 
   await page.getByRole("button", { name: "Let the days pass" }).click();
-  await page.locator("#log").getByText(/Ada is whole after \d nights?/).waitFor();
+  await page.locator("#downtime").getByText(/Ada is whole after \d nights?/).waitFor();
   assert.deepEqual(await table.questions(), []);
   await forecast(page, "100%");
   await table.takenIn();
@@ -62,7 +62,7 @@ test("an encounter is rated, comes with rolled hit points, and gives its experie
   const table = await open(t, { lines: PARTY, path: "/bestiary?monster=Ogre" });
   const { page } = table;
   await page.getByLabel("How many").fill("3");
-  await page.getByLabel("Roll hit points").check();
+  await page.getByLabel("Roll HP").check();
   await page.getByLabel("encounter called").fill("Bridge");
   await page.keyboard.press("Enter");
   await page.locator("#encounters").getByText(/^Deadly · 1,350 XP · \d+% to injure in a round$/).waitFor();
@@ -75,7 +75,7 @@ test("an encounter is rated, comes with rolled hit points, and gives its experie
 
   await table.run("fight", "kill ogre1-2", "end");
   await table.visit("/camp");
-  await page.locator("#log").getByText("900 XP: 450 each for 2 characters.").waitFor();
+  await page.locator("#log").getByText("900 XP: 450 XP each for 2 characters.").waitFor();
   await page.getByRole("button", { name: "Share 450 XP" }).click();
   await page.locator("#earner-1").getByText("7,175 XP").waitFor();
   await page.locator("#earner-2").getByRole("checkbox").uncheck();
@@ -86,7 +86,7 @@ test("an encounter is rated, comes with rolled hit points, and gives its experie
 });
 
 test("a note stays text, and no player gets it or the game master's dice", async (t) => {
-  const table = await open(t, { lines: PARTY });
+  const table = await open(t, { lines: HURT });
   const { page } = table;
   const [phone, secret] = [await table.phone("Ada"), "<b>cursed</b>, by ring #2"];
   await (await table.dialog("note&on=1")).getByRole("textbox").fill(secret);
@@ -100,9 +100,8 @@ test("a note stays text, and no player gets it or the game master's dice", async
   await phone.reload();
   await settled(phone);
   const told = [await phone.content(), await (await fetch(`${phone.url()}/state`)).text()];
-  for (const what of ["log", "evening", "sheet", "party", "injuries"]) {
+  for (const what of ["log", "evening", "sheet", "party", "injuries", "cards"]) {
     told.push(await (await page.request.get(`${table.url}/api/export/${what}?players=true`)).text());
   }
-  assert.ok(told.every((text) => text.includes("Ada") || text.includes("Nobody")));
-  assert.doesNotMatch(told.join(), /cursed|4d6/);
+  assert.ok(told.every((text) => text.includes("Ada") && !/cursed|4d6/.test(text)));
 });

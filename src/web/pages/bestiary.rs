@@ -167,16 +167,14 @@ fn encounters(view: &View) -> Markup {
                 @let forget = |line| sends(Command::Forget { encounter: encounter.name.clone(), line });
                 @let whose = html! { span.unseen { " " (encounter.name) } };
                 li.small id={ "encounter-" (slug(&encounter.name)) } {
-                    div {
-                        b { (encounter.name) }
-                        @if let Ok(staged) = staged(table, &encounter.name, view.bestiary) {
-                            br; small { (difficulty::line(&staged, effort)) }
-                        }
-                    }
+                    div { b { (encounter.name) } }
                     div.row {
                         (button(html! { "Bring in" (whose) }, deploy(false)))
                         (button(html! { "Bring in hidden" (whose) }, deploy(true)))
                         button.quiet type="button" data-request=(forget(None)) { "Delete" (whose) }
+                    }
+                    @if let Ok(staged) = staged(table, &encounter.name, view.bestiary) {
+                        small.across { (difficulty::line(&staged, effort)) }
                     }
                     div.row.across { @for (line, place) in encounter.lines.iter().zip(1..) {
                         @let words = capital(&line.split('"').join(""));

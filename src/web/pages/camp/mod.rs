@@ -19,15 +19,15 @@ use crate::narrate::injury_title;
 use crate::rules::Table;
 
 pub fn whole(view: &View) -> Markup {
-    layout::page(view, content(view.table))
+    layout::page(view, content(view))
 }
 
 pub fn live(view: &View) -> Markup {
-    html! { (layout::live(view)) (content(view.table)) }
+    html! { (layout::live(view)) (content(view)) }
 }
 
-fn content(table: &Table) -> Markup {
-    let fighting = table.scene.fight.is_some();
+fn content(view: &View) -> Markup {
+    let (table, fighting) = (view.table, view.table.scene.fight.is_some());
     html! {
         div #camp .page {
             @if fighting {
@@ -40,7 +40,7 @@ fn content(table: &Table) -> Markup {
                 (clock::card(table))
                 @if party(table).next().is_some() {
                     (fixes::card(table)) (rests::short(table)) (rests::long(table))
-                    (downtime::card()) (experience::card(table))
+                    (downtime::card(view)) (experience::card(table))
                 } @else {
                     section.card aria-label="The party" {
                         h2 { "Nobody is in camp" }

@@ -154,7 +154,7 @@ pub fn monsters(view: &View) -> Markup {
 
 /// It begins as the campaign's option has it.
 pub fn rolled(table: &Table) -> Markup {
-    switch("Roll hit points", "rolled", table.options.monster_hp == MonsterHp::Rolled)
+    switch("Roll HP", "rolled", table.options.monster_hp == MonsterHp::Rolled)
 }
 
 pub fn read_monsters(fields: Fields) -> Read<Command> {
