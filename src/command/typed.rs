@@ -167,6 +167,7 @@ impl Command {
     pub fn verb(&self) -> Verb {
         match self {
             Self::Add(_) => Verb::Add,
+            Self::Set { keys, .. } if matches!(keys[..], [Key::Note(_)]) => Verb::Note,
             Self::Set { .. } => Verb::Set,
             Self::Action { .. } | Self::RenameAction { .. } | Self::DeleteAction { .. } => Verb::Action,
             Self::Hide { .. } => Verb::Hide,

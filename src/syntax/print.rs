@@ -246,6 +246,9 @@ impl Printer<'_> {
         use Command::*;
         match command {
             Add(add) => self.add(add),
+            Set { who, keys } if let [Key::Note(note)] = &keys[..] => {
+                self.who(who).word(note.as_deref().map_or("none".into(), in_quotes))
+            }
             Set { who, keys } => self.who(who).keys(keys),
             Action { who, action, was } => self.who(who).action(action).key("was", was.as_deref().map(quoted)),
             RenameAction { who, was, name } => self.who(who).word(quoted(name)).key("was", [quoted(was)]),

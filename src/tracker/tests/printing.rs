@@ -49,7 +49,9 @@ const RARE: &[&str] = &[
     "downtime 1 week real",
     "xp WHO,WHO 250",
     "xp WHO",
-    "roll (4d6r<=2!>=5min3kh3dl1 - d%) * 2 / 3 x6",
+    "note WHO,WHO 2 keys, one @ the inn #4",
+    "note WHO none",
+    "roll (4d6r<=2!>4min3kh3dl1 - d%) * 2 / 3 x6",
     "roll d20+5 adv",
     "set WHO note=\"key #2, @ the inn\" xp=300 hp=rolled",
     "hold WHO both \"great axe\"",
@@ -134,7 +136,7 @@ fn the_random_lines_leave_out_no_command() {
     use Verb::*;
     assert_eq!(
         unseen,
-        [Show, Odds, Bestiary, Difficulty, Note, Undo, Redo, Amend, Succeed, Correct, Insert, Retract, Log, Help]
+        [Show, Odds, Bestiary, Difficulty, Undo, Redo, Amend, Succeed, Correct, Insert, Retract, Log, Help]
     );
 }
 

@@ -11,7 +11,7 @@ use super::forms::adding::{read_monsters, rolled};
 use super::parts::blocks;
 use super::{View, difficulty, layout};
 use crate::bestiary::Query;
-use crate::command::Command;
+use crate::command::{Command, Look, Request};
 use crate::creature::Creature;
 use crate::execute::staged;
 use crate::narrate::{heading, stat_block};
@@ -173,8 +173,11 @@ fn encounters(view: &View) -> Markup {
                         (button(html! { "Bring in hidden" (whose) }, deploy(true)))
                         button.quiet type="button" data-request=(forget(None)) { "Delete" (whose) }
                     }
-                    @if let Ok(staged) = staged(table, &encounter.name, view.bestiary) {
-                        small.across { (difficulty::line(&staged, effort)) }
+                    @if let Some(staged) = staged(table, &encounter.name, view.bestiary).ok().filter(|it| it.difficulty().is_some()) {
+                        div.across { button.quiet.rating type="button" title="See the working"
+                            data-request=(sends(Request::Look(Look::Difficulty(Some(encounter.name.clone()))))) {
+                            (difficulty::line(&staged, effort))
+                        } }
                     }
                     div.row.across { @for (line, place) in encounter.lines.iter().zip(1..) {
                         @let words = capital(&line.split('"').join(""));

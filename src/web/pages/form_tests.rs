@@ -62,7 +62,7 @@ pub const CASES: &[(Form, &str, &str)] = &[
     (Form::Downtime, "days=7&real=yes", "downtime 7d real"),
     (Form::Xp, "who=1&who=2&amount=50", "xp Bran,Mira 50"),
     (Form::Dice, "dice=4D6k3 + 2&times=6", "roll 4d6kh3+2 x6"),
-    (Form::Sheet, "on=5&note=has key #2, @ home", r#"set Ogre note="has key #2, @ home""#),
+    (Form::Sheet, "on=5&note=has key #2, @ home", r#"note Ogre "has key #2, @ home""#),
     (Form::Monsters, "monster=Wolf&rolled=yes", "add Wolf hp=rolled"),
     (Form::Clock, "time=9:30&day=3", "clock 9:30 day=3"),
 ];

@@ -48,6 +48,7 @@ fn verbs(attribute: &str, value: &str) -> Vec<String> {
         Request::Play(order) => order.commands.iter().map(Command::verb).collect(),
         Request::Look(Look::Show(_)) => vec![Verb::Show],
         Request::Look(Look::Help(_)) => vec![Verb::Help],
+        Request::Look(Look::Difficulty(_)) => vec![Verb::Difficulty],
         Request::Undo => vec![Verb::Undo],
         Request::Redo => vec![Verb::Redo],
         Request::Log { .. } => vec![Verb::Log],
