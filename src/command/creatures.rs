@@ -71,6 +71,11 @@ impl Command {
                 map.one(Actor, who)?;
                 map.many(Target, targets, |it| &mut it.who)?;
             }
+            Self::Mob(mob) => {
+                map.many(Actor, &mut mob.who, |it| it)?;
+                map.many(Target, &mut mob.targets, |it| &mut it.who)?;
+            }
+            Self::NextUntil { who } => map.many(Mentioned, who, |it| it)?,
             Self::Fix { who, by, .. } | Self::Repair { who, by, .. } => {
                 map.one(Target, who)?;
                 map.optional(Actor, by)?;

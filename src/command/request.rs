@@ -107,6 +107,9 @@ impl QuickEdit {
             (Self::Succeeds(who), Command::Attack { targets, .. } | Command::Save { targets, .. }) => {
                 targets.iter_mut().for_each(|target| target.passes |= target.who == who);
             }
+            (Self::Succeeds(who), Command::Mob(mob)) => {
+                mob.targets.iter_mut().for_each(|target| target.passes |= target.who == who);
+            }
             (Self::Retarget { from, to }, _) if !command.creatures().contains(&(Role::Target, to)) => {
                 edited = command
                     .map_creatures(|role, who| Some(if (role, who) == (Role::Target, from) { to } else { who }))?;

@@ -28,10 +28,13 @@ pub enum Command {
 
     Fight(Opening),
     Next,
+    /// Plays turns until one of these begins its own.
+    NextUntil { who: Vec<CreatureId> },
     End,
     Initiative { who: Vec<CreatureId>, place: Place },
     /// `routine` is the whole name of an action or a multiattack.
     Attack { who: CreatureId, targets: Vec<Target>, routine: String, times: u8, aim: Aim },
+    Mob(Mob),
     Recharge { who: CreatureId },
     Move { who: CreatureId, feet: i32, mover: Mover },
     Roll { who: Vec<CreatureId>, test: Test, hands: Option<Hands>, dc: Option<i32> },
@@ -93,6 +96,23 @@ pub struct Add {
     /// They share one initiative roll.
     pub group: bool,
     pub keys: Vec<Key>,
+}
+
+/// Attacks that are shared out among their targets: those of several creatures, or of one that splits its own.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Mob {
+    pub who: Vec<CreatureId>,
+    /// Taken in turn. One may be here more than once.
+    pub targets: Vec<Target>,
+    /// Absent: each one's first action.
+    pub routine: Option<String>,
+    pub times: u8,
+    pub aim: Aim,
+    /// Each attack takes the next target, and not only each attacker.
+    pub split: bool,
+    /// Each attacks in its own turn, which then ends.
+    pub turns: bool,
 }
 
 /// How a fight begins.
@@ -175,10 +195,10 @@ impl Command {
             Self::Remove { .. } => Verb::Remove,
             Self::Clear { .. } => Verb::Clear,
             Self::Fight(_) => Verb::Fight,
-            Self::Next => Verb::Next,
+            Self::Next | Self::NextUntil { .. } => Verb::Next,
             Self::End => Verb::End,
             Self::Initiative { .. } => Verb::Initiative,
-            Self::Attack { .. } => Verb::Attack,
+            Self::Attack { .. } | Self::Mob(_) => Verb::Attack,
             Self::Recharge { .. } => Verb::Recharge,
             Self::Move { .. } => Verb::Move,
             Self::Roll { .. } => Verb::Roll,

@@ -65,9 +65,14 @@ impl Executor<'_, '_> {
         Ok(())
     }
 
-    pub fn attack(&mut self, who: CreatureId, targets: &[Target], name: &str, times: u8, aim: &Aim) -> Played {
+    /// Its actions by their places, each with how often it is used.
+    pub fn routine_of(&self, who: CreatureId, name: &str) -> Result<Vec<(usize, u8)>, Refusal> {
         let usable = self.play.table[who].sheet.usable();
-        let (_, routine) = usable.into_iter().find(|choice| choice.0 == name).ok_or_else(|| self.lacks(who, name))?;
+        usable.into_iter().find(|choice| choice.0 == name).map(|choice| choice.1).ok_or_else(|| self.lacks(who, name))
+    }
+
+    pub fn attack(&mut self, who: CreatureId, targets: &[Target], name: &str, times: u8, aim: &Aim) -> Played {
+        let routine = self.routine_of(who, name)?;
         self.play.use_routine(who, &routine, times, targets, aim)
     }
 }

@@ -55,11 +55,13 @@ impl Executor<'_, '_> {
                 let ended = play.table.current();
                 play.next_turn().map(|()| play.remind(ended))
             }
+            Command::NextUntil { ref who } => self.next_until(who),
             Command::End => self.end_fight(),
             Command::Initiative { ref who, place } => each(who, |who| play.reorder(who, place)),
             Command::Attack { who, ref targets, ref routine, times, ref aim } => {
                 self.attack(who, targets, routine, times, aim)
             }
+            Command::Mob(ref mob) => self.mob(mob),
             Command::Recharge { who } => play.recharge(who),
             Command::Move { who, feet, mover } => play.travel(who, feet, mover),
             Command::Roll { ref who, test, hands, dc } => each(who, |who| {

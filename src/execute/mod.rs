@@ -10,6 +10,7 @@ mod executor;
 mod experience;
 mod gear;
 mod looking;
+mod mobs;
 #[cfg(feature = "app")]
 mod preview;
 mod reply;

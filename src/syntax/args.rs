@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use strum::VariantArray;
 
-use super::catalog::Spec;
+use super::catalog::{LATER_FLAGS, Spec};
 use super::names;
 use super::tokens::{Item, Word};
 use crate::command::Verb;
@@ -166,9 +166,14 @@ impl<'a> Args<'a> {
     }
 
     pub fn creatures(&mut self, table: &Table) -> Result<Vec<CreatureId>, Refusal> {
+        names::list(table, &self.names(table)?, self.spec.verb == Verb::Remove)
+    }
+
+    /// The word that names some creatures.
+    pub fn names(&mut self, table: &Table) -> Result<Word, Refusal> {
         self.glue(table.creatures.iter().map(|creature| &creature.name));
         self.glue_range(table);
-        names::list(table, &self.word("a creature's name")?, self.spec.verb == Verb::Remove)
+        self.word("a creature's name")
     }
 
     /// Makes one word of `hill giant 1-3`.
@@ -279,7 +284,9 @@ impl<'a> Args<'a> {
     }
 
     fn keyword(&self, item: &Item, what: &str, words: &[&'static str]) -> Result<&'static str, Refusal> {
-        choose(&item.text, words.iter().map(|&word| (word, word))).map_err(|miss| match miss {
+        let all = words.iter().map(|&word| (word, word));
+        let first = choose(&item.text, all.clone().filter(|(word, _)| what != "flag" || !LATER_FLAGS.contains(word)));
+        first.or_else(|_| choose(&item.text, all)).map_err(|miss| match miss {
             Miss::Unknown(near) if near.is_empty() => {
                 let (name, usage) = (self.spec.name(), self.spec.usage);
                 item.refusal(format!("\"{}\" does not belong here. The form is: {name} {usage}", plain(&item.text)))

@@ -7,6 +7,9 @@ use crate::command::{Key, Verb};
 use crate::pack::RollKind;
 use crate::word::{Miss, choose};
 
+/// Flags that came after the first release. They take no short form from an older one, and no action's name.
+pub(super) const LATER_FLAGS: &[&str] = &["split", "turns"];
+
 pub struct Spec {
     pub verb: Verb,
     /// The words after the name. Completion reads its capitals: WHO, DAMAGE, INJURY and so on.
@@ -141,7 +144,7 @@ pub static COMMANDS: &[Spec] = &[
         .does("Start a fight; those with no total roll initiative", "fight Ada=15 Bo=9")
         .flags(&["grouped"])
         .keys(&["surprised"]),
-    spec(Verb::Next, "").does("Begin the next turn", "next"),
+    spec(Verb::Next, "[WHO]").does("Begin the next turn, or play the turns up to someone's", "next"),
     spec(Verb::End, "").does("End the fight", "end"),
     spec(Verb::Initiative, "WHO [TOTAL]")
         .does("Move a creature in the order", "initiative Ada after=Bo")
@@ -152,7 +155,20 @@ pub static COMMANDS: &[Spec] = &[
         .keys(&["die", "reduce"]),
     spec(Verb::Attack, "WHO TARGET [ACTION] [xN]")
         .does("Roll an action or a multiattack from a creature's sheet", "attack Ogre Ada greatclub")
-        .flags(&["adv", "dis", "ranged", "melee", "crit", "spell", "magical", "silvered", "adamantine", "half"])
+        .flags(&[
+            "adv",
+            "dis",
+            "ranged",
+            "melee",
+            "crit",
+            "spell",
+            "magical",
+            "silvered",
+            "adamantine",
+            "half",
+            "split",
+            "turns",
+        ])
         .keys(&["hands", "bonus", "reduce", "adv", "dis", "evasion", "pass"]),
     spec(Verb::Save, "WHO ABILITY DC [DAMAGE]")
         .does("Each target saves, for half", "save Ada,Bo dex 15 8d6 fire")

@@ -3,6 +3,7 @@
 use strum::VariantArray;
 
 use super::args::{Args, Extras};
+use super::catalog::LATER_FLAGS;
 use super::harm::targets;
 use super::names;
 use super::tokens::Item;
@@ -11,7 +12,7 @@ use crate::creature::{Ability, Creature, Skill};
 use crate::dice::CreatureId;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Aim, Mover, Place, Table, Test, TestKind, Tool};
-use crate::word::{quoted, variants};
+use crate::word::{fold, quoted, variants};
 
 pub fn fight(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
     let mut totals = Vec::<(CreatureId, i32)>::new();
@@ -70,11 +71,12 @@ pub fn routine(args: &mut Args, user: &Creature) -> Result<(String, Vec<(usize, 
         refuse!("{name} has no action to roll. Give one like this: action {} sword +5 1d8+3 slashing", quoted(name));
     };
     args.glue(choices.iter().map(|(name, _)| name));
-    let flags = args.spec.flags;
-    let Some(item) = args.item_if(|item| item.quoted || !flags.contains(&&item.text.to_lowercase()[..])) else {
+    let (flags, choices) = (args.spec.flags, user.sheet.usable());
+    let is_action = |word: &str| LATER_FLAGS.contains(&word) && choices.iter().any(|it| fold(&it.0).starts_with(word));
+    let is_flag = |word: &str| flags.contains(&word) && !is_action(word);
+    let Some(item) = args.item_if(|item| item.quoted || !is_flag(&item.text.to_lowercase())) else {
         return Ok(first);
     };
-    let choices = user.sheet.usable();
     item.choose("action", choices.iter().map(|choice| (&choice.0, choice))).cloned()
 }
 

@@ -13,6 +13,7 @@ mod gear;
 mod harm;
 mod history;
 mod keys;
+mod mobs;
 mod names;
 mod odds;
 mod parse;

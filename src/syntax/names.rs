@@ -72,6 +72,15 @@ pub fn range(table: &Table, item: &Item) -> Option<Result<Vec<CreatureId>, Refus
     })
 }
 
+/// The range that means exactly these, if they are more than a pair.
+pub fn as_range(table: &Table, all: &[CreatureId]) -> Option<String> {
+    let [first, _, .., last] = *all else { return None };
+    let ((stem, first), (_, last)) = (numbered(&table.get(first)?.name), numbered(&table.get(last)?.name));
+    let item = Item { text: format!("{stem}{first}-{last}"), span: 0..0, quoted: false };
+    let is_plain = stem.chars().all(char::is_alphabetic) && creature(table, &item).is_err();
+    (is_plain && several(table, &item, false).is_ok_and(|found| found == all)).then_some(item.text)
+}
+
 /// One name, range or crowd. A range passes over its dead while it has others, unless `dead_too`.
 pub fn several(table: &Table, item: &Item, dead_too: bool) -> Result<Vec<CreatureId>, Refusal> {
     let one = creature(table, item);

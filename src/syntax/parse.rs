@@ -4,7 +4,7 @@ use super::args::Args;
 use super::catalog::Spec;
 use super::tokens::Tokens;
 use super::{
-    action, between, conditions, fighting, gear, harm, history, odds, print, recovery, roster, settings, values,
+    action, between, conditions, fighting, gear, harm, history, mobs, odds, print, recovery, roster, settings, values,
 };
 use crate::bestiary::Bestiary;
 use crate::command::{Command, Look, Order, Request, Verb};
@@ -126,10 +126,10 @@ fn command(args: &mut Args, table: &Table, bestiary: &Bestiary) -> Result<Comman
         Verb::Prepare => roster::prepare(args)?,
         Verb::Deploy | Verb::Forget => roster::encounter(args, table)?,
         Verb::Fight => fighting::fight(args, table)?,
-        Verb::Next => Command::Next,
+        Verb::Next => mobs::next(args, table)?,
         Verb::End => Command::End,
         Verb::Initiative => fighting::initiative(args, table)?,
-        Verb::Attack => fighting::attack(args, table)?,
+        Verb::Attack => mobs::attack(args, table)?.map_or_else(|| fighting::attack(args, table), Ok)?,
         Verb::Recharge => Command::Recharge { who: args.creature(table)? },
         Verb::Move => fighting::travel(args, table)?,
         Verb::Roll => between::roll(args, table)?,

@@ -102,6 +102,14 @@ impl Printer<'_> {
         self.word(names)
     }
 
+    /// `guard1-20` where that reads as these, so that a mob's line stays short.
+    fn range(&mut self, all: &[CreatureId]) -> &mut Self {
+        match super::names::as_range(self.table, all) {
+            Some(range) => self.word(range),
+            None => self.who(all),
+        }
+    }
+
     fn named(&mut self, key: &str, all: impl IntoIterator<Item = CreatureId>) -> &mut Self {
         let names = all.into_iter().map(|who| self.name(who)).collect_vec();
         self.key(key, names)
@@ -150,7 +158,7 @@ impl Printer<'_> {
 
     /// What is special about each target's save.
     fn singled_out(&mut self, targets: &[Target]) -> &mut Self {
-        let those = |is: fn(&Target) -> bool| targets.iter().filter(move |it| is(it)).map(|it| it.who);
+        let those = |is: fn(&Target) -> bool| targets.iter().filter(move |it| is(it)).map(|it| it.who).unique();
         self.named("adv", those(|it| it.advantage)).named("dis", those(|it| it.disadvantage));
         self.named("evasion", those(|it| it.evasion)).named("pass", those(|it| it.passes))
     }
@@ -188,10 +196,10 @@ impl Printer<'_> {
             .key("recharge", action.recharge)
     }
 
-    fn attack(&mut self, who: CreatureId, routine: &str, times: u8, aim: &Aim) -> &mut Self {
+    fn attack(&mut self, who: CreatureId, routine: Option<&str>, times: u8, aim: &Aim) -> &mut Self {
         let choices = self.table.get(who).map(|it| it.sheet.usable()).unwrap_or_default();
-        let routine = self.one_of(routine, choices.iter().map(|choice| &*choice.0));
-        self.word(routine).maybe((times != 1).then(|| format!("x{times}")));
+        let routine = routine.map(|routine| self.one_of(routine, choices.iter().map(|choice| &*choice.0)));
+        self.maybe(routine).maybe((times != 1).then(|| format!("x{times}")));
         self.flag("adv", aim.advantage).flag("dis", aim.disadvantage);
         self.maybe(aim.ranged.map(|ranged| if ranged { "ranged" } else { "melee" }));
         self.blow(Blow { crit: aim.crit, halve: aim.halve, weapon: aim.weapon, reduce: aim.reduce, die: None });
@@ -261,11 +269,17 @@ impl Printer<'_> {
                 .flag("grouped", opening.grouped)
                 .named("surprised", opening.surprised.clone()),
             Next | End => self,
+            NextUntil { who } => self.who(who),
+            Mob(mob) => {
+                let (first, routine) = (mob.who.first().copied().unwrap_or(CreatureId(0)), mob.routine.as_deref());
+                self.range(&mob.who).targets(&mob.targets).attack(first, routine, mob.times, &mob.aim);
+                self.flag("split", mob.split).flag("turns", mob.turns).singled_out(&mob.targets)
+            }
             Initiative { who, place: Place::Total(total) } => self.who(who).word(total),
             Initiative { who, place: Place::Before(other) } => self.who(who).named("before", [*other]),
             Initiative { who, place: Place::After(other) } => self.who(who).named("after", [*other]),
             Attack { who, targets, routine, times, aim } => {
-                self.who(&[*who]).targets(targets).attack(*who, routine, *times, aim).singled_out(targets)
+                self.who(&[*who]).targets(targets).attack(*who, Some(routine), *times, aim).singled_out(targets)
             }
             Move { who, feet, mover } => self
                 .who(&[*who])

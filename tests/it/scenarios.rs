@@ -133,7 +133,7 @@ macro_rules! files {
 }
 
 files!(triggers, choosing, effects, dying, recovery, options, edges, tracker, attacks, conditions, language, sentences);
-files!(corrections, ranges);
+files!(corrections, ranges, mobs);
 files!(downtime, experience, notation);
 
 #[test]
