@@ -127,8 +127,11 @@ function keydown(event) {
 }
 
 /** @param {Event} event */
-function input({ target }) {
-  if (target instanceof HTMLInputElement && (target.value.length === 1 || !askingThen.has(target))) askingThen.set(target, cardForNumber());
+function input(event) {
+  const { target } = event;
+  // A card has a number pad of its own, so what is tapped on another is never for it.
+  if (target && event instanceof CustomEvent) askingThen.set(target, undefined);
+  else if (target instanceof HTMLInputElement && (target.value.length === 1 || !askingThen.has(target))) askingThen.set(target, cardForNumber());
 }
 
 export function start() {

@@ -1,7 +1,7 @@
 // Merges fresh HTML into the page, so that focus, typed text, scrolling and open folds stay as they are.
 
 /** Attributes that the user sets, not the server. */
-const USERS = new Set(["open"]);
+const USERS = new Set(["open", "inputmode"]);
 
 /**
  * @param {Element} old

@@ -78,7 +78,7 @@ function clickLate(target) {
   const control = target.closest("button, a, summary, label, input, select, textarea, tr");
   if (!target.isConnected && !control?.isConnected) return notice("The page changed under that click, so it did nothing.", "plain");
   if (!(control instanceof HTMLElement)) return;
-  control.focus();
+  if (!control.matches("[data-pad]")) control.focus();
   control.click();
 }
 
@@ -89,8 +89,9 @@ function click(event) {
   if (!event.isTrusted || event.detail === 0 || !(target instanceof Element)) return;
   if (echoing) return swallow(event);
   const control = controlOf(target);
-  last = { x, y, at: event.timeStamp, control };
-  if (control && !control.matches("[data-repeats]")) raiseShield(last, DOUBLE_MS);
+  // A pad's keys are tapped twice, and beside one another, as fast as a keyboard's.
+  last = { x, y, at: event.timeStamp, control: control?.matches(".pad *, [data-pad=next]") ? null : control };
+  if (last.control && !last.control.matches("[data-repeats]")) raiseShield(last, DOUBLE_MS);
   if (hasBacklog() || (isBusy() && control && !control.matches("a, summary"))) {
     swallow(event);
     defer(() => clickLate(target));

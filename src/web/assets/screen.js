@@ -8,13 +8,17 @@ import * as files from "./files.js";
 import * as forecast from "./forecast.js";
 import * as keys from "./keys.js";
 import * as live from "./live.js";
+import * as pad from "./pad.js";
 import * as pointer from "./pointer.js";
 import * as rules from "./rules.js";
 import * as simulate from "./simulate.js";
 import * as strike from "./strike.js";
+import * as tips from "./tips.js";
 import * as typeahead from "./typeahead.js";
 
 live.start();
+// A finger that was held for a tip has pressed nothing, so this comes before what takes clicks.
+tips.start();
 pointer.start();
 typeahead.start();
 cards.start();
@@ -24,6 +28,7 @@ if (document.body.classList.contains("screen")) {
   campaigns.start();
   strike.start();
   keys.start();
+  pad.start();
   files.start();
   forecast.start();
   rules.start();

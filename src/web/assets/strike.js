@@ -17,7 +17,10 @@ let pinned = false;
 let rows = { selected: "", current: "" };
 
 /** Whether the panels stand side by side. */
-const isWide = () => matchMedia("(min-width: 1001px)").matches;
+function isWide() {
+  const [order, creature] = ["order", "creature"].map((id) => document.getElementById(id)?.getBoundingClientRect());
+  return !order || !creature || creature.left >= order.right;
+}
 
 /** @param {EventTarget | null} target @returns {target is HTMLInputElement} */
 const isBox = (target) => target instanceof HTMLInputElement && target.id === "amount";

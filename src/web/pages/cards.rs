@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 
+use super::pad::{TOTAL, pad};
 use super::parts::{bar, log_line, rule_link};
 use crate::creature::{Creature, Injury};
 use crate::dice::Shape;
@@ -72,6 +73,7 @@ pub fn question_card(pending: &Pending, url: &str, for_player: bool) -> Markup {
                     inputmode=[for_player.then_some("numeric")] autocomplete="off" data-passes-keys;
                 button { "Enter" }
                 button.primary type="button" data-post=(url) data-body=r#"{"answer":""}"# { "Roll for me" }
+                @if faces == 0 && !for_player { (pad(&[TOTAL])) }
             }
             @if !for_player {
                 button.link type="button" data-post=(url) data-body=r#"{"rest":true}"# {

@@ -13,7 +13,7 @@ words! {
     pub enum Form {
         Party, Monsters, OwnMonster, Prepare, Sheet, Action, Fight, Initiative, Reorder, Attack, Use, Area, Strike,
         Damage, Heal, Temp, Spend, Move, Fall, Roll, Revive, Hold, Armor, Condition, Injure, Treat, Rest, Wait, Clock,
-        Downtime, Xp, Dice,
+        Downtime, Xp, Dice, Mob, Split,
     }
 }
 
@@ -53,6 +53,7 @@ pub struct Field {
     value: String,
     example: String,
     number: bool,
+    dice: bool,
     required: bool,
     first: bool,
     unlabelled: bool,
@@ -66,6 +67,11 @@ impl Field {
     /// Narrow. Its reader checks the value, so that each limit is stated once.
     pub fn number(label: impl Display, name: impl Display) -> Self {
         Self { number: true, ..Self::text(label, name) }
+    }
+
+    /// Wide, for a number or dice. A touch screen gives it the number pad.
+    pub fn amount(label: impl Display, name: impl Display) -> Self {
+        Self { dice: true, ..Self::text(label, name) }
     }
 
     pub fn value(self, value: impl Display) -> Self {
@@ -102,7 +108,7 @@ impl Render for Field {
         html! {
             label.field.narrow[self.number] {
                 span.unseen[self.unlabelled] { (self.label) }
-                input name=(self.name) value=(self.value) placeholder=(self.example)
+                input name=(self.name) value=(self.value) placeholder=(self.example) data-dice[self.dice]
                     required[self.required] autofocus[self.first] autocomplete="off" spellcheck="false";
             }
         }

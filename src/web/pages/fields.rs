@@ -122,6 +122,11 @@ impl<'a> Fields<'a> {
         all.map(Vec::from_iter)
     }
 
+    /// As the fields of this name have them, each as often as it comes.
+    pub fn in_order(self, name: &str) -> Read<Vec<CreatureId>> {
+        self.texts(name).map(|id| Ok(self.by_id(id)?.id)).collect()
+    }
+
     /// Those who are ticked under `who`, of whom there is at least one.
     pub fn who(self) -> Read<Vec<CreatureId>> {
         let none = || Refusal::new("Tick at least one creature.");

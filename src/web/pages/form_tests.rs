@@ -32,6 +32,10 @@ pub const CASES: &[(Form, &str, &str)] = &[
     (Form::Initiative, "on=3&total=2", "initiative Tam 2"),
     (Form::Reorder, "on=3&side=before&other=1", "initiative Tam before=Bran"),
     (Form::Attack, r#"attack=[5,1,"Javelin"]&edge=adv"#, "attack Ogre Bran Javelin adv"),
+    (Form::Attack, r#"attack=[5,1,"Javelin"]&mob=[5,6]"#, r#"attack Ogre,"Hill Giant" Bran Javelin turns"#),
+    (Form::Mob, "by=5&by=6&who=1&who=3&routine=Greatclub", r#"attack Ogre,"Hill Giant" Bran,Tam Greatclub"#),
+    (Form::Split, "by=6&target=3&target=1&routine=Multiattack", r#"attack "Hill Giant" Tam,Bran Multiattack split"#),
+    (Form::Strike, "who=1&amount=14cold+7&type=fire&half=yes", "hit Bran 14 cold + 7 fire half"),
     (Form::Use, "on=5&routine=Javelin&who=1&times=2&reach=ranged", "attack Ogre Bran Javelin x2 ranged"),
     (
         Form::Area,

@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, html};
 
 use super::controls::sends;
-use super::{ASSETS, PAGES, View, cards, forms, log};
+use super::{ASSETS, PAGES, View, cards, forms, log, pad};
 use crate::command::{Command, Request};
 use crate::narrate::date;
 use crate::web::seen::{Seen, campaign_id};
@@ -52,6 +52,7 @@ pub fn page(view: &View, content: Markup) -> Markup {
         (log::region(view))
         (command_bar())
         (forms::region(view))
+        (pad::dock())
         dialog #shown aria-label="The answer to a command" {
             button.close type="button" data-close aria-label="Close" { "×" }
             div #shown-text .stack tabindex="0" autofocus {}

@@ -28,6 +28,7 @@
 //! | `data-print` | button | prints the page |
 //! | `data-repeats` | button with an id | a quick second click is a second press, unless the two are a double click |
 //! | `data-key="n"` | button or field | that key presses or focuses it |
+//! | `title="…"` | anything | a finger gets it too, by holding |
 //!
 //! # Adding a form
 //!
@@ -53,6 +54,7 @@ mod invitations;
 pub mod layout;
 mod log;
 mod odds;
+mod pad;
 pub mod parts;
 mod past;
 mod rule_form;
@@ -177,6 +179,7 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/css", "odds.css"),
     asset!("text/css", "rules.css"),
     asset!("text/css", "simulate.css"),
+    asset!("text/css", "touch.css"),
     asset!("text/css", "print.css"),
     asset!("text/javascript", "screen.js"),
     asset!("text/javascript", "api.js"),
@@ -193,12 +196,14 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/javascript", "marks.js"),
     asset!("text/javascript", "morph.js"),
     asset!("text/javascript", "notice.js"),
+    asset!("text/javascript", "pad.js"),
     asset!("text/javascript", "pointer.js"),
     asset!("text/javascript", "preview.js"),
     asset!("text/javascript", "rules.js"),
     asset!("text/javascript", "seen.js"),
     asset!("text/javascript", "simulate.js"),
     asset!("text/javascript", "strike.js"),
+    asset!("text/javascript", "tips.js"),
     asset!("text/javascript", "typeahead.js"),
     asset!("image/svg+xml", "icon.svg"),
 ];

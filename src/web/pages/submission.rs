@@ -5,7 +5,9 @@ use serde::Deserialize;
 use super::camp::{downtime, experience, rests};
 use super::controls::Form;
 use super::fields::{Fields, Posted, Read};
-use super::forms::{actions, adding, campaign, conditions, creature, fighting, gear, injuries, notes, saves, sheet};
+use super::forms::{
+    actions, adding, campaign, conditions, creature, fighting, gear, injuries, mobs, notes, saves, sheet,
+};
 use super::table::{strike, turn};
 use super::{bestiary, treatment};
 use crate::bestiary::Bestiary;
@@ -36,6 +38,8 @@ impl Submission {
             Form::Initiative => fighting::read_total,
             Form::Reorder => fighting::read_reorder,
             Form::Attack => turn::read_attack,
+            Form::Mob => mobs::read_share,
+            Form::Split => mobs::read_split,
             Form::Strike => strike::read_hit,
             Form::Damage => creature::read_damage,
             Form::Heal => creature::read_heal,

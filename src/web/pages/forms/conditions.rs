@@ -28,7 +28,7 @@ pub fn add(view: &View, creature: &Creature) -> Markup {
             (checks("Condition", "known", &known, &[""]))
             div.row {
                 (Field::text("Or one of your own", "own").example("Hex"))
-                (Field::text("Level, for exhaustion", "level"))
+                (Field::amount("Level, for exhaustion", "level"))
             }
             div.row {
                 (Field::text("Lasts for", "for").example("1m, 8h, 3 rounds"))
@@ -42,8 +42,8 @@ pub fn add(view: &View, creature: &Creature) -> Markup {
                     (Field::text("Change", format!("change{row}")).example("+2, -1d4, adv or dis"))
                 } }
                 div.row {
-                    (Field::text("AC", "ac").example("+2")) (Field::text("Speed", "speed").example("-10, half or 0"))
-                    (Field::text("Hit point maximum", "max-hp").example("+5"))
+                    (Field::amount("AC", "ac").example("+2")) (Field::text("Speed", "speed").example("-10, half or 0"))
+                    (Field::amount("Hit point maximum", "max-hp").example("+5"))
                 }
             }))
             (more("Others too", checks("Who", "who", &creatures(table.living()), &[creature.id.0])))

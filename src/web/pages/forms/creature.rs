@@ -61,10 +61,10 @@ pub fn damage(view: &View, creature: &Creature) -> Markup {
     html! {
         form.stack data-form=(Form::Damage) {
             div.row {
-                (Field::text("Damage", "amount").example("14, or 2d6+4").required())
+                (Field::amount("Damage", "amount").example("14, or 2d6+4").required())
                 (select("Type", "type", &kinds, ""))
             }
-            div.row { (Field::text("And also", "extra")) (select("Of type", "extra-type", &kinds, "")) }
+            div.row { (Field::amount("And also", "extra")) (select("Of type", "extra-type", &kinds, "")) }
             div.row { (flag("Crit", "crit")) (flag("Half", "half")) (weapon(Weapon::default())) }
             div.row { (Field::number("Less damage", "reduce")) (Field::number("Damage die", "die").example("d6")) }
             (with_others(view, creature))
@@ -89,7 +89,7 @@ pub fn heal(view: &View, creature: &Creature) -> Markup {
     html! {
         form.stack data-form=(Form::Heal) {
             div.row {
-                (Field::text("Amount", "amount").example("9, or 2d4+2").required())
+                (Field::amount("Amount", "amount").example("9, or 2d4+2").required())
                 (flag("Not magical: treats no injury", "mundane"))
             }
             (with_others(view, creature))
@@ -102,7 +102,7 @@ pub fn heal(view: &View, creature: &Creature) -> Markup {
             hr;
             form.row data-form=(Form::Spend) {
                 (about(creature))
-                (Field::text("More Hit Dice, after a short rest", "dice").example(1)) button { "Spend" }
+                (Field::amount("More Hit Dice, after a short rest", "dice").example(1)) button { "Spend" }
             }
         }
     }

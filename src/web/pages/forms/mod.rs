@@ -10,6 +10,7 @@ pub mod creature;
 pub mod fighting;
 pub mod gear;
 pub mod injuries;
+pub mod mobs;
 pub mod notes;
 pub mod saves;
 pub mod sheet;
@@ -47,6 +48,8 @@ static DIALOGS: &[(&str, &str, bool, Draw)] = &[
     ("revive", "Revive {}", false, Draw::Creature(creature::revive)),
     ("order", "{}’s place in the order", false, Draw::Creature(fighting::reorder)),
     ("use", "{} acts", true, Draw::Creature(fighting::act)),
+    ("mob", "{} and the others attack", true, Draw::Creature(mobs::share)),
+    ("split", "Split {}’s attacks", false, Draw::Creature(mobs::split)),
     ("condition", "A condition for {}", true, Draw::Creature(conditions::add)),
     ("injure", "Injure {}", false, Draw::Creature(injuries::give)),
     ("treat", "Treat {}", true, Draw::Creature(injuries::treat)),

@@ -26,7 +26,7 @@ pub fn area(view: &View) -> Markup {
             div.row {
                 div.field data-query { (select("Save", "ability", &abilities(), Ability::Dex)) }
                 (Field::number("DC", "dc").required().first())
-                (Field::text("Damage", "damage").example("28, or 8d6"))
+                (Field::amount("Damage", "damage").example("28, or 8d6"))
                 (select("Type", "type", &or_else("No type", ids(table.pack.damage_types.keys())), ""))
                 (select("A success takes", "negates", &choices([("", "Half"), ("yes", "Nothing")]), ""))
             }

@@ -2,6 +2,7 @@
 
 mod care;
 mod creature;
+pub mod mob;
 mod order;
 pub mod strike;
 pub mod turn;
@@ -29,7 +30,7 @@ fn selected<'a>(view: &View<'a>) -> Option<&'a Creature> {
 fn board(view: &View) -> Markup {
     html! { @match selected(view) {
         Some(selected) => div #board .board {
-            div.field-of-battle { (order::list(view.table, selected)) (turn::panel(view.table, selected)) }
+            div.field-of-battle { (order::list(view, selected)) (turn::panel(view.table, selected)) }
             (creature::panel(view.table, selected))
         },
         None => div #board { (welcome::page(view)) },

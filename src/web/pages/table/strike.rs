@@ -10,6 +10,7 @@ use crate::rules::Table;
 use crate::syntax::Item;
 use crate::web::pages::controls::{Form, flag, hidden};
 use crate::web::pages::fields::{Fields, Read, fault};
+use crate::web::pages::pad::{DICE, PLUS, pad};
 use crate::word::{Id, capital};
 
 /// The letter that stands for a type: its first, unless an earlier type has it. `d` is for dice and `h` heals.
@@ -32,17 +33,20 @@ pub fn form(table: &Table, creature: &Creature) -> Markup {
                 button { "Hit" }
                 button #heal data-form=(Form::Heal) { "Heal" }
             }
+            (pad(&[DICE, PLUS]))
             div.kinds {
                 p #foreseen {}
                 div.row.small {
                     (flag("Crit", "crit"))
+                    span.for-touch { (flag("Half", "half")) (flag("Magic", "magical")) (flag("Silver", "silvered")) }
                     @for (kind, letter) in kinds {
                         button name="type" value=(kind) {
                             (capital(&kind.spoken())) @if let Some(letter) = letter { " " kbd { (letter) } }
                         }
                     }
                 }
-                p { small { kbd { "Enter" } " hits · " kbd { "!" } " makes it a crit · " kbd { "h" } " heals" } }
+                p.for-touch { small { "For two types in one blow, tap + before the first type." } }
+                p.for-keys { small { kbd { "Enter" } " hits · " kbd { "!" } " makes it a crit · " kbd { "h" } " heals" } }
             }
         }
     }
@@ -53,11 +57,11 @@ pub fn read_hit(fields: Fields) -> Read<Command> {
     let typed = fields.need("amount", |it| Ok(it.text.to_lowercase().replace('!', " crit ")))?;
     let flags = ["crit", "half", "spell", "magical", "silvered", "adamantine"];
     let [crit, halve, spell, magical, silvered, adamantine] =
-        flags.map(|flag| typed.split_whitespace().contains(&flag));
+        flags.map(|flag| fields.has(flag) || typed.split_whitespace().contains(&flag));
     let amount = typed.split_whitespace().filter(|word| !flags.contains(word)).join(" ");
     let damage = spelled_out(&amount, fields.table).map_err(|refusal| fault("amount", refusal.message))?;
     let weapon = Weapon { spell, magical, silvered, adamantine };
-    let blow = Blow { crit: crit || fields.has("crit"), halve, weapon, ..Blow::default() };
+    let blow = Blow { crit, halve, weapon, ..Blow::default() };
     Ok(Command::Hit { who: fields.who()?, damage: fields.with_type(damage, "amount", "type")?, blow })
 }
 

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::care;
-use crate::command::Command;
+use super::{care, mob};
+use crate::command::{Command, Mob};
 use crate::creature::{Action, Creature, Timing};
 use crate::dice::{CreatureId, Damage, Edge};
 use crate::narrate::{Figure, Summary, describe_action, suffering};
@@ -46,6 +46,7 @@ pub fn panel(table: &Table, selected: &Creature) -> Markup {
                     (opener("Add an attack or a spell…", "action", actor))
                 }
             }
+            (mob::controls(table, actor, selected))
             (reminders(actor))
             @for legend in table.living().filter(|it| it.id != actor.id && it.sheet.legendary_actions > 0) {
                 @let stats = table.stats_of(legend);
@@ -125,7 +126,16 @@ fn attack((who, target, routine): (CreatureId, CreatureId, String), aim: Aim) ->
 /// The button says who attacks whom with what, and the boxes above it say how.
 pub fn read_attack(fields: Fields) -> Read<Command> {
     let (advantage, disadvantage) = fields.edge();
-    Ok(attack(fields.decoded("attack")?, Aim { advantage, disadvantage, ..Aim::default() }))
+    let (aim, chosen) = (Aim { advantage, disadvantage, ..Aim::default() }, fields.decoded("attack")?);
+    let mob: Vec<CreatureId> = if fields.has("mob") { fields.decoded("mob")? } else { Vec::new() };
+    Ok(match chosen {
+        // A legendary action is another creature's, and one of the mob may be the target.
+        (who, target, routine) if mob.contains(&who) && !mob.contains(&target) => {
+            let (targets, routine) = (vec![Target::new(target)], Some(routine));
+            Command::Mob(Mob { who: mob, targets, routine, times: 1, aim, split: false, turns: true })
+        }
+        chosen => attack(chosen, aim),
+    })
 }
 
 fn strike((action, times): (&Action, u8)) -> String {

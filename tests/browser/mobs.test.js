@@ -1,0 +1,79 @@
+// Twenty guards as one row and one input, and a multiattack split between targets.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertAccessible, open, settled } from "./harness.js";
+
+const FIGHT = [
+  "add Ada level=20 con=20 hp=300 ac=15",
+  "add Bo level=20 con=20 hp=300 ac=15",
+  "add guard x20",
+  "add owlbear",
+  "dice all ours",
+  "fight guards=20 Ada=10 Bo=8 owlbear=5",
+];
+
+async function begin(t) {
+  const table = await open(t, { lines: FIGHT });
+  const press = async (name, within = "body") => {
+    await table.takenIn();
+    await table.page.locator(within).getByRole("button", { name }).click();
+    await table.caughtUp();
+  };
+  return { table, page: table.page, press, last: async () => (await table.log()).at(-1) };
+}
+
+test("twenty guards are one row, whose letter leads to the first that lives", async (t) => {
+  const { table, page, press } = await begin(t);
+  const rows = page.locator("#order tbody tr");
+  assert.equal(await rows.count(), 4);
+  for (const key of ["a", "1", "4", "s", "Enter", "a", "3", "s", "Enter"]) await page.keyboard.press(key);
+  assert.equal((await table.creature("Guard 1")).status, "dead");
+  assert.equal((await table.creature("Guard 2")).hp, 8);
+  await table.run("condition guard3-4 +prone");
+  assert.match(await rows.first().textContent(), /Guard ×19.*206 \/ 220.*1 dead.*prone ×2/i);
+  await assertAccessible(page);
+  await press("Unfold");
+  assert.equal(await rows.count(), 23);
+  await press("Guard 7", "#order");
+  await press("Fold all 20");
+  assert.equal(await rows.count(), 4);
+  assert.equal(await page.locator("#creature-title").textContent(), "Guard 7");
+});
+
+test("they take their turns with one click, and one undo takes that back", async (t) => {
+  const { table, page, press, last } = await begin(t);
+  await press("Ada", "#order");
+  await press(/^Spear/, "#turn");
+  const { line, events } = await last();
+  assert.equal(line, "attack guard1-20 Ada Spear turns");
+  assert.equal(events.filter(({ type }) => type === "attack").length, 20);
+  assert.equal(await page.locator("#turn-title").textContent(), "Ada’s turn");
+  await press("Undo");
+  assert.equal((await table.creature("Ada")).hp, 300);
+
+  await page.getByLabel("All 20 attack").uncheck();
+  await press(/^Spear/, "#turn");
+  assert.equal((await last()).line, 'attack "Guard 1" Ada Spear');
+  await press("End their turns");
+  assert.equal((await last()).line, "next Ada");
+});
+
+test("their attacks are shared out, and a multiattack is split", async (t) => {
+  const { page, press, last } = await begin(t);
+  await press("Share out…");
+  for (const name of ["Ada", "Bo"]) await page.locator("dialog").getByLabel(name, { exact: true }).check();
+  await assertAccessible(page, "sharing out");
+  await press("Attack", "dialog[open]");
+  assert.equal((await last()).line, "attack guard1-20 Ada,Bo Spear turns");
+
+  await press("Owlbear", "#order");
+  await press("Play up to the selected");
+  await press("Split attacks…");
+  await settled(page);
+  await page.getByLabel("1. Beak").selectOption("Bo");
+  await page.getByLabel("2. Claws").selectOption("Ada");
+  await assertAccessible(page, "splitting");
+  await press("Attack", "dialog[open]");
+  assert.equal((await last()).line, "attack Owlbear Bo,Ada Multiattack split");
+});
