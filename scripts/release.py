@@ -62,38 +62,52 @@ def licences(packages: list[Package]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def fill(folder: Path, program: Path, metadata: dict[str, Any]) -> None:
+def metadata(system: str) -> dict[str, Any]:
+    return dict(json.loads(output("cargo", "metadata", "--locked", "--format-version=1", "--filter-platform", system)))
+
+
+def add_licences(folder: Path, packages: dict[str, Any]) -> None:
+    for name in ("ATTRIBUTION.md", "LICENSE-MIT", "LICENSE-APACHE"):
+        shutil.copy2(ROOT / name, folder)
+    (folder / "THIRD-PARTY-LICENSES.txt").write_text(licences(dependencies(packages)), encoding="utf-8")
+
+
+def fill(folder: Path, program: Path, packages: dict[str, Any]) -> None:
     shutil.copytree(ROOT / "docs", folder / "docs")
-    texts = ("README.md", "CONTRIBUTING.md", "ATTRIBUTION.md", "LICENSE-MIT", "LICENSE-APACHE")
-    for file in (program, *(ROOT / name for name in texts)):
+    for file in (program, ROOT / "README.md", ROOT / "CONTRIBUTING.md"):
         shutil.copy2(file, folder)
-    (folder / "THIRD-PARTY-LICENSES.txt").write_text(licences(dependencies(metadata)), encoding="utf-8")
+    add_licences(folder, packages)
     (folder / "completions").mkdir()
     for shell, name in COMPLETIONS.items():
         (folder / "completions" / name).write_bytes(output(program, "completions", shell).encode())
     output(program, "man", folder / "man")
 
 
-def build(program: Path | None, out: Path) -> Path:
-    """Return the archive, which has its SHA-256 sum beside it."""
-    system = output("rustc", "--print", "host-tuple").strip()
-    metadata = json.loads(output("cargo", "metadata", "--locked", "--format-version=1", "--filter-platform", system))
-    windows = "windows" in system
-    if program is None:
-        output("cargo", "build", "--release", "--locked")
-        program = Path(metadata["target_directory"]) / "release" / ("woundbook.exe" if windows else "woundbook")
-    name = "-".join([*output(program.resolve(), "--version").split(), system])
-    with tempfile.TemporaryDirectory() as stage:
-        fill(Path(stage) / name, program.resolve(), metadata)
-        archive = Path(shutil.make_archive(str(out.resolve() / name), "zip" if windows else "gztar", stage, name))
+def pack(folder: Path, kind: str, out: Path) -> Path:
+    """Return the folder's archive, which has its SHA-256 sum beside it."""
+    archive = Path(shutil.make_archive(str(out.resolve() / folder.name), kind, folder.parent, folder.name))
     digest = hashlib.sha256(archive.read_bytes()).hexdigest()
     Path(f"{archive}.sha256").write_bytes(f"{digest}  {archive.name}\n".encode())
     return archive
 
 
+def build(program: Path | None, out: Path, target: str | None = None) -> Path:
+    system = target or output("rustc", "--print", "host-tuple").strip()
+    packages, windows = metadata(system), "windows" in system
+    if program is None:
+        output("cargo", "build", "--release", "--locked", *(("--target", target) if target else ()))
+        builds = Path(packages["target_directory"]) / (target or "")
+        program = builds / "release" / ("woundbook.exe" if windows else "woundbook")
+    name = "-".join([*output(program.resolve(), "--version").split(), system])
+    with tempfile.TemporaryDirectory() as stage:
+        fill(Path(stage) / name, program.resolve(), packages)
+        return pack(Path(stage) / name, "zip" if windows else "gztar", out)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, help="pack this build instead of making one")
+    parser.add_argument("--target", help="another Rust target that this system can run")
     parser.add_argument("--out", type=Path, default=ROOT / "target" / "dist", help="default: target/dist")
     arguments = parser.parse_args()
-    print(build(arguments.program, arguments.out))
+    print(build(arguments.program, arguments.out, arguments.target))

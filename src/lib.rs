@@ -36,8 +36,11 @@
 //! assert_eq!(refusal.span, Some(4..11));
 //! ```
 
+// The site has no terminal, and so leaves much unused. The other builds find what is truly dead.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 mod bestiary;
-#[cfg(feature = "app")]
+#[cfg(all(feature = "app", not(target_family = "wasm")))]
 #[doc(hidden)]
 pub mod cli;
 mod command;

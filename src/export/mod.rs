@@ -11,7 +11,7 @@ use crate::store::{Archive, Campaign};
 use crate::word::words;
 
 words! {
-    #[derive(clap::ValueEnum)]
+    #[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
     pub enum Export {
         /// A recap of the last fight, as Markdown
         Fight,

@@ -77,14 +77,21 @@ pub struct Simulation {
 }
 
 /// Shared between those who play the runs and whoever waits for them.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Progress {
     claimed: AtomicU64,
     done: AtomicU64,
     cancelled: AtomicBool,
+    watcher: Option<Box<dyn Fn(u64) + Send + Sync>>,
 }
 
 impl Progress {
+    /// Where no other thread can look, `watcher` is told how many runs are done.
+    #[cfg(target_family = "wasm")]
+    pub fn watched(watcher: impl Fn(u64) + Send + Sync + 'static) -> Self {
+        Self { watcher: Some(Box::new(watcher)), ..Self::default() }
+    }
+
     pub fn done(&self) -> u64 {
         self.done.load(Ordering::Relaxed)
     }
@@ -142,6 +149,7 @@ impl Simulation {
                 tally.add(run, &self.cast, &self.play_run(run, &mut runners), &mut measures);
             }
             progress.done.fetch_add(last - before, Ordering::Relaxed);
+            progress.watcher.iter().for_each(|watcher| watcher(progress.done()));
         }
         Ok(tally)
     }

@@ -16,6 +16,10 @@ impl Simulation {
     /// Plays until the runs are done or cancelled. There is a thread for each core, unless fewer are asked for.
     pub fn play(&self, threads: Option<NonZero<usize>>, progress: &Progress) -> Result<Report, Fault> {
         let wanted = usable(threads).min(self.runs.div_ceil(self.batch()) as usize);
+        if wanted <= 1 {
+            // Also where there are no threads, as in a browser.
+            return Ok(self.report(&self.work(progress)?));
+        }
         thread::scope(|scope| {
             // A thread that the system will not give only leaves more for the others.
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, || self.work(progress)).ok();

@@ -7,12 +7,12 @@ use itertools::Itertools;
 use jiff::civil::DateTime;
 use jiff::{Timestamp, ZonedDateTime};
 use rusqlite::backup::{Backup as Copying, StepResult};
-use rusqlite::{Connection, OpenFlags, OptionalExtension};
+use rusqlite::{Connection, OptionalExtension};
 
-use super::Campaign;
-use super::connection::{beside, connect};
+use super::connection::beside;
 use super::fault::Fault;
-use super::whole_file::{self, UNFINISHED};
+use super::whole_file::UNFINISHED;
+use super::{Campaign, disk};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 
@@ -37,7 +37,7 @@ pub(super) fn folder(campaign: &Path) -> PathBuf {
 }
 
 fn files(campaign: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    std::fs::read_dir(folder(campaign)).into_iter().flatten().flatten().map(|entry| entry.path())
+    disk::entries(&folder(campaign)).into_iter()
 }
 
 /// The newest first. A file that the user has put there or renamed is not ours to list or to prune.
@@ -52,7 +52,7 @@ pub fn list(campaign: &Path) -> Vec<Backup> {
 /// A name in the folder that is not taken yet.
 pub(super) fn new_name(campaign: &Path, reason: &str) -> Result<PathBuf, Fault> {
     let folder = folder(campaign);
-    std::fs::create_dir_all(&folder)?;
+    disk::create_dir_all(&folder)?;
     // A second later than the last, if need be, so that the names keep their order.
     let now = ZonedDateTime::now().datetime();
     let next = list(campaign).first().map(|last| last.made.saturating_add(Duration::from_secs(1)));
@@ -72,13 +72,11 @@ pub(super) fn copy(from: &Connection, to: &mut Connection) -> Result<(), Fault> 
 
 /// The file appears whole or not at all, and never in place of another.
 fn write(from: &Connection, path: &Path) -> Result<(), Fault> {
-    let unfinished = whole_file::begin(path)?;
-    let mut to = connect(unfinished.path(), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    copy(from, &mut to)?;
-    // A copy of format 1 can then be read where nothing can be written.
-    to.pragma_update(None, "journal_mode", "delete")?;
-    drop(to);
-    Ok(whole_file::finish_as_new(unfinished, path)?)
+    disk::new_database(path, |to| {
+        copy(from, to)?;
+        // A copy of format 1 can then be read where nothing can be written.
+        Ok(to.pragma_update(None, "journal_mode", "delete")?)
+    })
 }
 
 /// Puts a backup in the campaign's folder of them, and prunes it.
@@ -86,7 +84,7 @@ pub(super) fn keep(from: &Connection, campaign: &Path, reason: &str) -> Result<P
     let path = new_name(campaign, reason)?;
     match write(from, &path) {
         // Another program made the same one in the same second.
-        Err(_) if path.exists() => {}
+        Err(_) if disk::exists(&path) => {}
         written => written?,
     }
     let abandoned = |file: &PathBuf| {
@@ -96,7 +94,7 @@ pub(super) fn keep(from: &Connection, campaign: &Path, reason: &str) -> Result<P
     };
     for old in surplus(&list(campaign)).into_iter().chain(files(campaign).filter(abandoned)).filter(|it| *it != path) {
         // One that cannot be deleted only takes up room.
-        _ = std::fs::remove_file(old);
+        _ = disk::remove_file(old);
     }
     Ok(path)
 }

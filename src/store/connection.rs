@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
 
+use super::disk;
 use super::fault::Fault;
 use crate::limits;
 
@@ -30,10 +31,9 @@ pub(super) fn identity(path: &Path) -> Option<u64> {
 
 pub(super) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Fault> {
     // An absolute path is never taken for one of SQLite's special names, such as `:memory:`.
-    let mut connection =
-        Connection::open_with_flags(std::path::absolute(path)?, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    let mut connection = Connection::open_with_flags(disk::absolute(path)?, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     connection.busy_handler(Some(|tries: i32| {
-        std::thread::sleep(RETRY);
+        disk::sleep(RETRY);
         RETRY * tries.unsigned_abs() < limits::LOCK_WAIT
     }))?;
     Ok(connection)

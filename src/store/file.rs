@@ -1,19 +1,19 @@
 //! Opening a campaign file, and its format.
 
 use std::path::Path;
-use std::time::Instant;
 
+use jiff::Timestamp;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, MAIN_DB, OpenFlags};
 
 use super::connection::{RETRY, beside, connect, use_rollback_journal};
 use super::fault::Fault;
 use super::formats::{Migration, migrate};
-use super::{backups, format_1, journal, rows};
+use super::{backups, disk, format_1, journal, rows};
 use crate::limits;
 
 /// "Wndb", in the header of every campaign.
-const APPLICATION: i32 = 0x576e_6462;
+pub(super) const APPLICATION: i32 = 0x576e_6462;
 
 /// One step for each format version. What a released step makes is never changed.
 pub(super) const FORMATS: &[Migration] = &[format_1::create, format_1::migrate];
@@ -87,14 +87,15 @@ fn is_in_read_only_folder(path: &Path) -> bool {
 
 /// Format 1 used a write-ahead log, which a program can leave only while no other has the file open.
 fn with_rollback_journal(mut connection: Connection, path: &Path) -> Result<Connection, Fault> {
-    let began = Instant::now();
+    let began = Timestamp::now();
+    let waited = || Timestamp::now().duration_since(began).unsigned_abs();
     loop {
         match use_rollback_journal(&connection) {
-            Err(Fault::Locked) if began.elapsed() < limits::LOCK_WAIT => drop(connection),
+            Err(Fault::Locked) if waited() < limits::LOCK_WAIT => drop(connection),
             switched => return switched.map(|()| connection),
         }
         // Programs that started together must not come back together.
-        std::thread::sleep(RETRY * (1 + getrandom::u32().unwrap_or(0) % 32));
+        disk::sleep(RETRY * (1 + getrandom::u32().unwrap_or(0) % 32));
         connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     }
 }

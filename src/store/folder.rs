@@ -6,19 +6,21 @@ use itertools::Itertools;
 use rusqlite::{OpenFlags, OptionalExtension};
 
 use super::connection::{beside, connect};
+use super::disk::{self, same_file};
+use super::fault::Fault;
 use super::home::{LAST, home};
 use super::{Campaign, backups, journal};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::word::{capital, plain};
 
-const EXTENSION: &str = "woundbook";
+pub(super) const EXTENSION: &str = "woundbook";
 /// The setting that holds a campaign's name.
-const NAME: &str = "name";
+pub(super) const NAME: &str = "name";
 /// The folder that deleted campaigns are moved to.
 const DELETED: &str = "deleted";
 
-pub struct CampaignFolder(PathBuf);
+pub struct CampaignFolder(pub(super) PathBuf);
 
 pub struct ListedCampaign {
     pub name: String,
@@ -27,7 +29,7 @@ pub struct ListedCampaign {
     pub path: PathBuf,
 }
 
-fn name_of_file(path: Option<&Path>) -> String {
+pub(super) fn name_of_file(path: Option<&Path>) -> String {
     capital(&plain(&path.and_then(Path::file_stem).map_or("campaign".into(), |stem| stem.to_string_lossy())))
 }
 
@@ -37,10 +39,6 @@ fn checked(name: &str) -> Result<String, Refusal> {
         refuse!("Give the campaign a name of 1 to {} characters.", limits::NAME);
     }
     Ok(name)
-}
-
-fn same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 /// Reads a name without loading the campaign or bringing its format up to date.
@@ -74,9 +72,9 @@ impl CampaignFolder {
 
     /// In order of name. `guest` is one more that may be kept elsewhere.
     pub fn list(&self, guest: Option<&Path>) -> Vec<ListedCampaign> {
-        let paths = std::fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.path());
+        let paths = disk::entries(&self.0).into_iter();
         let mut files = paths
-            .filter(|path| path.extension().is_some_and(|it| it == EXTENSION) && path.is_file())
+            .filter(|path| path.extension().is_some_and(|it| it == EXTENSION) && disk::is_file(path))
             .filter_map(|path| Some((path.file_name()?.to_str()?.to_owned(), path)))
             .collect_vec();
         if let Some(guest) = guest.filter(|guest| !files.iter().any(|(_, path)| same_file(path, guest))) {
@@ -90,17 +88,30 @@ impl CampaignFolder {
     }
 
     pub fn create(&self, name: &str) -> Result<Campaign, Refusal> {
+        self.create_from(name, None)
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.list(None).iter().any(|it| it.name.to_lowercase() == name.to_lowercase())
+    }
+
+    /// With no `contents`, it starts empty.
+    pub(super) fn create_from(&self, name: &str, contents: Option<&[u8]>) -> Result<Campaign, Refusal> {
         let name = checked(name)?;
-        if self.list(None).iter().any(|it| it.name.to_lowercase() == name.to_lowercase()) {
+        if self.has(&name) {
             refuse!("There is a campaign called {name} already. Switch to it, or choose another name.");
         }
         // Only letters and digits reach the file system, and never a name that Windows keeps for a device.
         let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let stem = ["campaign"].into_iter().chain(words).join("-").to_lowercase();
         let file = |n| if n == 1 { format!("{stem}.{EXTENSION}") } else { format!("{stem}-{n}.{EXTENSION}") };
-        let file = (1..).map(file).find(|file| !self.0.join(file).exists()).unwrap_or_default();
-        std::fs::create_dir_all(&self.0).map_err(|error| self.unwritable(&error))?;
-        let mut campaign = Campaign::open(&self.0.join(&file))?;
+        let file = (1..).map(file).find(|file| !disk::exists(&self.0.join(file))).unwrap_or_default();
+        disk::create_dir_all(&self.0).map_err(|error| self.unwritable(&error))?;
+        let path = self.0.join(&file);
+        if let Some(contents) = contents {
+            disk::write_new(&path, contents).map_err(|error| Fault::from(error).refusal(Some(&path)))?;
+        }
+        let mut campaign = Campaign::open(&path)?;
         campaign.rename(&name)?;
         self.remember(&file)?;
         Ok(campaign)
@@ -122,13 +133,13 @@ impl CampaignFolder {
             refuse!("{name} is open. Open another campaign first, and delete it from there.");
         }
         let (bin, stem) = (self.0.join(DELETED), file.trim_end_matches(EXTENSION).trim_end_matches('.'));
-        let aside = (1..).map(|n| bin.join(format!("{stem}-{n}"))).find(|it| !it.exists()).unwrap_or_default();
-        std::fs::create_dir_all(&aside).map_err(|error| self.unwritable(&error))?;
+        let aside = (1..).map(|n| bin.join(format!("{stem}-{n}"))).find(|it| !disk::exists(it)).unwrap_or_default();
+        disk::create_dir_all(&aside).map_err(|error| self.unwritable(&error))?;
         // A journal may hold play, and must not be left for a new campaign of the same name to find.
         let journals = journal::ENDINGS.map(|ending| beside(&path, ending));
-        for part in [path.clone()].into_iter().chain(journals).chain([backups::folder(&path)]).filter(|it| it.exists())
-        {
-            if let Err(error) = std::fs::rename(&part, aside.join(part.file_name().unwrap_or_default())) {
+        let parts = [path.clone()].into_iter().chain(journals).chain([backups::folder(&path)]);
+        for part in parts.filter(|it| disk::exists(it)) {
+            if let Err(error) = disk::rename(&part, aside.join(part.file_name().unwrap_or_default())) {
                 refuse!("{} cannot be moved: {error}. Close any program that has it open.", part.display());
             }
         }
@@ -143,10 +154,13 @@ impl CampaignFolder {
     }
 
     fn remember(&self, file: &str) -> Result<(), Refusal> {
-        std::fs::write(self.0.join(LAST), file).map_err(|error| self.unwritable(&error))
+        disk::write(self.0.join(LAST), file).map_err(|error| self.unwritable(&error))
     }
 
     fn unwritable(&self, error: &std::io::Error) -> Refusal {
+        if error.kind() == std::io::ErrorKind::StorageFull {
+            return Fault::Full.refusal(None);
+        }
         Refusal::new(format!("The folder {} cannot be written to: {error}. Set WOUNDBOOK_HOME.", self.0.display()))
     }
 }

@@ -6,6 +6,8 @@ mod backups;
 mod campaign;
 mod connection;
 mod demo;
+#[cfg_attr(target_family = "wasm", path = "../wasm/disk.rs")]
+pub mod disk;
 mod fault;
 mod file;
 mod folder;
@@ -28,6 +30,7 @@ mod settings;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+mod transfer;
 mod whole_file;
 
 pub use archive::Archive;
@@ -37,4 +40,5 @@ pub use folder::CampaignFolder;
 pub use home::{default_campaign, default_campaign_path, home};
 pub use links::Links;
 pub use restoring::CheckedBackup;
+pub use transfer::Downloaded;
 pub use whole_file::write_whole;

@@ -9,7 +9,7 @@ use rusqlite::{Connection, OpenFlags};
 use super::connection::{connect, use_rollback_journal};
 use super::fault::Fault;
 use super::formats::{Migration, known_format, migrate};
-use super::journal;
+use super::{disk, journal};
 use crate::bestiary::Bestiary;
 use crate::creature::Sheet;
 use crate::limits;
@@ -58,7 +58,7 @@ impl MonsterFile {
 
     /// Reads the file into `bestiary` if it has changed. No file is made for reading.
     pub fn catch_up(&mut self, bestiary: &mut Bestiary) -> Result<(), Refusal> {
-        let now = self.path.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len())));
+        let now = disk::stamp(&self.path);
         if now != self.seen {
             let own = if now.is_some() { self.load().map_err(|fault| self.refusal(fault))? } else { Vec::new() };
             (*bestiary, self.seen) = (Bestiary::with_own(own), now);

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::connection::identity;
 use super::fault::Fault;
-use super::{Campaign, backups, file, snapshot};
+use super::{Campaign, backups, disk, file, snapshot};
 use crate::refusal::Refusal;
 
 impl Campaign {
@@ -25,7 +25,7 @@ impl Campaign {
     }
 
     fn writable(path: &Path) -> Result<Self, Fault> {
-        let lost = !path.exists() && !backups::list(path).is_empty();
+        let lost = !disk::exists(path) && !backups::list(path).is_empty();
         let (connection, mut warnings) = file::open(path, file::FORMATS)?;
         let mut campaign = Self::over(connection, Some(path.to_owned()))?;
         warnings.extend(lost.then(|| {

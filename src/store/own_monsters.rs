@@ -81,7 +81,7 @@ impl Campaign {
         let Some(monster_file) = &mut self.monster_file else {
             refuse!("There is no folder to keep your monsters in. Set WOUNDBOOK_HOME.");
         };
-        if let Some(Err(error)) = monster_file.path.parent().map(std::fs::create_dir_all) {
+        if let Some(Err(error)) = monster_file.path.parent().map(super::disk::create_dir_all) {
             refuse!("The folder for {} cannot be made: {error}. Set WOUNDBOOK_HOME.", monster_file.path.display());
         }
         let attempt = || {

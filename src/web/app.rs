@@ -8,6 +8,8 @@ use maud::Markup;
 use serde_json::Value;
 use tokio::sync::{Mutex, watch};
 
+use super::host;
+pub use super::host::run_blocking;
 use super::links::{Links, Reach};
 use super::pages::{LOG_ENTRIES, Past, View};
 use super::sight::Sight;
@@ -15,7 +17,7 @@ use crate::bestiary::Bestiary;
 use crate::limits;
 use crate::refusal::Refusal;
 use crate::rules::Table;
-use crate::store::Campaign;
+use crate::store::{Campaign, Downloaded};
 use crate::tracker::{Entry, Pending};
 
 #[derive(Clone)]
@@ -41,6 +43,7 @@ pub struct Snapshot {
     pub revision: i64,
     pub bestiary: Bestiary,
     pub file: Option<PathBuf>,
+    pub downloaded: Option<Downloaded>,
     pub links: Links,
     pub reach: Reach,
     /// Made once, however many phones watch.
@@ -62,6 +65,7 @@ impl Snapshot {
             revision: campaign.revision(),
             bestiary: campaign.bestiary().clone(),
             file: campaign.path().map(Into::into),
+            downloaded: campaign.downloaded()?,
         })
     }
 
@@ -86,6 +90,7 @@ impl Snapshot {
             undone: self.undone.as_ref(),
             campaign: &self.name,
             file: self.file.as_deref(),
+            downloaded: self.downloaded,
             revision: self.revision,
             bestiary: &self.bestiary,
             links: &self.links,
@@ -94,14 +99,6 @@ impl Snapshot {
             query,
         }
     }
-}
-
-/// Does slow work off the threads that serve connections.
-pub async fn run_blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
-) -> Result<T, Refusal> {
-    let failed = |_| Refusal::new("Woundbook met a fault of its own. The campaign is safe; please report this.");
-    tokio::task::spawn_blocking(work).await.map_err(failed)?
 }
 
 impl App {
@@ -153,7 +150,7 @@ impl App {
         run_blocking(move || {
             let result = work(&mut shared);
             if let Some(warning) = shared.campaign.warning.take() {
-                let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{warning}\n").as_bytes());
+                host::warn(&warning);
             }
             let shown = latest.borrow().clone();
             // What is saved is reported as saved. If it cannot be read back now, the next look tries again.

@@ -87,8 +87,8 @@ pub struct Reach {
 
 impl Reach {
     pub fn new(port: u16, lan: bool) -> Self {
-        let interfaces = if lan { if_addrs::get_if_addrs().unwrap_or_default() } else { Vec::new() };
-        Self { port, lan, addresses: likeliest_first(interfaces.iter().map(if_addrs::Interface::ip)) }
+        let interfaces = if lan { super::host::addresses() } else { Vec::new() };
+        Self { port, lan, addresses: likeliest_first(interfaces.into_iter()) }
     }
 
     /// For other devices.

@@ -6,22 +6,25 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::middleware::from_fn_with_state;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use tokio::task::JoinSet;
 
 use super::app::App;
-use super::guard::Door;
+use super::guard::{self, Door};
 use super::links::Reach;
 use super::wire::encoded;
-use super::{live, site, token};
+use super::{site, token};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::store::Campaign;
 
 /// With no port asked for, the first of these that is free.
 const PORTS: std::ops::RangeInclusive<u16> = 7420..=7439;
+/// How soon a change by another program is seen.
+const POLL: Duration = Duration::from_millis(100);
 
 pub struct Settings {
     pub port: Option<u16>,
@@ -91,8 +94,8 @@ impl Server {
             let (listener, stop) = (tokio::net::TcpListener::from_std(listener)?, told_to_stop()?);
             ready();
             tokio::select! {
-                () = accept(listener, site::router(app.clone(), door)) => {}
-                () = live::follow_other_programs(app.clone()) => {}
+                () = accept(listener, router(app.clone(), door)) => {}
+                () = follow_other_programs(app.clone()) => {}
                 () = stop => {}
             }
             // A command that is being saved finishes first. Closing the file folds its journal into it.
@@ -101,6 +104,22 @@ impl Server {
         });
         runtime.shutdown_background();
         served.map_err(unable)
+    }
+}
+
+fn router(app: App, door: Arc<Door>) -> axum::Router {
+    let guard = |routes: axum::Router<App>| routes.route_layer(from_fn_with_state(door.clone(), guard::game_master));
+    site::router(app, guard).layer(from_fn_with_state(door, guard::everyone))
+}
+
+/// Looks for what the terminal has done, for as long as the server runs.
+async fn follow_other_programs(app: App) {
+    loop {
+        tokio::time::sleep(POLL).await;
+        if app.is_watched() {
+            // A file that cannot be read is reported by the next request.
+            let _ = app.fresh().await;
+        }
     }
 }
 

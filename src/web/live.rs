@@ -7,15 +7,13 @@ use std::time::Duration;
 
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
-use axum::response::sse::{Event, KeepAlive, Sse};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
+use axum::response::sse::Event;
 
 use super::app::{App, Snapshot};
 use super::pages::PAGES;
 use super::wire::rejected;
 
-/// How soon a change by another program is seen.
-const POLL: Duration = Duration::from_millis(100);
 /// How soon a browser tries again when the server has gone.
 const RETRY: Duration = Duration::from_secs(1);
 
@@ -49,7 +47,7 @@ pub fn stream<Drawn: Future<Output = Frame> + Send + 'static>(
             }
         }
     });
-    Sse::new(events).keep_alive(KeepAlive::new().event(Event::default().event("alive").data("."))).into_response()
+    super::host::event_stream(events)
 }
 
 /// Follows one of the game master's pages.
@@ -68,15 +66,4 @@ pub async fn events(State(app): State<App>, Query(mut query): Query<BTreeMap<Str
             }
         }
     })
-}
-
-/// Looks for what the terminal has done, for as long as the server runs.
-pub async fn follow_other_programs(app: App) {
-    loop {
-        tokio::time::sleep(POLL).await;
-        if app.is_watched() {
-            // A file that cannot be read is reported by the next request.
-            let _ = app.fresh().await;
-        }
-    }
 }

@@ -5,8 +5,12 @@
 
 mod api;
 mod app;
+#[cfg(not(target_family = "wasm"))]
 mod guard;
+#[cfg_attr(target_family = "wasm", path = "../wasm/host.rs")]
+mod host;
 mod links;
+#[cfg_attr(target_family = "wasm", path = "../wasm/listen.rs")]
 mod listen;
 mod live;
 mod pages;
@@ -20,4 +24,5 @@ mod token;
 mod visit;
 mod wire;
 
+#[cfg(not(target_family = "wasm"))]
 pub use listen::{Server, Settings};

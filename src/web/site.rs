@@ -1,7 +1,6 @@
 //! What is at which address.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{DefaultBodyLimit, Query, Request, State};
@@ -12,7 +11,6 @@ use axum::routing::{get, post};
 use serde_json::{Value, json};
 
 use super::app::{App, run_blocking};
-use super::guard::{self, Door};
 use super::pages::{ASSETS, PAGES, Page};
 use super::route::Audience;
 use super::visit::{is_visit, turned_away};
@@ -22,7 +20,8 @@ use crate::limits;
 
 type Params = BTreeMap<String, String>;
 
-pub fn router(app: App, door: Arc<Door>) -> Router {
+/// `guard` puts its checks before the game master's routes.
+pub fn router(app: App, guard: impl FnOnce(Router<App>) -> Router<App>) -> Router {
     let (mut guarded, mut open) = (Router::new(), Router::new());
     for page in PAGES {
         guarded = guarded.route(page.path, get(move |State(app), Query(query)| whole(app, page, query)));
@@ -40,17 +39,17 @@ pub fn router(app: App, door: Arc<Door>) -> Router {
         turned_away(is_visit(&request), StatusCode::NOT_FOUND, "There is nothing at this address.")
     };
     let misused = async || rejected(StatusCode::METHOD_NOT_ALLOWED, "This route takes another method.");
-    guarded
+    guarded = guarded
         .route("/page/press", post(press::press))
         .route("/page/preview", post(press::preview))
         .route("/page/forecast", get(forecast))
-        .route_layer(from_fn_with_state(app.clone(), press::same_campaign))
-        .route_layer(from_fn_with_state(door.clone(), guard::game_master))
+        .merge(api::transfer::routes())
+        .route_layer(from_fn_with_state(app.clone(), press::same_campaign));
+    guard(guarded)
         .layer(DefaultBodyLimit::max(limits::BODY))
         .merge(open.layer(DefaultBodyLimit::max(limits::PLAYER_BODY)))
         .fallback(missing)
         .method_not_allowed_fallback(misused)
-        .layer(from_fn_with_state(door, guard::everyone))
         .with_state(app)
 }
 

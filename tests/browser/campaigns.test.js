@@ -2,10 +2,9 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { test } from "node:test";
-import { assertAccessible, open } from "./harness.js";
+import { INSTALLED_ONLY, assertAccessible, open } from "./harness.js";
 
 test("deleting a campaign asks first, and moves it aside", async (t) => {
   const table = await open(t, { lines: ["add Ada level=1"] });
@@ -21,7 +20,7 @@ test("deleting a campaign asks first, and moves it aside", async (t) => {
     await page.locator("dialog[open]").waitFor({ state: "detached" });
     assert.equal((await table.api("/api/campaigns")).campaigns.length, left);
   }
-  assert.ok(readdirSync(`${table.home}/deleted/campaign-1`).includes("campaign.woundbook"));
+  assert.ok((await table.api("/page/stored")).files.includes("deleted/campaign-1/campaign.woundbook"));
 });
 
 test("replacing a link asks first", async (t) => {
@@ -36,7 +35,7 @@ test("replacing a link asks first", async (t) => {
   }
 });
 
-test("the game master's link works from another site's page", async (t) => {
+test("the game master's link works from another site's page", INSTALLED_ONLY, async (t) => {
   const table = await open(t, { lines: ["add Ada level=1"] });
   const [{ value: token }] = await table.page.context().cookies();
   const notes = createServer((_, response) => response.setHeader("content-type", "text/html").end(`<a href="${table.url}/?token=${token}">Play</a>`));

@@ -118,7 +118,7 @@ export class Browser {
   }
 
   settled() {
-    const calm = () => document.body.dataset.live === "fresh" && !document.querySelector("[aria-busy], .shielded");
+    const calm = () => document.body?.dataset.live === "fresh" && !document.querySelector("[aria-busy], .shielded");
     return until("the page to settle", () => this.engine.evaluate(calm));
   }
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { LAPTOP, PHONE, assertAccessible, open, settled } from "./harness.js";
+import { INSTALLED_ONLY, LAPTOP, PHONE, assertAccessible, open, settled } from "./harness.js";
 
 const PARTY = [
   "add Mira level=5 con=12 dex=14 hp=27 hit-dice=5d6 ac=12",
@@ -36,7 +36,7 @@ async function answer(page, typed) {
 
 const sees = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
 
-test("an evening with one game master, two phones and a television", async (t) => {
+test("an evening with one game master, two phones and a television", INSTALLED_ONLY, async (t) => {
   const table = await open(t, { lines: [...PARTY, "add ogre", "add Lurker cr=3 hp=7319 hidden"] });
   const [mira, oda, shared] = [await join(table, "Mira"), await join(table, "Oda"), await join(table, "Shared view", LAPTOP)];
   const master = table.page;
@@ -100,7 +100,7 @@ test("an evening with one game master, two phones and a television", async (t) =
   }
 });
 
-test("a phone that slept through a restart catches up by itself", async (t) => {
+test("a phone that slept through a restart catches up by itself", INSTALLED_ONLY, async (t) => {
   const table = await open(t, { lines: PARTY });
   const mira = await join(table, "Mira");
   const sleep = (hidden) =>
@@ -121,7 +121,7 @@ test("a phone that slept through a restart catches up by itself", async (t) => {
 });
 
 for (const colorScheme of ["light", "dark"]) {
-  test(`eight injuries and a long name fit every page, in ${colorScheme}`, async (t) => {
+  test(`eight injuries and a long name fit every page, in ${colorScheme}`, INSTALLED_ONLY, async (t) => {
     const name = "Wolfeschlegelsteinhausenbergerdorff<img/src=x/onerror=alert(1)>";
     const injuries = ["broken-ribs", "broken-leg", "broken-arm", "torn-muscle", "collapsed-lung", "spinal-injury", "singed", "crushed-fingers"];
     const lines = [...PARTY, `add "${name}" level=5 hp=90`, ...injuries.map((id) => `injure Wolf ${id}`), "add ogre"];

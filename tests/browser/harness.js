@@ -1,19 +1,25 @@
 // Starts the built program on loopback with a data folder of its own, and opens it in the system's Chromium.
+// With `BUILD=site` the same tests are played on the site.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
+import { Host } from "./host.js";
 
 export const LAPTOP = { viewport: { width: 1366, height: 768 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 export const PROGRAM = process.env.WOUNDBOOK ?? fileURLToPath(new URL("../../target/debug/woundbook", import.meta.url));
+
+export const ON_SITE = process.env.BUILD === "site";
+/** The options of a test of what the site does not have: phones, the token, or a server to stop. */
+export const INSTALLED_ONLY = { skip: ON_SITE && "It needs the installed program." };
 
 const TOKEN = "a-token-for-the-browser-tests";
 export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
@@ -24,9 +30,11 @@ export function findProgram(variable, ...names) {
   return process.env[variable] ?? places.find(existsSync) ?? assert.fail(`Install ${names[0]}, or give its path in ${variable}.`);
 }
 
+export const chromiumPath = () => findProgram("CHROMIUM", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable");
+
 /** Waits until the page shows its present query, and all that it has sent. */
 export async function settled(page) {
-  await page.waitForFunction(() => document.body.dataset.live === "fresh" && !document.documentElement.ariaBusy);
+  await page.waitForFunction(() => document.body?.dataset.live === "fresh" && !document.documentElement.ariaBusy);
 }
 
 /** Fails on anything that axe finds, and on a page that is wider than its window. */
@@ -62,10 +70,20 @@ export class Table {
     if (this.server?.kill("SIGKILL")) await once(this.server, "exit");
   }
 
-  /** Calls the API as the game master. */
-  async send(path, body, method = body ? "POST" : "GET") {
+  /** The text of the answer to a request by the game master. */
+  async text(path, body, method = body ? "POST" : "GET") {
     const headers = { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" };
-    return (await fetch(this.url + path, { method, headers, body: JSON.stringify(body) })).json();
+    return (await fetch(this.url + path, { method, headers, body: JSON.stringify(body) })).text();
+  }
+
+  /** Calls the API as the game master. */
+  async send(path, body, method) {
+    return JSON.parse(await this.text(path, body, method));
+  }
+
+  /** A file with the campaign, for the program to read. */
+  async campaignFile() {
+    return join(this.home, "campaign.woundbook");
   }
 
   /** The same, and fails on a refusal. */
@@ -87,7 +105,7 @@ export class Table {
   async takenIn(page = this.page) {
     await this.caughtUp(page);
     await page.evaluate(async () => {
-      const { seen } = await import("/assets/seen.js");
+      const { seen } = await import(new URL("seen.js", document.querySelector("[src$='screen.js']").src));
       while (JSON.stringify(seen()) !== document.getElementById("status").dataset.seen) await new Promise((go) => setTimeout(go, 20));
     });
   }
@@ -95,7 +113,7 @@ export class Table {
   /** Waits until the game master's page shows the last change. */
   async caughtUp(page = this.page) {
     await settled(page);
-    const html = await (await fetch(this.url, { headers: { authorization: `Bearer ${TOKEN}` } })).text();
+    const html = await this.text("/");
     const revision = Number(html.match(/data-revision="(\d+)"/)[1]);
     await page.waitForFunction((least) => document.getElementById("status").dataset.revision >= least, revision);
   }
@@ -132,10 +150,14 @@ export class Table {
     return page;
   }
 
+  async profile(options) {
+    this.browser ??= await chromium.launch({ executablePath: chromiumPath() });
+    return this.browser.newContext(options);
+  }
+
   /** A page in a browser profile of its own, with no cookie: a player's phone, say. */
   async newPage(options = LAPTOP) {
-    this.browser ??= await chromium.launch({ executablePath: findProgram("CHROMIUM", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable") });
-    const page = await (await this.browser.newContext(options)).newPage();
+    const page = await (await this.profile(options)).newPage();
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.faults.push(error.stack));
     page.on("dialog", (dialog) => this.faults.push(`alert: ${dialog.message()}`) && dialog.dismiss());
@@ -160,7 +182,7 @@ export class Table {
   /** Opens a dialog as its button would, as in `dialog("edit&on=2")`, and unfolds all of it. */
   async dialog(query) {
     await this.page.evaluate(async (form) => {
-      await (await import("/assets/live.js")).openDialog(`form=${form}`);
+      await (await import(new URL("live.js", document.querySelector("[src$='screen.js']").src))).openDialog(`form=${form}`);
       document.querySelectorAll("dialog details").forEach((fold) => (fold.open = true));
     }, query);
     return this.page.locator("dialog[open]");
@@ -174,11 +196,51 @@ export class Table {
   }
 }
 
+/** The site, where all pages share one profile. A first tab has the campaign, and takes the test's own requests. */
+export class SiteTable extends Table {
+  host = new Host();
+
+  async start(options) {
+    this.url = (await this.host.start()).url;
+    this.first = await this.newPage(options);
+    await this.first.goto(this.address("/no-page?seed=1"));
+    await this.first.locator(".turned-away").waitFor();
+  }
+
+  async stop() {
+    this.host.stop();
+  }
+
+  async profile(options) {
+    return (this.context ??= await super.profile(options));
+  }
+
+  async newPage(options = LAPTOP) {
+    const page = await super.newPage(options);
+    await page.setViewportSize(options.viewport);
+    return page;
+  }
+
+  address(path) {
+    return this.host.address(path);
+  }
+
+  text(path, body, method = body ? "POST" : "GET") {
+    return this.first.evaluate(async ([url, options]) => (await fetch(url, options)).text(), [path, { method, body: JSON.stringify(body) }]);
+  }
+
+  async campaignFile() {
+    const bytes = await this.first.evaluate(async () => new Uint8Array(await (await fetch("/page/campaign-file?file=campaign.woundbook")).arrayBuffer()));
+    writeFileSync(await super.campaignFile(), bytes);
+    return super.campaignFile();
+  }
+}
+
 /** A fresh campaign, closed when the test `t` ends. `demo` plays the demo, and then `lines` are run. */
-export async function serve(t, { demo = false, lines = [] } = {}) {
-  const table = new Table();
+export async function serve(t, { demo = false, lines = [], ...options } = {}) {
+  const table = ON_SITE ? new SiteTable() : new Table();
   t.after(() => table.close());
-  await table.start();
+  await table.start({ ...LAPTOP, ...options });
   if (demo) await table.api("/api/demo", {});
   await table.run(...lines);
   return table;
@@ -186,7 +248,7 @@ export async function serve(t, { demo = false, lines = [] } = {}) {
 
 /** The same, with the game master's page open. Other options go to Playwright's context. */
 export async function open(t, { demo, lines, path = "/", ...options } = {}) {
-  const table = await serve(t, { demo, lines });
+  const table = await serve(t, { demo, lines, ...options });
   table.page = await table.newPage({ ...LAPTOP, ...options });
   await table.visit(path);
   return table;

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ESC, type } from "./engines.js";
-import { open, serve, settled } from "./harness.js";
+import { INSTALLED_ONLY, open, serve, settled } from "./harness.js";
 
 const PARTY = ["add Mira level=5 con=12 hp=27 hit-dice=5d6", "add Oda level=5 con=14 hp=38 hit-dice=5d8"];
 const FIGHT = [...PARTY, "add ogre", "fight Ogre=20 Mira=15 Oda=3"];
@@ -21,14 +21,15 @@ const stopClock = (page) => page.evaluate(() => {
 
 /** Keeps the page's presses from the server until the function that is returned is called. */
 async function stall(page) {
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  await page.route("**/page/press", (route) => released.then(() => route.continue()));
-  return release;
+  await page.evaluate(() => {
+    const [send, released] = [fetch, new Promise((resolve) => (window.release = resolve))];
+    window.fetch = (url, options) => (url === "/page/press" ? released.then(() => send(url, options)) : send(url, options));
+  });
+  return () => page.evaluate(() => window.release());
 }
 
 for (const [when, early, late] of [["after", "", "14\n"], ["while", "1", "4\n"]]) {
-  test(`a roll that is typed ${when} the phone answers is not used`, async (t) => {
+  test(`a roll that is typed ${when} the phone answers is not used`, INSTALLED_ONLY, async (t) => {
     const table = await open(t, { lines: DYING });
     const [page, phone] = [table.page, await table.phone("Mira")];
     await type(page, `n${early}`);
@@ -65,7 +66,7 @@ test("two tabs that press the same at once act once, and a press about something
     await Promise.all([page.waitForRequest("**/page/press"), type(page, keys)]);
     await type(other, others);
     await settled(other);
-    release();
+    await release();
     await table.takenIn();
     await table.takenIn(other);
   };
@@ -112,7 +113,7 @@ test("keys and clicks keep their order while the server is slow, and an impatien
   await type(page, "b4s\nnn");
   await page.locator("#order").getByText("Oda").click();
   await type(page, "6f\n");
-  release();
+  await release();
   assert.deepEqual([(await table.creature("Mira")).hp, (await table.creature("Oda")).hp, await turn(table)], [23, 32, "Oda"]);
   assert.equal((await table.log()).length, before + 5);
 });
@@ -121,7 +122,7 @@ test("Enter twice sends a form once, and does not roll the next die", async (t) 
   const table = await open(t, { lines: FIGHT });
   const release = await stall(table.page);
   await type(table.page, "b25s!\n\n3\n\n");
-  release();
+  await release();
   await table.caughtUp();
   assert.deepEqual(await table.questions(), ["Mira: which limb for Broken Arm"]);
 });
@@ -159,7 +160,7 @@ test("a second short rest does nothing while the first waits, and the Hit Dice s
   assert.deepEqual([(await table.creature("Mira")).hp, await dice.inputValue()], [18, ""]);
 });
 
-test("a card goes with its reason and says so, on the page and on the phone", async (t) => {
+test("a card goes with its reason and says so, on the page and on the phone", INSTALLED_ONLY, async (t) => {
   const table = await open(t, { lines: FIGHT });
   const phone = await table.phone("Mira");
   const endings = [() => type(table.page, "b5h"), () => button(table.page, "Stabilize").click(), () => table.run("undo")];
@@ -187,7 +188,7 @@ test("a rest that is dropped half answered says why, and keeps its Hit Dice", as
   assert.equal(await dice.inputValue(), "2");
 });
 
-test("a phone shows each of several death saves", async (t) => {
+test("a phone shows each of several death saves", INSTALLED_ONLY, async (t) => {
   const table = await open(t, { lines: [...PARTY, "down Mira"] });
   const phone = await table.phone("Mira");
   await table.ask("wait 1m");
@@ -200,7 +201,7 @@ test("a phone shows each of several death saves", async (t) => {
   assert.ok(await phone.locator("#notice").isHidden());
 });
 
-test("a double tap on a phone's injury leaves the limb to be rolled", async (t) => {
+test("a double tap on a phone's injury leaves the limb to be rolled", INSTALLED_ONLY, async (t) => {
   const table = await open(t, { lines: FIGHT });
   const phone = await table.phone("Mira");
   await table.ask("hit Mira 25 slashing crit");
@@ -266,13 +267,13 @@ test("a refusal outlasts the command that was typed hard on it", async (t) => {
       const read = () => (document.documentElement.ariaBusy ? setTimeout(read) : resolve(document.querySelector("#notice:not([hidden])")?.textContent));
       read();
     }));
-    release();
+    await release();
     assert.match(await shown, refusal);
     assert.equal((await table.creature("Ogre")).hp, left);
   }
 });
 
-test("the route for presses needs the token, and is no part of the API", async (t) => {
+test("the route for presses needs the token, and is no part of the API", INSTALLED_ONLY, async (t) => {
   const table = await serve(t);
   assert.equal((await fetch(`${table.url}/page/press`, { method: "POST", body: "{}" })).status, 401);
   const paths = Object.keys((await table.send("/api/openapi.json")).paths);

@@ -138,7 +138,7 @@ test("after aimless keys and clicks nothing has thrown, the page is true, and th
     await type(page, ESC + ESC);
     await assertFresh(table, `seed ${SEED}, step ${step}`);
     await type(page, `/add Probe${step} cr=1 hp=50\n${ESC}`);
-    if (new URL(page.url()).pathname !== "/") await settled(page).then(() => table.visit("/"));
+    if (!(await page.title()).startsWith("Table")) await settled(page).then(() => table.visit("/"));
     await table.caughtUp();
     const letter = await page.locator("#order tbody tr", { hasText: `Probe${step}` }).locator(".key").innerText();
     await type(page, `${letter.toLowerCase()}7s\n`);

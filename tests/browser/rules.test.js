@@ -32,7 +32,7 @@ test("Scarlet Rot gets its bite in a few clicks, and the fight, the simulator an
   await page.locator("#order").getByRole("link", { name: /^Scarlet Rot/ }).click();
   await page.locator("#scarlet-rot:target").waitFor();
   await table.run("end", "action all club +5 1 bludgeoning");
-  assert.match(simulated(table, "add ogre\nfight Ada=20"), /Ada takes \d from Scarlet Rot/);
+  assert.match(await simulated(table, "add ogre\nfight Ada=20"), /Ada takes \d from Scarlet Rot/);
 
   await table.run("add rat hp=20");
   await table.visit("/simulate");
@@ -126,7 +126,7 @@ test("the page is accessible on a laptop and a phone", async (t) => {
 });
 
 /** The log of one simulated run, from the campaign as it stands. */
-function simulated(table, input) {
-  const args = ["simulate", "--campaign", `${table.home}/campaign.woundbook`, "--seed", "1", "--replay", "1", "-"];
+async function simulated(table, input) {
+  const args = ["simulate", "--campaign", await table.campaignFile(), "--seed", "1", "--replay", "1", "-"];
   return execFileSync(PROGRAM, args, { input, env: { ...process.env, WOUNDBOOK_HOME: table.home }, encoding: "utf8" });
 }

@@ -21,7 +21,7 @@ test("a prepared encounter gives the terminal's answer under the chosen tactics,
 
   const flags = "--runs 200 --seed 7 --monster-targeting focus --finish-off -".split(" ");
   const options = { input: "clear all\ndeploy Barrow\nfight", env: { ...process.env, WOUNDBOOK_HOME: table.home }, encoding: "utf8" };
-  const printed = execFileSync(PROGRAM, ["simulate", "--campaign", `${table.home}/campaign.woundbook`, ...flags], options);
+  const printed = execFileSync(PROGRAM, ["simulate", "--campaign", await table.campaignFile(), ...flags], options);
   assert.ok(printed.replace(/\s+/g, " ").includes(verdict), verdict);
   const shown = await page.locator("#simulated").innerText();
   for (const words of ["From Con saves", "Mira dies", "Skeleton x4 and Wight", "What dealt them", "How long fights last", "There is no map", "Sunlight"]) {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { open, settled } from "./harness.js";
+import { INSTALLED_ONLY, open, settled } from "./harness.js";
 
 const PAIR = ["add Ada level=5 con=14 hp=60 ac=16", "add Bo level=5 con=12 hp=40 ac=12"];
 const button = (page, name) => page.getByRole("button", { name });
@@ -103,7 +103,7 @@ test("the command bar completes, previews without rolling, remembers, and keeps 
   await page.getByRole("dialog").getByText("Threshold").waitFor();
 });
 
-test("a question blocks nothing, survives a reload and a restart, and counts as nothing when closed", async (t) => {
+test("a question blocks nothing, survives a reload and a restart, and counts as nothing when closed", INSTALLED_ONLY, async (t) => {
   const table = await open(t, { lines: PAIR });
   const { page } = table;
   const card = page.locator(".question");

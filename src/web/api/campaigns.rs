@@ -44,6 +44,15 @@ fn listed(app: &App, open: &Campaign) -> Result<Campaigns, Refusal> {
     Ok(Campaigns { campaigns: listed.collect() })
 }
 
+pub fn switch(campaign: &mut Campaign, mut next: Campaign) -> Result<(), Refusal> {
+    // A fault in that file was reported at the start, and does not stop the game.
+    let _ = next.use_own_monsters(&crate::store::home()?);
+    // The dice belong to the table, which may have a seed.
+    std::mem::swap(campaign.random(), next.random());
+    *campaign = next;
+    Ok(())
+}
+
 pub async fn list(State(app): State<App>) -> Answer<Campaigns> {
     accepted(app.clone().with(move |campaign| listed(&app, campaign)).await?)
 }
@@ -57,12 +66,8 @@ pub async fn change(State(app): State<App>, Sent(change): Sent<CampaignChange>) 
             CampaignChange::Switch(file) => Some(CampaignFolder::at_home()?.open(&file, app.started_with())?),
             CampaignChange::Delete(file) => CampaignFolder::at_home()?.delete(&file, campaign).map(|()| None)?,
         };
-        if let Some(mut next) = next {
-            // A fault in that file was reported at the start, and does not stop the game.
-            let _ = next.use_own_monsters(&crate::store::home()?);
-            // The dice belong to the table, which may have a seed.
-            std::mem::swap(campaign.random(), next.random());
-            *campaign = next;
+        if let Some(next) = next {
+            switch(campaign, next)?;
         }
         listed(&app, campaign)
     };

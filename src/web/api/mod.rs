@@ -4,10 +4,13 @@ mod campaigns;
 mod commands;
 mod files;
 mod preview;
+#[cfg_attr(target_family = "wasm", path = "../../wasm/progress.rs")]
+mod progress;
 mod questions;
 mod reading;
 mod rules;
 mod simulate;
+pub mod transfer;
 mod waiting;
 
 pub use commands::CommandResult;
@@ -59,7 +62,7 @@ pub fn routes() -> Vec<Route> {
         Route::post("/api/rule-form", "Draw the editor's form for one rule", rules::form)
             .takes::<rules::Place>()
             .gives::<rules::Form>(),
-        Route::post("/api/simulation", "Simulate: lines of progress, then a report. Hang up to cancel", simulate::play)
+        Route::post("/api/simulation", "Simulate: lines of progress, then a report. Hang up to cancel", progress::play)
             .takes::<simulate::Trial>()
             .sends("application/x-ndjson"),
         Route::post("/api/simulation/replay", "Read one simulated run as a log", simulate::replay)

@@ -1,19 +1,13 @@
 //! The simulator. It works on a copy of the table, so play goes on beside it.
 
-use std::convert::Infallible;
 use std::num::NonZero;
-use std::sync::Arc;
-use std::time::Duration;
 
-use axum::body::Body;
 use axum::extract::State;
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
-use futures_util::stream;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::bestiary::Bestiary;
 use crate::command::{Command, Opening};
 use crate::narrate::Line;
 use crate::pack::RuleFile;
@@ -21,16 +15,11 @@ use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
 use crate::simulate::{Changes, Fault, Progress, Setup, Simulation, Tactics, Twin};
 use crate::syntax;
-use crate::web::app::{App, Snapshot, run_blocking};
+use crate::web::app::{App, run_blocking};
 use crate::web::pages::parts::log_lines;
 use crate::web::pages::simulate::results;
 use crate::web::wire::{Answer, Refused, Sent, accepted};
 use crate::word::plain;
-
-const PROGRESS_EVERY: Duration = Duration::from_millis(150);
-
-/// One simulation takes every core, so a second waits for it.
-static CORES: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -75,16 +64,31 @@ impl Trial {
         })
     }
 
-    fn prepare(&self, Snapshot { table, bestiary, .. }: &Snapshot) -> Result<Simulation, Refusal> {
+    fn prepare(&self, table: &Table, bestiary: &Bestiary) -> Result<Simulation, Refusal> {
         let setup = Setup {
             table: table.clone(),
             bestiary: bestiary.clone(),
             tactics: self.tactics,
             twin: self.twin(table)?,
-            runs: self.runs.unwrap_or(Setup::USUAL_RUNS),
+            runs: self.runs(),
             seed: self.seed.unwrap_or_else(Setup::new_seed),
         };
         Simulation::new(&self.script(table), setup).map_err(|fault| self.tell(fault))
+    }
+
+    pub fn runs(&self) -> u64 {
+        self.runs.unwrap_or(Setup::USUAL_RUNS)
+    }
+
+    /// Plays the runs, and gives the last line of the answer.
+    pub fn play(&self, table: &Table, bestiary: &Bestiary, revision: i64, progress: &Progress) -> Value {
+        let played = |simulation: Simulation| simulation.play(None, progress).map_err(|fault| self.tell(fault));
+        match self.prepare(table, bestiary).and_then(played) {
+            Ok(report) => {
+                json!({ "ok": true, "revision": revision, "report": report, "html": results::report(&report).0 })
+            }
+            Err(refusal) => json!(Refused::from(refusal)),
+        }
     }
 
     /// Only one who wrote the script has a use for a line's number, or for what to type instead.
@@ -96,39 +100,6 @@ impl Trial {
             None => Refusal::new(refusal.message),
         }
     }
-}
-
-/// Goes with the answer's body, so that the runs stop when nobody listens any more.
-struct Listener(Arc<Progress>);
-
-impl Drop for Listener {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
-}
-
-/// Lines of `{"done", "runs"}`, and a last one that has `ok`.
-pub async fn play(State(app): State<App>, Sent(trial): Sent<Trial>) -> Result<Response, Refusal> {
-    let (snapshot, progress) = (app.fresh().await?, Arc::new(Progress::default()));
-    let (listener, runs) = (Listener(progress.clone()), trial.runs.unwrap_or(Setup::USUAL_RUNS));
-    let work = Box::pin(async move {
-        let _cores = CORES.lock().await;
-        let played = run_blocking(move || {
-            let report = trial.prepare(&snapshot)?.play(None, &progress).map_err(|fault| trial.tell(fault))?;
-            let html = results::report(&report).0;
-            Ok(json!({ "ok": true, "revision": snapshot.revision, "report": report, "html": html }))
-        });
-        played.await.unwrap_or_else(|refusal| json!(Refused::from(refusal)))
-    });
-    let lines = stream::unfold(Some((work, listener)), move |state| async move {
-        let (mut work, listener) = state?;
-        let (line, state): (Value, _) = match tokio::time::timeout(PROGRESS_EVERY, &mut work).await {
-            Ok(last) => (last, None),
-            Err(_) => (json!({ "done": listener.0.done(), "runs": runs }), Some((work, listener))),
-        };
-        Some((Ok::<_, Infallible>(format!("{line}\n")), state))
-    });
-    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response())
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -157,7 +128,10 @@ pub async fn replay(State(app): State<App>, Sent(rerun): Sent<Rerun>) -> Answer<
         refuse!("The table has changed since these runs. Simulate again to read one.");
     }
     let work = move || {
-        let events = trial.prepare(&snapshot)?.replay(run.get(), twin).map_err(|fault| trial.tell(fault))?;
+        let events = trial
+            .prepare(&snapshot.table, &snapshot.bestiary)?
+            .replay(run.get(), twin)
+            .map_err(|fault| trial.tell(fault))?;
         Ok(Replayed { html: log_lines(&events).0, events })
     };
     accepted(run_blocking(work).await?)

@@ -31,6 +31,18 @@ async function list() {
   place.replaceChildren(...items);
 }
 
+async function listStored() {
+  const place = document.querySelector("#stored:empty");
+  if (!place) return;
+  /** @type {string[]} */
+  const files = (await request("/page/stored", undefined, "GET")).files ?? [];
+  const link = (/** @type {string} */ file) => make("a", { href: `/page/campaign-file?${new URLSearchParams({ file })}` }, file);
+  const links = make("ul", {}, ...files.map((file) => make("li", {}, link(file))));
+  links.dataset.ours = "";
+  place.replaceChildren(links);
+}
+
 export function start() {
+  document.addEventListener("live", listStored);
   document.addEventListener("live", list);
 }

@@ -1,6 +1,7 @@
 // Files that are dropped, pasted or chosen are previewed and then imported; recaps are shown to be copied.
 
 import { request } from "./api.js";
+import { reload } from "./live.js";
 import { morph } from "./morph.js";
 import { notice, refuse } from "./notice.js";
 
@@ -53,8 +54,21 @@ export function encode(file) {
   });
 }
 
+/**
+ * It joins the other campaigns, and takes the place of none.
+ * @param {File} file
+ */
+async function openCampaign(file) {
+  const sent = fetch(`/page/campaign-file?${new URLSearchParams({ file: file.name })}`, { method: "POST", body: file });
+  const reply = await sent.then((response) => response.json()).catch(() => undefined);
+  if (reply?.ok) reload("Another campaign has been opened.");
+  else refuse(reply?.error.message ?? `${file.name} could not be read or sent. Try again.`);
+}
+
 /** @param {File[]} files */
 function importFiles(files) {
+  const campaign = files.find(({ name }) => /\.woundbook$/i.test(name));
+  if (campaign) return files.length > 1 ? notice("A campaign file is opened on its own. Import the other files after it.") : openCampaign(campaign);
   if (files.reduce((sum, file) => sum + file.size, 0) > MOST_MB * 2 ** 20) {
     return notice(`That is larger than ${MOST_MB} MB, the most that is imported here. For a larger campaign, use: woundbook import FILE`);
   }
@@ -100,7 +114,7 @@ async function preview(files) {
     if (!reply.ok) return refuse(reply.error.message, form);
     document.querySelector("#pasted")?.closest("form")?.reset();
     const done = make("button", { className: "primary", onclick: () => dialog.close() }, "Done");
-    const table = location.pathname === "/" ? [] : [make("a", { className: "button", href: "/" }, "Go to the table")];
+    const table = document.querySelector("nav a:first-child[aria-current]") ? [] : [make("a", { className: "button", href: "/" }, "Go to the table")];
     dialog.className = "";
     form.replaceWith(make("div", { className: "stack" }, make("p", { role: "status" }, reply.summary), make("div", { className: "row" }, done, ...table)));
     done.focus();
@@ -160,8 +174,10 @@ export function start() {
   document.addEventListener("dragleave", (event) => event.relatedTarget ?? drag(event));
   document.addEventListener("paste", paste);
   document.addEventListener("change", ({ target }) => {
-    if (!(target instanceof HTMLInputElement) || target.id !== "chosen-files") return;
-    importFiles([...(target.files ?? [])]);
+    if (!(target instanceof HTMLInputElement) || !target.matches("#chosen-files, [data-campaign-file]")) return;
+    const files = [...(target.files ?? [])];
+    if (target.id === "chosen-files") importFiles(files);
+    else files.forEach(openCampaign);
     target.value = "";
   });
   document.addEventListener("submit", (event) => {

@@ -49,6 +49,12 @@ export async function drawn(revision) {
   clearTimeout(timer);
 }
 
+/** The page's address with no query, but for `page`, by which the site tells its pages apart. */
+function bareAddress() {
+  const page = new URLSearchParams(location.search).get("page");
+  return location.pathname + (page ? `?${new URLSearchParams({ page })}` : "");
+}
+
 /**
  * Loads the page anew, with no query and no dialog.
  * @param {string} [message] to show there
@@ -57,7 +63,7 @@ export function reload(message = "") {
   if (leaving) return;
   leaving = true;
   sessionStorage.setItem("notice", message);
-  location.assign(location.pathname);
+  location.assign(bareAddress());
 }
 
 /** @param {boolean} lost */
@@ -168,7 +174,7 @@ export function start() {
   const address = new URL(location.href);
   if (address.searchParams.has("form")) {
     dialogQuery = new URLSearchParams(address.search);
-    history.replaceState(null, "", address.pathname);
+    history.replaceState(null, "", bareAddress());
   }
   if (shownCampaign()) {
     notice(sessionStorage.getItem("notice") ?? "", "plain");

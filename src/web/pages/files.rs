@@ -40,7 +40,7 @@ fn bring_in() -> Markup {
                     a.end href="/api/export/template" { "A party sheet to fill in" }
                 }
             }
-            (controls::more("What is read", html! { ul { @for format in FORMATS { li { (capital(format)) } } } }))
+            (controls::more("What is read", html! { ul { @for format in FORMATS { li { (capital(format)) } } li { "A campaign file (.woundbook)" } } }))
         }
     }
 }
@@ -69,7 +69,10 @@ fn take_away() -> Markup {
             }
             fieldset {
                 legend { "To keep or move, with all its secrets" }
-                a.button href="/api/export/campaign" { "Whole campaign" }
+                div.row {
+                    a.button href="/page/campaign-file" { "Campaign file" }
+                    a.button href="/api/export/campaign" { "Whole campaign" span.dim { " as JSON" } }
+                }
             }
         }
     }

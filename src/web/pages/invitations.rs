@@ -7,6 +7,7 @@ use qrcode::{EcLevel, QrCode};
 use super::{View, layout};
 use crate::creature::Creature;
 use crate::rules::Table;
+use crate::web::host::IN_BROWSER;
 
 pub fn whole(view: &View) -> Markup {
     layout::page(view, content(view))
@@ -30,7 +31,15 @@ fn content(view: &View) -> Markup {
                     "their own dice. Phones are optional: you can answer any question here."
                 }
             }
-            @if !view.reach.lan {
+            @if IN_BROWSER {
+                p.card.advice { span {
+                    b { "Phones need the installed program. " }
+                    "Here the campaign never leaves this browser, so these open only in another window of it. "
+                    "Put the shared view on a television or a screen share. For phones, "
+                    a href="/page/campaign-file" { "download the campaign file" } ", start "
+                    code { "woundbook --lan" } " and drop the file on its page."
+                } }
+            } @else if !view.reach.lan {
                 p.card.advice { span {
                     b { "Only this computer can open these links now. " }
                     "To let phones on your network in, stop Woundbook and start it with " code { "woundbook --lan" }
@@ -83,7 +92,7 @@ fn invitation(view: &View, owner: Option<&Creature>, path: &str, origin: Option<
         article.card.invitation {
             div { h3 { (title) } @if !about.is_empty() { small { (about) } } }
             @if origin.is_some() { div.qr role="img" aria-label={ "QR code for " (title) } { (qr(&address)) } }
-            code { (address) }
+            @if !IN_BROWSER { code { (address) } }
             div.row.small {
                 a.button href=(path) target="_blank" { "Open" span.unseen { " " (title) } }
                 button.quiet type="button" data-open={ "form=replace-link" @if let Some(it) = owner { "&on=" (it.id.0) } } {

@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, html};
 
 use super::controls::sends;
-use super::{ASSETS, PAGES, View, cards, forms, log, pad};
+use super::{ASSETS, PAGES, View, cards, forms, log, pad, storage};
 use crate::command::{Command, Request};
 use crate::narrate::date;
 use crate::web::seen::{Seen, campaign_id};
@@ -50,7 +50,7 @@ pub fn page(view: &View, content: Markup) -> Markup {
         (questions(view))
         main tabindex="-1" { (content) }
         (log::region(view))
-        (command_bar())
+        (command_bar(view))
         (forms::region(view))
         (pad::dock())
         dialog #shown aria-label="The answer to a command" {
@@ -63,7 +63,7 @@ pub fn page(view: &View, content: Markup) -> Markup {
 
 /// The live regions that every page has. A page's `live` starts with these.
 pub fn live(view: &View) -> Markup {
-    html! { (status(view)) (questions(view)) (log::region(view)) (forms::region(view)) }
+    html! { (status(view)) (questions(view)) (log::region(view)) (forms::region(view)) (storage::reminder(view)) }
 }
 
 fn status(view: &View) -> Markup {
@@ -106,7 +106,7 @@ fn questions(view: &View) -> Markup {
     }
 }
 
-fn command_bar() -> Markup {
+fn command_bar(view: &View) -> Markup {
     html! {
         footer.command {
             ul #completions role="listbox" aria-label="Completions" hidden {}
@@ -119,6 +119,7 @@ fn command_bar() -> Markup {
                         placeholder="Press / and type a command, such as: hit ogre 14 slashing"
                         autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="send";
                 }
+                (storage::reminder(view))
                 button type="button" data-open="form=keys" data-key="?" { "Keys " kbd { "?" } }
             }
         }

@@ -60,6 +60,7 @@ mod past;
 mod rule_form;
 mod rules;
 pub mod simulate;
+mod storage;
 mod submission;
 mod table;
 #[cfg(test)]
@@ -101,6 +102,7 @@ pub struct View<'a> {
     /// The campaign's name.
     pub campaign: &'a str,
     pub file: Option<&'a Path>,
+    pub downloaded: Option<crate::store::Downloaded>,
     pub revision: i64,
     pub bestiary: &'a Bestiary,
     /// The players' links, and where their phones find the server.

@@ -28,6 +28,7 @@ fn draw(campaign: &Campaign, page: &Page, query: &[(&str, &str)]) -> String {
         undone: undone.as_ref(),
         campaign: "Test",
         file: None,
+        downloaded: None,
         revision: 0,
         bestiary: campaign.bestiary(),
         links: &Default::default(),

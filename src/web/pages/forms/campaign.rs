@@ -28,6 +28,7 @@ pub fn settings(view: &View) -> Markup {
                 }
             }
         }
+        @if crate::web::host::IN_BROWSER { hr; (crate::web::pages::storage::summary(view)) }
         hr;
         h3 { "Other campaigns" }
         div #campaigns {}

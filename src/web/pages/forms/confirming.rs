@@ -9,7 +9,10 @@ pub fn campaign(view: &View) -> Markup {
     let file = view.param("file");
     html! {
         p { b { (view.param("name")) } " (" code { (file) } ") leaves the list." }
-        p.dim { "Nothing is erased: it moves, with its backups, to the folder “deleted” in your data folder." }
+        p.dim {
+            "Nothing is erased: it moves, with its backups, to the folder “deleted” "
+            @if crate::web::host::IN_BROWSER { "among this browser’s files." } @else { "in your data folder." }
+        }
         (choice("Delete the campaign", "POST", "/api/campaigns", &json!({ "delete": file })))
     }
 }

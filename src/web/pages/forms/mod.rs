@@ -33,6 +33,7 @@ static DIALOGS: &[(&str, &str, bool, Draw)] = &[
     ("fight", "Start a fight", false, Draw::Table(fighting::start)),
     ("area", "Saving throws", true, Draw::Table(saves::area)),
     ("campaign", "Campaign", false, Draw::Table(campaign::settings)),
+    ("storage", "Where this campaign is kept", false, Draw::Table(super::storage::dialog)),
     ("time", "Time", false, Draw::Table(campaign::time)),
     ("correct", "Put an entry right", true, Draw::Table(correcting::dialog)),
     ("keys", "Keys", false, Draw::Table(campaign::keys)),

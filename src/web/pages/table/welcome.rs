@@ -13,6 +13,7 @@ pub fn page(view: &View) -> Markup {
                     "Woundbook keeps initiative, hit points and critical injuries. An ordinary hit asks nothing, "
                     "each result says why, and each mistake can be undone."
                 }
+                (crate::web::pages::storage::risk())
             }
             section.card aria-label="The party" { (forms::adding::party(view)) }
             section.card.demo {
