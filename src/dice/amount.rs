@@ -63,6 +63,7 @@ impl Amount {
         self.pools.iter().fold(0, |sum, pool| sum.saturating_add(pool.count.unsigned_abs()))
     }
 
+    #[inline]
     pub fn largest_die(&self) -> Option<u32> {
         self.pools.iter().map(|pool| pool.sides).max()
     }

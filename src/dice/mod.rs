@@ -4,6 +4,8 @@ mod amount;
 mod command_dice;
 mod damage;
 mod notation;
+#[cfg(feature = "app")]
+pub mod paired;
 mod question;
 mod source;
 mod supply;
@@ -14,6 +16,6 @@ pub use command_dice::{CommandDice, Earlier};
 pub use damage::{Damage, DamagePart};
 pub use notation::Notation;
 pub use question::{Answer, Question, Shape};
-pub use source::{Ask, CreatureId, Dice, Edge, Label, Played, Random, Roller, Stop};
+pub use source::{DiceSource, Ask, CreatureId, Dice, Edge, Label, Played, Random, Roller, Stop};
 pub use supply::{DiceMode, DiceSupply, Given, GivenFace};
 pub use throw::{Thrower, Thrown};

@@ -135,23 +135,59 @@ pub trait Dice {
     fn face(&mut self, ask: &Ask, sides: u32) -> Played<u32>;
 
     /// The amount's total, constant included.
+    #[inline]
     fn sum(&mut self, ask: &Ask, amount: &Amount) -> Played<i32> {
-        let mut total = amount.flat;
+        let mut total = i64::from(amount.flat);
         for pool in &amount.pools {
-            let mut shown = 0_u64;
+            let mut shown = 0;
             for _ in 0..pool.count.unsigned_abs() {
-                shown += u64::from(self.face(ask, pool.sides)?);
+                shown += i64::from(self.face(ask, pool.sides)?);
             }
-            let shown = i32::try_from(shown).unwrap_or(i32::MAX);
-            total = total.saturating_add(if pool.count < 0 { -shown } else { shown });
+            total += if pool.count < 0 { -shown } else { shown };
         }
-        Ok(total)
+        Ok(i32::try_from(total).unwrap_or(if total < 0 { i32::MIN } else { i32::MAX }))
     }
 
     /// The natural roll that counts. The bonus is only for reading an announced total.
     fn d20(&mut self, ask: &Ask, edge: Edge, _bonus: i32) -> Played<u32> {
         let first = self.face(ask, 20)?;
         Ok(if edge == Edge::Plain { first } else { edge.pick(first, self.face(ask, 20)?) })
+    }
+}
+
+/// The dice that a rule is played with. The simulator's are named so that its millions of rolls are direct calls.
+pub enum DiceSource<'a> {
+    Any(&'a mut dyn Dice),
+    #[cfg(feature = "app")]
+    Paired(&'a mut super::paired::Paired),
+}
+
+impl DiceSource<'_> {
+    pub fn face(&mut self, ask: &Ask, sides: u32) -> Played<u32> {
+        match self {
+            Self::Any(dice) => dice.face(ask, sides),
+            #[cfg(feature = "app")]
+            Self::Paired(dice) => dice.face(ask, sides),
+        }
+    }
+
+    // These two pass a copy on, so that the whole request is built only for dice that may read it.
+    #[inline]
+    pub fn sum(&mut self, ask: &Ask, amount: &Amount) -> Played<i32> {
+        match self {
+            Self::Any(dice) => dice.sum(&{ *ask }, amount),
+            #[cfg(feature = "app")]
+            Self::Paired(dice) => dice.sum(ask, amount),
+        }
+    }
+
+    #[inline]
+    pub fn d20(&mut self, ask: &Ask, edge: Edge, bonus: i32) -> Played<u32> {
+        match self {
+            Self::Any(dice) => dice.d20(&{ *ask }, edge, bonus),
+            #[cfg(feature = "app")]
+            Self::Paired(dice) => dice.d20(ask, edge, bonus),
+        }
     }
 }
 

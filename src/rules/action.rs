@@ -1,8 +1,8 @@
 //! Using an action from a sheet, in order: its cost, its healing, its attack roll, its damage and save, its riders.
 
 use super::damage::Portions;
-use super::{Aim, EventKind, Landing, Note, Play, Target};
-use crate::creature::{Action, Delivery, Timing};
+use super::{Aim, DamageContext, EventKind, Landing, Note, Play, Target};
+use crate::creature::{Action, ActionSave, Delivery, Timing};
 use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::limits;
 use crate::pack::Topic;
@@ -37,6 +37,7 @@ impl Play<'_> {
     }
 
     /// Uses `action`, which stands at `place` in the sheet of `who`, once on each target.
+    #[inline]
     pub fn act(&mut self, who: CreatureId, place: usize, action: &Action, targets: &[Target], aim: &Aim) -> Played {
         if self.table.is_affected_in(who, Topic::Acting) {
             self.note_if_unable(who)?;
@@ -44,16 +45,19 @@ impl Play<'_> {
         if action.timing == Timing::Legendary || action.most_uses().is_some() {
             self.spend_use(who, place, action);
         }
-        match action.delivery() {
-            Delivery::Attack { to_hit } => {
-                targets.iter().try_for_each(|target| self.attack(who, (place, action), to_hit, target, aim))
-            }
+        match (action.delivery(), targets) {
+            (Delivery::Attack { to_hit }, [target]) => self.attack(who, (place, action), to_hit, target, aim),
+            (Delivery::Attack { to_hit }, _) => self.attack_each(who, (place, action), to_hit, targets, aim),
             _ => self.use_with_no_roll(who, place, action, targets, aim),
         }
     }
 
-    // Inlined, all that it reads from the action would be copied out before a loop that mostly runs once.
-    #[inline(never)]
+    #[cold]
+    fn attack_each(&mut self, who: CreatureId, used: (usize, &Action), to_hit: i32, targets: &[Target], aim: &Aim) -> Played {
+        targets.iter().try_for_each(|target| self.attack(who, used, to_hit, target, aim))
+    }
+
+    #[inline]
     fn attack(&mut self, who: CreatureId, used: (usize, &Action), to_hit: i32, target: &Target, aim: &Aim) -> Played {
         if self.is_dead_already(target.who) {
             return Ok(());
@@ -121,20 +125,24 @@ impl Play<'_> {
     }
 
     /// A hit and the save attached to it are one source.
+    #[inline]
     fn land(&mut self, who: CreatureId, action: &Action, target: &Target, aim: &Aim, crit: bool) -> Played {
         let (mut context, mut portions, mut failed_save) = (aim.context(action, crit), Portions::new(), false);
         self.roll_damage(Ask::new(Label::Damage, who), &action.damage, crit, &mut portions)?;
         if let Some(save) = &action.save {
-            let of_hit = portions.len();
-            // A crit doubles the hit's dice, not those that wait on a save.
-            self.roll_damage(Ask::new(Label::Damage, who), &save.damage, false, &mut portions)?;
-            failed_save = !self.save_against(target, save, &mut portions[of_hit..], &mut context)?;
+            failed_save = !self.save_on_hit(who, target, save, &mut portions, &mut context)?;
         }
         let taken = self.suffer(target.who, &portions, &context)?;
-        for rider in action.riders(failed_save) {
-            self.apply_rider(Some(who), target.who, &rider, taken)?;
-        }
-        Ok(())
+        action.riders(failed_save).try_for_each(|rider| self.apply_rider(Some(who), target.who, &rider, taken))
+    }
+
+    /// Adds the damage that waits on the save, and says whether it was passed.
+    #[cold]
+    fn save_on_hit(&mut self, who: CreatureId, target: &Target, save: &ActionSave, portions: &mut Portions, context: &mut DamageContext) -> Played<bool> {
+        let of_hit = portions.len();
+        // A crit doubles the hit's dice, not those that wait on a save.
+        self.roll_damage(Ask::new(Label::Damage, who), &save.damage, false, portions)?;
+        self.save_against(target, save, &mut portions[of_hit..], context)
     }
 
     /// Rolls to recharge each spent action that can be.

@@ -26,6 +26,12 @@ pub struct Aim {
 }
 
 impl Aim {
+    /// The default, as a constant.
+    #[cfg(feature = "app")]
+    pub const PLAIN: Self = Self { advantage: false, disadvantage: false, ranged: None, hands: None, bonus: 0, crit: false,
+        weapon: Weapon { spell: false, magical: false, silvered: false, adamantine: false }, reduce: 0, halve: false };
+
+    #[inline]
     pub fn context(&self, action: &Action, crit: bool) -> DamageContext {
         let (own, added) = (action.weapon, self.weapon);
         let weapon = Weapon {
@@ -91,6 +97,7 @@ impl AttackRoll {
 
 impl Stats<'_> {
     /// Adds what this target's state does to an attacker's modifiers.
+    #[inline]
     pub fn attacked_with(self, modifiers: Modifiers, action: &Action, aim: &Aim, why: impl Why) -> AttackRoll {
         let mut attack = AttackRoll { modifiers, ac: self.ac(), crits: aim.crit };
         if self.is_affected_in(Topic::Exposure) {
@@ -126,6 +133,7 @@ impl Stats<'_> {
 
 impl Play<'_> {
     /// Makes and tells the attack roll of the action at this place in the sheet of `who`.
+    #[inline]
     pub(super) fn attack_roll(
         &mut self,
         who: CreatureId,
@@ -136,8 +144,9 @@ impl Play<'_> {
     ) -> Played<Landing> {
         let (own, named) = (self.table.stats(who), aim.hands_for(action));
         let hands = own.hands_noted(named, self.events)?;
-        let modifiers = own.modifiers_why(&aim.test(to_hit, hands), because(self.events, who));
-        let attack = self.table.stats(target).attacked_with(modifiers, action, aim, because(self.events, who));
+        let modifiers = own.modifiers_why(&aim.test(to_hit, hands), because(self.events, self.detailed, who));
+        let why = because(self.events, self.detailed, who);
+        let attack = self.table.stats(target).attacked_with(modifiers, action, aim, why);
         let (dc, test) = (Some(attack.ac), TestKind::Attack.name());
         let ask = Ask { dc, test, target: Some(target), ..Ask::new(Label::Attack, who) };
         let roll = self.throw(&ask, &attack.modifiers)?;

@@ -46,25 +46,51 @@ pub struct CachedTable<'a> {
     /// By place. Those who have joined since it was borrowed have none.
     stats: Box<[StatCache]>,
     awaited: OnceCell<Awaited>,
-    changed: bool,
+    /// Nobody in this many seats, from the first, has a turn to come in this round.
+    seats_done: usize,
+}
+
+/// All the stats of a table that is played from again and again.
+#[cfg(feature = "app")]
+pub struct KnownStats(Box<[StatCache]>);
+
+#[cfg(feature = "app")]
+impl KnownStats {
+    pub fn of(table: &Table) -> Self {
+        let derived = |creature| {
+            let cache = StatCache::default();
+            let stats = Stats { cache: Some(&cache), ..table.stats_of(creature) };
+            _ = (stats.can_act(), stats.ac(), stats.threshold(), stats.max_hp(), stats.good_arms());
+            cache
+        };
+        Self(table.creatures.iter().map(derived).collect())
+    }
+
+    /// For a table that equals the one they were derived from.
+    pub fn lend<'a>(&self, table: &'a mut Table) -> CachedTable<'a> {
+        CachedTable { table, stats: self.0.clone(), awaited: OnceCell::new(), seats_done: 0 }
+    }
 }
 
 impl<'a> CachedTable<'a> {
-    pub(super) fn new(table: &'a mut Table) -> Self {
+    pub fn new(table: &'a mut Table) -> Self {
         let stats = vec![StatCache::default(); table.creatures.len()].into();
-        Self { table, stats, awaited: OnceCell::new(), changed: true }
+        Self { table, stats, awaited: OnceCell::new(), seats_done: 0 }
     }
 
+    #[inline]
     pub fn stats(&self, who: CreatureId) -> Stats<'_> {
         let (place, creature) = self.table.locate(who);
         Stats { cache: self.stats.get(place), ..self.table.stats_of(creature) }
     }
 
+    #[inline]
     pub fn stats_at(&self, place: usize) -> Stats<'_> {
         Stats { cache: self.stats.get(place), ..self.table.stats_of(&self.table.creatures[place]) }
     }
 
     /// As [`Stats::is_affected_in`], which every blow and turn asks several times, without looking for the creature.
+    #[inline]
     pub(super) fn is_affected_in(&self, who: CreatureId, topic: Topic) -> bool {
         match self.stats.get(usual_place(who)).and_then(|stats| stats.topics.get()) {
             Some(&(whose, topics)) if whose == who => topics & topic.bit() != 0,
@@ -77,30 +103,53 @@ impl<'a> CachedTable<'a> {
         self.stats(who).is_affected_in(topic)
     }
 
-    pub(super) fn awaited(&self) -> Awaited {
-        *self.awaited.get_or_init(|| {
-            let may_wait = |it: &Creature| it.is_down() || !it.injuries.is_empty() || !it.conditions.is_empty();
-            let waiting = self.table.creatures.iter().enumerate().filter(|(_, creature)| may_wait(creature));
-            waiting.fold(Awaited::default(), |all, (place, _)| {
-                let own = self.stats_at(place).cached(|cache| &cache.awaited, Awaited::by);
-                Awaited { turn: all.turn | own.turn, deadline: earlier(all.deadline, own.deadline) }
-            })
+    #[inline]
+    pub(super) fn awaited(&self) -> &Awaited {
+        self.awaited.get_or_init(|| {
+            let mut all = Awaited::default();
+            for (place, it) in self.table.creatures.iter().enumerate() {
+                if it.is_down() || !it.injuries.is_empty() || !it.conditions.is_empty() {
+                    self.add_awaited(place, &mut all);
+                }
+            }
+            all
         })
     }
 
-    /// Whether more than counters and the scene may have changed since this was last asked.
-    #[cfg(feature = "app")]
-    pub fn take_changed(&mut self) -> bool {
-        std::mem::take(&mut self.changed)
+    #[cold]
+    fn add_awaited(&self, place: usize, all: &mut Awaited) {
+        let own = self.stats_at(place).cached(|cache| &cache.awaited, Awaited::by);
+        *all = Awaited { turn: all.turn | own.turn, deadline: earlier(all.deadline, own.deadline) };
+    }
+
+    /// Marks the first seat whose turn in this round is still to come, and makes it the current one if it lives.
+    /// Says whose it is, and whether it does.
+    #[inline]
+    pub(super) fn take_next_seat(&mut self) -> Option<(CreatureId, bool)> {
+        let who = loop {
+            let seat = self.table.scene.fight.as_mut()?.seats.get_mut(self.seats_done)?;
+            self.seats_done += 1;
+            if !(seat.acted || seat.late) {
+                seat.acted = true;
+                break seat.who;
+            }
+        };
+        let alive = self.table.is_alive(who);
+        if alive {
+            self.table.scene.fight.as_mut()?.current = who;
+        }
+        Some((who, alive))
     }
 
     /// Nothing that is cached depends on these.
+    #[inline]
     pub(super) fn counters(&mut self, who: CreatureId) -> Counters<'_> {
         self.table[who].counters()
     }
 
-    /// Nothing that is cached depends on it.
+    /// No stat depends on it.
     pub(super) fn scene_mut(&mut self) -> &mut Scene {
+        self.seats_done = 0;
         &mut self.table.scene
     }
 }
@@ -116,7 +165,7 @@ impl Deref for CachedTable<'_> {
 impl DerefMut for CachedTable<'_> {
     fn deref_mut(&mut self) -> &mut Table {
         self.stats.fill(StatCache::default());
-        (self.awaited, self.changed) = (OnceCell::new(), true);
+        (self.awaited, self.seats_done) = (OnceCell::new(), 0);
         self.table
     }
 }
@@ -124,6 +173,7 @@ impl DerefMut for CachedTable<'_> {
 impl Index<CreatureId> for CachedTable<'_> {
     type Output = Creature;
 
+    #[inline]
     fn index(&self, who: CreatureId) -> &Creature {
         &self.table[who]
     }
@@ -135,12 +185,13 @@ impl IndexMut<CreatureId> for CachedTable<'_> {
         if let Some(stats) = self.stats.get_mut(place) {
             *stats = StatCache::default();
         }
-        (self.awaited, self.changed) = (OnceCell::new(), true);
+        self.awaited = OnceCell::new();
         &mut self.table.creatures[place]
     }
 }
 
 impl Stats<'_> {
+    #[inline]
     pub(super) fn cached<T: Copy>(self, cell: impl Fn(&StatCache) -> &OnceCell<T>, derive: impl Fn(Self) -> T) -> T {
         match self.cache.and_then(|cache| cell(cache).get()) {
             Some(&known) => known,

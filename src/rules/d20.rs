@@ -123,7 +123,7 @@ impl Modifiers {
 
     /// What the game master calls for.
     #[cold]
-    fn add_called(&mut self, bonus: i32, test: &Test, why: &mut impl Why) {
+    fn add_called(&mut self, bonus: i32, test: Test, why: &mut impl Why) {
         if bonus != 0 {
             self.take(EffectSource::Base("bonus"), StatChange::Add(bonus), why);
         }
@@ -168,6 +168,7 @@ impl Stats<'_> {
         self.modifiers_why(test, super::unexplained)
     }
 
+    #[inline]
     pub fn modifiers_why(self, test: &Test, mut why: impl Why) -> Modifiers {
         let (name, base, bonus) = match test.kind {
             TestKind::Attack => ("attack", test.bonus, 0),
@@ -179,7 +180,7 @@ impl Stats<'_> {
         why(EffectSource::Base(name), StatChange::Base(base));
         let mut all = Modifiers { bonus: base, ..Modifiers::default() };
         if bonus != 0 || test.advantage || test.disadvantage {
-            all.add_called(bonus, test, &mut why);
+            all.add_called(bonus, *test, &mut why);
         }
         if self.is_affected_in(if test.kind == TestKind::Death { Topic::DeathSaves } else { Topic::Rolls }) {
             self.add_effects(&mut all, test, &mut why);
@@ -211,6 +212,7 @@ impl Stats<'_> {
         }
     }
 
+    #[inline]
     fn sheet_bonus(self, kind: TestKind) -> (&'static str, i32) {
         let sheet = self.sheet();
         let bonus = match kind {
@@ -237,6 +239,7 @@ impl Stats<'_> {
     }
 
     /// Whether it can use its left arm, and its right.
+    #[inline]
     pub(super) fn good_arms(self) -> [bool; 2] {
         self.cached(
             |cache| &cache.good_arms,
@@ -245,6 +248,7 @@ impl Stats<'_> {
     }
 
     /// The right hand, or the left if the right is broken or missing, or neither.
+    #[inline]
     pub fn usual_hand(self) -> Hands {
         match self.good_arms() {
             [_, true] => Hands::Right,
@@ -254,6 +258,7 @@ impl Stats<'_> {
     }
 
     /// An arm that these hands need, and that it cannot use.
+    #[inline]
     pub fn arm_wanting(self, hands: Hands) -> Option<Side> {
         match (hands, self.good_arms()) {
             (_, [true, true]) => None,
@@ -264,6 +269,7 @@ impl Stats<'_> {
     }
 
     /// The hands that were named, which must be usable, or else the usual one.
+    #[inline]
     pub fn hands(self, named: Option<Hands>) -> Result<Hands, Refusal> {
         let Some(hands) = named else { return Ok(self.usual_hand()) };
         self.arm_wanting(hands).map_or(Ok(hands), |side| Err(self.arm_refusal(hands, side)))
@@ -272,11 +278,8 @@ impl Stats<'_> {
     /// As [`Self::hands`], with a note when it has arms and can use neither.
     #[inline]
     pub(super) fn hands_noted(self, named: Option<Hands>, events: &mut Vec<Event>) -> Played<Hands> {
-        if named.is_some() {
-            return Ok(self.hands(named)?);
-        }
-        let hands = self.usual_hand();
-        if hands == Hands::None && self.sheet().body.arms > 0 {
+        let hands = self.hands(named)?;
+        if hands == Hands::None && named.is_none() && self.sheet().body.arms > 0 {
             events.push(Event { who: self.creature.id, what: EventKind::Note(Note::NoHand) });
         }
         Ok(hands)
@@ -293,8 +296,13 @@ impl Stats<'_> {
 }
 
 /// Tells each part of the roll that `who` is about to make.
-pub(super) fn because(events: &mut Vec<Event>, who: CreatureId) -> impl Why {
-    move |source, change| events.push(Event { who, what: EventKind::Because(source, change) })
+#[inline]
+pub(super) fn because(events: &mut Vec<Event>, detailed: bool, who: CreatureId) -> impl Why {
+    move |source, change| {
+        if detailed {
+            events.push(Event { who, what: EventKind::Because(source, change) });
+        }
+    }
 }
 
 impl Play<'_> {
@@ -303,23 +311,24 @@ impl Play<'_> {
     }
 
     /// Works out a roll's modifiers and tells each of them.
+    #[inline]
     pub(super) fn explained(&mut self, who: CreatureId, test: &Test) -> Modifiers {
-        self.table.stats(who).modifiers_why(test, because(self.events, who))
+        self.table.stats(who).modifiers_why(test, because(self.events, self.detailed, who))
     }
 
     #[inline]
     pub(super) fn throw(&mut self, ask: &Ask, modifiers: &Modifiers) -> Played<Roll> {
         // Before the d20, so that an announced total can include them.
         let bonus =
-            modifiers.bonus + if modifiers.dice.is_empty() { 0 } else { self.bonus_dice(ask, &modifiers.dice)? };
+            modifiers.bonus + if modifiers.dice.is_empty() { 0 } else { self.bonus_dice(ask.who, ask.target, &modifiers.dice)? };
         let edge = modifiers.edge();
         let natural = self.dice.d20(ask, edge, bonus)?;
         Ok(Roll { natural, total: natural as i32 + bonus, edge, fails: modifiers.fails })
     }
 
     #[cold]
-    fn bonus_dice(&mut self, of: &Ask, pools: &[Pool]) -> Played<i32> {
-        let ask = Ask { target: of.target, ..Ask::new(Label::Bonus, of.who) };
+    fn bonus_dice(&mut self, who: CreatureId, target: Option<CreatureId>, pools: &[Pool]) -> Played<i32> {
+        let ask = Ask { target, ..Ask::new(Label::Bonus, who) };
         self.dice.sum(&ask, &Amount { pools: pools.into(), flat: 0 })
     }
 
@@ -329,6 +338,7 @@ impl Play<'_> {
     }
 
     /// The same, for a die that must say more about itself.
+    #[inline]
     pub(super) fn roll_for(&mut self, ask: Ask, test: &Test) -> Played<Roll> {
         let (Ask { who, label, dc, .. }, modifiers) = (ask, self.explained(ask.who, test));
         let roll = self.throw(&Ask { test: test.kind.name(), ..ask }, &modifiers)?;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{EffectSource, EventKind, Note, Play, Share, Stats, Verdict};
 use crate::creature::Weapon;
-use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played, Roller};
+use crate::dice::{Ask, CreatureId, Damage, Label, Played, Roller};
 use crate::limits;
 use crate::pack::Topic;
 use crate::word::Id;
@@ -120,6 +120,7 @@ impl Play<'_> {
     }
 
     /// No die is rolled for the dead.
+    #[inline]
     pub(super) fn is_dead_already(&mut self, who: CreatureId) -> bool {
         let dead = !self.table[who].is_alive();
         if dead {
@@ -128,23 +129,20 @@ impl Play<'_> {
         dead
     }
 
+    #[inline]
     pub(super) fn roll_damage(&mut self, mut ask: Ask, damage: &Damage, crit: bool, into: &mut Portions) -> Played {
         for part in &damage.parts {
             ask.about = part.kind;
-            let amount =
-                if crit { self.roll_doubled(&ask, &part.amount)? } else { self.dice.sum(&ask, &part.amount)? };
+            let doubled = crit.then(|| part.amount.doubled());
+            let amount = self.dice.sum(&ask, doubled.as_ref().unwrap_or(&part.amount))?;
             let die = part.amount.largest_die();
             into.push(Portion { kind: part.kind, amount: amount.max(0), die, share: Share::Full });
         }
         Ok(())
     }
 
-    #[cold]
-    fn roll_doubled(&mut self, ask: &Ask, amount: &Amount) -> Played<i32> {
-        self.dice.sum(ask, &amount.doubled())
-    }
-
     /// Resolves one source in full, and returns the damage taken that can lower the hit point maximum.
+    #[inline]
     pub(super) fn suffer(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<i32> {
         let taken = match *portions {
             [] => return Ok(0),
@@ -158,6 +156,7 @@ impl Play<'_> {
     }
 
     /// Whether anything but a save could change the amount.
+    #[inline]
     fn may_adjust(&self, who: CreatureId, context: &DamageContext) -> bool {
         context.reduce != 0 || context.halve || self.table.is_affected_in(who, Topic::Defence)
     }
@@ -266,6 +265,7 @@ impl Stats<'_> {
     }
 
     /// Whether this much damage taken brings it to 0 hit points.
+    #[inline]
     pub fn is_dropped_by(self, taken: i32) -> bool {
         let creature = self.creature;
         taken - creature.temp_hp >= creature.hp.max(1) && creature.tracks_hp() && !creature.is_down()

@@ -64,6 +64,7 @@ impl Met {
         }
     }
 
+    #[inline]
     fn follow(&mut self, effects: &[Effect], immune: &[Id]) {
         for effect in effects {
             match *effect {
@@ -90,6 +91,7 @@ impl<'a> Stats<'a> {
     }
 
     /// Whether anything about it bears on this topic. If not, a rule has nothing to do there.
+    #[inline]
     pub(super) fn is_affected_in(self, topic: Topic) -> bool {
         self.cached(|cache| &cache.topics, |it| (it.creature.id, it.topics())).1 & topic.bit() != 0
     }

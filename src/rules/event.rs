@@ -201,6 +201,17 @@ pub enum EventKind {
     Note(Note),
 }
 
+impl EventKind {
+    /// It gives the figures of a roll or a blow, or marks a turn. Whatever lasts of it has an event of its own.
+    #[inline]
+    pub fn is_routine(&self) -> bool {
+        use EventKind::*;
+        matches!(self, Because(..) | Rolled { .. } | Attacked { .. } | Adjusted { .. } | Damaged { .. })
+            || matches!(self, DeathSaved { .. } | Judged { verdict: Verdict::Unhurt, .. })
+            || matches!(self, FightBegan | Seated { .. } | RoundBegan { .. } | TurnBegan | FightEnded { .. })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Adjustment {
     Immune,

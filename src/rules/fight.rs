@@ -133,32 +133,24 @@ impl Play<'_> {
         Ok(())
     }
 
+    #[inline]
     pub fn next_turn(&mut self) -> Played {
-        let current = self.fight()?.current;
-        self.end_turn(current)?;
+        self.end_turn(self.table.current().ok_or_else(no_fight)?)?;
         self.begin_next_turn()
     }
 
+    #[inline]
     fn begin_next_turn(&mut self) -> Played {
-        let mut from = 0;
         loop {
-            let seats = &mut self.fight()?.seats[from..];
-            let Some(place) = seats.iter().position(|seat| [seat.acted, seat.late] == [false; 2]) else {
-                if self.table.order().all(|(_, creature)| !creature.is_alive()) {
-                    return self.close_fight();
+            match self.table.take_next_seat() {
+                Some((who, true)) => {
+                    self.tell(who, EventKind::TurnBegan);
+                    return self.start_turn(who);
                 }
-                self.begin_round()?;
-                from = 0;
-                continue;
-            };
-            (seats[place].acted, from) = (true, from + place + 1);
-            let who = seats[place].who;
-            if self.table.is_alive(who) {
-                self.fight()?.current = who;
-                self.tell(who, EventKind::TurnBegan);
-                return self.start_turn(who);
+                Some((who, false)) => self.pass_over(who)?,
+                None if self.table.order().any(|(_, creature)| creature.is_alive()) => self.begin_round()?,
+                None => return self.close_fight(),
             }
-            self.pass_over(who)?;
         }
     }
 
@@ -199,7 +191,9 @@ impl Play<'_> {
         self.table.scene_mut().xp_due = 0;
         for creature in &mut self.table.creatures {
             creature.turn = Turn::default();
-            creature.conditions.retain(|condition| condition.id != BASE.surprised);
+            if !creature.conditions.is_empty() {
+                creature.conditions.retain(|condition| condition.id != BASE.surprised);
+            }
             for (spent, action) in creature.uses_spent.iter_mut().zip(&creature.sheet.actions) {
                 *spent = if action.recharge.is_some() { 0 } else { *spent };
             }

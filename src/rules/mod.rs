@@ -38,6 +38,8 @@ mod turns;
 
 pub use attack::{Aim, Landing};
 pub use cache::CachedTable;
+#[cfg(feature = "app")]
+pub use cache::KnownStats;
 pub use choosing::Fate;
 pub use d20::{Modifiers, Roll, Test, TestKind, Tool};
 pub use damage::{DamageContext, Origin, Portion, Taken};
@@ -59,7 +61,7 @@ pub use trigger::{Trigger, Verdict};
 
 use smallvec::SmallVec;
 
-use crate::dice::{CreatureId, Dice};
+use crate::dice::{CreatureId, Dice, DiceSource};
 use crate::pack::Pack;
 use crate::word::Id;
 
@@ -71,8 +73,10 @@ pub struct Play<'a> {
     pub table: CachedTable<'a>,
     /// The table's own pack, borrowed apart so that a definition can be read while a creature changes.
     pub pack: &'a Pack,
-    pub dice: &'a mut dyn Dice,
+    pub dice: DiceSource<'a>,
     pub events: &'a mut Vec<Event>,
+    /// Whether [routine](EventKind::is_routine) events are told too. Only a run that is counted goes without.
+    pub detailed: bool,
     /// How many effects have followed from one another.
     depth: u8,
     /// The work done on effects that come every turn.
@@ -83,11 +87,18 @@ pub struct Play<'a> {
 
 impl<'a> Play<'a> {
     pub fn new(table: &'a mut Table, pack: &'a Pack, dice: &'a mut dyn Dice, events: &'a mut Vec<Event>) -> Self {
-        Self { table: CachedTable::new(table), pack, dice, events, depth: 0, recurred: 0, begun: SmallVec::new() }
+        Self::with(CachedTable::new(table), pack, DiceSource::Any(dice), events)
     }
 
+    pub fn with(table: CachedTable<'a>, pack: &'a Pack, dice: DiceSource<'a>, events: &'a mut Vec<Event>) -> Self {
+        Self { table, pack, dice, events, detailed: true, depth: 0, recurred: 0, begun: SmallVec::new() }
+    }
+
+    #[inline]
     pub fn tell(&mut self, who: CreatureId, what: EventKind) {
-        self.events.push(Event { who, what });
+        if self.detailed || !what.is_routine() {
+            self.events.push(Event { who, what });
+        }
     }
 
     #[cold]
@@ -95,6 +106,7 @@ impl<'a> Play<'a> {
         self.tell(who, EventKind::Note(note));
     }
 
+    #[inline]
     fn stats(&self, who: CreatureId) -> Stats<'_> {
         self.table.stats(who)
     }

@@ -34,6 +34,7 @@ impl<'a> Stats<'a> {
         &self.creature.sheet
     }
 
+    #[inline]
     pub fn threshold(self) -> i32 {
         self.cached(|cache| &cache.threshold, |it| it.threshold_why(unexplained))
     }
@@ -66,6 +67,7 @@ impl<'a> Stats<'a> {
         (total + level).clamp(0, crate::limits::AMOUNT)
     }
 
+    #[inline]
     pub fn ac(self) -> i32 {
         self.cached(|cache| &cache.ac, |it| it.ac_why(unexplained))
     }
@@ -205,6 +207,7 @@ impl<'a> Stats<'a> {
     }
 
     /// Whether it can take actions of any kind.
+    #[inline]
     pub fn can_act(self) -> bool {
         !(self.is_affected_in(Topic::Acting) && self.is_kept_from_acting())
     }

@@ -125,26 +125,31 @@ impl Table {
     }
 
     /// Its place among the creatures.
+    #[inline]
     pub fn place(&self, who: CreatureId) -> Option<usize> {
         self.find(who).map(|(place, _)| place)
     }
 
     /// Absent once it has been removed.
+    #[inline]
     pub fn get(&self, who: CreatureId) -> Option<&Creature> {
         self.find(who).map(|(_, creature)| creature)
     }
 
+    #[inline]
     fn find(&self, who: CreatureId) -> Option<(usize, &Creature)> {
         let place = usual_place(who);
         if self.is_at(place, who) { Some((place, &self.creatures[place])) } else { self.search(who) }
     }
 
     /// As `find`, for one who is known to be there.
+    #[inline]
     pub(super) fn locate(&self, who: CreatureId) -> (usize, &Creature) {
         let place = usual_place(who);
         if self.is_at(place, who) { (place, &self.creatures[place]) } else { self.search(who).expect(PRESENT) }
     }
 
+    #[inline]
     fn is_at(&self, place: usize, who: CreatureId) -> bool {
         place < self.creatures.len() && self.creatures[place].id == who
     }
@@ -155,6 +160,7 @@ impl Table {
         Some((place, &self.creatures[place]))
     }
 
+    #[inline]
     pub fn is_alive(&self, who: CreatureId) -> bool {
         self.get(who).is_some_and(Creature::is_alive)
     }
@@ -168,6 +174,7 @@ impl Table {
     }
 
     /// The figures of any creature under this table's rules, whether or not it is at the table.
+    #[inline]
     pub fn stats_of<'a>(&'a self, creature: &'a Creature) -> Stats<'a> {
         Stats { pack: &self.pack, options: &self.options, creature, cache: None }
     }
@@ -204,12 +211,14 @@ pub(super) fn usual_place(who: CreatureId) -> usize {
 impl Index<CreatureId> for Table {
     type Output = Creature;
 
+    #[inline]
     fn index(&self, who: CreatureId) -> &Creature {
         self.locate(who).1
     }
 }
 
 impl IndexMut<CreatureId> for Table {
+    #[inline]
     fn index_mut(&mut self, who: CreatureId) -> &mut Creature {
         if self.is_at(usual_place(who), who) {
             return &mut self.creatures[usual_place(who)];

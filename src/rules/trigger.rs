@@ -41,6 +41,7 @@ impl Options {
         }
     }
 
+    #[inline]
     pub(super) fn trigger(&self, taken: i32, context: &DamageContext, threshold: i32) -> Option<Trigger> {
         let reaches = taken >= threshold;
         match context.origin {
@@ -60,6 +61,7 @@ impl Stats<'_> {
     }
 
     /// What this much damage taken does to a creature that survives it.
+    #[inline]
     pub fn verdict(self, taken: i32, context: &DamageContext, threshold: i32) -> Verdict {
         let Some(trigger) = self.options.trigger(taken, context, threshold).filter(|_| self.gets_injuries()) else {
             return Verdict::Unhurt;

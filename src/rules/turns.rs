@@ -10,6 +10,7 @@ use crate::pack::{Effect, Moment, StandingCheck, Topic};
 use crate::refusal::refuse;
 
 impl Play<'_> {
+    #[inline]
     pub(super) fn start_turn(&mut self, who: CreatureId) -> Played {
         let turn = self.table.counters(who).turn;
         *turn = Turn { halted: turn.halted_next, ..Turn::default() };
@@ -63,6 +64,7 @@ impl Play<'_> {
         wander.map_or(Ok(()), |feet| self.wander(who, feet))
     }
 
+    #[inline]
     pub(super) fn end_turn(&mut self, who: CreatureId) -> Played {
         if self.table.is_alive(who) {
             let turn = self.table.counters(who).turn;
@@ -94,6 +96,7 @@ impl Play<'_> {
     }
 
     /// The place of a dead or removed creature still ends what lasts until its turn.
+    #[cold]
     pub(super) fn pass_over(&mut self, who: CreatureId) -> Played {
         self.reach(who, Moment::TurnStart)?;
         self.reach(who, Moment::TurnEnd)
@@ -108,6 +111,7 @@ impl Play<'_> {
     }
 
     /// Ends whatever anyone has that waits for this moment of this creature's turn.
+    #[inline]
     fn reach(&mut self, whose: CreatureId, moment: Moment) -> Played {
         if self.table.awaited().turn { self.tick_all(whose, moment) } else { Ok(()) }
     }

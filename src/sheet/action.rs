@@ -181,6 +181,7 @@ impl Action {
         self.uses.or(self.recharge.map(|_| 1))
     }
 
+    #[inline]
     pub fn delivery(&self) -> Delivery<'_> {
         match (self.to_hit, &self.save) {
             (Some(to_hit), _) => Delivery::Attack { to_hit },
@@ -191,6 +192,7 @@ impl Action {
     }
 
     /// What follows its damage, in order: that of the hit, then that of the save if it was failed.
+    #[inline]
     pub fn riders(&self, failed_save: bool) -> impl Iterator<Item = Rider<'_>> {
         let Self { ref conditions, seconds, lapse, lowers_max, .. } = *self;
         let own = Rider { conditions, seconds, lapse, repeats: None, lowers_max };

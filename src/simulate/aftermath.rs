@@ -32,7 +32,6 @@ impl SimulatedFight<'_> {
         const ROUNDS: usize = 20;
         let heals = helped && self.tactics.healing != Healing::Never;
         for _ in 0..ROUNDS * self.field.fighters.len() {
-            self.survey();
             let can_raise = || heals && !self.field.fallen.is_empty() && self.helpers().any(|it| self.can_heal(it));
             if self.play.table.scene.fight.is_none() || (self.worst_off().is_none() && !can_raise()) {
                 break;

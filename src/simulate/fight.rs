@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::dice::TacticDice;
+use crate::dice::paired::TacticDice;
 use super::record::Record;
 use super::repertoire::Repertoire;
 use super::stage::Stage;
 use super::tactics::Tactics;
 use crate::creature::Status;
-use crate::dice::{CreatureId, Played};
+use crate::dice::{CreatureId, DiceSource, Played};
 use crate::narrate::{Line, LineKind, Tone};
 use crate::refusal::{Obstacle, Refusal, RefusalKind, refuse};
-use crate::rules::{Play, Table, Target};
+use crate::rules::{CachedTable, KnownStats, Play, Table, Target};
 use crate::word::Id;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +79,8 @@ pub struct SimulatedFight<'a> {
     pub tactics: &'a Tactics,
     /// What an injury is put down to when no action gave it.
     pub lingering: &'a Arc<str>,
+    /// How it is decided, as of when stock was last taken.
+    ending: Option<Ending>,
 }
 
 /// Brings the repertoires up to date with the table, and refuses a fight that cannot be fought.
@@ -113,19 +115,31 @@ impl<'a> SimulatedFight<'a> {
         repertoires: &'a [Repertoire],
         tactics: &'a Tactics,
         lingering: &'a Arc<str>,
+        known: Option<&KnownStats>,
     ) -> Self {
         let Stage { table, pack, dice, tactic_dice, events, record } = stage;
-        let play = Play::new(table, pack, dice, events);
-        Self { play, dice: tactic_dice, record, field, repertoires, tactics, lingering }
+        let table = match known {
+            Some(known) => known.lend(table),
+            None => CachedTable::new(table),
+        };
+        let mut play = Play::with(table, pack, DiceSource::Paired(dice), events);
+        play.detailed = record.log.is_some();
+        Self { play, dice: tactic_dice, record, field, repertoires, tactics, lingering, ending: None }
     }
 
     /// Any injury since stock was last taken is put down to `cause`.
     pub fn take_stock(&mut self, cause: &Arc<str>) {
-        // Most blows only take hit points, which a counted run does not record.
-        if self.play.table.take_changed() || self.record.log.is_some() {
-            self.record.take_stock(&self.play.table, self.play.events, cause, Vec::new);
+        if !self.play.events.is_empty() {
+            self.read_events(cause);
         }
-        self.play.events.clear();
+    }
+
+    #[cold]
+    pub fn read_events(&mut self, cause: &Arc<str>) {
+        self.record.take_stock(&self.play.table, self.play.events, cause, Vec::new);
+        if !self.record.reranked.is_empty() {
+            self.count_heads();
+        }
     }
 
     /// Plays a fight that has just begun, and what follows it.
@@ -141,12 +155,13 @@ impl<'a> SimulatedFight<'a> {
         }
         holds.clear();
         *picked = [0; 2];
+        self.count_heads();
         let has_legend = self.repertoires.iter().any(|it| !it.legendary.is_empty());
         let mut rounds = 1;
         let ending = loop {
             self.take_stock(self.lingering);
             let turn = self.play.table.scene.fight.as_ref().map(|fight| (fight.round, fight.current));
-            let (Some((round, who)), None) = (turn, self.ending()) else { break self.ending().unwrap_or(Ending::Lost) };
+            let (Some((round, who)), None) = (turn, self.ending) else { break self.ending.unwrap_or(Ending::Lost) };
             if round > self.tactics.round_limit {
                 break Ending::Unfinished;
             }
@@ -155,7 +170,7 @@ impl<'a> SimulatedFight<'a> {
             if has_legend {
                 self.legendary_actions(who)?;
             }
-            if let Some(ending) = self.ending() {
+            if let Some(ending) = self.ending {
                 break ending;
             }
             if !self.field.holds.is_empty() {
@@ -170,23 +185,7 @@ impl<'a> SimulatedFight<'a> {
         Ok(Fought { ending, rounds, carried, dead: party().filter(|it| !it.is_alive()).count() as u32 })
     }
 
-    fn ending(&mut self) -> Option<Ending> {
-        self.survey();
-        match &self.field.exposed {
-            [party, _] if party.is_empty() => Some(Ending::Lost),
-            [_, monsters] if monsters.is_empty() => Some(Ending::Won),
-            _ => None,
-        }
-    }
-
-    /// Looks again at who is standing, if that may have changed.
-    pub fn survey(&mut self) {
-        if !self.record.reranked.is_empty() {
-            self.count_heads();
-        }
-    }
-
-    #[cold]
+    /// Looks again at those who have fallen or risen.
     fn count_heads(&mut self) {
         let (Field { fighters, exposed, fallen, .. }, finish_off) = (&mut *self.field, self.tactics.finish_off);
         let list = |list: &mut Vec<usize>, place: usize, belongs: bool| match list.iter().position(|&it| it == place) {
@@ -204,6 +203,11 @@ impl<'a> SimulatedFight<'a> {
         if exposed[MONSTERS].is_empty() && exposed[PARTY].len() <= fallen.len() && finish_off {
             exposed[PARTY].clear();
         }
+        self.ending = match exposed {
+            [party, _] if party.is_empty() => Some(Ending::Lost),
+            [_, monsters] if monsters.is_empty() => Some(Ending::Won),
+            _ => None,
+        };
     }
 }
 

@@ -5,7 +5,6 @@
 mod aftermath;
 mod assumptions;
 mod charts;
-mod dice;
 mod fight;
 mod memo;
 mod record;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Simulation;
-use super::dice::Key;
+use crate::dice::paired::Key;
 use super::fight::{Field, Fought, SimulatedFight, muster};
 use super::memo::{Arrivals, Memo};
 use super::record::Mishap;
@@ -17,7 +17,7 @@ use crate::creature::Creature;
 use crate::dice::{CreatureId, Given, Played, Stop};
 use crate::narrate::{Line, LineKind, Tone};
 use crate::refusal::Refusal;
-use crate::rules::Table;
+use crate::rules::{KnownStats, Table};
 use crate::word::plain;
 
 /// What one thread keeps about a step from run to run.
@@ -36,6 +36,8 @@ pub struct Runner<'a> {
     rules: Rules<'a>,
     /// The table when chance first comes into it, what had happened by then, and the step at which it does.
     start: (Table, Vec<(CreatureId, Mishap)>, usize),
+    /// The stats of that table.
+    known: KnownStats,
     kept: Vec<Kept>,
     /// Each step as the report names it.
     causes: Vec<Arc<str>>,
@@ -70,6 +72,7 @@ impl<'a> Runner<'a> {
             simulation,
             rules,
             start: (table.clone(), Vec::new(), 0),
+            known: KnownStats::of(&table),
             kept: (0..steps.len()).map(kept).collect(),
             causes: steps.iter().map(|step| format!("Line {}: {}", step.number, step.command.0.verb).into()).collect(),
             lingering: "An earlier injury or a condition".into(),
@@ -97,6 +100,7 @@ impl<'a> Runner<'a> {
             first += 1;
         }
         runner.start = (runner.stage.table.clone(), runner.stage.record.mishaps.clone(), first);
+        runner.known = KnownStats::of(&runner.start.0);
         Ok(runner)
     }
 
@@ -236,8 +240,9 @@ impl<'a> Runner<'a> {
                 opening.begin(play)
             })?;
         }
+        let known = (place == self.start.2 && dice.is_empty()).then_some(&self.known);
         let mut fight =
-            SimulatedFight::new(stage, &mut self.field, repertoires, &self.simulation.tactics, &self.lingering);
+            SimulatedFight::new(stage, &mut self.field, repertoires, &self.simulation.tactics, &self.lingering, known);
         if dice.is_empty() {
             opening.begin(&mut fight.play)?;
         }

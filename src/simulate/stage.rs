@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::dice::{Key, Paired, TacticDice};
+use crate::dice::paired::{Key, Paired, TacticDice};
 use super::record::Record;
 use crate::narrate::Line;
 use crate::pack::Pack;

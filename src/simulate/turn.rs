@@ -1,6 +1,6 @@
 //! What a creature does with its turn. Every result comes from the rules; only the choices are made here.
 
-use super::dice::{TacticRoll, mix};
+use crate::dice::paired::{TacticRoll, mix};
 use super::fight::{Field, Hold, MONSTERS, PARTY, SimulatedFight};
 use super::repertoire::{Choice, Routine, can_use, is_harmless, reach};
 use super::tactics::{Healing, Tactics, Targeting};
@@ -73,7 +73,6 @@ impl SimulatedFight<'_> {
     /// Heals those who need it most, if any do, and says what that took.
     #[cold]
     pub fn heal(&mut self, place: usize, policy: Healing) -> Played<Option<Timing>> {
-        self.survey();
         let (side, repertoire) = (self.field.fighters[place].side, &self.repertoires[place]);
         // A monster never lies fallen, so it can only be healed before that.
         let bloodied_too = policy == Healing::Bloodied || side == MONSTERS;
@@ -94,7 +93,7 @@ impl SimulatedFight<'_> {
             return Ok(None);
         }
         let action = &repertoire.sheet.actions[used];
-        self.use_on_chosen(place, used, action)?;
+        self.use_on(place, used, action, None)?;
         Ok(Some(action.timing))
     }
 
@@ -120,18 +119,15 @@ impl SimulatedFight<'_> {
                     break;
                 }
                 // When the foe falls, the strikes that are left go to another.
-                self.survey();
                 if !self.field.fighters[foe].exposed {
                     let Some(next) = self.pick_foe(place) else { return Ok(()) };
                     foe = next;
                 }
-                match reach(action) {
-                    1 => self.use_on(place, used, action, &[target(self.stats(foe))])?,
-                    count => {
-                        self.choose_around(place, foe, count);
-                        self.use_on_chosen(place, used, action)?;
-                    }
+                let count = reach(action);
+                if count > 1 {
+                    self.choose_around(place, foe, count);
                 }
+                self.use_on(place, used, action, (count == 1).then_some(foe))?;
             }
         }
         Ok(())
@@ -155,8 +151,8 @@ impl SimulatedFight<'_> {
         !(self.field.fighters[place].has_acted && is_harmless(action)) && can_use(self.stats(place), used, action)
     }
 
+    #[inline]
     fn pick_foe(&mut self, place: usize) -> Option<usize> {
-        self.survey();
         let Field { fighters, sides, exposed, picked, .. } = &mut *self.field;
         let (side, creatures) = (fighters[place].side, &self.play.table.creatures);
         let (foes, targeting) = match side {
@@ -190,22 +186,24 @@ impl SimulatedFight<'_> {
     }
 
     #[cold]
-    fn use_on_chosen(&mut self, place: usize, used: usize, action: &Action) -> Played {
-        let mut targets = std::mem::take(&mut self.field.targets);
+    fn aim_at_chosen(&mut self) {
+        let Field { targets, chosen, .. } = &mut *self.field;
         targets.clear();
-        targets.extend(self.field.chosen.iter().map(|&place| target(self.stats(place))));
-        let played = self.use_on(place, used, action, &targets);
-        self.field.targets = targets;
-        played
+        targets.extend(chosen.iter().map(|&place| target(self.play.table.stats_at(place))));
     }
 
-    fn use_on(&mut self, place: usize, used: usize, action: &Action, targets: &[Target]) -> Played {
-        let who = self.play.table.creatures[place].id;
-        self.play.act(who, used, action, targets, &Aim::default())?;
-        if !action.conditions.is_empty() || action.save.is_some() {
-            self.remember_holds(place, action);
+    /// Uses it on one foe, or else on those who have been chosen.
+    fn use_on(&mut self, place: usize, used: usize, action: &Action, foe: Option<usize>) -> Played {
+        let (who, one) = (self.play.table.creatures[place].id, foe.map(|foe| target(self.stats(foe))));
+        if one.is_none() {
+            self.aim_at_chosen();
         }
-        self.take_stock(&self.repertoires[place].causes[used]);
+        let targets = one.as_ref().map_or(&self.field.targets[..], std::slice::from_ref);
+        self.play.act(who, used, action, targets, &Aim::PLAIN)?;
+        if !self.play.events.is_empty() {
+            self.remember_holds(place, action);
+            self.read_events(&self.repertoires[place].causes[used]);
+        }
         Ok(())
     }
 

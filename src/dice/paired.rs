@@ -5,7 +5,7 @@
 
 use strum::VariantArray;
 
-use crate::dice::{Amount, Ask, CreatureId, Dice, Edge, Label, Played, Random};
+use super::{Amount, Ask, CreatureId, Dice, Edge, Label, Played, Random};
 
 /// What the simulator leaves to chance beside the rules' dice.
 #[derive(Clone, Copy)]
@@ -66,6 +66,7 @@ impl<const FIRST: usize, const COUNT: usize> Streams<FIRST, COUNT> {
         self.drawn.as_flattened_mut().fill(0);
     }
 
+    #[inline]
     fn draw(&mut self, who: CreatureId, stream: usize) -> Lots {
         let drawn = &mut self.drawn[who.0 as usize % COUNTS][stream];
         *drawn = drawn.wrapping_add(1);
@@ -75,6 +76,7 @@ impl<const FIRST: usize, const COUNT: usize> Streams<FIRST, COUNT> {
 }
 
 impl TacticDice {
+    #[inline]
     pub fn roll(&mut self, who: CreatureId, roll: TacticRoll) -> Lots {
         self.draw(who, roll as usize)
     }
@@ -86,10 +88,12 @@ impl Dice for Paired {
         self.draw(ask.who, ask.label as usize).face(ask, sides)
     }
 
+    #[inline]
     fn sum(&mut self, ask: &Ask, amount: &Amount) -> Played<i32> {
         self.draw(ask.who, ask.label as usize).sum(ask, amount)
     }
 
+    #[inline]
     fn d20(&mut self, ask: &Ask, edge: Edge, bonus: i32) -> Played<u32> {
         self.draw(ask.who, ask.label as usize).d20(ask, edge, bonus)
     }
@@ -100,6 +104,7 @@ pub struct Lots(pub u64);
 
 impl Lots {
     /// From 0 to one less than `count`.
+    #[inline]
     pub fn below(&mut self, count: usize) -> usize {
         let lot = (u128::from(self.0) * count as u128) >> 64;
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
