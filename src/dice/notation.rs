@@ -94,7 +94,12 @@ impl FromStr for Notation {
         let text = plain(text).to_lowercase().replace('−', "-").replace('×', "*");
         let mut reader = Reader { whole: &text, rest: &text, terms: 0, dice: 0 };
         let notation = reader.sum(0)?;
-        if reader.rest.trim().is_empty() { Ok(notation) } else { Err(reader.stuck()) }
+        if !reader.rest.trim().is_empty() {
+            return Err(reader.stuck());
+        } else if reader.dice == 0 {
+            refuse!("\"{text}\" has no die in it. Write dice like d20 or 2d6+3.");
+        }
+        Ok(notation)
     }
 }
 

@@ -1,5 +1,7 @@
 //! What is done between fights: `downtime`, `difficulty`, `xp`, `note`, and dice for their own sake.
 
+use itertools::Itertools;
+
 use super::args::Args;
 use super::tokens::Item;
 use super::{fighting, keys};
@@ -10,12 +12,10 @@ use crate::refusal::{Refusal, refuse};
 use crate::rules::{DAY, Table};
 
 impl Item {
-    /// `7d`, `1 week`, or a bare number of days.
+    /// `7d`, `1 week`, `3 nights`, or a bare number of days.
     pub fn days(&self) -> Result<u32, Refusal> {
-        let seconds = match self.text.parse::<u64>() {
-            Ok(days) => days.saturating_mul(DAY),
-            Err(_) => self.duration()?,
-        };
+        let count = self.text.trim_end_matches("nights").trim_end_matches("night").trim().parse::<u64>();
+        let seconds = count.map(|days| days.saturating_mul(DAY)).or_else(|_| self.duration()).unwrap_or(0);
         match u32::try_from(seconds / DAY) {
             Ok(days @ 1..=limits::DOWNTIME) if seconds.is_multiple_of(DAY) => Ok(days),
             _ => Err(self.refusal(format!("Downtime is from 1 to {} whole days, such as 7d.", limits::DOWNTIME))),
@@ -41,7 +41,12 @@ pub fn xp(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
         return Err(args.missing("to be told who gains it"));
     }
     let who = args.creatures(table)?;
-    Ok(Command::Xp { who, amount: args.item_if(|_| true).map(|item| item.experience("The experience")).transpose()? })
+    // In `1,000` the comma parts thousands, and not a list.
+    let amount = args.word("").ok().map(|word| {
+        let text = word.items.iter().map(|item| &item.text).join("").to_lowercase();
+        Item { text: text.trim_start_matches('+').trim_end_matches("xp").into(), span: word.span, quoted: false }
+    });
+    Ok(Command::Xp { who, amount: amount.map(|item| item.experience("The experience")).transpose()? })
 }
 
 /// Its text is the rest of the line as it stands, marks and all.

@@ -92,7 +92,7 @@ pub fn hp_from_dice(item: &Item) -> Option<MonsterHp> {
 
 pub fn note(item: &Item) -> Result<Option<String>, Refusal> {
     // A command cannot quote a double quote.
-    let text = plain(&item.text).replace('"', "”");
+    let text = plain(&format!(" {}", item.text).replace(" \"", " “").replace('"', "”"));
     if text.chars().count() > limits::NOTE {
         return Err(item.refusal(format!("That note is too long: the limit is {} characters.", limits::NOTE)));
     }

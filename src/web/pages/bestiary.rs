@@ -24,6 +24,8 @@ use crate::word::{capital, counted, fold, slug};
 
 /// Monsters on one page of the list.
 const PAGE: usize = 100;
+/// The latest encounters are rated unasked, and the rest at a press.
+const RATED: usize = 20;
 const KINDS: &str = "aberration beast celestial construct dragon elemental fey fiend giant humanoid monstrosity ooze \
     plant undead";
 
@@ -162,7 +164,7 @@ fn encounters(view: &View) -> Markup {
     html! { @if !table.encounters.is_empty() {
         section #encounters aria-labelledby="encounters-title" {
             h2 #encounters-title { "Prepared encounters" }
-            ul.rows { @for encounter in table.encounters.iter().rev() {
+            ul.rows { @for (age, encounter) in table.encounters.iter().rev().enumerate() {
                 @let deploy = |hidden| Command::Deploy { encounter: encounter.name.clone(), hidden };
                 @let forget = |line| sends(Command::Forget { encounter: encounter.name.clone(), line });
                 @let whose = html! { span.unseen { " " (encounter.name) } };
@@ -173,10 +175,14 @@ fn encounters(view: &View) -> Markup {
                         (button(html! { "Bring in hidden" (whose) }, deploy(true)))
                         button.quiet type="button" data-request=(forget(None)) { "Delete" (whose) }
                     }
-                    @if let Some(staged) = staged(table, &encounter.name, view.bestiary).ok().filter(|it| it.difficulty().is_some()) {
+                    @if table.characters().next().is_some() {
+                        @let staged = (age < RATED).then(|| staged(table, &encounter.name, view.bestiary).ok()).flatten();
                         div.across { button.quiet.rating type="button" title="See the working"
                             data-request=(sends(Request::Look(Look::Difficulty(Some(encounter.name.clone()))))) {
-                            (difficulty::line(&staged, effort))
+                            @match staged.filter(|staged| staged.difficulty().is_some()) {
+                                Some(staged) => (difficulty::line(&staged, effort)),
+                                None => { "How hard is it?" (whose) },
+                            }
                         } }
                     }
                     div.row.across { @for (line, place) in encounter.lines.iter().zip(1..) {
