@@ -63,6 +63,11 @@ pub enum Obstacle {
     NoSuchMonster,
     NoFightToJoin,
     HitPointsKeptElsewhere,
+    /// The feature of this id means nothing without a roll or a blow.
+    ChosenWithTheRoll(crate::word::Id),
+    AmountNeeded,
+    FormNeeded,
+    TargetNeeded,
     #[cfg(feature = "app")]
     NoCharacters,
     #[cfg(feature = "app")]

@@ -4,16 +4,20 @@ mod condition;
 mod duration;
 mod gear;
 mod injury;
+mod shape;
+mod spent;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use condition::{Condition, RepeatedSave};
+pub use condition::{Applied, Condition, RepeatedSave};
 pub use duration::{Timer, Until};
 pub use gear::{Held, Stowed};
 pub use injury::Injury;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub use shape::Shaped;
+pub use spent::Spent;
 
 use crate::dice::CreatureId;
 pub use crate::sheet::*;
@@ -38,6 +42,9 @@ pub struct Turn {
     /// It has made a death save since its turn last began.
     #[serde(skip_serializing_if = "is_default")]
     pub death_saved: bool,
+    /// It has spent its reaction since then.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reacted: bool,
 }
 
 /// What changes from blow to blow and from turn to turn. No cached stat depends on any of it.
@@ -48,6 +55,8 @@ pub struct Counters<'a> {
     pub failures: &'a mut u8,
     pub turn: &'a mut Turn,
     pub uses_spent: &'a mut Vec<u8>,
+    pub resistance_spent: &'a mut u8,
+    pub spent: &'a mut Spent,
 }
 
 impl Counters<'_> {
@@ -130,6 +139,11 @@ pub struct Creature {
     pub uses_spent: Vec<u8>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub resistance_spent: u8,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spent: Spent,
+    /// Present while `sheet` is that of a form that it has taken.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shape: Option<Box<Shaped>>,
     /// When its last long rest ended.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rested_at: Option<u64>,
@@ -167,6 +181,8 @@ impl Creature {
             hit_dice_spent: BTreeMap::new(),
             uses_spent: Vec::new(),
             resistance_spent: 0,
+            spent: Spent::default(),
+            shape: None,
             rested_at: None,
         }
     }
@@ -183,9 +199,9 @@ impl Creature {
                 $(self.$field.clone_from($field);)*
             };
         }
-        copy!(name sheet; injuries conditions holding hit_dice_spent uses_spent;
+        copy!(name sheet; injuries conditions holding hit_dice_spent uses_spent spent;
             id ally hidden group note xp xp_given hp temp_hp drained status successes failures stable_since wakes_at injuries_taken
-            marked height stowed turn healer_spent resistance_spent rested_at);
+            marked height stowed turn healer_spent resistance_spent shape rested_at);
     }
 
     /// A character or an ally: it rests with the party and makes death saves.
@@ -202,13 +218,28 @@ impl Creature {
         matches!(self.status, Status::Dying | Status::Stable)
     }
 
+    pub fn is_concentrating(&self) -> bool {
+        self.conditions.iter().any(|condition| condition.id == crate::pack::BASE.concentrating)
+    }
+
+    /// Its own, whatever shape it has.
+    pub fn own_sheet(&self) -> &Arc<Sheet> {
+        self.shape.as_ref().map_or(&self.sheet, |shape| &shape.own)
+    }
+
+    /// The first injury that belongs to its armor, worn or put aside.
+    pub fn damaged_armor(&self) -> Option<Injury> {
+        let stowed = self.stowed.iter().flat_map(|stowed| &stowed.injuries);
+        self.injuries.iter().chain(stowed).copied().find(Injury::on_armor)
+    }
+
     pub fn tracks_hp(&self) -> bool {
         self.sheet.max_hp.is_some()
     }
 
     pub fn counters(&mut self) -> Counters<'_> {
-        let Self { hp, temp_hp, successes, failures, turn, uses_spent, .. } = self;
-        Counters { hp, temp_hp, successes, failures, turn, uses_spent }
+        let Self { hp, temp_hp, successes, failures, turn, uses_spent, resistance_spent, spent, .. } = self;
+        Counters { hp, temp_hp, successes, failures, turn, uses_spent, resistance_spent, spent }
     }
 
     /// Copies the sheet first if other creatures share it.
@@ -222,6 +253,7 @@ impl Creature {
 
     /// Uses left of the action at this place in the sheet, if they are limited.
     pub fn uses_left(&self, action: usize) -> Option<u8> {
+        let action = self.sheet.pool_of(action);
         let uses = self.sheet.actions.get(action)?.most_uses()?;
         Some(uses.saturating_sub(self.uses_spent.get(action).copied().unwrap_or(0)))
     }

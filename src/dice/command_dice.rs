@@ -1,6 +1,7 @@
 //! The dice of one command: those that it had when it was first played, and new ones for the rest.
 
-use super::{Amount, Answer, Ask, Dice, DiceSupply, Edge, Label, Played, Pool, Shape};
+use super::{Amount, Answer, Ask, Choice, CreatureId, Dice, DiceSupply, Edge, Label, Played, Pool, Shape, Stake};
+use crate::word::Id;
 
 /// What a command that is played again had rolled.
 #[derive(Clone, Debug, Default)]
@@ -37,7 +38,7 @@ impl<'a, 'r> CommandDice<'a, 'r> {
                 old.pools.iter().any(|old| new.pools.iter().any(|new| new.sides == old.sides))
             }
             (Shape::D20 { .. }, Shape::D20 { .. }) => true,
-            _ => old == shape,
+            _ => old.same_dice(shape),
         };
         let dice = self.of_attack.as_mut().filter(|_| ask.target.is_none()).unwrap_or(&mut self.earlier.dice);
         let usable = dice.iter().enumerate().filter(|(_, old)| old.is_for(ask) && has_in_common(&old.shape));
@@ -146,5 +147,38 @@ impl Dice for CommandDice<'_, '_> {
 
     fn d20(&mut self, ask: &Ask, edge: Edge, bonus: i32) -> Played<u32> {
         Ok(self.settle(ask, Shape::D20 { edge, bonus })?.unsigned_abs().clamp(1, 20))
+    }
+
+    fn faces(&mut self, ask: &Ask, amount: &Amount) -> Played<(i32, Vec<(u32, u32)>)> {
+        let total = self.sum(ask, amount)?;
+        let rolled = self.rolled.last().filter(|_| !amount.pools.is_empty()).map(shown).filter(|it| it.1);
+        Ok((total, rolled.into_iter().flat_map(|it| it.0).map(|(die, face)| (die.sides, face)).collect()))
+    }
+
+    fn sum_if_given(&mut self, ask: &Ask, amount: &Amount) -> Played<Option<i32>> {
+        let shape = Shape::Sum(amount.clone());
+        let mut earlier = self.of_attack.as_ref().unwrap_or(&self.earlier.dice).iter();
+        let is_there = self.supply.gives_whole(ask, &shape)
+            || self.supply.has_kept(ask, &shape)
+            || earlier.any(|old| old.is_for(ask) && old.shape == shape);
+        is_there.then(|| self.sum(ask, amount)).transpose()
+    }
+
+    fn choose(&mut self, who: CreatureId, choice: &Choice, matters: bool) -> Played<Option<Id>> {
+        let (ask, shape) = (Ask::new(Label::Choice, who).about(Some(choice.id)), Shape::Choice(choice.clone()));
+        let replaced = self.earlier.replaced.contains(&Label::Choice) && self.supply.gives_whole(&ask, &shape);
+        let holds = |old: &Answer| match (old.chosen(), &old.shape) {
+            (Some(option), _) => choice.options.contains(&option),
+            // It is asked now if it has come to matter.
+            (None, Shape::Choice(was)) => was.stake != Stake::None || choice.stake == Stake::None,
+            (None, _) => false,
+        };
+        let answer = match self.take_earlier(&ask, &shape).filter(|old| !replaced && holds(old)) {
+            Some(old) => Answer::new(&ask, shape, old.chosen().and_then(|it| choice.value_of(it)), Vec::new()),
+            None => self.supply.choose(&ask, choice, matters)?,
+        };
+        let chosen = answer.chosen();
+        self.rolled.push(answer);
+        Ok(chosen)
     }
 }

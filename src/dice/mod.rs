@@ -1,6 +1,7 @@
 //! Dice expressions, and the one trait through which every rule gets its dice.
 
 mod amount;
+mod choice;
 mod command_dice;
 mod damage;
 mod notation;
@@ -12,6 +13,7 @@ mod supply;
 mod throw;
 
 pub use amount::{Amount, Pool};
+pub use choice::{Choice, Stake};
 pub use command_dice::{CommandDice, Earlier};
 pub use damage::{Damage, DamagePart};
 pub use notation::Notation;

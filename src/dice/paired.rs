@@ -3,9 +3,8 @@
 //! Each creature has a stream of its own for each label, so an injury die that one set of rules rolls and the
 //! other does not leaves every later attack, damage roll and death save as it was.
 
-use strum::VariantArray;
-
-use super::{Amount, Ask, CreatureId, Dice, Edge, Label, Played, Random};
+use super::{Amount, Ask, Choice, CreatureId, Dice, Edge, Label, Played, Random};
+use crate::word::Id;
 
 /// What the simulator leaves to chance beside the rules' dice.
 #[derive(Clone, Copy)]
@@ -24,9 +23,9 @@ pub struct Streams<const FIRST: usize, const COUNT: usize> {
 }
 
 /// The rules' dice: a stream for each label.
-pub type Paired = Streams<0, { Label::VARIANTS.len() }>;
+pub type Paired = Streams<0, { Label::Choice as usize }>;
 /// A stream for each [`TacticRoll`].
-pub type TacticDice = Streams<{ Label::VARIANTS.len() }, 2>;
+pub type TacticDice = Streams<{ Label::Choice as usize }, 2>;
 
 /// One step of SplitMix64.
 pub fn mix(value: u64) -> u64 {
@@ -96,6 +95,15 @@ impl Dice for Paired {
     #[inline]
     fn d20(&mut self, ask: &Ask, edge: Edge, bonus: i32) -> Played<u32> {
         self.draw(ask.who, ask.label as usize).d20(ask, edge, bonus)
+    }
+
+    fn faces(&mut self, ask: &Ask, amount: &Amount) -> Played<(i32, Vec<(u32, u32)>)> {
+        self.draw(ask.who, ask.label as usize).faces(ask, amount)
+    }
+
+    /// It takes the cheapest way whenever the table would have been asked.
+    fn choose(&mut self, _: CreatureId, choice: &Choice, matters: bool) -> Played<Option<Id>> {
+        Ok(choice.first_use().filter(|_| matters))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Amount, Ask, CreatureId, Edge, Label, Pool};
+use super::{Amount, Ask, Choice, CreatureId, Edge, Label, Pool};
 use crate::refusal::{Refusal, refuse};
 #[cfg(feature = "app")]
 use crate::word::plain;
@@ -18,6 +18,8 @@ pub enum Shape {
     Sum(#[serde(deserialize_with = "Amount::read_rolled")] Amount),
     /// A d20 with everything that is added to it.
     D20 { edge: Edge, bonus: i32 },
+    /// No die, but one of these options.
+    Choice(Choice),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +34,7 @@ pub struct Answer {
     pub label: Label,
     pub who: CreatureId,
     pub shape: Shape,
-    /// The face, the natural d20 or the amount's total. Absent for "roll for me".
+    /// The face, the natural d20 or the amount's total. Absent for "roll for me", and for a choice left unanswered.
     pub value: Option<i32>,
     /// What each die showed, if there were several and that is known.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -61,6 +63,11 @@ impl Answer {
         self.label == ask.label && same_target && (self.who == ask.who || ask.shared || same_group)
     }
 
+    /// What was chosen, if it is a choice that was answered.
+    pub fn chosen(&self) -> Option<Id> {
+        if let Shape::Choice(choice) = &self.shape { choice.option(self.value) } else { None }
+    }
+
     /// The same roll, where creatures have other ids.
     pub fn map_creatures(&self, mut map: impl FnMut(CreatureId) -> Option<CreatureId>) -> Option<Self> {
         let target = self.target.map_or(Some(None), |target| map(target).map(Some))?;
@@ -73,6 +80,7 @@ impl Shape {
     pub fn same_dice(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::D20 { edge, .. }, Self::D20 { edge: other, .. }) => edge == other,
+            (Self::Choice(one), Self::Choice(other)) => one.id == other.id,
             _ => self == other,
         }
     }
@@ -88,6 +96,7 @@ impl Shape {
             Self::Sum(amount) => amount.pools.iter().flat_map(split).collect(),
             Self::D20 { edge: Edge::Plain, .. } => vec![die(20)],
             Self::D20 { .. } => vec![die(20); 2],
+            Self::Choice(choice) => vec![die(choice.options.len() as u32)],
         }
     }
 
@@ -97,6 +106,7 @@ impl Shape {
             Self::Face(sides) => (1, *sides as i32, 0),
             Self::Sum(amount) => (amount.least(), amount.most(), 0),
             Self::D20 { bonus, .. } => (1 + bonus, 20 + bonus, *bonus),
+            Self::Choice(choice) => (1, choice.options.len() as i32, 0),
         };
         if !(least..=most).contains(&total) {
             refuse!("A total of {total} cannot come from {}: it gives {least} to {most}.", self.dice());
@@ -108,7 +118,7 @@ impl Shape {
     pub(super) fn value_of(&self, faces: &[u32]) -> i32 {
         let face = |place: usize| faces.get(place).copied().unwrap_or(1);
         match self {
-            Self::Face(_) => face(0) as i32,
+            Self::Face(_) | Self::Choice(_) => face(0) as i32,
             Self::D20 { edge, .. } => edge.pick(face(0), face(1)) as i32,
             Self::Sum(amount) => self
                 .each_die()
@@ -125,6 +135,7 @@ impl Shape {
             Self::Sum(amount) => amount.to_string(),
             Self::D20 { bonus: 0, .. } => "d20".into(),
             Self::D20 { bonus, .. } => format!("d20{bonus:+}"),
+            Self::Choice(choice) => crate::word::listed(&choice.options, "or"),
         }
     }
 
@@ -172,6 +183,8 @@ impl Question {
         let mut faces = Vec::new();
         let value = if typed.is_empty() {
             None
+        } else if let Shape::Choice(choice) = &self.shape {
+            choice.value_of(choice.read(&typed)?)
         } else if let Some(total) = ["=", "total", "t"].iter().find_map(|mark| typed.strip_prefix(mark)) {
             Some(self.shape.value_of_total(number(total)?)?)
         } else {

@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use super::{Amount, Question};
+use super::{Amount, Choice, Question};
 use crate::refusal::Refusal;
 use crate::word::{Id, words};
 
@@ -19,6 +19,15 @@ words! {
     pub enum Label {
         Attack, Bonus, Check, Concentration, Damage, Death, Direction, Healing, HitDice, Initiative, Injury, Limb,
         Necrosis, Pain, Recharge, Roll, Save, Stand, Surgery, Type, Wake,
+        /// It is written as its feature's id.
+        Choice,
+    }
+}
+
+impl Label {
+    /// The words after `@` that name dice.
+    pub fn of_dice() -> impl Iterator<Item = (&'static str, Self)> + Clone {
+        crate::word::variants::<Self>().filter(|it| it.1 != Self::Choice)
     }
 }
 
@@ -153,6 +162,23 @@ pub trait Dice {
         let first = self.face(ask, 20)?;
         Ok(if edge == Edge::Plain { first } else { edge.pick(first, self.face(ask, 20)?) })
     }
+
+    /// The total of dice that are all added, and the sides and face of each if those are known.
+    fn faces(&mut self, ask: &Ask, amount: &Amount) -> Played<(i32, Vec<(u32, u32)>)> {
+        let sides = amount.pools.iter().flat_map(|it| std::iter::repeat_n(it.sides, it.count.unsigned_abs() as usize));
+        let faces = sides.map(|sides| Ok((sides, self.face(ask, sides)?))).collect::<Played<Vec<_>>>()?;
+        Ok((faces.iter().fold(amount.flat, |sum, die| sum.saturating_add(die.1 as i32)), faces))
+    }
+
+    /// For dice that decide nothing. The table may have rolled them all the same.
+    fn sum_if_given(&mut self, _: &Ask, _: &Amount) -> Played<Option<i32>> {
+        Ok(None)
+    }
+
+    /// Absent if it is left unanswered. It is put to the table only if it `matters`.
+    fn choose(&mut self, _who: CreatureId, _: &Choice, _matters: bool) -> Played<Option<Id>> {
+        Ok(None)
+    }
 }
 
 /// The dice that a rule is played with. The simulator's are named so that its millions of rolls are direct calls.
@@ -163,12 +189,28 @@ pub enum DiceSource<'a> {
 }
 
 impl DiceSource<'_> {
-    pub fn face(&mut self, ask: &Ask, sides: u32) -> Played<u32> {
+    pub fn any(&mut self) -> &mut dyn Dice {
         match self {
-            Self::Any(dice) => dice.face(ask, sides),
+            Self::Any(dice) => *dice,
             #[cfg(feature = "app")]
-            Self::Paired(dice) => dice.face(ask, sides),
+            Self::Paired(dice) => *dice,
         }
+    }
+
+    pub fn face(&mut self, ask: &Ask, sides: u32) -> Played<u32> {
+        self.any().face(ask, sides)
+    }
+
+    pub fn faces(&mut self, ask: &Ask, amount: &Amount) -> Played<(i32, Vec<(u32, u32)>)> {
+        self.any().faces(ask, amount)
+    }
+
+    pub fn sum_if_given(&mut self, ask: &Ask, amount: &Amount) -> Played<Option<i32>> {
+        self.any().sum_if_given(ask, amount)
+    }
+
+    pub fn choose(&mut self, who: CreatureId, choice: &Choice, matters: bool) -> Played<Option<Id>> {
+        self.any().choose(who, choice, matters)
     }
 
     // These two pass a copy on, so that the whole request is built only for dice that may read it.

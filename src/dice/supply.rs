@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Ask, CreatureId, Label, Played, Question, Random, Shape, Stop};
+use super::{Answer, Ask, Choice, CreatureId, Label, Played, Question, Random, Shape, Stop};
 use crate::refusal::{Refusal, RefusalKind};
-use crate::word::words;
+use crate::word::{Id, words};
 
 words! {
     /// What becomes of a die that was not given.
@@ -33,6 +33,8 @@ pub enum GivenFace {
     Natural(i32),
     /// `?`: a whole roll left to us.
     Ours,
+    /// `uncanny-dodge=yes`: the answer to a choice of this feature.
+    Choice { of: Id, answer: Id },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -81,7 +83,11 @@ impl<'a> DiceSupply<'a> {
     /// For an attempt that came to its end. A given face that no rule took refuses it.
     pub fn finish(&self) -> Result<(), Refusal> {
         self.unused().next().map_or(Ok(()), |given| {
-            Err(given.refusal(format!("This {} die was not needed, so nothing was done. Leave it out.", given.label)))
+            let cause = match given.face {
+                GivenFace::Choice { of, .. } => format!("There was no chance to use {of} here"),
+                _ => format!("This {} die was not needed", given.label),
+            };
+            Err(given.refusal(format!("{cause}, so nothing was done. Leave it out.")))
         })
     }
 
@@ -93,8 +99,12 @@ impl<'a> DiceSupply<'a> {
 
     /// The places of the given faces that this roll would take, in order.
     fn given_for(&self, ask: &Ask) -> impl Iterator<Item = usize> {
-        let (label, given) = (ask.label, &self.given);
-        let held_by = move |who| (0..given.len()).filter(move |&at| (given[at].label, given[at].who) == (label, who));
+        let (label, about, given) = (ask.label, ask.about, &self.given);
+        let fits = move |it: &Given| match it.face {
+            GivenFace::Choice { of, .. } => label == Label::Choice && about == Some(of),
+            _ => it.label == label,
+        };
+        let held_by = move |who| (0..given.len()).filter(move |&at| given[at].who == who && fits(&given[at]));
         held_by(Some(ask.who)).chain(held_by(None))
     }
 
@@ -103,7 +113,7 @@ impl<'a> DiceSupply<'a> {
         let mut given = self.given_for(ask).map(|place| self.given[place].face).peekable();
         match given.peek() {
             None | Some(GivenFace::Ours) => false,
-            Some(GivenFace::Total(_) | GivenFace::Natural(_)) => true,
+            Some(GivenFace::Total(_) | GivenFace::Natural(_) | GivenFace::Choice { .. }) => true,
             Some(GivenFace::Face(_)) => given.count() >= shape.each_die().len(),
         }
     }
@@ -111,6 +121,30 @@ impl<'a> DiceSupply<'a> {
     fn take_kept(&mut self, ask: &Ask, shape: &Shape) -> Option<Answer> {
         let fits = |kept: &Answer| kept.is_for(ask) && kept.shape.same_dice(shape);
         self.kept.iter().position(fits).map(|place| self.kept.remove(place))
+    }
+
+    /// Whether an earlier attempt has this roll.
+    pub(super) fn has_kept(&self, ask: &Ask, shape: &Shape) -> bool {
+        self.kept.iter().any(|kept| kept.is_for(ask) && kept.shape.same_dice(shape))
+    }
+
+    /// One that is left unanswered is kept too, so that a later answer finds its own chance.
+    pub(super) fn choose(&mut self, ask: &Ask, choice: &Choice, matters: bool) -> Played<Answer> {
+        let shape = Shape::Choice(choice.clone());
+        let (kept, place) = (self.take_kept(ask, &shape), self.given_for(ask).next());
+        let chosen = match (place.map(|place| self.given.remove(place)), kept) {
+            (Some(given @ Given { face: GivenFace::Choice { answer, .. }, .. }), _) => {
+                Some(choice.read(answer.as_str()).map_err(|why| given.refusal(why.message))?)
+            }
+            (_, Some(kept)) => kept.chosen(),
+            _ if matters && matches!(self.mode, DiceMode::Ask | DiceMode::Table) => {
+                return Err(Stop::Asked(Box::new(Question { ask: *ask, shape })));
+            }
+            _ => None,
+        };
+        let answer = Answer::new(ask, shape, chosen.and_then(|option| choice.value_of(option)), Vec::new());
+        self.rolled.push(answer.clone());
+        Ok(answer)
     }
 
     /// `real` is whether the table rolls this die itself, under [`DiceMode::Table`].
@@ -135,7 +169,7 @@ impl<'a> DiceSupply<'a> {
                 GivenFace::Total(all) => {
                     total = Some(shape.value_of_total(all).map_err(|why| given.refusal(why.message))?)
                 }
-                GivenFace::Ours => {
+                GivenFace::Ours | GivenFace::Choice { .. } => {
                     ours = true;
                     break;
                 }

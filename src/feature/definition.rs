@@ -123,6 +123,11 @@ pub struct Feature {
 }
 
 impl Feature {
+    /// Its own name, or that of one of its lasting effects.
+    pub fn name_of(&self, lasting: Option<Id>) -> Name {
+        lasting.and_then(|id| self.lasting.get(&id)?.name).unwrap_or(self.name)
+    }
+
     /// Its own, then those of its lasting effects.
     pub fn passives(&self) -> impl Iterator<Item = &Passive> {
         std::iter::once(&self.passive).chain(self.lasting.values().map(|lasting| &lasting.passive))
@@ -174,6 +179,9 @@ pub struct Lasting {
     /// It hangs on its source's concentration, although it is from no spell.
     #[serde(skip_serializing_if = "is_default")]
     pub concentration: bool,
+    /// It ends when its bearer no longer has this condition.
+    #[serde(rename = "while", skip_serializing_if = "is_default")]
+    pub while_has: Option<Id>,
     /// A save with this ability at the end of each of the bearer's turns ends it.
     #[serde(skip_serializing_if = "is_default")]
     pub save_ends: Option<Ability>,

@@ -32,6 +32,11 @@ pub struct Numbers {
 }
 
 impl Numbers {
+    /// The damage type `chosen` stands for the option that was chosen.
+    pub fn or_chosen(&self, kind: Id) -> Id {
+        self.chosen.filter(|_| kind.as_str() == "chosen").unwrap_or(kind)
+    }
+
     /// What only the moment knows is 0 here.
     pub fn value_of(&self, variable: Variable) -> i32 {
         use Variable::*;

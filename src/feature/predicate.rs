@@ -55,6 +55,8 @@ pub enum Predicate {
     NaturalAtMost(u8),
     /// The roll in hand missed or failed.
     Failed,
+    /// The save in hand failed by this much or more.
+    FailedBy(u8),
     /// The roll in hand hit or succeeded.
     Succeeded,
     /// The save is against one of these conditions.

@@ -105,6 +105,8 @@ pub enum Step {
     StayAt(Formula),
     /// Changes how the dice of the damage or healing in hand are read.
     Dice(DiceRule),
+    /// The first of the blow's own damage is this instead.
+    Instead(DamageFormula),
     /// The blow in hand is magical.
     Magical,
     /// The blow's own damage is of this type.
@@ -125,6 +127,6 @@ impl Step {
         ) || matches!(
             self,
             Halve | Resist | Cancel | Absorb | StayAt(_) | Dice(_) | Magical | DamageType(_) | HalfAnyway | SpareAllies
-        )
+        ) || matches!(self, Instead(_))
     }
 }

@@ -26,6 +26,8 @@ words! {
 pub struct Told(u8);
 
 impl Told {
+    pub const NOTHING: Self = Self(0);
+
     pub fn has(self, circumstance: Circumstance) -> bool {
         self.0 & 1 << circumstance as u8 != 0
     }

@@ -62,6 +62,7 @@ pub fn describe_action(action: &Action, to_hit: Option<String>) -> String {
         action.uses.map(|uses| format!("{uses} a day")),
         match action.timing {
             Timing::Action => None,
+            Timing::Lair => Some("lair action".into()),
             Timing::Bonus => Some("bonus action".into()),
             Timing::Reaction => Some("reaction".into()),
             Timing::Legendary => Some(counted(action.cost.unwrap_or(1), "legendary action")),

@@ -257,6 +257,11 @@ impl Effect {
         }
     }
 
+    /// The condition that it gives.
+    pub fn condition(&self) -> Option<Id> {
+        if let Self::Condition(id) = self { Some(*id) } else { None }
+    }
+
     /// The rolls that it changes.
     pub fn rolls(&self) -> &[RollKind] {
         use Effect::*;

@@ -76,6 +76,10 @@ pub struct BaseWords {
     pub exhaustion: Id,
     pub surprised: Id,
     pub bludgeoning: Id,
+    pub summoned: Id,
+    pub legendary_resistance: Id,
+    /// The spell whose effect `shape` gives to one who has no shape of its own.
+    pub polymorph: Id,
 }
 
 pub static BASE: LazyLock<BaseWords> = LazyLock::new(|| BaseWords {
@@ -85,4 +89,7 @@ pub static BASE: LazyLock<BaseWords> = LazyLock::new(|| BaseWords {
     exhaustion: Id::new("exhaustion"),
     surprised: Id::new("surprised"),
     bludgeoning: Id::new("bludgeoning"),
+    summoned: Id::new("summoned"),
+    legendary_resistance: Id::new("legendary-resistance"),
+    polymorph: Id::new("polymorph"),
 });

@@ -1,7 +1,8 @@
 //! Using an action from a sheet, in order: its cost, its healing, its attack roll, its damage and save, its riders.
 
 use super::damage::Portions;
-use super::{Aim, DamageContext, EventKind, Landing, Note, Play, Target};
+use super::features::ON_A_HIT;
+use super::{ActionName, Aim, DamageContext, EventKind, Landing, Note, Play, Resource, Saved, Target};
 use crate::creature::{Action, ActionSave, Delivery, Timing};
 use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::limits;
@@ -32,6 +33,10 @@ impl Play<'_> {
                 refuse!("That is too many attacks for one command. Make fewer at a time.");
             }
             self.act(who, place, action, targets, aim)?;
+            // What answers a hit may have killed it.
+            if !self.table.is_alive(who) {
+                break;
+            }
         }
         Ok(())
     }
@@ -42,7 +47,7 @@ impl Play<'_> {
         if self.table.is_affected_in(who, Topic::Acting) {
             self.note_if_unable(who)?;
         }
-        if action.timing == Timing::Legendary || action.most_uses().is_some() {
+        if action.timing != Timing::Action || action.most_uses().is_some() || action.shares.is_some() {
             self.spend_use(who, place, action);
         }
         match (action.delivery(), targets) {
@@ -62,15 +67,20 @@ impl Play<'_> {
         if self.is_dead_already(target.who) {
             return Ok(());
         }
-        match self.attack_roll(who, used, to_hit, target.who, aim)? {
-            Landing::Miss => Ok(()),
-            landing => self.land(who, used.1, target, aim, landing == Landing::Crit),
+        let (action, mut context) = (used.1, aim.context(used.1, false));
+        let used = (ActionName::Place(used.0), action);
+        match self.attack_roll(who, used, to_hit, target.who, aim, &mut context.deed)? {
+            Landing::Miss => self.after_miss(who, action, target.who, &context),
+            landing => {
+                context.crit = landing == Landing::Crit;
+                self.land(who, action, target, &mut context)
+            }
         }
     }
 
     /// The game master has the last word, unless it is dead.
     #[cold]
-    fn note_if_unable(&mut self, who: CreatureId) -> Played {
+    pub(super) fn note_if_unable(&mut self, who: CreatureId) -> Played {
         self.must_live(who)?;
         if !self.stats(who).can_act() {
             self.note(who, if self.stats(who).is_incapacitated() { Note::CannotAct } else { Note::Surprised });
@@ -89,14 +99,15 @@ impl Play<'_> {
     ) -> Played {
         self.tell(who, EventKind::Used { action: place });
         if let Some(healing) = &action.healing {
-            let amount = self.dice.sum(&Ask::new(Label::Healing, who), healing)?;
-            targets.iter().try_for_each(|target| self.heal(target.who, amount, true))?;
+            self.heal_each(Ask::new(Label::Healing, who), healing, targets.iter().map(|target| target.who), true)?;
         }
+        let mut context = aim.context(action, false);
+        context.deed.by = Some(who);
         match action.delivery() {
-            Delivery::Save(save) => self.area(Some(who), targets, save, &aim.context(action, false)),
+            Delivery::Save(save) => self.area(Some(action), targets, save, &context),
             Delivery::Unerring => targets.iter().try_for_each(|target| match self.is_dead_already(target.who) {
                 true => Ok(()),
-                false => self.land(who, action, target, aim, aim.crit),
+                false => self.land(who, action, target, &mut DamageContext { crit: aim.crit, ..context }),
             }),
             Delivery::Attack { .. } | Delivery::Harmless => Ok(()),
         }
@@ -113,52 +124,42 @@ impl Play<'_> {
             let turn = self.table.counters(who).turn;
             turn.legendary_spent = turn.legendary_spent.saturating_add(cost);
         }
-        match self.table[who].uses_left(place) {
-            None => {}
-            Some(0) => self.note(who, Note::NoUsesLeft { action: place }),
-            Some(_) => {
-                let spent = self.table.counters(who).uses_spent;
-                spent.resize(spent.len().max(place + 1), 0);
-                spent[place] += 1;
-            }
+        if action.timing == Timing::Reaction {
+            self.spend_reaction(who);
+        }
+        let pool = Resource::Action(self.table[who].sheet.pool_of(place));
+        if self.stats(who).most(pool).is_some() && self.spend(who, pool, 1).is_err() {
+            self.note(who, Note::NoUsesLeft { action: place });
         }
     }
 
-    /// A hit and the save attached to it are one source.
+    /// A hit, its riders and the save attached to it are one source.
     #[inline]
-    fn land(&mut self, who: CreatureId, action: &Action, target: &Target, aim: &Aim, crit: bool) -> Played {
-        let (mut context, mut portions, mut failed_save) = (aim.context(action, crit), Portions::new(), false);
-        self.roll_damage(Ask::new(Label::Damage, who), &action.damage, crit, &mut portions)?;
-        if let Some(save) = &action.save {
-            failed_save = !self.save_on_hit(who, target, save, &mut portions, &mut context)?;
+    fn land(&mut self, who: CreatureId, action: &Action, target: &Target, context: &mut DamageContext) -> Played {
+        let (mut portions, mut hand, mut saved) = (Portions::new(), None, None);
+        if self.awaits(ON_A_HIT) && self.table.moments_of(who) != 0 {
+            hand = Some(self.roll_with_riders((who, action, &action.damage), target.who, context, &mut portions)?);
+        } else {
+            self.roll_damage(Ask::new(Label::Damage, who), &action.damage, context.crit, &mut portions)?;
         }
-        let taken = self.suffer(target.who, &portions, &context)?;
-        action.riders(failed_save).try_for_each(|rider| self.apply_rider(Some(who), target.who, &rider, taken))
+        if let Some(save) = &action.save {
+            saved = Some(self.save_on_hit((who, action), target, save, &mut portions, context)?);
+        }
+        let taken = self.suffer(target.who, &portions, context)?;
+        let mut riders = action.riders(saved.is_some_and(|saved| !saved.passed));
+        riders.try_for_each(|rider| self.apply_rider(Some(who), target.who, &rider, taken))?;
+        if let Some((save, saved)) = action.save.as_ref().zip(saved) {
+            self.after_forced_save(target.who, (save, saved), Some(action), context)?;
+        }
+        hand.map_or(Ok(()), |hand| self.after_riders(*hand, taken, context))
     }
 
-    /// Adds the damage that waits on the save, and says whether it was passed.
+    /// Adds the damage that waits on the save.
     #[cold]
-    fn save_on_hit(&mut self, who: CreatureId, target: &Target, save: &ActionSave, portions: &mut Portions, context: &mut DamageContext) -> Played<bool> {
+    fn save_on_hit(&mut self, (who, action): (CreatureId, &Action), target: &Target, save: &ActionSave, portions: &mut Portions, context: &mut DamageContext) -> Played<Saved> {
         let of_hit = portions.len();
         // A crit doubles the hit's dice, not those that wait on a save.
         self.roll_damage(Ask::new(Label::Damage, who), &save.damage, false, portions)?;
-        self.save_against(target, save, &mut portions[of_hit..], context)
-    }
-
-    /// Rolls to recharge each spent action that can be.
-    pub fn recharge(&mut self, who: CreatureId) -> Played {
-        let spent: smallvec::SmallVec<[_; 2]> = self.table[who].awaiting_recharge().collect();
-        if spent.is_empty() {
-            refuse!("{} has nothing that waits to recharge.", self.table[who].name);
-        }
-        for (action, least) in spent {
-            let face = self.dice.face(&Ask { dc: Some(least.into()), ..Ask::new(Label::Recharge, who) }, 6)?;
-            let ready = face >= least.into();
-            if ready {
-                self.table.counters(who).uses_spent[action] = 0;
-            }
-            self.tell(who, EventKind::Recharged { action, face, ready });
-        }
-        Ok(())
+        self.save_against(target, save, Some(action), &mut portions[of_hit..], context)
     }
 }

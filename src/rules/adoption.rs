@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Table;
-use crate::creature::{Creature, Injury, Timer};
+use crate::creature::{Creature, Injury, Sheet, Timer};
 use crate::pack::{Effect, Pack, RuleFile};
 use crate::word::Id;
 
@@ -32,6 +32,7 @@ impl Table {
         self.retire_into(&mut pack);
         let old = std::mem::replace(&mut self.pack, Arc::new(pack));
         self.options = rules.options_over(self.options);
+        self.derive_all(true);
         for place in 0..self.creatures.len() {
             let max = self.stats_of(&self.creatures[place]).max_hp();
             let creature = &mut self.creatures[place];
@@ -46,6 +47,25 @@ impl Table {
         }
     }
 
+    /// Brings everyone's features up to date with the pack and the edition; see [`Sheet::derive`].
+    pub fn derive_all(&mut self, afresh: bool) {
+        let mut done = Vec::<(Arc<Sheet>, Arc<Sheet>)>::new();
+        let mut derive = |sheet: &mut Arc<Sheet>| {
+            if let Some((_, new)) = done.iter().find(|(old, _)| Arc::ptr_eq(old, sheet)) {
+                return *sheet = new.clone();
+            }
+            let mut new = Sheet::clone(sheet);
+            new.derive(&self.pack, self.options.edition, afresh);
+            if new != **sheet {
+                done.push((std::mem::replace(sheet, Arc::new(new)), sheet.clone()));
+            }
+        };
+        for creature in &mut self.creatures {
+            derive(&mut creature.sheet);
+            creature.shape.iter_mut().for_each(|shape| derive(&mut shape.own));
+        }
+    }
+
     /// Keeps each definition that the new pack lacks for as long as someone has it.
     fn retire_into(&self, pack: &mut Pack) {
         let (old, mut conditions) = (&self.pack, Vec::new());
@@ -53,28 +73,24 @@ impl Table {
             conditions.extend(creature.conditions.iter().map(|condition| condition.id));
             for (id, def) in creature.all_injuries().filter_map(|injury| old.injuries.get_key_value(&injury.id)) {
                 if !pack.injuries.contains_key(id) {
-                    conditions.extend(def.condition.into_iter().chain(def.all_effects().filter_map(given)));
+                    conditions.extend(def.condition.into_iter().chain(def.all_effects().filter_map(Effect::condition)));
                     pack.injuries.entry(*id).or_insert(def.clone()).retired = true;
                 }
             }
             for (id, def) in creature.sheet.feats.iter().filter_map(|id| old.feats.get_key_value(id)) {
                 if !pack.feats.contains_key(id) {
-                    conditions.extend(def.effects.iter().filter_map(given));
+                    conditions.extend(def.effects.iter().filter_map(Effect::condition));
                     pack.feats.entry(*id).or_insert(def.clone()).retired = true;
                 }
             }
         }
         while let Some(id) = conditions.pop() {
             if let Some(def) = old.conditions.get(&id).filter(|_| !pack.conditions.contains_key(&id)) {
-                conditions.extend(def.all_effects().filter_map(given));
+                conditions.extend(def.all_effects().filter_map(Effect::condition));
                 pack.conditions.entry(id).or_insert(def.clone()).retired = true;
             }
         }
     }
-}
-
-fn given(effect: &Effect) -> Option<Id> {
-    if let Effect::Condition(id) = effect { Some(*id) } else { None }
 }
 
 /// The turns that it has served count towards the new duration, but it lasts one more at least.

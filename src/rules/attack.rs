@@ -1,12 +1,24 @@
 //! The attack roll: how it is aimed, what bears on it, and how it lands.
 
 use super::d20::because;
+use super::features::AROUND_A_ROLL;
 use super::{
-    DamageContext, EffectSource, EventKind, Modifiers, Origin, Play, Roll, StatChange, Stats, Test, TestKind, Why,
+    DamageContext, Deed, EffectSource, EventKind, FeatureEvent, Modifiers, Origin, Play, Roll, StatChange, Stats, Test, TestKind, Why,
 };
 use crate::creature::{Action, Hands, Reach, Weapon};
 use crate::dice::{Ask, CreatureId, Edge, Label, Played};
+use crate::feature::Told;
 use crate::pack::{Effect, RollKind, Topic};
+use crate::word::Name;
+
+/// What an attack is made with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ActionName {
+    /// The action at this place in the sheet.
+    Place(usize),
+    /// A spell or a feature.
+    Named(Name),
+}
 
 /// What the game master says about one use of an action.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -23,13 +35,15 @@ pub struct Aim {
     pub weapon: Weapon,
     pub reduce: i32,
     pub halve: bool,
+    #[serde(default, skip_serializing_if = "crate::word::is_default")]
+    pub told: Told,
 }
 
 impl Aim {
     /// The default, as a constant.
     #[cfg(feature = "app")]
     pub const PLAIN: Self = Self { advantage: false, disadvantage: false, ranged: None, hands: None, bonus: 0, crit: false,
-        weapon: Weapon { spell: false, magical: false, silvered: false, adamantine: false }, reduce: 0, halve: false };
+        weapon: Weapon { spell: false, magical: false, silvered: false, adamantine: false }, reduce: 0, halve: false, told: Told::NOTHING };
 
     #[inline]
     pub fn context(&self, action: &Action, crit: bool) -> DamageContext {
@@ -46,6 +60,7 @@ impl Aim {
             reduce: self.reduce,
             halve: self.halve,
             lowers_by: action.lowers_by,
+            deed: Deed { told: self.told, ..Deed::default() },
             ..DamageContext::new(Origin::Hit)
         }
     }
@@ -80,13 +95,15 @@ pub struct AttackRoll {
     pub ac: i32,
     /// Any hit is a crit.
     pub crits: bool,
+    /// The least face that crits by itself.
+    pub crits_on: u32,
 }
 
 impl AttackRoll {
     pub fn landing(&self, roll: Roll) -> Landing {
         match roll.natural {
             _ if roll.fails => Landing::Miss,
-            20 => Landing::Crit,
+            natural if natural >= self.crits_on => Landing::Crit,
             1 => Landing::Miss,
             _ if roll.total < self.ac => Landing::Miss,
             _ if self.crits => Landing::Crit,
@@ -99,7 +116,7 @@ impl Stats<'_> {
     /// Adds what this target's state does to an attacker's modifiers.
     #[inline]
     pub fn attacked_with(self, modifiers: Modifiers, action: &Action, aim: &Aim, why: impl Why) -> AttackRoll {
-        let mut attack = AttackRoll { modifiers, ac: self.ac(), crits: aim.crit };
+        let mut attack = AttackRoll { modifiers, ac: self.ac(), crits: aim.crit, crits_on: 20 };
         if self.is_affected_in(Topic::Exposure) {
             self.expose(&mut attack, aim.is_melee(action), why);
         }
@@ -111,7 +128,7 @@ impl Stats<'_> {
         self.each_effect(Topic::Exposure, |cause, effect| match *effect {
             Effect::Attacked { needs_sight: true, .. } if self.is_blind() => {}
             Effect::Attacked { melee, ranged, .. } => {
-                let (EffectSource::Injury(id) | EffectSource::Condition(id) | EffectSource::Feat(id)) = cause.source
+                let (EffectSource::Injury(id) | EffectSource::Condition(id) | EffectSource::Feat(id) | EffectSource::Feature(id, _)) = cause.source
                 else {
                     return;
                 };
@@ -132,26 +149,53 @@ impl Stats<'_> {
 }
 
 impl Play<'_> {
-    /// Makes and tells the attack roll of the action at this place in the sheet of `who`.
+    /// Makes and tells an attack roll, and notes in `deed` how it was made.
     #[inline]
     pub(super) fn attack_roll(
         &mut self,
         who: CreatureId,
-        (place, action): (usize, &Action),
+        (name, action): (ActionName, &Action),
         to_hit: i32,
         target: CreatureId,
         aim: &Aim,
+        deed: &mut Deed,
     ) -> Played<Landing> {
-        let (own, named) = (self.table.stats(who), aim.hands_for(action));
-        let hands = own.hands_noted(named, self.events)?;
-        let modifiers = own.modifiers_why(&aim.test(to_hit, hands), because(self.events, self.detailed, who));
+        let test = aim.test(to_hit, self.table.stats(who).hands_noted(aim.hands_for(action), self.events)?);
+        let ask = Ask { test: TestKind::Attack.name(), target: Some(target), ..Ask::new(Label::Attack, who) };
+        (deed.by, deed.melee) = (Some(who), Some(aim.is_melee(action)));
+        let now = match self.awaits(AROUND_A_ROLL) {
+            true => {
+                let context = DamageContext { deed: *deed, ..aim.context(action, false) };
+                Some(self.before_attack(ask, (&test, action), target, context)?)
+            }
+            false => None,
+        };
+        match now.as_ref().map(|now| &now.hand) {
+            Some(hand) if hand.cancelled => {
+                self.tell_feature(who, FeatureEvent::AttackStopped);
+                return Ok(Landing::Miss);
+            }
+            Some(hand) if hand.succeeds => {
+                self.tell_feature(who, FeatureEvent::PassedUnrolled(TestKind::Attack));
+                return Ok(if hand.crit || aim.crit { Landing::Crit } else { Landing::Hit });
+            }
+            _ => {}
+        }
+        let own = self.table.stats(who);
+        let modifiers = own.modifiers_why(&test, because(self.events, self.detailed, who));
         let why = because(self.events, self.detailed, who);
-        let attack = self.table.stats(target).attacked_with(modifiers, action, aim, why);
-        let (dc, test) = (Some(attack.ac), TestKind::Attack.name());
-        let ask = Ask { dc, test, target: Some(target), ..Ask::new(Label::Attack, who) };
-        let roll = self.throw(&ask, &attack.modifiers)?;
+        let mut attack = self.table.stats(target).attacked_with(modifiers, action, aim, why);
+        if own.is_affected_in(Topic::Crits) && !aim.context(action, false).weapon.spell {
+            attack.crits_on = own.crits_on();
+        }
+        if let Some(now) = &now {
+            now.hand.add_to(&mut attack.modifiers, because(self.events, self.detailed, who));
+            (attack.ac, attack.crits) = (attack.ac + now.hand.ac, attack.crits || now.hand.crit);
+        }
+        let roll = self.throw(&Ask { dc: Some(attack.ac), ..ask }, &attack.modifiers)?;
         let landing = attack.landing(roll);
-        self.tell(who, EventKind::Attacked { action: place, target, roll, ac: attack.ac, landing });
-        Ok(landing)
+        deed.edge = roll.edge;
+        self.tell(who, EventKind::Attacked { action: name, target, roll, ac: attack.ac, landing });
+        now.map_or(Ok(landing), |mut now| self.after_attack_roll((who, target), (attack, roll), &mut now))
     }
 }

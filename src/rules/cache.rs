@@ -32,11 +32,13 @@ pub(super) struct Awaited {
     pub turn: bool,
     /// The soonest time on the clock.
     pub deadline: Option<u64>,
+    /// A bit for each moment that a trigger waits for.
+    pub moments: u32,
 }
 
 impl Awaited {
     fn by(stats: Stats) -> Self {
-        Self { turn: stats.creature.anchors().next().is_some(), deadline: stats.creature.next_deadline() }
+        Self { turn: stats.creature.anchors().next().is_some(), deadline: stats.creature.next_deadline(), moments: stats.moments() }
     }
 }
 
@@ -61,6 +63,7 @@ impl KnownStats {
             let cache = StatCache::default();
             let stats = Stats { cache: Some(&cache), ..table.stats_of(creature) };
             _ = (stats.can_act(), stats.ac(), stats.threshold(), stats.max_hp(), stats.good_arms());
+            stats.cached(|cache| &cache.awaited, Awaited::by);
             cache
         };
         Self(table.creatures.iter().map(derived).collect())
@@ -108,7 +111,7 @@ impl<'a> CachedTable<'a> {
         self.awaited.get_or_init(|| {
             let mut all = Awaited::default();
             for (place, it) in self.table.creatures.iter().enumerate() {
-                if it.is_down() || !it.injuries.is_empty() || !it.conditions.is_empty() {
+                if it.is_down() || !(it.injuries.is_empty() && it.conditions.is_empty() && it.sheet.derived.features.is_empty()) {
                     self.add_awaited(place, &mut all);
                 }
             }
@@ -119,7 +122,11 @@ impl<'a> CachedTable<'a> {
     #[cold]
     fn add_awaited(&self, place: usize, all: &mut Awaited) {
         let own = self.stats_at(place).cached(|cache| &cache.awaited, Awaited::by);
-        *all = Awaited { turn: all.turn | own.turn, deadline: earlier(all.deadline, own.deadline) };
+        *all = Awaited { turn: all.turn | own.turn, deadline: earlier(all.deadline, own.deadline), moments: all.moments | own.moments };
+    }
+
+    pub(super) fn moments_of(&self, who: CreatureId) -> u32 {
+        self.stats(who).cached(|cache| &cache.awaited, Awaited::by).moments
     }
 
     /// Marks the first seat whose turn in this round is still to come, and makes it the current one if it lives.

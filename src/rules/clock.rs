@@ -68,6 +68,7 @@ impl Play<'_> {
                 }
             }
             self.move_clock(next)?;
+            self.catch_up()?;
         }
         Ok(())
     }
@@ -81,6 +82,8 @@ impl Play<'_> {
                 || creature.injuries.iter().any(|injury| injury.timer.is_some())
                 || creature.conditions.iter().any(|condition| condition.save.is_some())
                 || self.stats(creature.id).any(Topic::Turns, recurs)
+                || (creature.is_down() && self.stats(creature.id).defers_death())
+                || self.has_turn_triggers(creature.id)
         };
         busy.extend(self.table.living().filter(has_business).map(|creature| creature.id));
         busy.sort_unstable();

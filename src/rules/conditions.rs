@@ -1,6 +1,6 @@
 //! Gaining and ending conditions, concentration, and what follows from a creature's new state.
 
-use super::{EffectSource, Ending, EventKind, Note, Play, Test, TestKind};
+use super::{Ending, EventKind, Note, Play, Test, TestKind};
 use crate::creature::{Condition, Until};
 use crate::dice::{CreatureId, Label, Played};
 use crate::limits;
@@ -80,18 +80,46 @@ impl Play<'_> {
             Some(_) => self.end_conditions(who, |condition| condition.id == id),
             None => {}
         }
+        // Whatever ends Paralyzed ends Hold Person.
+        self.end_conditions(who, |it| it.applied.is_some() && it.effects.contains(&Effect::Condition(id)));
         self.events.len() > told
     }
 
+    #[inline]
     pub fn end_conditions(&mut self, who: CreatureId, ended: impl Fn(&Condition) -> bool) {
-        while let Some(place) = self.table[who].conditions.iter().position(&ended) {
+        if !self.table[who].conditions.is_empty() {
+            self.end_each(who, &ended);
+        }
+    }
+
+    fn end_each(&mut self, who: CreatureId, ended: &dyn Fn(&Condition) -> bool) {
+        while let Some(place) = self.table[who].conditions.iter().position(ended) {
             let conditions = &mut self.table[who].conditions;
-            let id = conditions.remove(place).id;
+            let condition = conditions.remove(place);
+            let id = condition.id;
             if conditions.iter().all(|other| other.id != id) {
                 self.tell(who, EventKind::Lost { id });
             }
+            if id == BASE.concentrating || condition.by.is_some() {
+                self.untie(who, condition);
+            }
             self.cap_hit_points(who);
+            self.end_what_needed(who, id);
+            self.update_ties(who);
         }
+    }
+
+    /// Ends the lasting effects that hold only while it has this condition, if it no longer does.
+    fn end_what_needed(&mut self, who: CreatureId, id: Id) {
+        let needs_it = |it: &Condition| it.lasting().is_some_and(|lasting| lasting.while_has == Some(id));
+        let all = &self.table[who].conditions;
+        if let Some(needy) = all.iter().find(|it| needs_it(it) && !self.stats(who).has(id)).map(|it| it.id) {
+            self.end_lasting(who, needy);
+        }
+    }
+
+    fn end_lasting(&mut self, who: CreatureId, id: Id) {
+        self.end_conditions(who, |it| it.id == id && it.applied.is_some());
     }
 
     /// What has ended may have raised its maximum.
@@ -112,7 +140,7 @@ impl Play<'_> {
 
     pub(super) fn keep_concentration(&mut self, who: CreatureId, taken: i32) -> Played {
         let stats = self.stats(who);
-        if !stats.is_concentrating() || stats.is_incapacitated() {
+        if !stats.creature.is_concentrating() || stats.is_incapacitated() {
             return Ok(());
         }
         let cap = if self.table.options.edition == Edition::Y2024 { 30 } else { i32::MAX };
@@ -140,7 +168,7 @@ impl Play<'_> {
     pub(super) fn settle_on_the_spot(&mut self, who: CreatureId) {
         let stats = self.stats(who);
         let (distracted, may_stop) =
-            (stats.is_concentrating() && stats.is_incapacitated(), stats.is_affected_in(Topic::Conditions));
+            (stats.creature.is_concentrating() && stats.is_incapacitated(), stats.is_affected_in(Topic::Conditions));
         if distracted {
             self.lose(who, BASE.concentrating, Ending::Save);
         }
@@ -148,6 +176,7 @@ impl Play<'_> {
             let stopped = self.stats(who).conditions_stopped();
             self.end_conditions(who, |condition| stopped.contains(&condition.id));
         }
+        self.update_ties(who);
         match self.stats(who).max_hp() {
             Some(0) if self.table[who].is_alive() => self.die(who, false),
             Some(max) => *self.table.counters(who).hp = self.table[who].hp.min(max),
@@ -158,6 +187,8 @@ impl Play<'_> {
 
 fn ends_alike(old: &Condition, new: &Condition) -> bool {
     match (old.until, new.until) {
+        _ if (old.by, old.applied.is_some()) != (new.by, new.applied.is_some()) => false,
+        _ if new.applied.is_some() => true,
         _ if old.save != new.save => false,
         (Until::TurnEnd(old, was), Until::TurnEnd(new, is)) => old == new && was.turns <= is.turns,
         (Until::Clock(old), Until::Clock(new)) => old <= new,
@@ -166,19 +197,21 @@ fn ends_alike(old: &Condition, new: &Condition) -> bool {
 }
 
 impl super::Stats<'_> {
-    fn is_concentrating(self) -> bool {
-        self.creature.conditions.iter().any(|condition| condition.id == BASE.concentrating)
-    }
-
-    /// Those that need it to act and move, if it cannot.
+    /// Those that need it to act and move, if it cannot, and the lasting effects that another condition stops.
     fn conditions_stopped(self) -> Vec<Id> {
         let mut stopped = Vec::new();
         self.each_effect(Topic::Conditions, |cause, effect| {
-            if let (EffectSource::Condition(id), Effect::EndsIfStopped) = (cause.source, effect) {
+            if let (Some(id), Effect::EndsIfStopped) = (cause.source.condition(), effect) {
                 stopped.push(id);
             }
         });
         stopped.retain(|_| self.is_incapacitated() || self.top_speed() == 0);
+        let has = |id| self.has(id);
+        for (condition, lasting) in self.creature.conditions.iter().filter_map(|it| Some((it, it.lasting()?))) {
+            if lasting.passive.stopped_by.is_some_and(has) || lasting.while_has.is_some_and(|id| !has(id)) {
+                stopped.push(condition.id);
+            }
+        }
         stopped
     }
 

@@ -1,8 +1,10 @@
 //! Attacks, checks and saves: what is added to a d20, and rolling it.
 
-use super::{EffectSource, Event, EventKind, Note, Play, StatChange, Stats, Why};
+use super::features::{AROUND_A_ROLL, Threat};
+use super::{EffectSource, Event, EventKind, FeatureEvent, Note, Play, StatChange, Stats, Why};
 use crate::creature::{Ability, Hands, Limb, Side, Skill};
 use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played, Pool};
+use crate::feature::Told;
 use crate::pack::{DeathSaveBonus, Effect, RollKind, Topic};
 use crate::refusal::Refusal;
 
@@ -73,11 +75,13 @@ pub struct Test {
     pub sight: bool,
     pub advantage: bool,
     pub disadvantage: bool,
+    #[serde(default, skip_serializing_if = "crate::word::is_default")]
+    pub told: Told,
 }
 
 impl Test {
     pub fn new(kind: TestKind) -> Self {
-        Self { kind, hands: Hands::None, bonus: 0, hearing: false, sight: false, advantage: false, disadvantage: false }
+        Self { kind, hands: Hands::None, bonus: 0, hearing: false, sight: false, advantage: false, disadvantage: false, told: Told::NOTHING }
     }
 
     #[inline]
@@ -160,6 +164,11 @@ pub struct Roll {
 impl Roll {
     pub fn meets(self, dc: i32) -> bool {
         !self.fails && self.total >= dc
+    }
+
+    /// The same roll with another face.
+    pub(super) fn showing(self, natural: u32) -> Self {
+        Self { natural, total: self.total - self.natural as i32 + natural as i32, ..self }
     }
 }
 
@@ -340,10 +349,25 @@ impl Play<'_> {
     /// The same, for a die that must say more about itself.
     #[inline]
     pub(super) fn roll_for(&mut self, ask: Ask, test: &Test) -> Played<Roll> {
-        let (Ask { who, label, dc, .. }, modifiers) = (ask, self.explained(ask.who, test));
-        let roll = self.throw(&Ask { test: test.kind.name(), ..ask }, &modifiers)?;
+        self.roll_against(ask, test, Threat::default())
+    }
+
+    /// The same, where triggers may ask what it is against.
+    #[inline]
+    pub(super) fn roll_against(&mut self, ask: Ask, test: &Test, threat: Threat) -> Played<Roll> {
+        let (Ask { who, label, dc, .. }, ask) = (ask, Ask { test: test.kind.name(), ..ask });
+        let now = if self.awaits(AROUND_A_ROLL) { Some(self.before_roll(ask, test, threat)?) } else { None };
+        if let Some(dc) = dc.filter(|_| now.as_ref().is_some_and(|now| now.hand.succeeds || now.hand.cancelled)) {
+            self.tell_feature(who, FeatureEvent::PassedUnrolled(test.kind));
+            return Ok(Roll { natural: 10, total: dc.max(10), edge: Edge::Plain, fails: false });
+        }
+        let mut modifiers = self.explained(who, test);
+        if let Some(now) = &now {
+            now.hand.add_to(&mut modifiers, because(self.events, self.detailed, who));
+        }
+        let roll = self.throw(&ask, &modifiers)?;
         self.tell(who, EventKind::Rolled { label, kind: test.kind, roll, dc });
-        Ok(roll)
+        now.map_or(Ok(roll), |mut now| self.after_roll(who, roll, &mut now))
     }
 
     /// A roll that the game master calls for.

@@ -2,9 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::{EffectSource, EventKind, Note, Play, Share, Stats, Verdict};
-use crate::creature::Weapon;
+use super::features::{AFTER_DAMAGE, Guard};
+use super::{Deed, EffectSource, EventKind, Note, Play, Share, Stats, Verdict};
+use crate::creature::{Status, Weapon};
 use crate::dice::{Ask, CreatureId, Damage, Label, Played, Roller};
+use crate::feature::When;
 use crate::limits;
 use crate::pack::Topic;
 use crate::word::Id;
@@ -42,6 +44,7 @@ pub struct DamageContext {
     pub die: Option<u32>,
     /// The one type of it that can lower the hit point maximum. Absent: any.
     pub lowers_by: Option<Id>,
+    pub deed: Deed,
 }
 
 impl DamageContext {
@@ -55,6 +58,7 @@ impl DamageContext {
             halve: false,
             die: None,
             lowers_by: None,
+            deed: Deed::default(),
         }
     }
 
@@ -71,6 +75,18 @@ pub struct Portion {
     /// The largest die in it.
     pub die: Option<u32>,
     pub share: Share,
+}
+
+impl Portion {
+    /// What they hold of one type by [`Share`], and the largest die in that.
+    pub(super) fn by_share(portions: &[Self], kind: Option<Id>) -> ([i32; 3], Option<u32>) {
+        let (mut by_share, mut die) = ([0; 3], None);
+        for portion in portions.iter().filter(|portion| portion.kind == kind) {
+            by_share[portion.share as usize] += portion.amount;
+            die = die.max(portion.die);
+        }
+        (by_share, die)
+    }
 }
 
 pub(super) type Portions = SmallVec<[Portion; 3]>;
@@ -151,14 +167,18 @@ impl Play<'_> {
             }
             _ => self.defend(who, portions, context)?,
         };
+        let was_up = self.awaits(AFTER_DAMAGE).then(|| self.table[who].status == Status::Up);
         self.take(who, &taken, context)?;
+        if let Some(was_up) = was_up {
+            self.after_damage((who, was_up), &taken, context)?;
+        }
         Ok(taken.draining)
     }
 
     /// Whether anything but a save could change the amount.
     #[inline]
     fn may_adjust(&self, who: CreatureId, context: &DamageContext) -> bool {
-        context.reduce != 0 || context.halve || self.table.is_affected_in(who, Topic::Defence)
+        context.reduce != 0 || context.halve || self.table.is_affected_in(who, Topic::Defence) || self.awaits(When::TakesDamage.bit())
     }
 
     /// All that follows once the damage taken is known.
@@ -169,17 +189,27 @@ impl Play<'_> {
         let threshold = stats.threshold();
         let verdict = stats.verdict(total, context, threshold);
         let at_stake = stats.is_dropped_by(total) || stats.is_affected_in(Topic::Harm);
-        let fate = if at_stake { stats.fate_at(total) } else { HitPointFate::Stands };
-        let (absorbed, hp) = self.table.counters(who).lose(total);
+        let (left, fate, after) = if at_stake { self.fate_of(who, total) } else { (total, HitPointFate::Stands, None) };
+        let (absorbed, hp) = self.table.counters(who).lose(left);
         let kind = if let [only] = taken.kinds[..] { only } else { None };
         self.tell(
             who,
             EventKind::Damaged { taken: total, kind, origin: context.origin, crit: context.crit, absorbed, hp },
         );
+        if let Some(after) = after {
+            self.events.extend(after);
+        }
         if total > 0 && (at_stake || verdict.is_worth_telling(context)) {
             self.bear(who, taken, context, fate, (verdict, threshold))?;
         }
         Ok(())
+    }
+
+    /// The damage that reaches the body that it is left with, what that comes to, and the end of a shape, to be told after.
+    #[cold]
+    fn fate_of(&mut self, who: CreatureId, total: i32) -> (i32, HitPointFate, Option<Vec<super::Event>>) {
+        let (told, left) = (self.events.len(), self.damage_past_shape(who, total));
+        (left, self.stats(who).fate_at(left), (self.events.len() > told).then(|| self.events.split_off(told)))
     }
 
     /// What damage costs beyond hit points.
@@ -194,9 +224,10 @@ impl Play<'_> {
     ) -> Played {
         match fate {
             HitPointFate::Stands => {}
-            HitPointFate::Drops => self.drop_to_zero(who)?,
             HitPointFate::FailsDeathSave => self.fail_by_damage(who, context.crit),
-            HitPointFate::DiesOutright => self.die(who, true),
+            _ if self.stays_up(who, fate != HitPointFate::Drops, taken, context)? => {}
+            HitPointFate::DiesOutright if self.table[who].in_party() => self.die(who, true),
+            HitPointFate::Drops | HitPointFate::DiesOutright => self.drop_to_zero(who)?,
         }
         if self.table[who].is_alive() {
             if matches!(context.origin, Origin::Fall { .. }) {
@@ -212,9 +243,10 @@ impl Play<'_> {
     #[cold]
     fn defend(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<Taken> {
         let (mut taken, mut reduce) = (Taken::default(), context.reduce);
+        let mut guard = self.before_damage(who, portions, context)?;
         for (place, &Portion { kind, .. }) in portions.iter().enumerate() {
             if portions[..place].iter().all(|earlier| earlier.kind != kind) {
-                let amount = self.one_type(who, kind, &portions[place..], context, &mut reduce)?;
+                let amount = self.one_type(who, kind, &portions[place..], context, (&mut guard, &mut reduce))?;
                 taken.add(Taken::of(kind, amount, context));
             }
         }
@@ -227,25 +259,21 @@ impl Play<'_> {
         kind: Option<Id>,
         portions: &[Portion],
         context: &DamageContext,
-        reduce: &mut i32,
+        (guard, reduce): (&mut Guard, &mut i32),
     ) -> Played<i32> {
-        let (mut by_share, mut die) = ([0; 3], None);
-        for portion in portions.iter().filter(|portion| portion.kind == kind) {
-            by_share[portion.share as usize] += portion.amount;
-            die = die.max(portion.die);
-        }
+        let (by_share, die) = Portion::by_share(portions, kind);
         let defence = self.stats(who).defence(kind, context);
         let extra = match defence.extra(by_share, die, context) {
             Some(dice) => self.dice.sum(&Ask::new(Label::Necrosis, who).about(kind), &dice)?,
             None => 0,
         };
         let tell = |by, from, to| self.tell(who, EventKind::Adjusted { kind, by, from, to });
-        Ok(defence.lets_through(by_share, extra, context, reduce, tell))
+        Ok(guard.lets_through((defence, kind), (by_share, extra), context, reduce, tell))
     }
 }
 
 /// What losing so many hit points comes to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum HitPointFate {
     Stands,
     Drops,
@@ -257,7 +285,8 @@ impl Stats<'_> {
     #[cold]
     fn fate_at(self, taken: i32) -> HitPointFate {
         match () {
-            () if self.creature.in_party() && self.is_killed_outright_by(taken) => HitPointFate::DiesOutright,
+            () if self.creature.is_down() && self.defers_death() => HitPointFate::Stands,
+            () if self.is_killed_outright_by(taken) && !self.defers_death() => HitPointFate::DiesOutright,
             () if self.creature.is_down() => HitPointFate::FailsDeathSave,
             () if self.is_dropped_by(taken) => HitPointFate::Drops,
             () => HitPointFate::Stands,

@@ -74,6 +74,8 @@ impl Stats<'_> {
         }
         self.each_effect(Topic::Defence, |_, effect| match *effect {
             Effect::ResistsAll => defence.resists = true,
+            Effect::Resist(ref kinds) => defence.resists |= kind.is_some_and(|kind| kinds.contains(&kind)),
+            Effect::Vulnerable(ref kinds) => defence.vulnerable |= kind.is_some_and(|kind| kinds.contains(&kind)),
             Effect::Immune(id) if Some(id) == kind => defence.immune = true,
             Effect::ExtraDie(id) if Some(id) == kind => defence.extra_dice += 1,
             _ => {}

@@ -1,10 +1,11 @@
 //! Dropping to 0 hit points, death saves, death and revival.
 
-use super::{Ending, EventKind, Note, Play, Roll, Stats, Test, TestKind};
+use super::{Ending, EventKind, FeatureEvent, Note, Play, Roll, Stats, Test, TestKind};
 #[cfg(feature = "app")]
 use crate::creature::Skill;
-use crate::creature::Status;
+use crate::creature::{Condition, Status};
 use crate::dice::{CreatureId, Label, Played};
+use crate::feature::When;
 use crate::pack::{BASE, Edition, Effect, Topic};
 use crate::refusal::{Obstacle, refuse};
 use crate::word::Id;
@@ -41,7 +42,8 @@ impl Stats<'_> {
     /// The penalty that each injury gives for being one. A kind that stacks counts once.
     pub(super) fn each_death_penalty(self, mut visit: impl FnMut(Id, i32)) {
         let injuries = &self.creature.injuries;
-        let counted = || injuries.iter().filter(|injury| !injury.is_fixed() || self.options.fixed_injuries_count);
+        let counts = |it: &&crate::creature::Injury| (!it.is_fixed() || self.options.fixed_injuries_count) && !self.is_dormant(it);
+        let counted = || injuries.iter().filter(counts);
         for (place, injury) in counted().enumerate() {
             let Some(def) = self.pack.injuries.get(&injury.id) else { continue };
             let again = def.stacks && counted().take(place).any(|earlier| earlier.id == injury.id);
@@ -63,21 +65,37 @@ impl Play<'_> {
 
     /// A monster dies. A character or an ally falls unconscious and is dying.
     pub fn drop_to_zero(&mut self, who: CreatureId) -> Played {
-        if !self.table[who].in_party() {
+        let stats = self.stats(who);
+        if stats.creature.conditions.iter().any(Condition::is_summons) || !(stats.creature.in_party() || stats.defers_death()) {
             self.die(who, false);
             return Ok(());
+        } else if stats.defers_death() {
+            self.set_status(who, Status::Stable, 0);
+            self.tell_feature(who, FeatureEvent::Lingers);
+        } else {
+            self.set_status(who, Status::Dying, 0);
+            self.tell(who, EventKind::Dropped);
         }
-        self.set_status(who, Status::Dying, 0);
-        self.tell(who, EventKind::Dropped);
+        self.leave_shape(who);
         self.begin(who, BASE.unconscious, 0)
     }
 
     pub fn die(&mut self, who: CreatureId, outright: bool) {
+        if self.table[who].conditions.iter().any(Condition::is_summons) {
+            return self.vanish(who);
+        }
+        self.end_life(who);
+        self.tell(who, EventKind::Died { outright });
+        self.cut_ties(who);
+        if self.awaits(When::Dies.bit()) {
+            self.backlog.died.push(who);
+        }
+    }
+
+    pub(super) fn end_life(&mut self, who: CreatureId) {
         let creature = &mut self.table[who];
         (creature.status, creature.hp, creature.temp_hp) = (Status::Dead, 0, 0);
         (creature.stable_since, creature.wakes_at) = (None, None);
-        self.tell(who, EventKind::Died { outright });
-        self.end_conditions(who, |condition| condition.id == BASE.concentrating);
     }
 
     /// Any change of status starts the death saves afresh.
@@ -92,6 +110,7 @@ impl Play<'_> {
     pub(super) fn wake(&mut self, who: CreatureId, hp: i32) {
         self.set_status(who, Status::Up, hp);
         self.tell(who, EventKind::Woke { hp });
+        self.update_ties(who);
     }
 
     pub(super) fn fail_by_damage(&mut self, who: CreatureId, crit: bool) {
@@ -188,6 +207,7 @@ impl Play<'_> {
         }
         let max = self.stats(who).max_hp().unwrap_or(hp);
         self.set_status(who, Status::Up, hp.min(max));
+        self.update_ties(who);
         self.join(who, None)
     }
 }

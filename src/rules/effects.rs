@@ -6,7 +6,7 @@ use super::{Stats, Test, TestKind};
 use crate::creature::{Condition, Injury, Limb, Status};
 use crate::dice::Pool;
 use crate::pack::{BASE, Effect, InjuryDef, Topic};
-use crate::word::Id;
+use crate::word::{Id, Name};
 
 /// Where a part of a figure comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,8 +16,17 @@ pub enum EffectSource {
     Injury(Id),
     Condition(Id),
     Feat(Id),
+    /// A feature, or a lasting effect of one.
+    Feature(Id, Name),
     /// A condition of the creature that is attacked.
     Target(Id),
+}
+
+impl EffectSource {
+    /// The id by which it would be among a creature's conditions.
+    pub(super) fn condition(self) -> Option<Id> {
+        if let Self::Condition(id) | Self::Feature(id, _) = self { Some(id) } else { None }
+    }
 }
 
 /// What a source does to a figure.
@@ -79,8 +88,32 @@ impl Met {
 impl<'a> Stats<'a> {
     /// Injuries that no quick fix suspends, with their definitions.
     pub fn active_injuries(self) -> impl Iterator<Item = (&'a Injury, &'a InjuryDef)> {
-        let active = self.creature.injuries.iter().filter(|injury| !injury.is_fixed());
+        let active = self.creature.injuries.iter().filter(move |injury| !injury.is_fixed() && !self.is_dormant(injury));
         active.filter_map(|injury| Some((injury, self.pack.injuries.get(&injury.id)?)))
+    }
+
+    /// Whether it is on a part that its present shape lacks.
+    pub fn is_dormant(self, injury: &Injury) -> bool {
+        let body = &self.sheet().body;
+        if self.creature.shape.is_none() {
+            return injury.limb.is_some_and(|limb| limb.index >= body.count(limb.kind));
+        }
+        let needs = self.pack.injuries.get(&injury.id).and_then(|def| def.needs);
+        injury.on_armor() || injury.limb.is_some_and(|it| !body.has(it)) || needs.is_some_and(|it| body.lacks.contains(&it))
+    }
+
+    /// A feature with the id of a feat is the whole of that feat.
+    fn feats(self) -> impl Iterator<Item = Id> {
+        let named = &self.sheet().feats;
+        let whole = self.granted().map(|it| it.id).filter(move |id| self.pack.feats.contains_key(id) && !named.contains(id));
+        named.iter().copied().chain(whole)
+    }
+
+    /// Whether this entry of its own does anything now. An aura like its own adds nothing.
+    fn counts(self, condition: &Condition) -> bool {
+        let Some(applied) = &condition.applied else { return true };
+        let is_own = || !self.creature.is_down() && self.granted().any(|it| it.feature.passive.zone == Some(condition.id) && !it.figures.is_empty());
+        !(applied.suspended || applied.zone.is_some() && is_own())
     }
 
     /// Shows each effect on this topic to `visit`. A condition counts once, however many things give it.
@@ -101,7 +134,7 @@ impl<'a> Stats<'a> {
         let mut mark = |topic: Topic, bears: bool| topics |= if bears { topic.bit() } else { 0 };
         mark(Topic::Acting, it.status != Status::Up);
         mark(Topic::OwnTurn, it.status == Status::Dying || it.height > 0);
-        mark(Topic::Harm, it.is_down() || it.height > 0);
+        mark(Topic::Harm, it.is_down() || it.height > 0 || it.shape.is_some());
         mark(Topic::Defence, it.sheet.defences.bear_on_damage());
         mark(Topic::DeathSaves, !it.injuries.is_empty());
         mark(Topic::OwnTurn, it.injuries.iter().any(|injury| injury.timer.is_some()));
@@ -109,19 +142,21 @@ impl<'a> Stats<'a> {
             mark(Topic::Acting, condition.id == BASE.surprised);
             mark(Topic::Harm, condition.id == BASE.concentrating);
             mark(Topic::OwnTurn, condition.save.is_some());
+            mark(Topic::Conditions, condition.applied.is_some());
         }
-        if it.is_down() || !(it.injuries.is_empty() && it.conditions.is_empty() && it.sheet.feats.is_empty()) {
+        let is_plain = it.injuries.is_empty() && it.conditions.is_empty() && it.sheet.feats.is_empty();
+        if it.is_down() || !is_plain || !it.sheet.derived.features.is_empty() {
             self.walk(u32::MAX, &mut |_, effect| {
                 let topic = effect.topic();
                 mark(topic, true);
-                mark(Topic::OwnTurn, topic == Topic::Turns);
+                mark(Topic::OwnTurn, topic == Topic::Turns || (it.is_down() && *effect == Effect::DefersDeath));
                 mark(Topic::DeathSaves, topic == Topic::Rolls && Test::new(TestKind::Death).is_any(effect.rolls()));
             });
         }
         topics
     }
 
-    /// Visits the effects of injuries, then of feats, then of conditions, and returns the conditions that it met.
+    /// Visits the effects of injuries, feats, features and conditions, in that order, and returns the conditions that it met.
     #[cold]
     fn walk(self, topics: u32, visit: &mut impl FnMut(Cause, &'a Effect)) -> Ids {
         let (creature, mut met) = (self.creature, Met::default());
@@ -132,7 +167,7 @@ impl<'a> Stats<'a> {
         if creature.is_down() {
             met.add(BASE.unconscious);
         }
-        creature.conditions.iter().for_each(|condition| met.add(condition.id));
+        creature.conditions.iter().filter(|it| self.counts(it)).for_each(|condition| met.add(condition.id));
         for (injury, def) in self.active_injuries() {
             let cause = Cause { source: EffectSource::Injury(injury.id), number: injury.number, limb: injury.limb };
             def.condition.into_iter().for_each(|id| met.add(id));
@@ -141,22 +176,31 @@ impl<'a> Stats<'a> {
                 show(cause, effects);
             }
         }
-        for &id in &creature.sheet.feats {
+        for id in self.feats() {
             let effects = self.pack.feats.get(&id).map_or(&[][..], |def| &def.effects);
             met.follow(effects, immune);
             show(Cause::of(EffectSource::Feat(id)), effects);
         }
+        self.granted().for_each(|granted| met.follow(&granted.feature.passive.effects, immune));
         // One condition may set another aside, so all are found before any is shown.
-        let (mut place, mut lists) = (0, SmallVec::<[(Id, &'a [Effect]); 8]>::new());
+        let (mut place, mut lists) = (0, SmallVec::<[(Id, Option<Name>, &'a [Effect]); 8]>::new());
         while let Some(&id) = met.conditions.get(place) {
-            self.each_list(id, creature.conditions.iter().rfind(|condition| condition.id == id), |effects| {
+            let own = creature.conditions.iter().rfind(|condition| condition.id == id && self.counts(condition));
+            let name = own.and_then(|own| own.applied.as_ref()).map(|applied| applied.feature.name_of(Some(id)));
+            self.each_list(id, own, |effects| {
                 met.follow(effects, immune);
-                lists.push((id, effects));
+                lists.push((id, name, effects));
             });
             place += 1;
         }
-        for &(id, effects) in lists.iter().filter(|(id, _)| !met.set_aside.contains(id)) {
-            show(Cause::of(EffectSource::Condition(id)), effects);
+        for granted in self.granted() {
+            let (passive, source) = (&granted.feature.passive, EffectSource::Feature(granted.id, granted.feature.name));
+            if passive.stopped_by.is_none_or(|id| !met.conditions.contains(&id)) {
+                [&passive.effects, &granted.figures].into_iter().for_each(|effects| show(Cause::of(source), effects));
+            }
+        }
+        for &(id, name, effects) in lists.iter().filter(|it| !met.set_aside.contains(&it.0)) {
+            show(Cause::of(name.map_or(EffectSource::Condition(id), |name| EffectSource::Feature(id, name))), effects);
         }
         met.conditions
     }
@@ -170,7 +214,8 @@ impl<'a> Stats<'a> {
 
     fn each_list(self, id: Id, own: Option<&'a Condition>, mut visit: impl FnMut(&'a [Effect])) {
         let (typed, level) = own.map_or((&[][..], 0), |own| (&own.effects[..], own.level));
-        if let Some(def) = self.pack.conditions.get(&id).filter(|def| !def.preset || typed.is_empty()) {
+        let is_bare = typed.is_empty() && own.is_none_or(|own| own.applied.is_none());
+        if let Some(def) = self.pack.conditions.get(&id).filter(|def| !def.preset || is_bare) {
             def.each_list(self.options.edition, level, &mut visit);
         }
         if !typed.is_empty() {

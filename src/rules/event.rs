@@ -1,6 +1,6 @@
 //! What happened, as plain data. Only `narrate` makes sentences of it.
 
-use super::{DeathSave, EffectSource, Landing, Origin, Rest, Roll, StatChange, TestKind, Trigger, Verdict};
+use super::{ActionName, DeathSave, EffectSource, FeatureEvent, Landing, Origin, Rest, Roll, StatChange, TestKind, Trigger, Verdict};
 use crate::creature::{Injury, Limb, Side, Until};
 use crate::dice::{CreatureId, Label};
 use crate::word::Id;
@@ -34,7 +34,7 @@ pub enum EventKind {
         action: usize,
     },
     Attacked {
-        action: usize,
+        action: ActionName,
         target: CreatureId,
         roll: Roll,
         ac: i32,
@@ -198,6 +198,7 @@ pub enum EventKind {
         face: u32,
         ready: bool,
     },
+    Feature(FeatureEvent),
     Note(Note),
 }
 

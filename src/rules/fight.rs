@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::{Ending, Event, EventKind, Fight, Note, Play, ROUND, Seat, Test, TestKind};
 use crate::creature::{Condition, Timer, Turn, Until};
 use crate::dice::{Ask, CreatureId, Label, Played, Stop};
+use crate::feature::When;
 use crate::pack::{BASE, Edition};
 use crate::refusal::{Obstacle, Refusal, RefusalKind, refuse};
 
@@ -79,6 +80,10 @@ impl Play<'_> {
         seats.sort_unstable_by_key(rank);
         seats.iter().for_each(|seat| self.tell(seat.who, EventKind::Seated { initiative: seat.initiative }));
         self.table.scene_mut().fight = Some(Fight { round: 1, current: Event::TABLE, seats });
+        if self.awaits(When::Initiative.bit()) {
+            let all: Vec<_> = self.table.living().map(|creature| creature.id).collect();
+            all.into_iter().try_for_each(|who| self.moment(When::Initiative, who))?;
+        }
         self.tell(Event::TABLE, EventKind::RoundBegan { round: 1 });
         self.begin_next_turn()
     }
@@ -108,7 +113,7 @@ impl Play<'_> {
         fight.seats.insert(place, seat);
         self.table.scene_mut().fight = Some(fight);
         self.tell(who, EventKind::Seated { initiative });
-        Ok(())
+        self.moment(When::Initiative, who)
     }
 
     /// Moves a creature in the order. Nobody gains or loses a turn by it, so no timer is disturbed.
@@ -191,6 +196,9 @@ impl Play<'_> {
         self.table.scene_mut().xp_due = 0;
         for creature in &mut self.table.creatures {
             creature.turn = Turn::default();
+            if creature.spent.turn.take().is_some() {
+                creature.spent.this_turn.clear();
+            }
             if !creature.conditions.is_empty() {
                 creature.conditions.retain(|condition| condition.id != BASE.surprised);
             }

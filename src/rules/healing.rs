@@ -1,6 +1,6 @@
 //! Hit points coming back, and magic paying for injuries.
 
-use super::{Ending, EventKind, Note, Play};
+use super::{Ending, EventKind, FeatureEvent, Note, Play};
 use crate::creature::{Ability, Status};
 use crate::dice::{Amount, Ask, CreatureId, Label, Played};
 use crate::limits;
@@ -12,8 +12,7 @@ impl Play<'_> {
     pub fn heal_by_dice(&mut self, targets: &[CreatureId], amount: &Amount, magical: bool) -> Played {
         targets.iter().try_for_each(|&who| self.must_live(who))?;
         let Some(&first) = targets.first() else { return Ok(()) };
-        let amount = self.dice.sum(&Ask { shared: true, ..Ask::new(Label::Healing, first) }, amount)?;
-        targets.iter().try_for_each(|&who| self.heal(who, amount, magical))
+        self.heal_each(Ask { shared: true, ..Ask::new(Label::Healing, first) }, amount, targets.iter().copied(), magical)
     }
 
     pub fn heal(&mut self, who: CreatureId, offered: i32, magical: bool) -> Played {
@@ -58,6 +57,10 @@ impl Play<'_> {
     pub fn grant_temporary(&mut self, who: CreatureId, amount: &Amount) -> Played {
         self.must_live(who)?;
         let offered = self.dice.sum(&Ask::new(Label::Healing, who), amount)?.clamp(0, limits::AMOUNT);
+        if self.stats(who).any(Topic::Other, |effect| *effect == Effect::NoTemporary) {
+            self.tell_feature(who, FeatureEvent::NoTemporary);
+            return Ok(());
+        }
         let held = self.table[who].temp_hp.max(offered);
         self.table[who].temp_hp = held;
         self.tell(who, EventKind::Temporary { offered, held });

@@ -17,6 +17,7 @@ mod dying;
 mod effects;
 mod event;
 mod experience;
+mod features;
 mod fight;
 mod foresight;
 mod gear;
@@ -25,6 +26,7 @@ mod hit_points;
 mod injuring;
 mod movement;
 mod offers;
+mod pools;
 mod rest;
 mod riders;
 mod roster;
@@ -36,7 +38,7 @@ mod treatment;
 mod trigger;
 mod turns;
 
-pub use attack::{Aim, Landing};
+pub use attack::{ActionName, Aim, Landing};
 pub use cache::CachedTable;
 #[cfg(feature = "app")]
 pub use cache::KnownStats;
@@ -48,10 +50,12 @@ pub use difficulty::Difficulty;
 pub use dying::DeathSave;
 pub use effects::{Cause, EffectSource, StatChange};
 pub use event::{Adjustment, Ending, Event, EventKind, Note, Spared};
+pub use features::{Deed, FeatureEvent, FormLimit, HeldFeature, Usage};
 pub use fight::Place;
 pub use foresight::Offer;
 pub use movement::Mover;
 pub use offers::Treatment;
+pub use pools::{Resource, UNLIMITED};
 pub use rest::{DAY, Rest};
 pub use saves::{Saved, Share, Target};
 pub use stats::{Stats, Why, unexplained};
@@ -83,6 +87,7 @@ pub struct Play<'a> {
     recurred: usize,
     /// The conditions, with their levels, that have begun in that chain.
     begun: SmallVec<[(Id, u8); 4]>,
+    backlog: features::Backlog,
 }
 
 impl<'a> Play<'a> {
@@ -91,7 +96,7 @@ impl<'a> Play<'a> {
     }
 
     pub fn with(table: CachedTable<'a>, pack: &'a Pack, dice: DiceSource<'a>, events: &'a mut Vec<Event>) -> Self {
-        Self { table, pack, dice, events, detailed: true, depth: 0, recurred: 0, begun: SmallVec::new() }
+        Self { table, pack, dice, events, detailed: true, depth: 0, recurred: 0, begun: SmallVec::new(), backlog: Default::default() }
     }
 
     #[inline]

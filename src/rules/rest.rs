@@ -4,6 +4,7 @@ use super::treatment::minutes;
 use super::{Ending, Event, EventKind, Note, Play};
 use crate::creature::{Creature, Injury};
 use crate::dice::{CreatureId, Played};
+use crate::feature::When;
 use crate::pack::{BASE, Edition, FixResult};
 use crate::word::words;
 
@@ -37,6 +38,9 @@ impl Play<'_> {
             }
             rested.push(who);
             self.finish_rest(who, rest, failed.contains(&who));
+            if !failed.contains(&who) {
+                self.moment(When::Rests, who)?;
+            }
             if !self.stats(who).has(BASE.unconscious) {
                 self.lose(who, BASE.prone, Ending::Rest);
             }
@@ -58,6 +62,7 @@ impl Play<'_> {
         }
         self.tell(who, EventKind::Rested { rest });
         self.table[who].healer_spent = false;
+        self.refill(who, rest);
         self.fix_everything(who, lasts);
         if long {
             self.sleep(who);
@@ -82,8 +87,7 @@ impl Play<'_> {
         }
         self.lose(who, BASE.exhaustion, Ending::Rest);
         let creature = &mut self.table[who];
-        (creature.temp_hp, creature.drained, creature.resistance_spent, creature.rested_at) = (0, 0, 0, Some(now));
-        creature.uses_spent.clear();
+        (creature.temp_hp, creature.drained, creature.rested_at) = (0, 0, Some(now));
         let all = creature.sheet.hit_dice_count();
         let mut back = if edition == Edition::Y2024 { all } else { (all / 2).max(1) };
         for spent in creature.hit_dice_spent.values_mut().rev() {

@@ -2,31 +2,41 @@
 
 use itertools::Itertools;
 
-use super::{EventKind, Play, Target};
+use super::{Aim, EventKind, HeldFeature, Play, Target};
 use crate::creature::{Condition, Lapse, RepeatedSave, Rider, Timer, Until};
+use super::features::Threat;
 use crate::dice::{CreatureId, Played};
 use crate::limits;
-use crate::pack::{BASE, Features};
+use crate::pack::{BASE, Effect, Features};
 
 impl Play<'_> {
     /// Lowers the hit point maximum by `taken` if it does that, and gives its conditions. `from` used the action.
     #[cold]
     pub fn apply_rider(&mut self, from: Option<CreatureId>, who: CreatureId, rider: &Rider, taken: i32) -> Played {
-        if rider.lowers_max && taken > 0 && self.table[who].is_alive() {
-            let drained = &mut self.table[who].drained;
-            *drained = (*drained + taken).min(limits::AMOUNT);
-            self.tell(who, EventKind::Drained { by: taken });
+        if rider.lowers_max {
+            self.drain(who, taken);
         }
-        let until = self.lasting(from, who, rider);
-        let repeats = rider.repeats.filter(|_| self.table.options.features == Features::Applied);
-        for &id in rider.conditions {
-            // No save stands a creature up.
-            let save = repeats.filter(|_| id != BASE.prone).map(|it| RepeatedSave { ability: it.ability, dc: it.dc });
+        let (until, applied) = (self.lasting(from, who, rider), self.table.options.features == Features::Applied);
+        let is_too_large = applied && rider.up_to.is_some_and(|size| self.table[who].sheet.size > size);
+        for &id in rider.conditions.iter().filter(|_| !is_too_large) {
+            // No save or escape stands a creature up.
+            let can_end = applied && id != BASE.prone;
+            let save = rider.repeats.filter(|_| can_end).map(|it| RepeatedSave { ability: it.ability, dc: it.dc });
+            let escape = rider.escape.filter(|_| can_end);
             if self.table[who].is_alive() {
-                self.gain(who, Condition { save, ..Condition::new(id, until) })?;
+                self.gain(who, Condition { save, escape, by: escape.and(from), ..Condition::new(id, until) })?;
             }
         }
         self.settle(who)
+    }
+
+    /// Lowers its hit point maximum until a long rest.
+    pub(super) fn drain(&mut self, who: CreatureId, by: i32) {
+        if by > 0 && self.table[who].is_alive() {
+            let drained = &mut self.table[who].drained;
+            *drained = drained.saturating_add(by).min(limits::AMOUNT);
+            self.tell(who, EventKind::Drained { by });
+        }
     }
 
     fn lasting(&self, from: Option<CreatureId>, who: CreatureId, rider: &Rider) -> Until {
@@ -41,13 +51,15 @@ impl Play<'_> {
 
     /// At the end of its turn. Conditions that wait on the same save end together.
     pub(super) fn repeat_saves(&mut self, who: CreatureId) -> Played {
-        let saves = self.table[who].conditions.iter().filter_map(|condition| condition.save);
-        if saves.clone().next().is_none() || !self.table[who].is_alive() {
-            return Ok(());
-        }
-        for save in saves.unique().collect_vec() {
-            if self.saving_throw(&Target::new(who), save.ability, save.dc)?.passed {
-                self.end_conditions(who, |condition| condition.save == Some(save));
+        let key = |it: &Condition| Some((it.save?, it.applied.as_ref().map(|applied| (applied.of, it.by))));
+        for due @ (save, _) in self.table[who].conditions.iter().filter_map(key).unique().collect_vec() {
+            let waiting = self.table[who].conditions.iter().filter(|it| key(it) == Some(due));
+            let Some(first) = waiting.clone().next().filter(|_| self.table[who].is_alive()) else { continue };
+            let context = HeldFeature::of_condition(who, first).map(|held| held.context(None, &Aim::default()));
+            let given = waiting.flat_map(|it| it.effects.iter().filter_map(Effect::condition).chain([it.id]));
+            let threat = Threat { context: context.as_ref(), conditions: &given.collect_vec(), ..Threat::default() };
+            if self.save_from(&Target::new(who), save.ability, save.dc, threat)?.passed {
+                self.end_conditions(who, |condition| key(condition) == Some(due));
             }
         }
         Ok(())

@@ -62,6 +62,7 @@ impl Table {
 impl Play<'_> {
     /// Takes creatures off the table. If one had the turn, the next begins.
     pub fn remove(&mut self, gone: &[CreatureId]) -> Played {
+        gone.iter().for_each(|&who| self.cut_all_ties(who));
         let gone: HashSet<_> = gone.iter().collect();
         self.table.keep_worth_of(|who| gone.contains(&who));
         self.table.creatures.retain(|creature| !gone.contains(&creature.id));

@@ -1,10 +1,11 @@
 //! Saving throws, alone or against an area.
 
 use super::damage::Portions;
-use super::{DamageContext, EventKind, Note, Origin, Play, Portion, Stats, Test, TestKind};
-use crate::creature::{Ability, ActionSave};
+use super::features::Threat;
+use super::{DamageContext, EventKind, Note, Origin, Play, Portion, Resource, Stats, Test, TestKind};
+use crate::creature::{Ability, Action, ActionSave, Rider};
 use crate::dice::{Ask, CreatureId, Label, Played, Roller};
-use crate::pack::Edition;
+use crate::pack::{Edition, Effect, Topic};
 
 /// How much of an amount a save lets through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,8 @@ impl Target {
 pub struct Saved {
     pub passed: bool,
     pub fumbled: bool,
+    /// How far its total fell below the DC.
+    pub short_by: i32,
 }
 
 impl Stats<'_> {
@@ -57,7 +60,8 @@ impl Stats<'_> {
         let against_damage = || save.damage.parts.iter().any(|part| !self.defence(part.kind, context).immune);
         context.fumbled = saved.fumbled && against_damage();
         let hindered = self.options.edition == Edition::Y2024 && self.is_incapacitated();
-        let can_evade = target.evasion || (self.sheet().defences.evasion && !hindered);
+        let has_evasion = self.sheet().defences.evasion || self.any(Topic::Other, |effect| *effect == Effect::Evasion);
+        let can_evade = target.evasion || (has_evasion && !hindered);
         match (saved.passed, can_evade && save.ability == Ability::Dex && !save.negates) {
             (true, evades) if evades || save.negates => Share::None,
             (true, _) | (false, true) => Share::Half,
@@ -70,12 +74,12 @@ impl Play<'_> {
     /// Rolls the damage once; then each target saves and is resolved in full, in order.
     pub fn area(
         &mut self,
-        from: Option<CreatureId>,
+        action: Option<&Action>,
         targets: &[Target],
         save: &ActionSave,
         context: &DamageContext,
     ) -> Played {
-        let mut rolled = None::<Portions>;
+        let (from, mut rolled) = (context.deed.by, None::<Portions>);
         for target in targets {
             if self.is_dead_already(target.who) {
                 continue;
@@ -88,47 +92,54 @@ impl Play<'_> {
             }
             let mut portions = rolled.clone().unwrap_or_default();
             let mut context = DamageContext { origin: Origin::Save, ..*context };
-            let passed = self.save_against(target, save, &mut portions, &mut context)?;
+            let saved = self.save_against(target, save, action, &mut portions, &mut context)?;
             let taken = self.suffer(target.who, &portions, &context)?;
-            if let Some(rider) = save.rider().filter(|_| !passed) {
-                self.apply_rider(from, target.who, &rider, taken)?;
+            if let Some(rider) = save.rider().filter(|_| !saved.passed) {
+                let (escape, up_to) = action.map_or((None, None), |action| (action.escape, action.up_to));
+                self.apply_rider(from, target.who, &Rider { escape, up_to, ..rider }, taken)?;
             }
+            self.after_forced_save(target.who, (save, saved), action, &context)?;
         }
         Ok(())
     }
 
-    /// Rolls the save that these portions wait on, and says whether it passed.
+    /// Rolls the save that these portions wait on.
     #[cold]
     pub(super) fn save_against(
         &mut self,
         target: &Target,
         save: &ActionSave,
+        action: Option<&Action>,
         portions: &mut [Portion],
         context: &mut DamageContext,
-    ) -> Played<bool> {
-        let saved = self.saving_throw(target, save.ability, save.dc)?;
+    ) -> Played<Saved> {
+        let threat = Threat { context: Some(context), action, conditions: &save.conditions, portions };
+        let saved = self.save_from(target, save.ability, save.dc, threat)?;
         let share = self.stats(target.who).after_save(target, save, saved, context);
         portions.iter_mut().for_each(|portion| portion.share = share);
-        Ok(saved.passed)
+        Ok(saved)
     }
 
+    /// One against nothing in particular.
     pub fn saving_throw(&mut self, target: &Target, ability: Ability, dc: i32) -> Played<Saved> {
+        self.save_from(target, ability, dc, Threat::default())
+    }
+
+    pub(super) fn save_from(&mut self, target: &Target, ability: Ability, dc: i32, threat: Threat) -> Played<Saved> {
         let (who, test) = (target.who, target.test(ability));
-        let mut saved = Saved { passed: false, fumbled: false };
+        let mut saved = Saved { passed: false, fumbled: false, short_by: 0 };
         if self.stats(who).modifiers(&test).fails {
             self.explained(who, &test);
             self.tell(who, EventKind::FailedUnrolled(test.kind));
         } else {
-            let roll = self.roll(who, Label::Save, &test, Some(dc))?;
-            saved = Saved { passed: roll.meets(dc), fumbled: self.table.options.is_fumble(roll) };
+            let roll = self.roll_against(Ask { dc: Some(dc), ..Ask::new(Label::Save, who) }, &test, threat)?;
+            saved = Saved { passed: roll.meets(dc), fumbled: self.table.options.is_fumble(roll), short_by: (dc - roll.total).max(0) };
         }
         let left = self.stats(who).legendary_resistance_left();
-        if !saved.passed && target.passes {
+        if !saved.passed && (target.passes || (left > 0 && self.chooses_to_resist(who, saved, threat)?)) {
             saved.passed = true;
             self.tell(who, EventKind::Passed);
-            if left > 0 {
-                self.table[who].resistance_spent += 1;
-            } else if self.table[who].sheet.legendary_resistance > 0 {
+            if self.table[who].sheet.legendary_resistance > 0 && self.spend(who, Resource::LegendaryResistance, 1).is_err() {
                 self.note(who, Note::NoLegendaryResistance);
             }
         } else if !saved.passed && left > 0 {

@@ -66,6 +66,10 @@ fn check_creature(table: &Table, creature: &Creature) -> Result<(), Refusal> {
     let name = clean_name(&creature.name)?;
     let sheet = (*creature.sheet).clone().checked()?;
     require(*name == *creature.name && sheet == *creature.sheet, "A name has a double quote or a stray space.")?;
+    if let Some(shape) = &creature.shape {
+        require((*shape.own).clone().checked()? == *shape.own, "A name has a double quote or a stray space.")?;
+        require(shape.hp.is_none_or(|(hp, drained)| hp.min(drained) >= 0), "Hit points cannot be negative.")?;
+    }
     let is_clean = |note: &str| note == plain(note) && note.chars().count() <= limits::NOTE;
     require(creature.note.as_deref().is_none_or(is_clean), "Its note is too long, or is not one plain line.")?;
     let amounts = [creature.hp, creature.temp_hp, creature.drained, creature.height, creature.turn.moved];

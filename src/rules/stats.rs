@@ -79,6 +79,13 @@ impl<'a> Stats<'a> {
             ac -= Sheet::SHIELD;
             why(source, StatChange::Add(-Sheet::SHIELD));
         }
+        self.each_effect(Topic::Ac, |cause, effect| match *effect {
+            Effect::AcAtLeast(least) if least > ac => {
+                why(cause.source, StatChange::Add(least - ac));
+                ac = least;
+            }
+            _ => {}
+        });
         self.each_effect(Topic::Ac, |cause, effect| {
             if let &Effect::Ac(change) = effect {
                 ac += change;
@@ -145,7 +152,29 @@ impl<'a> Stats<'a> {
     }
 
     pub fn fly_speed(self) -> i32 {
-        self.speed_why(self.sheet().speed.fly, Travel::Flight, unexplained)
+        self.speed_why(self.base_fly_speed(), Travel::Flight, unexplained)
+    }
+
+    /// Its sheet's, or what a spell or feature gives it.
+    pub fn base_fly_speed(self) -> i32 {
+        let mut base = self.sheet().speed.fly;
+        self.each_effect(Topic::Speed, |_, effect| {
+            if let &Effect::Flies(feet) = effect {
+                base = base.max(feet);
+            }
+        });
+        base
+    }
+
+    /// The least face on which its attacks with weapons crit.
+    pub fn crits_on(self) -> u32 {
+        let mut least = 20;
+        self.each_effect(Topic::Crits, |_, effect| {
+            if let &Effect::CritsOn(face) = effect {
+                least = least.min(face.max(2));
+            }
+        });
+        least
     }
 
     /// The best of its speeds.
@@ -163,16 +192,18 @@ impl<'a> Stats<'a> {
         }
         let mut steps = SmallVec::<[(i32, i32, EffectSource); 4]>::new();
         let mut halves = SmallVec::<[EffectSource; 2]>::new();
+        let mut doubled = None;
         let mut stopped = (!self.creature.is_alive()).then_some(EffectSource::Base("dead"));
         self.each_effect(Topic::Speed, |Cause { source, .. }, effect| match *effect {
             Effect::Speed { feet, minimum, of } if of == travel || of == Travel::All => {
                 steps.push((minimum, feet, source));
             }
-            Effect::Grounded { .. } if travel == Travel::Flight && self.sheet().body.needs_wings => {
+            Effect::Grounded { .. } if travel == Travel::Flight && self.sheet().body.needs_wings && base == self.sheet().speed.fly => {
                 stopped = Some(source);
             }
             Effect::Grounded { feet, minimum } if travel == Travel::Flight => steps.push((minimum, feet, source)),
             Effect::HalfSpeed => halves.push(source),
+            Effect::DoubleSpeed => doubled = Some(source),
             Effect::NoSpeed => stopped = Some(source),
             Effect::LongMoveHalts(_) if self.creature.turn.halted => stopped = Some(source),
             _ => {}
@@ -188,6 +219,10 @@ impl<'a> Stats<'a> {
             let slowed = speed.saturating_add(feet).max(minimum.clamp(0, speed));
             why(source, StatChange::Add(slowed - speed));
             speed = slowed;
+        }
+        if let Some(source) = doubled {
+            why(source, StatChange::Add(speed));
+            speed = speed.saturating_mul(2);
         }
         for source in halves {
             speed /= 2;
@@ -227,12 +262,7 @@ impl<'a> Stats<'a> {
         if self.can_act() { self.legendary_actions_unspent() } else { 0 }
     }
 
-    pub fn legendary_resistance_left(self) -> u8 {
-        self.sheet().legendary_resistance.saturating_sub(self.creature.resistance_spent)
-    }
-
     /// Alive, at half its hit points or fewer.
-    #[cfg(feature = "app")]
     pub fn is_bloodied(self) -> bool {
         self.creature.is_alive() && self.max_hp().is_some_and(|max| self.creature.hp * 2 <= max)
     }
@@ -242,7 +272,17 @@ impl<'a> Stats<'a> {
     }
 
     pub fn can_react(self) -> bool {
+        !self.creature.turn.reacted && self.has_reactions()
+    }
+
+    /// Whether it could react, if it had not yet.
+    pub fn has_reactions(self) -> bool {
         !self.is_incapacitated() && !self.any(Topic::Acting, |effect| *effect == Effect::NoReactions)
+    }
+
+    /// At 0 hit points it is neither dying nor dead, until its turn starts.
+    pub fn defers_death(self) -> bool {
+        self.any(Topic::Other, |effect| *effect == Effect::DefersDeath)
     }
 
     pub fn moving_hurts(self) -> bool {

@@ -123,8 +123,7 @@ impl Play<'_> {
     /// Clears one stack from armor, whether it is worn or taken off.
     pub fn repair(&mut self, owner: CreatureId, helper: CreatureId, mending: bool, hands: Option<Hands>) -> Played {
         let creature = &self.table[owner];
-        let mut entries = creature.injuries.iter().chain(creature.stowed.iter().flat_map(|stowed| &stowed.injuries));
-        let Some(&entry) = entries.find(|injury| injury.on_armor()) else {
+        let Some(entry) = creature.damaged_armor() else {
             refuse!("{} has no damaged armor to repair.", creature.name);
         };
         self.must_be_at_peace("A repair")?;
@@ -134,11 +133,15 @@ impl Play<'_> {
         if !mending && self.treat(helper, owner, entry, treatment, hands)? == Some(false) {
             return Ok(());
         }
+        self.mend_armor(owner, entry);
+        Ok(())
+    }
+
+    pub(super) fn mend_armor(&mut self, owner: CreatureId, entry: Injury) {
         let creature = &mut self.table[owner];
         let stowed = creature.stowed.iter_mut().map(|stowed| &mut stowed.injuries);
         stowed.chain([&mut creature.injuries]).for_each(|list| list.retain(|injury| injury.number != entry.number));
         self.tell(owner, EventKind::InjuryEnded { injury: entry, how: Ending::Repair });
-        Ok(())
     }
 
     pub fn plan_surgery(

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::{Cause, DamageContext, EffectSource, Ending, EventKind, Note, Origin, Play, Target};
 use crate::creature::{Creature, Status, Timer, Turn, Until};
 use crate::dice::{Ask, CreatureId, Label, Played};
+use crate::feature::When;
 use crate::limits;
 use crate::pack::{Effect, Moment, StandingCheck, Topic};
 use crate::refusal::refuse;
@@ -15,6 +16,7 @@ impl Play<'_> {
         let turn = self.table.counters(who).turn;
         *turn = Turn { halted: turn.halted_next, ..Turn::default() };
         self.reach(who, Moment::TurnStart)?;
+        self.moment(When::TurnStart, who)?;
         if self.table.is_affected_in(who, Topic::OwnTurn) { self.start_eventful_turn(who) } else { Ok(()) }
     }
 
@@ -25,6 +27,7 @@ impl Play<'_> {
         }
         let (creature, fighting) = (&self.table[who], self.table.scene.fight.is_some());
         match creature.status {
+            Status::Stable if self.stats(who).defers_death() => self.die(who, false),
             Status::Dying if creature.tracks_hp() => self.death_save(who)?,
             // It may have been healed where its hit points are kept, so we do not roll unasked.
             Status::Dying if fighting => self.note(who, Note::DeathSaveDue),
@@ -68,13 +71,15 @@ impl Play<'_> {
     pub(super) fn end_turn(&mut self, who: CreatureId) -> Played {
         if self.table.is_alive(who) {
             let turn = self.table.counters(who).turn;
-            let Turn { moved, legendary_spent, death_saved, .. } = *turn;
-            *turn = Turn { legendary_spent, death_saved, ..Turn::default() };
+            let Turn { moved, legendary_spent, death_saved, reacted, .. } = *turn;
+            *turn = Turn { legendary_spent, death_saved, reacted, ..Turn::default() };
+            self.moment(When::TurnEnd, who)?;
             if moved > 0 || self.table.is_affected_in(who, Topic::OwnTurn) {
                 self.end_eventful_turn(who, moved)?;
             }
         }
-        self.reach(who, Moment::TurnEnd)
+        self.reach(who, Moment::TurnEnd)?;
+        self.catch_up()
     }
 
     #[cold]
@@ -142,7 +147,7 @@ impl Play<'_> {
 
     /// Whether a save could end it: it is still there, and nothing else keeps it up.
     fn can_end(&self, who: CreatureId, source: EffectSource, number: u32) -> bool {
-        let EffectSource::Condition(id) = source else { return self.table[who].injury(number).is_some() };
+        let Some(id) = source.condition() else { return self.table[who].injury(number).is_some() };
         self.table[who].conditions.iter().any(|condition| condition.id == id)
             || self.stats(who).active_injuries().any(|(_, def)| def.condition == Some(id))
     }
@@ -172,8 +177,8 @@ impl Play<'_> {
                 }
                 Effect::SaveEnds { .. } if !self.can_end(who, source, number) => {}
                 Effect::SaveEnds { ability, dc, .. } if self.saving_throw(&Target::new(who), ability, dc)?.passed => {
-                    match source {
-                        EffectSource::Condition(id) => _ = self.lose(who, id, Ending::Save),
+                    match source.condition() {
+                        Some(id) => _ = self.lose(who, id, Ending::Save),
                         _ => self.end_injuries(who, Ending::Save, |injury| injury.number == number),
                     }
                 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Ability, Hands};
+use super::{Ability, Hands, Size};
 use crate::dice::{Amount, Damage};
 use crate::word::{Id, is_default, words};
 
@@ -26,6 +26,8 @@ words! {
         Bonus,
         Reaction,
         Legendary,
+        /// On initiative count 20.
+        Lair,
     }
 }
 
@@ -95,7 +97,7 @@ impl ActionSave {
     /// What a failure does beside its damage.
     pub fn rider(&self) -> Option<Rider<'_>> {
         let Self { ref conditions, seconds, lapse, lowers_max, .. } = *self;
-        Rider { conditions, seconds, lapse, repeats: self.repeats.then_some(self), lowers_max }.unless_empty()
+        Rider { conditions, seconds, lapse, repeats: self.repeats.then_some(self), lowers_max, escape: None, up_to: None }.unless_empty()
     }
 }
 
@@ -127,6 +129,9 @@ pub struct Action {
     /// The DC to escape from the conditions that it gives.
     #[serde(skip_serializing_if = "is_default")]
     pub escape: Option<i32>,
+    /// The largest creature that gains the conditions that it gives.
+    #[serde(skip_serializing_if = "is_default")]
+    pub up_to: Option<Size>,
     /// Dealt on a hit.
     #[serde(skip_serializing_if = "is_default")]
     pub damage: Damage,
@@ -162,6 +167,9 @@ pub struct Action {
     /// Uses between long rests.
     #[serde(skip_serializing_if = "is_default")]
     pub uses: Option<u8>,
+    /// The first of the actions that have one recharge, or one count of uses, between them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shares: Option<Id>,
     /// Legendary actions that it costs. Absent: one.
     #[serde(skip_serializing_if = "is_default")]
     pub cost: Option<u8>,
@@ -194,9 +202,10 @@ impl Action {
     /// What follows its damage, in order: that of the hit, then that of the save if it was failed.
     #[inline]
     pub fn riders(&self, failed_save: bool) -> impl Iterator<Item = Rider<'_>> {
-        let Self { ref conditions, seconds, lapse, lowers_max, .. } = *self;
-        let own = Rider { conditions, seconds, lapse, repeats: None, lowers_max };
+        let Self { ref conditions, seconds, lapse, lowers_max, escape, up_to, .. } = *self;
+        let own = Rider { conditions, seconds, lapse, repeats: None, lowers_max, escape, up_to };
         let of_save = self.save.as_ref().filter(|_| failed_save).and_then(ActionSave::rider);
+        let of_save = of_save.map(|rider| Rider { escape: escape.filter(|_| conditions.is_empty()), up_to, ..rider });
         own.unless_empty().into_iter().chain(of_save)
     }
 }
@@ -223,6 +232,8 @@ pub struct Rider<'a> {
     /// The save that the target repeats.
     pub repeats: Option<&'a ActionSave>,
     pub lowers_max: bool,
+    pub escape: Option<i32>,
+    pub up_to: Option<Size>,
 }
 
 impl Rider<'_> {

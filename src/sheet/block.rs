@@ -83,6 +83,13 @@ pub struct Trait {
     pub text: String,
 }
 
+impl Trait {
+    /// `Legendary Resistance (3/Day)` is `legendary-resistance`.
+    pub fn id(&self) -> Id {
+        Id::new(&self.name.split('(').next().unwrap_or_default().replace(['\'', '’'], ""))
+    }
+}
+
 /// Spells that are cast alike, under a heading such as `At will` or `Level 3 (2 slots)`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct SpellList {
@@ -162,6 +169,21 @@ impl Sheet {
 
     pub fn is_character(&self) -> bool {
         matches!(self.rank, Rank::Level(_))
+    }
+
+    /// A character with no type is a humanoid.
+    pub fn is_of_type(&self, kind: Id) -> bool {
+        let own = if self.kind.is_empty() && self.is_character() { "humanoid" } else { &self.kind };
+        own.split(|letter: char| !letter.is_alphabetic()).any(|word| word.eq_ignore_ascii_case(kind.as_str()))
+    }
+
+    /// The place of the action whose uses this one spends, which is usually its own.
+    pub fn pool_of(&self, place: usize) -> usize {
+        self.actions.get(place).and_then(|action| self.action_with_id(action.shares?)).unwrap_or(place)
+    }
+
+    pub fn action_with_id(&self, id: Id) -> Option<usize> {
+        self.actions.iter().position(|action| Id::new(&action.name) == id)
     }
 
     pub fn save(&self, ability: Ability) -> i32 {

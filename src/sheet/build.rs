@@ -37,11 +37,14 @@ pub struct KnownSpell {
     /// The level at which it is cast, if that is not its own.
     #[serde(default, skip_serializing_if = "is_default")]
     pub level: Option<u8>,
+    /// It spends a use of this action on the sheet, and no slot.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spends: Option<Id>,
 }
 
 impl KnownSpell {
     pub fn new(id: Id) -> Self {
-        Self { id, at_will: false, uses: None, level: None }
+        Self { id, at_will: false, uses: None, level: None, spends: None }
     }
 }
 
@@ -128,4 +131,13 @@ pub struct Derived {
     /// How many pact slots, and of which level.
     #[serde(skip_serializing_if = "is_default")]
     pub pact: Option<(u8, u8)>,
+    /// Each of its classes that has an ability behind its spells and DCs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub abilities: Vec<(Id, Ability)>,
+    /// Its own copy of each spell that it has cast.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cast: BTreeMap<Id, Arc<Feature>>,
+    /// Its Hit Dice are those of its classes, and were not typed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hit_dice: bool,
 }

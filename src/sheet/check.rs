@@ -57,8 +57,14 @@ impl Sheet {
             within("The size of a Hit Die", dice.sides, 1, limits::SIDES as i32)?;
         }
         let lists = [self.actions.len(), self.traits.len(), self.feats.len(), self.hit_dice.len(), self.spells.len()];
-        if lists.into_iter().chain(self.multiattack.iter().map(Vec::len)).any(|length| length > limits::ENTRIES) {
-            refuse!("A creature can have at most {} actions, traits or feats.", limits::ENTRIES);
+        let build = &self.build;
+        let lists = lists.into_iter().chain([build.features.len(), build.spells.len(), self.derived.features.len()]);
+        if build.slots.as_ref().is_some_and(|slots| slots.len() > 9) {
+            refuse!("Spell slots go up to level 9.");
+        }
+        [build.spell_dc, build.spell_attack].into_iter().flatten().try_for_each(|it| bonus("A figure for spells", it))?;
+        if lists.chain(self.multiattack.iter().map(Vec::len)).any(|length| length > limits::ENTRIES) {
+            refuse!("A creature can have at most {} actions, traits, feats or spells.", limits::ENTRIES);
         }
         for action in &mut self.actions {
             action.name = clean_name(&action.name)?;

@@ -48,6 +48,10 @@ fn cure(obstacle: &Obstacle) -> String {
         NoAction(name) => {
             format!("Remove it, or give it one like this: action {} sword +5 1d8+3 slashing", quoted(name))
         }
+        ChosenWithTheRoll(id) => format!("Add @ {id}=yes to that command, or if it was the last: amend @ {id}=yes"),
+        AmountNeeded => "Give a number after the target.".into(),
+        FormNeeded => "Name a monster with form=, as in form=\"brown bear\".".into(),
+        TargetNeeded => "Name one or more after it.".into(),
         MedicineNotEnough => "Leave \"medicine\" out.".into(),
     }
 }

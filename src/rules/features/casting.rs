@@ -1,0 +1,261 @@
+//! Using a feature and casting a spell: what it costs, and what it begins.
+
+use std::sync::Arc;
+
+use super::event::FeatureEvent;
+use super::held::HeldFeature;
+use super::situation::Situation;
+use crate::creature::{Hands, Sheet};
+use crate::dice::{CreatureId, Played};
+use crate::feature::{Feature, Recipient, Step, Trigger, Variable, When};
+use crate::pack::Topic;
+use crate::refusal::{Obstacle, refuse};
+use crate::rules::{Aim, DamageContext, Note, Origin, Play, Stats, Target};
+use crate::word::{Id, Name};
+
+/// What the table says with `use` or `cast`.
+#[derive(Clone, Copy, Default)]
+pub struct Usage<'a> {
+    pub targets: &'a [Target],
+    pub aim: Aim,
+    /// Of the slot.
+    pub level: Option<u8>,
+    pub amount: Option<i32>,
+    /// The stat block to take the shape of or to summon, and how many of it.
+    pub form: Option<(&'a Arc<Sheet>, usize)>,
+}
+
+impl Feature {
+    /// Whether it takes a stat block, to give its shape or to summon it.
+    pub fn takes_form(&self) -> bool {
+        self.gives_shape() || self.passive.triggers.iter().flat_map(Trigger::steps).any(|step| *step == Step::Summon)
+    }
+
+    pub fn gives_shape(&self) -> bool {
+        self.lasting.values().any(|it| it.shape.is_some())
+    }
+}
+
+impl HeldFeature {
+    /// What `use` or `cast` plays. One that waits for a moment can be played by hand too.
+    pub fn trigger_to_use(&self) -> Option<&Trigger> {
+        let (passive, by_hand) = (self.passive(), self.lasting.is_none());
+        let stands_alone = |it: &&Trigger| self.is_cast() || it.steps().all(|step| !step.is_in_hand());
+        passive.on_use().or_else(|| passive.triggers.iter().filter(|_| by_hand).find(stands_alone))
+    }
+
+    /// Whether `use` or `cast` needs a number with it.
+    pub fn takes_amount(&self) -> bool {
+        let named = |step: &Step| matches!(step, Step::Heal(it) | Step::Temporary(it) if it.names(Variable::Amount));
+        let is_cost = |it: &Trigger| it.cost.as_ref().is_some_and(|cost| cost.names(Variable::Amount));
+        self.passive().on_use().is_some_and(|it| is_cost(it) || it.steps().any(named))
+    }
+
+    /// What tells its blows and saves from others.
+    pub(in crate::rules) fn context(&self, by: Option<CreatureId>, aim: &Aim) -> DamageContext {
+        let (mut context, spell) = (aim.context(&Default::default(), false), self.feature.spell.as_ref());
+        context.origin = Origin::Ongoing { source: self.effect_source(), injures: true };
+        context.weapon.spell |= spell.is_some();
+        context.weapon.magical |= self.feature.magical;
+        let deed = &mut context.deed;
+        (deed.by, deed.feature) = (by, Some(self.of));
+        (deed.spell, deed.school) = (spell.map(|_| self.numbers.slot), spell.and_then(|it| it.school));
+        context
+    }
+}
+
+impl Stats<'_> {
+    /// What `use` means by this id: what a lasting effect grants, or else a feature of its own.
+    pub fn usable(self, id: Id) -> Option<HeldFeature> {
+        let granted = self.held(|it| it.on_use().is_some()).filter(|it| it.lasting.is_some());
+        let (own, of_feature): (Vec<_>, Vec<_>) = granted.filter(|it| id == it.id() || id == it.of).partition(|it| id == it.id());
+        let feature = || self.granted().find(|it| it.id == id).map(|it| self.hold(it));
+        own.into_iter().chain(of_feature).next().or_else(feature)
+    }
+
+    /// A spell or feature in its hands, whether or not its sheet has it.
+    pub fn holding(self, id: Id, feature: &Arc<Feature>) -> HeldFeature {
+        self.hold(&crate::creature::Granted::new(id, crate::creature::GrantedBy::Build, feature.clone()))
+    }
+
+    pub fn knows(self, id: Id, spell: &Feature) -> bool {
+        let sheet = self.sheet();
+        sheet.spell_ids().any(|known| known == id) || (sheet.build.spells.is_empty() && sheet.has_on_class_list(spell))
+    }
+}
+
+impl Play<'_> {
+    /// The game master has the last word: what it lacks gives a note, and never a refusal.
+    pub fn use_feature(&mut self, mut held: HeldFeature, usage: Usage) -> Played {
+        let (who, name, shared) = (held.bearer, held.name(), held.clone());
+        let spends = held.feature.uses.as_ref().filter(|_| held.lasting.is_none()).map(|_| held.of);
+        let plain = Trigger { spends, ..Trigger::default() };
+        let trigger = match shared.trigger_to_use() {
+            Some(trigger) => trigger,
+            None if held.passive().triggers.iter().any(|it| held.is_choice(it)) => {
+                refuse!(Obstacle::ChosenWithTheRoll(held.id()) => "{name} is chosen with the roll or blow that it changes.")
+            }
+            None => &plain,
+        };
+        if usage.amount.is_none() && held.takes_amount() {
+            refuse!(Obstacle::AmountNeeded => "{name} needs an amount.");
+        } else if usage.form.is_some() && !held.feature.takes_form() {
+            refuse!("{name} takes no form. Leave that out.");
+        } else if usage.form.is_none() && held.lasting.is_none() && held.feature.gives_shape() {
+            refuse!(Obstacle::FormNeeded => "{name} needs a form.");
+        }
+        let after_death = held.passive().triggers.iter().any(|it| it.when == When::Dies);
+        if self.table.is_affected_in(who, Topic::Acting) && !after_death {
+            self.note_if_unable(who)?;
+        }
+        held.numbers.amount = usage.amount.unwrap_or(held.numbers.amount);
+        if held.is_cast() || trigger.slot {
+            self.check_level(&held, usage.level)?;
+            self.at_level(&mut held, usage.level);
+        }
+        self.choose_option(&mut held, &trigger.options)?;
+        let mut now = Situation::new(held.context(Some(who), &usage.aim), None);
+        if !self.begin_trigger(&held, &Trigger { when: When::Used, ..trigger.clone() }, &mut now)? {
+            return Ok(());
+        }
+        if !held.feature.text.is_empty() && held.lasting.is_none() && self.detailed {
+            self.tell_feature(who, FeatureEvent::Reminder { name, text: Name::new(&held.feature.text) });
+        }
+        let own = [Target::new(who)];
+        let targets = if usage.targets.is_empty() { &own } else { usage.targets };
+        let harms = trigger.parts().any(|it| {
+            it.to == Recipient::Target && (it.roll.is_some() || it.steps.iter().any(|it| matches!(it, Step::Damage(_))))
+        });
+        // Nobody means to be their own target of a fireball.
+        let targets = if harms && usage.targets.is_empty() && !held.feature.gives_shape() && held.lasting.is_none() {
+            let begins_more = trigger.parts().any(|it| it.to == Recipient::Own);
+            if !begins_more {
+                refuse!(Obstacle::TargetNeeded => "{name} needs a target.");
+            }
+            &[]
+        } else {
+            targets
+        };
+        self.run(&held, trigger, (targets, &usage.aim, usage.form), &mut now)?;
+        if held.lasting.is_none() {
+            self.follow_up(&held, trigger, usage, targets)?;
+        }
+        if held.concentrates() || held.feature.lasting.values().any(|it| it.concentration) {
+            self.check_concentration(who);
+        }
+        self.catch_up()
+    }
+
+    fn check_level(&self, held: &HeldFeature, level: Option<u8>) -> Played {
+        let (name, least) = (held.name(), held.feature.spell.as_ref().map_or(1, |spell| spell.level));
+        match level {
+            Some(1..) if least == 0 => refuse!("{name} is a cantrip, and takes no slot. Leave the level out."),
+            Some(level) if level < least => refuse!("{name} is of level {least}, and cannot be cast lower."),
+            _ => Ok(()),
+        }
+    }
+
+    /// With none named it is the lowest, or the one at which its stat block or its pact casts it.
+    pub(super) fn at_level(&self, held: &mut HeldFeature, level: Option<u8>) {
+        let (sheet, least) = (&self.table[held.bearer].sheet, held.feature.spell.as_ref().map_or(1, |it| it.level));
+        let known = sheet.build.spells.iter().find(|it| it.id == held.of && held.is_cast());
+        let has_own = sheet.derived.slots.get(usize::from(least.max(1)) - 1).is_some_and(|&count| count > 0);
+        let by_pact = least > 0 && !has_own && known.is_none_or(|it| !it.at_will && it.uses.is_none() && it.spends.is_none());
+        let pact = sheet.derived.pact.filter(|_| by_pact).map(|it| it.1);
+        let slot = level.or(known.and_then(|it| it.level)).or(pact).unwrap_or(least).max(least);
+        (held.numbers.slot, held.numbers.above) = (slot, slot - least);
+    }
+
+    /// Tells it and pays for it. Says whether it goes ahead, since a spell may be countered.
+    pub(super) fn begin_trigger(&mut self, held: &HeldFeature, trigger: &Trigger, now: &mut Situation) -> Played<bool> {
+        let (who, name, stats) = (held.bearer, held.name(), self.stats(held.bearer));
+        let (slot, pool) = (held.least_slot(trigger, stats).map(|_| held.numbers.slot), held.pool(trigger, stats));
+        let cost = trigger.cost.as_ref().map_or(1, |cost| self.view(held, now).number(cost).max(0)) as u32;
+        if trigger.when == When::Used || pool.is_some() || held.is_choice(trigger) {
+            let paid = if held.is_cast() || slot.is_some() { held.numbers.slot } else { 0 };
+            let chosen = held.numbers.chosen.filter(|_| !trigger.options.is_empty());
+            self.tell_feature(who, FeatureEvent::Used { id: held.id(), name, spell: held.is_cast(), slot: paid, chosen });
+        } else if is_worth_a_line(trigger) {
+            self.tell_feature(who, FeatureEvent::Triggered { name });
+        }
+        if trigger.once_a_turn {
+            self.mark_used_this_turn(held);
+        }
+        if trigger.is_reaction() {
+            self.spend_reaction(who);
+        }
+        slot.into_iter().for_each(|level| self.spend_slot(who, level));
+        if let Some(left) = pool.and_then(|pool| self.spend(who, pool, cost).err()) {
+            let name = self.stats(who).granted().find(|it| Some(it.id) == trigger.spends).map_or(name, |it| it.feature.name);
+            self.tell_feature(who, FeatureEvent::TooFewUses { name, left });
+        }
+        let goes_ahead = !held.is_cast() || self.begin_spell(held, trigger, slot.is_some(), now)?;
+        let ties = |step: &Step| matches!(step, Step::Apply(id) if held.feature.lasting.get(id).is_some_and(|it| it.concentration));
+        if goes_ahead && (held.concentrates() || (held.lasting.is_none() && trigger.steps().any(ties))) {
+            self.concentrate_anew(who)?;
+        }
+        Ok(goes_ahead)
+    }
+
+    fn begin_spell(&mut self, held: &HeldFeature, trigger: &Trigger, spends_slot: bool, now: &mut Situation) -> Played<bool> {
+        let (who, stats) = (held.bearer, self.stats(held.bearer));
+        let needs_hand = held.feature.spell.as_ref().is_some_and(|spell| !spell.handless);
+        let is_handless = needs_hand && stats.sheet().body.arms > 0 && stats.usual_hand() == Hands::None;
+        if !stats.knows(held.of, &held.feature) {
+            self.tell_feature(who, FeatureEvent::NotOnSheet { name: held.name() });
+        }
+        if is_handless {
+            self.note(who, Note::NoHand);
+        }
+        let mut casting = Situation { spends_slot, ..Situation::new(held.context(Some(who), &Aim::default()), None) };
+        casting.context.deed.told = now.context.deed.told;
+        let damage = trigger.steps().filter_map(|step| if let Step::Damage(it) = step { it.kind } else { None });
+        casting.kinds = damage.map(|kind| held.numbers.or_chosen(kind)).collect();
+        self.fire(When::Casts, who, &mut casting)?;
+        let countered = casting.hand.cancelled || !self.table.is_alive(who);
+        if countered {
+            self.tell_feature(who, FeatureEvent::Countered { name: held.name() });
+        } else if trigger.when == When::Used {
+            now.hand = casting.hand;
+        }
+        Ok(!countered)
+    }
+
+    /// Those named are within a zone as it appears, and take an attack that it grants.
+    fn follow_up(&mut self, held: &HeldFeature, trigger: &Trigger, usage: Usage, targets: &[Target]) -> Played {
+        let who = held.bearer;
+        let gives_nothing = !trigger.steps().any(|step| matches!(step, Step::Apply(_)) || (*step == Step::Summon && usage.form.is_some()));
+        if held.feature.spell.as_ref().is_some_and(|it| it.concentration || it.minutes.is_some()) && gives_nothing {
+            let bearers = if trigger.parts().any(|it| it.roll.is_some()) { &[Target::new(who)] } else { targets };
+            return bearers.iter().try_for_each(|it| self.apply(held, held.of, it.who, held.numbers.dc.into(), None));
+        }
+        let own = |it: &HeldFeature| it.of == held.of && it.lasting.is_some() && it.source == who;
+        let others: Vec<_> = usage.targets.iter().copied().filter(|it| it.who != who).collect();
+        if others.is_empty() {
+            return Ok(());
+        }
+        let zone = self.stats(who).held(|it| it.zone.is_some()).find(own);
+        let granted = self.stats(who).held(|it| it.on_use().is_some()).find(own);
+        match (zone, granted) {
+            (Some(zone), _) => self.fill_zone(&zone, &others.iter().map(|it| it.who).collect::<Vec<_>>(), false),
+            (_, Some(granted)) if trigger.parts().all(|it| it.to == Recipient::Own) => {
+                let mut now = Situation::new(granted.context(Some(who), &usage.aim), None);
+                let Some(attack) = granted.passive().on_use() else { return Ok(()) };
+                self.run(&granted, attack, (&others, &usage.aim, None), &mut now)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Riders and changes to a roll are told with the blow or the roll, and a lasting effect tells of itself.
+fn is_worth_a_line(trigger: &Trigger) -> bool {
+    let is_rider = matches!(trigger.when, When::Hits | When::DealsDamage);
+    let speaks = |step: &Step| match step {
+        Step::Apply(_) | Step::End | Step::Count(_) | Step::Remind(_) | Step::Damage(_) => false,
+        Step::StayAt(_) | Step::Reroll | Step::AtLeast(_) => true,
+        step => !step.is_in_hand() || matches!(trigger.when, When::Rolled | When::IsHit),
+    };
+    let rolls = trigger.parts().any(|part| part.roll.is_some());
+    rolls || (!is_rider && trigger.steps().any(speaks))
+}

@@ -1,0 +1,200 @@
+//! Whether a trigger that costs something is used, and whether that is worth asking.
+
+use super::event::FeatureEvent;
+use super::held::HeldFeature;
+use super::situation::{Situation, Threat};
+use super::steps::guard_with;
+use crate::creature::Policy;
+use crate::dice::{Choice, Played, Stake};
+use crate::feature::{Figure, Step, Trigger, When, Whose};
+use crate::pack::{BASE, Effect, Features};
+use crate::rules::{DamageContext, Play, Resource, Roll, Saved, Stats, TestKind, Verdict};
+use crate::word::{Id, Name};
+
+impl HeldFeature {
+    /// The lowest slot that using it takes, if it takes one.
+    pub(super) fn least_slot(&self, trigger: &Trigger, stats: Stats) -> Option<u8> {
+        let Some(spell) = self.feature.spell.as_ref().filter(|_| self.is_cast()) else { return trigger.slot.then_some(1) };
+        let is_free = stats.sheet().build.spells.iter().any(|it| it.id == self.of && (it.at_will || it.uses.is_some() || it.spends.is_some()));
+        Some(spell.level).filter(|&level| level > 0 && !is_free)
+    }
+
+    /// The pool that using it draws on, slots apart.
+    pub(super) fn pool(&self, trigger: &Trigger, stats: Stats) -> Option<Resource> {
+        let known = stats.sheet().build.spells.iter().find(|it| it.id == self.of && self.is_cast());
+        let of_action = known.and_then(|it| stats.sheet().action_with_id(it.spends?)).map(|it| Resource::Action(stats.sheet().pool_of(it)));
+        trigger.spends.or(known.and_then(|it| it.uses).map(|_| self.of)).map(Resource::Feature).or(of_action)
+    }
+
+    pub fn is_choice(&self, trigger: &Trigger) -> bool {
+        let costs = trigger.is_reaction() || trigger.spends.is_some() || trigger.slot || self.is_cast();
+        trigger.optional || (costs && !matches!(trigger.when, When::WouldDrop | When::WouldDie))
+    }
+}
+
+impl Stats<'_> {
+    /// The answers that it can pay for, `no` apart: slot levels, options or `yes`.
+    pub fn answers(self, held: &HeldFeature, trigger: &Trigger) -> Vec<Id> {
+        let cost = trigger.cost.as_ref().map_or(1, |cost| cost.number(&|it| held.numbers.value_of(it)).max(1)) as u32;
+        if (trigger.is_reaction() && !self.can_react())
+            || held.pool(trigger, self).is_some_and(|pool| self.left(pool).unwrap_or(0) < cost)
+        {
+            return Vec::new();
+        }
+        match held.least_slot(trigger, self) {
+            Some(least) => (least..=9).filter(|&level| self.slots_left(level) > 0).map(Choice::level).collect(),
+            None if trigger.options.is_empty() => vec![Choice::yes()],
+            None => trigger.options.clone(),
+        }
+    }
+
+    /// What so much damage costs it: 2 for dropping, 1 for an injury or a mark.
+    fn peril(self, damage: i32, context: &DamageContext) -> u8 {
+        let injures = self.verdict(damage, context, self.threshold()) != Verdict::Unhurt;
+        2 * u8::from(self.is_dropped_by(damage)) + u8::from(injures)
+    }
+}
+
+impl Play<'_> {
+    /// Says whether it is used, and notes the slot and the option in `held`.
+    pub(super) fn decide(&mut self, held: &mut HeldFeature, trigger: &Trigger, now: &Situation) -> Played<bool> {
+        let (stats, who, id, name) = (self.stats(held.bearer), held.bearer, held.id(), held.name());
+        let is_free = !held.is_choice(trigger);
+        if is_free && trigger.spends.is_none() && trigger.options.is_empty() {
+            return Ok(held.policy != Some(Policy::Never));
+        }
+        let (mut options, by_slot) = (stats.answers(held, trigger), held.least_slot(trigger, stats).is_some());
+        if options.is_empty() || (is_free && held.policy == Some(Policy::Never)) {
+            return Ok(false);
+        }
+        let mut answer = options[0];
+        if !is_free {
+            let stake = self.stake(held, trigger, now);
+            let asks = held.policy.map_or(stake != Stake::None, |policy| policy == Policy::Ask);
+            options.insert(0, Choice::no());
+            answer = match self.dice.choose(who, &Choice { id, name, options, stake }, asks)? {
+                Some(answer) => answer,
+                None if held.policy == Some(Policy::Always) => answer,
+                None => {
+                    if held.policy != Some(Policy::Never) && (asks || trigger.whose == Whose::Own) {
+                        self.tell_feature(who, FeatureEvent::Unanswered { id, name, stake });
+                    }
+                    Choice::no()
+                }
+            };
+        }
+        if answer == Choice::no() {
+            return Ok(false);
+        }
+        let level = if by_slot { answer.as_str().parse().ok() } else { None };
+        if held.is_cast() || by_slot {
+            self.at_level(held, level);
+        }
+        match trigger.options.contains(&answer) && !is_free {
+            true => held.numbers.chosen = Some(answer),
+            false => self.choose_option(held, &trigger.options)?,
+        }
+        Ok(true)
+    }
+
+    /// Unanswered, it is the first.
+    pub(super) fn choose_option(&mut self, held: &mut HeldFeature, options: &[Id]) -> Played {
+        let (id, name) = (held.id(), held.name());
+        held.numbers.chosen = match *options {
+            [] => return Ok(()),
+            [only] => Some(only),
+            [option, ..] => {
+                let (choice, asks) = (Choice { id, name, options: options.to_vec(), stake: Stake::None }, held.policy);
+                let answer = self.dice.choose(held.bearer, &choice, matches!(asks, None | Some(Policy::Ask)))?;
+                if answer.is_none() {
+                    self.tell_feature(held.bearer, FeatureEvent::Assumed { id, name, option });
+                }
+                answer.or(Some(option))
+            }
+        };
+        Ok(())
+    }
+
+    /// What using it could change that is worth a question.
+    fn stake(&self, held: &HeldFeature, trigger: &Trigger, now: &Situation) -> Stake {
+        let whose = if trigger.whose == Whose::Own { Some(held.bearer) } else { now.other };
+        let Some(stats) = whose.map(|who| self.stats(who)) else { return Stake::None };
+        match trigger.when {
+            When::Hits | When::DealsDamage if now.context.crit && trigger.steps().any(|it| matches!(it, Step::Damage(_))) => {
+                Stake::Crit
+            }
+            When::Casts if trigger.whose == Whose::Foe && now.spends_slot => Stake::Spell,
+            When::TakesDamage => {
+                let (view, mut guard) = (self.view(held, now), now.hand.guard.clone());
+                let before = guard.clone().foresee(stats, now.portions, &now.context);
+                trigger.steps().for_each(|step| guard_with(&mut guard, step, trigger, held, |it| view.amount(it).most()));
+                let to = guard.foresee(stats, now.portions, &now.context);
+                match (stats.peril(before, &now.context), stats.peril(to, &now.context)) {
+                    (before, after) if after >= before => Stake::None,
+                    (2.., ..2) => Stake::Drop { to },
+                    _ => Stake::Injury { to, threshold: stats.threshold() },
+                }
+            }
+            When::IsHit | When::Rolled => self.stake_in_roll(held, trigger, now).unwrap_or(Stake::None),
+            _ => Stake::None,
+        }
+    }
+
+    fn stake_in_roll(&self, held: &HeldFeature, trigger: &Trigger, now: &Situation) -> Option<Stake> {
+        let ((roller, roll), dc, view) = (now.roll?, now.dc?, self.view(held, now));
+        let hinders = self.table[roller].in_party() != self.table[held.bearer].in_party() || trigger.when == When::IsHit;
+        let (mut best, mut against) = (roll, dc);
+        for step in trigger.steps() {
+            match step {
+                Step::Add(amount) if hinders => best.total += view.amount(amount).least(),
+                Step::Add(amount) => best.total += view.amount(amount).most(),
+                Step::Ac(amount) => against += view.amount(amount).most(),
+                Step::Apply(id) => against += held.feature.lasting.get(id).map_or(0, |it| ac_of(&it.passive, &view)),
+                Step::Cancel => best.fails = true,
+                Step::Reroll => best = roll.showing(if hinders { 1 } else { 20 }),
+                Step::AtLeast(face) => best = best.showing(best.natural.max(view.number(face).clamp(1, 20) as u32)),
+                Step::Succeed => best = Roll { total: dc, fails: false, ..best },
+                _ => {}
+            }
+        }
+        let (was, would) = (now.would_pass(roll, dc), now.would_pass(best, against));
+        if now.is_attack_roll() {
+            return (was && !would).then_some(Stake::Hit);
+        }
+        let is_grave = now.test?.kind == TestKind::Death || self.is_grave(roller, self.table.options.is_fumble(roll), now);
+        (!hinders && !was && would && is_grave).then_some(Stake::Save)
+    }
+
+    /// Whether passing this save would spare it an injury, a drop or being incapacitated.
+    fn is_grave(&self, who: CreatureId, fumbled: bool, now: &Situation) -> bool {
+        let (stats, context) = (self.stats(who), DamageContext { fumbled, ..now.context });
+        let damage = now.hand.guard.clone().foresee(stats, now.portions, &context);
+        now.against.iter().any(|&id| stats.is_incapacitating(id)) || stats.peril(damage, &context) > stats.peril(damage / 2, &now.context)
+    }
+
+    /// Legendary Resistance is a number on the sheet, and a choice like any other.
+    #[cold]
+    pub(in crate::rules) fn chooses_to_resist(&mut self, who: CreatureId, saved: Saved, threat: Threat) -> Played<bool> {
+        let (id, mut now) = (BASE.legendary_resistance, Situation::of(threat));
+        now.context.fumbled = saved.fumbled;
+        let is_applied = self.table.options.features == Features::Applied;
+        let stake = if is_applied && self.is_grave(who, saved.fumbled, &now) { Stake::Save } else { Stake::None };
+        let policy = self.table[who].sheet.build.policies.get(&id).copied();
+        let choice = Choice { id, name: Name::new("Legendary Resistance"), options: vec![Choice::no(), Choice::yes()], stake };
+        let answer = self.dice.choose(who, &choice, policy.map_or(stake != Stake::None, |it| it == Policy::Ask))?;
+        Ok(answer.map_or(policy == Some(Policy::Always), |answer| answer != Choice::no()))
+    }
+}
+
+fn ac_of(passive: &crate::feature::Passive, view: &super::predicates::View) -> i32 {
+    let fixed = passive.effects.iter().map(|it| if let Effect::Ac(more) = it { *more } else { 0 });
+    fixed.chain(passive.figures.iter().map(|it| if let Figure::Ac(more) = it { view.number(more) } else { 0 })).sum()
+}
+
+impl Stats<'_> {
+    fn is_incapacitating(self, condition: Id) -> bool {
+        let directly = |id| self.condition_effects(id, None).any(|effect| *effect == Effect::Incapacitated);
+        let gives = |effect: &Effect| matches!(*effect, Effect::Condition(id) if directly(id));
+        directly(condition) || self.condition_effects(condition, None).any(gives)
+    }
+}

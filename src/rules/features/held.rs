@@ -1,0 +1,128 @@
+//! The features and lasting effects that a creature has now.
+
+use std::sync::Arc;
+
+use crate::creature::{Condition, Granted, GrantedBy, Policy};
+use crate::dice::CreatureId;
+use crate::feature::{Feature, Numbers, Passive, Trigger, When, Whose};
+use crate::pack::Features;
+use crate::rules::{EffectSource, Stats};
+use crate::word::{Id, Name};
+
+/// Beside the bits of [`When`]: a condition hangs on another creature, and a trigger waits for another's moment.
+pub const TIES: u32 = 1 << 31;
+pub const WATCHES: u32 = 1 << 30;
+
+/// A feature, a spell or a lasting effect in one creature's hands.
+#[derive(Clone, Debug)]
+pub struct HeldFeature {
+    /// The feature's id.
+    pub of: Id,
+    pub feature: Arc<Feature>,
+    /// Which of its lasting effects, if it is one.
+    pub lasting: Option<Id>,
+    pub bearer: CreatureId,
+    /// Who gave it. That creature may have left the table.
+    pub source: CreatureId,
+    pub numbers: Numbers,
+    pub policy: Option<Policy>,
+}
+
+impl HeldFeature {
+    /// The label of its choices.
+    pub fn id(&self) -> Id {
+        self.lasting.unwrap_or(self.of)
+    }
+
+    pub fn name(&self) -> Name {
+        self.feature.name_of(self.lasting)
+    }
+
+    pub fn passive(&self) -> &Passive {
+        self.lasting.and_then(|id| self.feature.lasting.get(&id)).map_or(&self.feature.passive, |it| &it.passive)
+    }
+
+    pub fn effect_source(&self) -> EffectSource {
+        EffectSource::Feature(self.id(), self.name())
+    }
+
+    /// Using it is casting a spell, and not using what a spell has left.
+    pub fn is_cast(&self) -> bool {
+        self.lasting.is_none() && self.feature.spell.is_some()
+    }
+
+    pub(super) fn concentrates(&self) -> bool {
+        self.is_cast() && self.feature.spell.as_ref().is_some_and(|spell| spell.concentration)
+    }
+
+    /// Whether this is that lasting effect.
+    pub(super) fn is(&self, condition: &Condition) -> bool {
+        Some(condition.id) == self.lasting && condition.by == Some(self.source) && condition.applied.is_some()
+    }
+
+    pub(in crate::rules) fn of_condition(bearer: CreatureId, condition: &Condition) -> Option<Self> {
+        let applied = condition.applied.as_ref()?;
+        let (of, feature, numbers) = (applied.of, applied.feature.clone(), applied.numbers);
+        let source = condition.by.unwrap_or(bearer);
+        Some(Self { of, feature, lasting: Some(condition.id), bearer, source, numbers, policy: None })
+    }
+}
+
+impl<'a> Stats<'a> {
+    /// Its features under the option `features`.
+    pub fn granted(self) -> impl Iterator<Item = &'a Granted> + Clone {
+        let all = self.options.features == Features::Applied;
+        let own = move |it: &&Granted| match it.by {
+            GrantedBy::Wording | GrantedBy::Trait => all,
+            GrantedBy::Spell => all || self.sheet().is_character(),
+            GrantedBy::Build | GrantedBy::ClassList => true,
+        };
+        self.sheet().derived.features.iter().filter(own)
+    }
+
+    /// Its lasting effects that do something now. Of two with one name, the later counts.
+    pub(in crate::rules) fn lasting(self) -> impl Iterator<Item = (&'a Condition, &'a Passive)> {
+        let all = &self.creature.conditions;
+        let counts = move |&(place, it): &(usize, &Condition)| {
+            !it.is_suspended() && all[place + 1..].iter().all(|later| later.id != it.id || later.is_suspended())
+        };
+        let applied = all.iter().enumerate().filter(|(_, it)| it.applied.is_some());
+        applied.filter(counts).filter_map(|(_, it)| Some((it, &it.lasting()?.passive)))
+    }
+
+    pub(super) fn hold(self, granted: &Granted) -> HeldFeature {
+        let (sheet, who) = (self.sheet(), self.creature.id);
+        let unlisted = (granted.by == GrantedBy::ClassList).then_some(Policy::Never);
+        HeldFeature {
+            of: granted.id,
+            feature: granted.feature.clone(),
+            lasting: None,
+            bearer: who,
+            source: who,
+            numbers: sheet.numbers(granted.level, granted.ability.or_else(|| sheet.ability_for(&granted.feature))),
+            policy: sheet.build.policies.get(&granted.id).copied().or(unlisted),
+        }
+    }
+
+    pub(super) fn is_stopped(self, passive: &Passive) -> bool {
+        passive.stopped_by.is_some_and(|condition| !self.creature.is_alive() || self.has(condition))
+    }
+
+    /// Its features, and then its lasting effects, of which `wanted` holds.
+    pub fn held(self, wanted: impl Fn(&Passive) -> bool + Copy) -> impl Iterator<Item = HeldFeature> {
+        let own = self.granted().filter(move |it| wanted(&it.feature.passive)).map(move |it| self.hold(it));
+        let lasting = self.lasting().filter(move |(_, passive)| wanted(passive)).filter_map(move |(condition, _)| {
+            let policy = self.sheet().build.policies.get(&condition.id).copied();
+            Some(HeldFeature { policy, ..HeldFeature::of_condition(self.creature.id, condition)? })
+        });
+        own.chain(lasting)
+    }
+
+    /// A bit for each moment that something of its own waits for.
+    pub(in crate::rules) fn moments(self) -> u32 {
+        let bit = |it: &Trigger| it.when.bit() | if it.whose == Whose::Own { 0 } else { WATCHES };
+        let passives = self.granted().map(|it| &it.feature.passive).chain(self.lasting().map(|it| it.1));
+        let ties = if self.creature.conditions.iter().any(|it| it.by.is_some()) { TIES } else { 0 };
+        passives.flat_map(|it| &it.triggers).map(bit).fold(ties, |all, bit| all | bit) & !When::Used.bit()
+    }
+}

@@ -1,0 +1,153 @@
+//! Giving a lasting effect, and saying who is within a zone.
+
+use std::sync::Arc;
+
+use super::event::FeatureEvent;
+use super::granting::worked_out;
+use super::held::HeldFeature;
+use super::situation::Situation;
+use crate::creature::{Applied, Condition, RepeatedSave, Sheet, Skill, Timer, Until};
+use crate::dice::{CreatureId, Label, Played};
+use crate::feature::{Lasting, Numbers, TurnEdge, When, Whose};
+use crate::limits;
+use crate::pack::{BASE, Effect, RollKind};
+use crate::refusal::refuse;
+use crate::rules::{EventKind, Play, Test, TestKind};
+use crate::word::Id;
+
+impl Play<'_> {
+    /// Gives `to` one of the lasting effects of `held`. An id that it lacks is a mere name with the spell's duration.
+    pub(super) fn apply(&mut self, held: &HeldFeature, id: Id, to: CreatureId, dc: i32, form: Option<&Arc<Sheet>>) -> Played {
+        let plain = Lasting::default();
+        let lasting = held.feature.lasting.get(&id).unwrap_or(&plain);
+        let stats = self.stats(to);
+        let mut given = lasting.passive.effects.iter().filter_map(Effect::condition);
+        if let Some(id) = given.next().filter(|&id| stats.is_immune_to_condition(id)) {
+            self.tell(to, EventKind::Resisted { id });
+            return Ok(());
+        } else if !stats.creature.is_alive() || stats.creature.conditions.len() >= limits::ENTRIES {
+            return Ok(());
+        }
+        let mut condition = self.condition_of(held, id, lasting, to, dc);
+        let was = stats.max_hp();
+        if let Some((rule, form)) = lasting.shape.as_ref().zip(form) {
+            // The shape that it leaves may be the last thing that its caster concentrates on.
+            self.leave_shape(to);
+            condition = self.condition_of(held, id, lasting, to, dc);
+            self.take_shape(to, id, (rule, form), &held.numbers)?;
+        }
+        self.gain(to, condition)?;
+        // A higher maximum brings its hit points with it.
+        let raised = self.stats(to).max_hp().zip(was).map_or(0, |(is, was)| is - was);
+        if raised > 0 && lasting.shape.is_none() {
+            self.heal(to, raised, false)?;
+        }
+        self.settle(to)
+    }
+
+    pub(super) fn condition_of(&self, held: &HeldFeature, id: Id, lasting: &Lasting, to: CreatureId, dc: i32) -> Condition {
+        let value_of = |variable| held.numbers.value_of(variable);
+        let dc = lasting.dc.as_ref().map_or(dc, |own| own.number(&value_of));
+        let numbers = Numbers { dc: dc.clamp(0, limits::BONUS) as i16, ..held.numbers };
+        let spell = held.feature.spell.as_ref().filter(|_| !lasting.outlasts);
+        let minutes = lasting.minutes.as_ref().or(spell.and_then(|it| it.minutes.as_ref()));
+        let until = match (lasting.until, self.table.current()) {
+            (Some(TurnEdge::ThisTurn), Some(current)) => Until::TurnEnd(current, Timer { turns: 1, running: true }),
+            (Some(TurnEdge::BearerStart), _) => Until::TurnStart(to),
+            (Some(TurnEdge::BearerEnd | TurnEdge::ThisTurn), _) => Until::TurnEnd(to, Timer::new(1)),
+            (Some(TurnEdge::SourceStart), _) => Until::TurnStart(held.source),
+            (Some(TurnEdge::SourceEnd), _) => Until::TurnEnd(held.source, Timer::new(1)),
+            (None, _) => minutes.map_or(Until::Ended, |minutes| {
+                Until::Clock(self.table.scene.clock + 60 * minutes.number(&value_of).max(0) as u64)
+            }),
+        };
+        let concentrates = self.table.get(held.source).is_some_and(|it| it.is_concentrating());
+        let chosen = |effect: &Effect| match effect {
+            Effect::Resist(kinds) => Effect::Resist(kinds.iter().map(|&it| numbers.or_chosen(it)).collect()),
+            Effect::Vulnerable(kinds) => Effect::Vulnerable(kinds.iter().map(|&it| numbers.or_chosen(it)).collect()),
+            Effect::Immune(kind) => Effect::Immune(numbers.or_chosen(*kind)),
+            other => other.clone(),
+        };
+        let applied = Applied::new(held.of, held.feature.clone(), numbers);
+        Condition {
+            by: Some(held.source),
+            tied: concentrates && (lasting.concentration || spell.is_some_and(|it| it.concentration)),
+            save: lasting.save_ends.map(|ability| RepeatedSave { ability, dc }),
+            escape: (!lasting.escape.is_empty()).then_some(dc),
+            effects: lasting.passive.effects.iter().map(chosen).chain(worked_out(&lasting.passive.figures, &value_of)).collect(),
+            applied: Some(applied.into()),
+            ..Condition::new(id, until)
+        }
+    }
+
+    /// Those who are said to be within its zone.
+    pub fn within(&self, zone: &HeldFeature) -> Vec<CreatureId> {
+        let inside = self.table.living().filter(|it| it.conditions.iter().any(|it| it.is_within(zone.bearer, zone.id())));
+        inside.map(|creature| creature.id).collect()
+    }
+
+    /// From now on these are within it, and nobody else. With `enters`, the newcomers suffer what entering does.
+    pub fn fill_zone(&mut self, zone: &HeldFeature, inside: &[CreatureId], enters: bool) -> Played {
+        let (owner, were) = (zone.bearer, self.within(zone));
+        let Some(id) = zone.passive().zone else { return Ok(()) };
+        for &who in were.iter().filter(|who| !inside.contains(who)) {
+            self.end_conditions(who, |it| it.is_within(owner, zone.id()));
+        }
+        // A feature's aura is its owner's already.
+        for &who in inside.iter().filter(|&&who| !were.contains(&who) && (who != owner || zone.lasting.is_some())) {
+            let Some(lasting) = zone.feature.lasting.get(&id).filter(|_| !self.is_dead_already(who)) else { continue };
+            let from = HeldFeature { source: owner, ..zone.clone() };
+            let mut condition = self.condition_of(&from, id, lasting, who, zone.numbers.dc.into());
+            (condition.until, condition.tied) = (Until::Ended, false);
+            condition.applied.iter_mut().for_each(|applied| applied.zone = Some(zone.id()));
+            let held = HeldFeature::of_condition(who, &condition);
+            self.gain(who, condition)?;
+            self.update_ties(owner);
+            self.settle(who)?;
+            if let Some(held) = held.filter(|_| enters) {
+                self.fire_held(&held, (When::Enters, Whose::Own), &mut Situation::plain())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One check against what holds it hardest.
+    pub fn escape(&mut self, who: CreatureId) -> Played {
+        self.must_live(who)?;
+        let stats = self.stats(who);
+        let Some(hold) = stats.creature.conditions.iter().filter(|it| it.escape.is_some()).max_by_key(|it| it.escape) else {
+            refuse!("Nothing with a DC to escape holds {}. To free it, end the condition.", stats.creature.name);
+        };
+        let usual = [RollKind::Skill(Skill::Athletics), RollKind::Skill(Skill::Acrobatics)];
+        let kinds = hold.lasting().map_or(&usual[..], |lasting| &lasting.escape).iter().filter_map(|kind| match *kind {
+            RollKind::Skill(skill) => Some(TestKind::Skill(skill)),
+            RollKind::AbilityCheck(ability) => Some(TestKind::Check(ability)),
+            RollKind::AbilitySave(ability) => Some(TestKind::Save(ability)),
+            _ => None,
+        });
+        let test = kinds.map(Test::new).reduce(|best, next| stats.better(best, next));
+        let (test, dc, by) = (test.unwrap_or(Test::new(TestKind::Skill(Skill::Athletics))), hold.escape, hold.by);
+        if self.roll(who, Label::Roll, &test, dc)?.meets(dc.unwrap_or(0)) {
+            self.end_conditions(who, |it| (it.escape, it.by) == (dc, by));
+        }
+        Ok(())
+    }
+
+    /// Adds creatures on the summoner's side, who share one initiative and last as the spell does.
+    pub(super) fn summon(&mut self, held: &HeldFeature, form: &Arc<Sheet>, count: usize) -> Played {
+        let (summoner, lasting) = (&self.table[held.bearer], Lasting::default());
+        let (ally, hidden) = (summoner.in_party(), summoner.hidden);
+        let added = self.table.add_numbered(form, count)?;
+        let group = added.first().map(|&first| Id::new(&format!("{} group", self.table[first].name)));
+        for who in added {
+            let condition = self.condition_of(held, BASE.summoned, &lasting, who, 0);
+            let began_in = self.table.current().filter(|_| condition.until.clock().is_some());
+            let creature = &mut self.table[who];
+            (creature.ally, creature.hidden, creature.group) = (ally, hidden, group);
+            creature.conditions.push(Condition { began_in, ..condition });
+            self.tell_feature(who, FeatureEvent::Summoned);
+            self.join(who, None)?;
+        }
+        Ok(())
+    }
+}

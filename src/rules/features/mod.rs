@@ -1,0 +1,26 @@
+//! Plays features, traits and spells. The other rules reach it through `moments`, and only if someone waits for one.
+
+mod casting;
+mod choices;
+mod event;
+mod firing;
+mod granting;
+mod guard;
+mod held;
+mod lasting;
+mod moments;
+mod parts;
+mod predicates;
+mod shapes;
+mod situation;
+mod steps;
+mod ties;
+
+pub use casting::Usage;
+pub use event::{FeatureEvent, FormLimit};
+pub(super) use firing::Backlog;
+pub(super) use guard::Guard;
+pub use held::HeldFeature;
+pub(super) use moments::{AFTER_DAMAGE, AROUND_A_ROLL, ON_A_HIT};
+pub use situation::Deed;
+pub(super) use situation::Threat;

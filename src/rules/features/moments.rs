@@ -1,0 +1,255 @@
+//! The moments of the other rules, as triggers see them. Each is reached only when someone waits for it.
+
+use super::event::FeatureEvent;
+use super::guard::{Guard, covers};
+use super::parts::Shared;
+use super::situation::{Harm, Ids, InHand, Situation, Threat};
+use crate::creature::{Action, ActionSave};
+use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played};
+use crate::feature::{Step, When, Whose};
+use crate::rules::attack::AttackRoll;
+use crate::rules::damage::Portions;
+use crate::rules::{DamageContext, EffectSource, Landing, Modifiers, Play, Portion, Roll, Saved, Share, StatChange, Taken, Test, TestKind};
+
+pub const AROUND_A_ROLL: u32 = When::Rolls.bit() | When::Rolled.bit() | When::IsAttacked.bit() | When::IsHit.bit();
+pub const ON_A_HIT: u32 = When::Hits.bit() | When::DealsDamage.bit();
+pub const AFTER_DAMAGE: u32 = When::Damaged.bit() | When::WasHit.bit() | When::DropsFoe.bit();
+
+fn kinds(damage: &Damage) -> Ids {
+    damage.parts.iter().filter_map(|part| part.kind).collect()
+}
+
+impl InHand {
+    /// Adds what triggers have changed to a roll that is about to be made.
+    pub fn add_to(&self, modifiers: &mut Modifiers, mut why: impl FnMut(EffectSource, StatChange)) {
+        self.changes.iter().for_each(|&(source, change)| modifiers.take(source, change, &mut why));
+        modifiers.advantage &= !self.no_advantage;
+    }
+}
+
+impl Play<'_> {
+    /// A moment that has no blow and no other creature in it.
+    #[inline]
+    pub(in crate::rules) fn moment(&mut self, when: When, who: CreatureId) -> Played {
+        if self.awaits(when.bit()) { self.plain_moment(when, who) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn plain_moment(&mut self, when: When, who: CreatureId) -> Played {
+        self.fire(when, who, &mut Situation::plain())
+    }
+
+    /// Whether a turn outside a fight would do anything for it.
+    pub(in crate::rules) fn has_turn_triggers(&self, who: CreatureId) -> bool {
+        if self.table.moments_of(who) & (When::TurnStart.bit() | When::TurnEnd.bit()) == 0 {
+            return false;
+        }
+        let is_of_turn = |it: &&crate::feature::Trigger| {
+            matches!(it.when, When::TurnStart | When::TurnEnd) && it.whose == Whose::Own
+                && it.steps().any(|step| !matches!(step, Step::Remind(_)))
+        };
+        let mut all = self.stats(who).held(|passive| passive.triggers.iter().any(|it| is_of_turn(&it)));
+        all.any(|held| {
+            // A feature that merely renews something each turn would keep the clock from ever leaping.
+            let matters = |it: &&crate::feature::Trigger| {
+                !held.is_choice(it) && (held.lasting.is_some() || it.steps().any(|step| matches!(step, Step::Heal(_) | Step::Damage(_))))
+            };
+            held.passive().triggers.iter().filter(is_of_turn).filter(matters).any(|it| self.is_due(&held, it, &Situation::plain()))
+        })
+    }
+
+    #[cold]
+    pub(in crate::rules) fn before_roll<'s>(&mut self, ask: Ask, test: &Test, threat: Threat<'s>) -> Played<Box<Situation<'s>>> {
+        let mut now = Box::new(Situation { test: Some(*test), dc: ask.dc, ask: Some(ask), ..Situation::of(threat) });
+        if test.kind == TestKind::Attack {
+            now.context.deed.melee.get_or_insert(true);
+        }
+        now.context.deed.told = now.context.deed.told.iter().chain(test.told.iter()).collect();
+        self.fire(When::Rolls, ask.who, &mut now)?;
+        Ok(now)
+    }
+
+    #[cold]
+    pub(in crate::rules) fn after_roll(&mut self, who: CreatureId, roll: Roll, now: &mut Situation) -> Played<Roll> {
+        now.roll = Some((who, roll));
+        self.fire(When::Rolled, who, now)?;
+        let revised = now.roll.map_or(roll, |it| it.1);
+        if let Some(Test { kind, .. }) = now.test.filter(|_| revised != roll) {
+            self.tell_feature(who, FeatureEvent::Revised { kind, roll: revised, dc: now.dc, landing: None });
+        }
+        Ok(revised)
+    }
+
+    #[cold]
+    pub(in crate::rules) fn before_attack<'s>(
+        &mut self,
+        ask: Ask,
+        (test, action): (&Test, &'s Action),
+        target: CreatureId,
+        context: DamageContext,
+    ) -> Played<Box<Situation<'s>>> {
+        let (test, action, kinds) = (Some(*test), Some(action), kinds(&action.damage));
+        let mut now = Box::new(Situation { test, action, kinds, ask: Some(ask), ..Situation::new(context, Some(target)) });
+        self.fire(When::Rolls, ask.who, &mut now)?;
+        now.other = Some(ask.who);
+        self.fire(When::IsAttacked, target, &mut now)?;
+        Ok(now)
+    }
+
+    /// How the attack lands once both sides have had their say.
+    #[cold]
+    pub(in crate::rules) fn after_attack_roll(
+        &mut self,
+        (who, target): (CreatureId, CreatureId),
+        (mut attack, roll): (AttackRoll, Roll),
+        now: &mut Situation,
+    ) -> Played<Landing> {
+        let (was, own_ac) = ((roll, attack.ac, attack.landing(roll)), self.stats(target).ac());
+        (now.roll, now.dc, now.crits_on, now.other) = (Some((who, roll)), Some(attack.ac), attack.crits_on, Some(target));
+        self.fire(When::Rolled, who, now)?;
+        if now.passes() == Some(true) {
+            (now.other, now.context.crit) = (Some(who), was.2 == Landing::Crit);
+            self.fire(When::IsHit, target, now)?;
+        }
+        attack.ac = now.dc.unwrap_or(attack.ac) + self.stats(target).ac() - own_ac;
+        attack.crits |= now.hand.crit;
+        let roll = now.roll.map_or(roll, |it| it.1);
+        let landing = attack.landing(roll);
+        if (roll, attack.ac, landing) != was {
+            let (kind, dc) = (TestKind::Attack, Some(attack.ac));
+            self.tell_feature(who, FeatureEvent::Revised { kind, roll, dc, landing: Some(landing) });
+        }
+        Ok(landing)
+    }
+
+    #[inline]
+    pub(in crate::rules) fn after_miss(&mut self, who: CreatureId, action: &Action, target: CreatureId, context: &DamageContext) -> Played {
+        if !self.awaits(When::Misses.bit()) {
+            return Ok(());
+        }
+        let mut now = Situation { action: Some(action), kinds: kinds(&action.damage), ..Situation::new(*context, Some(target)) };
+        self.fire(When::Misses, who, &mut now)
+    }
+
+    pub(in crate::rules) fn after_forced_save(&mut self, who: CreatureId, (save, saved): (&ActionSave, Saved), action: Option<&Action>, context: &DamageContext) -> Played {
+        if !self.awaits(When::ForcedSave.bit()) {
+            return Ok(());
+        }
+        let threat = Threat { context: Some(context), action, conditions: &save.conditions, portions: &[] };
+        let (test, kinds) = (Some(Test::new(TestKind::Save(save.ability))), kinds(&save.damage));
+        let mut now = Situation { test, kinds, saved: Some(saved), ..Situation::of(threat) };
+        let by = now.other.replace(who).filter(|&by| by != who && self.table.get(by).is_some());
+        by.map_or(Ok(()), |by| self.fire(When::ForcedSave, by, &mut now))
+    }
+
+    /// What the attacker adds to a hit.
+    pub(super) fn on_hit(&mut self, who: CreatureId, action: &Action, kinds: Ids, target: CreatureId, context: &mut DamageContext) -> Played<InHand> {
+        let mut now = Situation { action: Some(action), kinds, ..Situation::new(*context, Some(target)) };
+        self.fire(When::Hits, who, &mut now)?;
+        self.finish_blow(who, now, context)
+    }
+
+    /// What its user adds to damage that is from no attack.
+    pub(super) fn on_damage_roll(&mut self, who: CreatureId, action: Option<&Action>, kinds: Ids, target: CreatureId, context: &mut DamageContext) -> Played<InHand> {
+        self.finish_blow(who, Situation { action, kinds, ..Situation::new(*context, Some(target)) }, context)
+    }
+
+    fn finish_blow(&mut self, who: CreatureId, mut now: Situation, context: &mut DamageContext) -> Played<InHand> {
+        self.fire(When::DealsDamage, who, &mut now)?;
+        context.crit |= now.hand.crit && context.deed.melee.is_some();
+        context.weapon.magical |= now.hand.magical;
+        context.halve |= now.hand.guard.halves;
+        Ok(now.hand)
+    }
+
+    /// Rolls the damage of an action from a sheet with all that its user adds, and returns what waits for the blow.
+    #[cold]
+    pub(in crate::rules) fn roll_with_riders(
+        &mut self,
+        (who, action, damage): (CreatureId, &Action, &Damage),
+        target: CreatureId,
+        context: &mut DamageContext,
+        into: &mut Portions,
+    ) -> Played<Box<InHand>> {
+        let hand = match context.deed.melee {
+            Some(_) => self.on_hit(who, action, kinds(damage), target, context)?,
+            None => self.on_damage_roll(who, Some(action), kinds(damage), target, context)?,
+        };
+        let harm = |(key, part): (usize, &crate::dice::DamagePart)| {
+            Harm { amount: part.amount.clone(), kind: part.kind, doubles: true, share: Share::Full, key, rider: None }
+        };
+        let own = damage.parts.iter().enumerate().map(harm).collect();
+        self.roll_harms(Ask::new(Label::Damage, who), own, &hand, (target, context.crit), &mut Shared::new(), into)?;
+        Ok(Box::new(hand))
+    }
+
+    #[cold]
+    pub(in crate::rules) fn after_riders(&mut self, hand: InHand, damage: i32, context: &DamageContext) -> Played {
+        self.play_later(hand.later, damage, context)
+    }
+
+    /// What it puts in the way of damage. What it absorbs has healed it by then.
+    #[cold]
+    pub(in crate::rules) fn before_damage(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<Guard> {
+        if !self.awaits(When::TakesDamage.bit()) {
+            return Ok(Guard::default());
+        }
+        let mut now = Situation::of(Threat { context: Some(context), portions, ..Threat::default() });
+        if now.damage > 0 && context.origin != crate::rules::Origin::Pain {
+            self.fire(When::TakesDamage, who, &mut now)?;
+        }
+        let guard = now.hand.guard;
+        let absorbed = portions.iter().filter(|it| guard.absorbs.iter().any(|kinds| covers(kinds, it.kind)));
+        match absorbed.map(|it| it.share.of(it.amount)).sum() {
+            amount @ 1.. if self.table.is_alive(who) => self.heal(who, amount, false)?,
+            _ => {}
+        }
+        Ok(guard)
+    }
+
+    fn after<'s>(taken: &Taken, context: &DamageContext) -> Situation<'s> {
+        let kinds = taken.kinds.iter().flatten().copied().collect();
+        Situation { kinds, damage: taken.total, ..Situation::new(*context, context.deed.by) }
+    }
+
+    /// Whether something keeps it from dropping, or from dying outright.
+    pub(in crate::rules) fn stays_up(&mut self, who: CreatureId, outright: bool, taken: &Taken, context: &DamageContext) -> Played<bool> {
+        let when = if outright { When::WouldDie } else { When::WouldDrop };
+        if !self.awaits(when.bit()) {
+            return Ok(false);
+        }
+        let mut now = Self::after(taken, context);
+        self.fire(when, who, &mut now)?;
+        let Some(hp) = now.hand.stays_at.filter(|_| self.table.is_alive(who)) else { return Ok(false) };
+        // What negates a killing spell leaves the hit points that it had.
+        let hp = self.stats(who).max_hp().map_or(0, |max| hp.min(max).max(self.table[who].hp));
+        self.set_status(who, crate::creature::Status::Up, hp);
+        self.tell_feature(who, FeatureEvent::StaysUp { hp });
+        Ok(true)
+    }
+
+    #[cold]
+    pub(in crate::rules) fn after_damage(&mut self, (who, was_up): (CreatureId, bool), taken: &Taken, context: &DamageContext) -> Played {
+        if taken.total > 0 {
+            self.fire(When::Damaged, who, &mut Self::after(taken, context))?;
+        }
+        if context.deed.melee.is_some() {
+            self.fire(When::WasHit, who, &mut Self::after(taken, context))?;
+        }
+        let has_dropped = was_up && self.table[who].status != crate::creature::Status::Up;
+        match context.deed.by.filter(|&by| has_dropped && self.table.get(by).is_some() && !self.are_allies(by, who)) {
+            Some(by) => self.fire(When::DropsFoe, by, &mut Situation { other: Some(who), ..Self::after(taken, context) }),
+            None => Ok(()),
+        }
+    }
+
+    /// Healing that was typed or is on a sheet, rolled once for all its targets.
+    pub(in crate::rules) fn heal_each(&mut self, ask: Ask, amount: &Amount, targets: impl Iterator<Item = CreatureId>, magical: bool) -> Played {
+        let mut shared = Shared::new();
+        for who in targets {
+            let rolled = self.roll_healing(ask, amount, who, &mut shared, Situation::plain())?;
+            self.heal(who, rolled, magical)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,146 @@
+//! Whether a trigger's tests hold, and what its formulas come to.
+
+use super::held::HeldFeature;
+use super::situation::Situation;
+use crate::creature::{Ability, Rank, Reach};
+use crate::dice::{Amount, CreatureId, Edge};
+use crate::feature::{Formula, Part, Predicate, State, Variable};
+use crate::rules::{CachedTable, Origin, Resource};
+use crate::word::{Id, fold};
+
+/// One feature looking at one moment.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+    pub table: &'a CachedTable<'a>,
+    pub held: &'a HeldFeature,
+    pub now: &'a Situation<'a>,
+    /// Whom a step is done to.
+    pub to: Option<CreatureId>,
+}
+
+impl View<'_> {
+    pub fn value_of(&self, variable: Variable) -> i32 {
+        let (bearer, action) = (self.table.stats(self.held.bearer), self.now.action);
+        match variable {
+            Variable::Damage => self.now.damage,
+            Variable::Used => bearer.spent(Resource::Feature(self.held.of)) as i32,
+            Variable::Weapon => action.and_then(|it| it.damage.parts.first()?.amount.largest_die()).unwrap_or(1) as i32,
+            Variable::Ability => {
+                let modifier = |ability| bearer.sheet().abilities.modifier(ability);
+                match action.map(|it| (it.ability, it.reach)) {
+                    Some((Some(ability), _)) => modifier(ability),
+                    Some((None, Reach::Ranged)) => modifier(Ability::Dex),
+                    _ => modifier(Ability::Str).max(modifier(Ability::Dex)),
+                }
+            }
+            Variable::Maximum => self.table.stats(self.to.unwrap_or(self.held.bearer)).max_hp().unwrap_or(0),
+            _ => self.held.numbers.value_of(variable),
+        }
+    }
+
+    pub fn amount(&self, formula: &Formula) -> Amount {
+        formula.amount(&|variable| self.value_of(variable))
+    }
+
+    pub fn number(&self, formula: &Formula) -> i32 {
+        formula.number(&|variable| self.value_of(variable))
+    }
+
+    /// What a sheet does not say stands in no test's way.
+    pub fn allows(&self, part: &Part) -> bool {
+        part.all.iter().all(|it| self.holds(it) != Some(false))
+            && (part.any.is_empty() || part.any.iter().any(|it| self.holds(it) != Some(false)))
+            && part.unless.iter().all(|it| self.holds(it) != Some(true))
+    }
+
+    fn holds(&self, predicate: &Predicate) -> Option<bool> {
+        let Self { table, held, now, .. } = *self;
+        let (context, deed) = (&now.context, &now.context.deed);
+        let bearer = &table[held.bearer];
+        let counted = || bearer.conditions.iter().find(|it| held.is(it)).and_then(|it| it.applied.as_deref());
+        // The save that a hit forces is no attack itself.
+        let melee = deed.melee.filter(|_| now.test.is_none() || now.is_attack_roll());
+        Some(match predicate {
+            Predicate::Attack => melee.is_some(),
+            Predicate::Melee => melee == Some(true),
+            Predicate::Ranged => melee == Some(false),
+            Predicate::Weapon => melee.is_some() && !context.weapon.spell,
+            Predicate::Spell => context.weapon.spell,
+            Predicate::Magical => context.weapon.spell || context.weapon.magical,
+            Predicate::SpellLevelAtMost(most) => deed.spell.is_some_and(|level| i32::from(level) <= self.number(most)),
+            Predicate::School(school) => deed.school == Some(*school),
+            Predicate::Named(ids) => {
+                let action = now.action.map(|action| fold(&action.name));
+                ids.iter().any(|&id| deed.feature == Some(id) || action.as_ref().is_some_and(|it| *it == fold(id.as_str())))
+            }
+            Predicate::Ability(_) | Predicate::Property(_) if context.weapon.spell => false,
+            Predicate::Ability(ability) => now.action?.ability? == *ability,
+            Predicate::Property(ids) => {
+                let action = now.action.filter(|it| !it.properties.is_empty())?;
+                let is_ranged = |id: &Id| action.reach == Reach::Ranged && id.as_str() == "ranged";
+                ids.iter().any(|id| action.properties.contains(id) || is_ranged(id))
+            }
+            Predicate::Mastery(id) => now.action.is_some_and(|action| action.mastery == Some(*id)),
+            Predicate::DamageType(kinds) => kinds.iter().any(|&kind| now.kinds.contains(&held.numbers.or_chosen(kind))),
+            Predicate::DamageAtMost(most) => now.damage <= self.number(most),
+            Predicate::Fall => matches!(context.origin, Origin::Fall { .. }),
+            Predicate::Crit => context.crit,
+            Predicate::Advantage => now.roll.map_or(deed.edge, |it| it.1.edge) == Edge::Advantage,
+            Predicate::Disadvantage => now.roll.map_or(deed.edge, |it| it.1.edge) == Edge::Disadvantage,
+            Predicate::Roll(kinds) => now.test.is_some_and(|test| test.is_any(kinds)),
+            Predicate::NaturalAtMost(most) => now.roll.is_some_and(|it| it.1.natural <= u32::from(*most)),
+            // With no DC the table knows how it went, and we do not.
+            Predicate::Failed => !now.passes()?,
+            Predicate::FailedBy(least) => {
+                let short_by = now.saved.map(|it| it.short_by).or_else(|| Some(now.dc? - now.roll?.1.total));
+                now.passes() == Some(false) && short_by >= Some((*least).into())
+            }
+            Predicate::Succeeded => now.passes()?,
+            Predicate::Against(ids) => ids.iter().any(|id| now.against.contains(id)),
+            Predicate::Landed => now.landed,
+            Predicate::Told(said) => {
+                deed.told.has(*said) || bearer.conditions.iter().any(|it| it.id.as_str() == <&str>::from(said))
+            }
+            // Before the choice is made, any option may yet be the one.
+            Predicate::Chosen(option) => held.numbers.chosen? == *option,
+            Predicate::Level(level) => held.numbers.level >= *level,
+            Predicate::Failures(count) => counted().is_some_and(|it| it.failures >= *count),
+            Predicate::Successes(count) => counted().is_some_and(|it| it.successes >= *count),
+            Predicate::OwnTurn => table.current().is_none_or(|current| current == held.bearer),
+            Predicate::OtherIsSource => now.other == Some(held.source),
+            Predicate::Own(state) => self.is(held.bearer, state),
+            Predicate::Other(state) => now.other.is_some_and(|it| table.get(it).is_some() && self.is(it, state)),
+        })
+    }
+
+    fn is(&self, who: CreatureId, state: &State) -> bool {
+        let (stats, source) = (self.table.stats(who), self.held.source);
+        let (creature, sheet) = (stats.creature, stats.sheet());
+        match state {
+            State::Has(ids) => stats.conditions().iter().any(|id| ids.contains(id)),
+            State::HasMine(id) => creature.conditions.iter().any(|it| it.id == *id && it.by == Some(source)),
+            State::Hurt => stats.max_hp().is_some_and(|max| creature.hp < max),
+            State::Bloodied => stats.is_bloodied(),
+            State::HpAtMost(most) => creature.tracks_hp() && creature.hp <= self.number(most),
+            State::Down => creature.is_down(),
+            State::Type(kinds) => kinds.iter().any(|&kind| sheet.is_of_type(kind)),
+            State::SizeAtMost(size) => sheet.size <= *size,
+            State::CrAtMost(most) => self.number(most) >= eighths(sheet.rank),
+            State::Armor(kinds) => kinds.contains(&sheet.armor),
+            State::Shield => sheet.shield.is_some() && stats.shield_lost_to().is_none(),
+            State::NotActed => {
+                let first_round = self.table.scene.fight.as_ref().filter(|fight| fight.round == 1);
+                first_round.is_some_and(|fight| fight.seats.iter().any(|seat| seat.who == who && !seat.acted))
+            }
+            State::Me => who == source,
+            State::Ally => self.table.get(source).is_some_and(|it| it.in_party() == creature.in_party()),
+        }
+    }
+}
+
+pub(super) fn eighths(rank: Rank) -> i32 {
+    match rank {
+        Rank::Level(level) => 8 * i32::from(level),
+        Rank::Cr(challenge) => challenge.eighths().into(),
+    }
+}

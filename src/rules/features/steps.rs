@@ -1,0 +1,260 @@
+//! What each step does.
+
+use super::event::FeatureEvent;
+use super::guard::Guard;
+use super::held::HeldFeature;
+use super::parts::{Run, Shared};
+use super::predicates::View;
+use super::situation::{Later, Situation};
+use crate::creature::{Condition, Status, Until};
+use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played};
+use crate::feature::{DiceRule, Formula, Predicate, Step, Tally, Treats, Trigger, When};
+use crate::rules::{
+    Aim, DamageContext, Ending, EventKind, Play, Resource, Roll, StatChange, Test, TestKind,
+};
+use crate::word::{Id, Name};
+
+/// Adds a step that bears on damage taken. It covers the damage types that its trigger tests for.
+pub(super) fn guard_with(guard: &mut Guard, step: &Step, trigger: &Trigger, held: &HeldFeature, amount: impl FnOnce(&Formula) -> i32) {
+    let tested = trigger.first.all.iter().filter_map(|it| if let Predicate::DamageType(kinds) = it { Some(kinds) } else { None });
+    let kinds = tested.flatten().map(|&kind| held.numbers.or_chosen(kind)).collect();
+    match step {
+        Step::Reduce(by) => guard.reduces.push((kinds, amount(by).max(0))),
+        Step::Halve => guard.halves = true,
+        Step::Resist => guard.resists.push(kinds),
+        Step::Cancel => guard.cancels.push(kinds),
+        Step::Absorb => guard.absorbs.push(kinds),
+        _ => {}
+    }
+}
+
+impl Play<'_> {
+    fn roll_formula(&mut self, held: &HeldFeature, formula: &Formula, label: Label, now: &Situation) -> Played<i32> {
+        let amount = self.view(held, now).amount(formula);
+        self.dice.sum(&Ask::new(label, held.bearer), &amount)
+    }
+
+    pub(super) fn change_in_hand(&mut self, held: &HeldFeature, trigger: &Trigger, step: &Step, now: &mut Situation) -> Played {
+        let source = held.effect_source();
+        if trigger.when == When::TakesDamage {
+            let rolled = if let Step::Reduce(by) = step { self.roll_formula(held, by, Label::Bonus, now)? } else { 0 };
+            guard_with(&mut now.hand.guard, step, trigger, held, |_| rolled);
+            self.tell_feature(held.bearer, FeatureEvent::Applied { name: held.name() });
+            return Ok(());
+        }
+        if let Some((roller, roll)) = now.roll {
+            now.roll = Some((roller, self.revised(held, step, (roller, roll), now)?));
+            return Ok(());
+        }
+        match step {
+            Step::Advantage => now.hand.changes.push((source, StatChange::Advantage)),
+            Step::Disadvantage => now.hand.changes.push((source, StatChange::Disadvantage)),
+            Step::NoAdvantage => now.hand.no_advantage = true,
+            Step::Add(more) => {
+                let Amount { pools, flat } = self.view(held, now).amount(more);
+                let flat = (flat != 0).then_some(StatChange::Add(flat));
+                now.hand.changes.extend(pools.into_iter().map(StatChange::Dice).chain(flat).map(|it| (source, it)));
+            }
+            Step::Ac(more) => now.hand.ac += self.roll_formula(held, more, Label::Bonus, now)?,
+            Step::Succeed => now.hand.succeeds = true,
+            Step::Cancel => now.hand.cancelled = true,
+            Step::Crit => now.hand.crit = true,
+            Step::Halve => now.hand.guard.halves = true,
+            Step::StayAt(hp) => now.hand.stays_at = Some(self.roll_formula(held, hp, Label::Healing, now)?.max(1)),
+            Step::Dice(rule) => now.hand.dice.push(*rule),
+            Step::Instead(damage) => {
+                let kind = damage.kind.map(|kind| held.numbers.or_chosen(kind));
+                now.hand.instead = Some((self.view(held, now).amount(&damage.amount), kind));
+            }
+            Step::Magical => now.hand.magical = true,
+            Step::DamageType(kind) => now.hand.kind = Some(held.numbers.or_chosen(*kind)),
+            Step::HalfAnyway => now.hand.half_anyway = true,
+            Step::SpareAllies => now.hand.spares_allies = true,
+            _ => {}
+        }
+        if matches!(step, Step::Dice(_) | Step::Halve | Step::Instead(_)) && matches!(trigger.when, When::Hits | When::DealsDamage) {
+            self.tell_feature(held.bearer, FeatureEvent::Applied { name: held.name() });
+        }
+        Ok(())
+    }
+
+    /// What a step makes of a d20 that is on the table.
+    fn revised(&mut self, held: &HeldFeature, step: &Step, (roller, roll): (CreatureId, Roll), now: &mut Situation) -> Played<Roll> {
+        Ok(match step {
+            Step::Add(more) => Roll { total: roll.total + self.roll_formula(held, more, Label::Bonus, now)?, ..roll },
+            Step::Ac(more) => {
+                let more = self.roll_formula(held, more, Label::Bonus, now)?;
+                now.dc = now.dc.map(|dc| dc + more);
+                roll
+            }
+            Step::Reroll => {
+                let ask = Ask { dc: now.dc, test: now.test.map_or("", |it| it.kind.name()), ..now.ask.unwrap_or(Ask::new(Label::Roll, roller)) };
+                roll.showing(self.dice.d20(&ask, Edge::Plain, roll.total - roll.natural as i32)?)
+            }
+            Step::AtLeast(face) => roll.showing(roll.natural.max(self.view(held, now).number(face).clamp(1, 20) as u32)),
+            Step::Succeed => {
+                let roll = if now.is_attack_roll() { roll.showing(roll.natural.max(2)) } else { roll };
+                Roll { total: roll.total.max(now.dc.unwrap_or(0)), fails: false, ..roll }
+            }
+            Step::Cancel => Roll { fails: true, ..roll },
+            Step::Crit => {
+                now.hand.crit = true;
+                roll
+            }
+            _ => roll,
+        })
+    }
+
+    /// The steps that waited for a blow's damage.
+    pub(super) fn play_later(&mut self, later: Vec<Later>, damage: i32, context: &DamageContext) -> Played {
+        let (trigger, aim) = (Trigger { when: When::Hits, ..Trigger::default() }, Aim::default());
+        for step in &later {
+            let mut now = Situation { damage, ..Situation::new(*context, Some(step.to)) };
+            self.step(&mut Run::new(&step.held, &trigger, &aim, None), step, &mut now)?;
+        }
+        later.iter().filter(|it| it.held.is_cast()).for_each(|it| self.check_concentration(it.held.bearer));
+        Ok(())
+    }
+
+    pub(super) fn step(&mut self, run: &mut Run, Later { held, step, to, dc }: &Later, now: &mut Situation) -> Played {
+        let (to, name, alive) = (*to, held.name(), self.table.is_alive(*to));
+        let view = View { to: Some(to), ..self.view(held, now) };
+        match step {
+            Step::Remind(text) if self.detailed => {
+                self.tell_feature(held.bearer, FeatureEvent::Reminder { name, text: Name::new(text) });
+            }
+            Step::End => self.end_conditions(held.bearer, |it| held.is(it)),
+            Step::Revive(hp) if !alive => self.revive(to, view.number(hp).max(1))?,
+            Step::Revive(_) => self.tell_feature(to, FeatureEvent::NoEffect { name }),
+            _ if !alive => {}
+            Step::Heal(amount) => {
+                let magical = match held.feature.treats {
+                    Treats::No => held.feature.spell.is_some(),
+                    Treats::Yes => true,
+                    Treats::AsRegeneration => self.table.options.regeneration_treats,
+                };
+                let (amount, by) = (view.amount(amount), self.actor(run, to));
+                let mut healing = Situation::new(held.context(by, &Aim::default()), Some(to));
+                healing.hand.dice.extend(now.hand.dice.iter().copied().filter(|_| run.trigger.when == When::Used));
+                let rolled = self.roll_healing(Ask::new(Label::Healing, by.unwrap_or(to)), &amount, to, &mut run.shared, healing)?;
+                self.heal(to, rolled, magical)?;
+            }
+            Step::Temporary(amount) => {
+                let (amount, by) = (view.amount(amount), self.actor(run, to).unwrap_or(to));
+                let rolled = self.roll_shared(&Ask::new(Label::Healing, by), &amount, &[], &mut run.shared, 1)?;
+                self.grant_temporary(to, &Amount::flat(rolled))?;
+            }
+            Step::Drain(amount) => {
+                let by = self.dice.sum(&Ask::new(Label::Damage, held.bearer), &view.amount(amount))?;
+                self.drain(to, by);
+                self.settle(to)?;
+            }
+            Step::Undrain => self.table[to].drained = 0,
+            Step::Apply(id) => self.apply(held, *id, to, *dc, run.form.map(|it| it.0))?,
+            Step::Condition(id) => {
+                self.gain(to, Condition::new(*id, Until::Ended))?;
+                self.settle(to)?;
+            }
+            Step::Remove(ids) => ids.iter().for_each(|&id| _ = self.lose(to, id, Ending::Magic)),
+            Step::RemoveOne(ids) => {
+                let (stats, mut held) = (self.stats(to), held.clone());
+                let options: Vec<Id> = ids.iter().copied().filter(|&id| stats.has(id)).collect();
+                held.numbers.chosen = None;
+                self.choose_option(&mut held, &options)?;
+                match held.numbers.chosen {
+                    Some(id) => _ = self.lose(to, id, Ending::Magic),
+                    None => self.tell_feature(to, FeatureEvent::NoEffect { name }),
+                }
+            }
+            Step::Dispel(level) => self.dispel(held, to, view.number(level))?,
+            Step::Count(tally) => {
+                let own = self.table[held.bearer].conditions.iter_mut().filter(|it| held.is(it));
+                for applied in own.filter_map(|it| it.applied.as_mut()) {
+                    let count = if *tally == Tally::Failure { &mut applied.failures } else { &mut applied.successes };
+                    *count = count.saturating_add(1);
+                }
+            }
+            Step::Stabilize if self.table[to].status == Status::Dying => self.stabilize(to)?,
+            Step::Stabilize => self.tell_feature(to, FeatureEvent::NoEffect { name }),
+            Step::Drop | Step::Kill => {
+                let (kills, context) = (*step == Step::Kill, held.context(Some(held.bearer), &Aim::default()));
+                if (kills || !self.table[to].is_down()) && !self.stays_up(to, kills, &Default::default(), &context)? {
+                    if kills { self.die(to, false) } else { self.drop_to_zero(to)? }
+                }
+                self.settle(to)?;
+            }
+            Step::Repair => match self.table[to].damaged_armor() {
+                Some(entry) => self.mend_armor(to, entry),
+                None => self.tell_feature(to, FeatureEvent::NoEffect { name }),
+            },
+            Step::Push(feet) => self.tell(to, EventKind::Pushed { feet: view.number(feet) }),
+            Step::Restore { pool, uses } => {
+                let uses = self.dice.sum(&Ask::new(Label::Bonus, held.bearer), &view.amount(uses))?;
+                let uses = self.restore(to, Resource::Feature(*pool), uses.max(0) as u32);
+                let name = self.stats(to).granted().find(|it| it.id == *pool).map_or(name, |it| it.feature.name);
+                if uses > 0 {
+                    self.tell_feature(to, FeatureEvent::Restored { name, uses });
+                }
+            }
+            Step::RestoreSlot(level) => {
+                let level = view.number(level).clamp(1, 9) as u8;
+                if self.restore_slot(to, level) {
+                    self.tell_feature(to, FeatureEvent::SlotRestored { level });
+                }
+            }
+            Step::Summon => run.form.take().map_or(Ok(()), |(form, count)| self.summon(held, form, count))?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// `key` tells the roll from the others that the same targets share.
+    fn roll_shared(&mut self, ask: &Ask, amount: &Amount, rules: &[DiceRule], shared: &mut Shared, key: usize) -> Played<i32> {
+        if amount.pools.is_empty() || rules.contains(&DiceRule::Maximum) {
+            return Ok(amount.most());
+        } else if let Some(&(_, dice)) = shared.iter().find(|it| it.0 == key) {
+            return Ok(dice + amount.flat);
+        }
+        let rolled = self.roll_by(ask, amount, rules)?;
+        shared.push((key, rolled - amount.flat));
+        Ok(rolled)
+    }
+
+    /// Healing for one of its targets, with all that the healer and that target add.
+    pub(super) fn roll_healing(&mut self, ask: Ask, amount: &Amount, to: CreatureId, shared: &mut Shared, mut now: Situation) -> Played<i32> {
+        if let Some(healer) = now.context.deed.by {
+            self.fire(When::Heals, healer, &mut now)?;
+        }
+        now.other = now.context.deed.by;
+        self.fire(When::IsHealed, to, &mut now)?;
+        let mut total = self.roll_shared(&ask, amount, &now.hand.dice, shared, 0)?;
+        for (_, change) in now.hand.changes {
+            total += match change {
+                StatChange::Add(more) => more,
+                StatChange::Dice(pool) => self.dice.sum(&ask, &Amount::dice(pool.count, pool.sides))?,
+                _ => 0,
+            };
+        }
+        Ok(total)
+    }
+
+    fn dispel(&mut self, held: &HeldFeature, to: CreatureId, level: i32) -> Played {
+        let spell = |it: &Condition| {
+            let applied = it.applied.as_ref().filter(|it| it.feature.spell.is_some() && it.zone.is_none())?;
+            Some((applied.of, it.by, i32::from(applied.numbers.slot)))
+        };
+        let spells: Vec<_> = itertools::Itertools::unique(self.table[to].conditions.iter().filter_map(spell)).collect();
+        if spells.is_empty() {
+            self.tell_feature(to, FeatureEvent::NoEffect { name: held.name() });
+        }
+        let sheet = &self.table[held.bearer].sheet;
+        let test = Test::new(TestKind::Check(sheet.ability_for(&held.feature).unwrap_or(sheet.spell_ability())));
+        for found @ (_, _, cast_at) in spells {
+            let dc = 10 + cast_at;
+            if cast_at <= level || self.roll(held.bearer, Label::Roll, &test, Some(dc))?.meets(dc) {
+                self.end_conditions(to, |it| spell(it) == Some(found));
+            }
+        }
+        self.settle(to)
+    }
+}

@@ -1,0 +1,197 @@
+//! All that is spent and comes back: an action's uses, Legendary Resistance, a feature's uses and spell slots.
+
+use super::{EventKind, FeatureEvent, Play, Rest, Stats};
+use crate::dice::{Ask, CreatureId, Label, Played};
+use crate::feature::Refill;
+use crate::pack::BASE;
+use crate::refusal::refuse;
+use crate::word::Id;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resource {
+    /// By its place in the sheet.
+    Action(usize),
+    LegendaryResistance,
+    /// The uses of a feature, or of a spell that is cast so many times a day.
+    Feature(Id),
+    /// By level.
+    Slot(u8),
+    PactSlot,
+}
+
+/// So many uses of a feature stand for no limit.
+pub const UNLIMITED: u32 = 99;
+
+impl Stats<'_> {
+    /// Absent if it has no such thing, or no limit on it.
+    pub fn most(self, resource: Resource) -> Option<u32> {
+        let sheet = self.sheet();
+        match resource {
+            Resource::Action(place) => sheet.actions.get(place)?.most_uses().map(u32::from),
+            Resource::LegendaryResistance => Some(sheet.legendary_resistance.into()).filter(|&most| most > 0),
+            Resource::Feature(id) => {
+                let of_feature = self.granted().find(|it| it.id == id).and_then(|granted| {
+                    let numbers = sheet.numbers(granted.level, granted.ability);
+                    Some(granted.feature.uses.as_ref()?.number(&|it| numbers.value_of(it)).max(0) as u32)
+                });
+                of_feature.or_else(|| sheet.build.spells.iter().find(|it| it.id == id)?.uses.map(u32::from))
+            }
+            Resource::Slot(level) => sheet.derived.slots.get(usize::from(level).checked_sub(1)?).map(|&it| it.into()),
+            Resource::PactSlot => sheet.derived.pact.map(|it| it.0.into()),
+        }
+    }
+
+    pub fn spent(self, resource: Resource) -> u32 {
+        let it = self.creature;
+        match resource {
+            Resource::Action(place) => it.uses_spent.get(place).map_or(0, |&spent| spent.into()),
+            Resource::LegendaryResistance => it.resistance_spent.into(),
+            Resource::Feature(id) => it.spent.uses.get(&id).copied().unwrap_or(0),
+            Resource::Slot(level) => it.spent.slots.get(usize::from(level).wrapping_sub(1)).map_or(0, |&it| it.into()),
+            Resource::PactSlot => it.spent.pact.into(),
+        }
+    }
+
+    pub fn left(self, resource: Resource) -> Option<u32> {
+        Some(self.most(resource)?.saturating_sub(self.spent(resource)))
+    }
+
+    /// The pools of this level, pact slots first since they come back sooner.
+    fn slots_of(self, level: u8) -> impl Iterator<Item = Resource> + use<> {
+        let pact = self.sheet().derived.pact.filter(|it| it.1 == level).map(|_| Resource::PactSlot);
+        pact.into_iter().chain([Resource::Slot(level)])
+    }
+
+    pub fn slots_left(self, level: u8) -> u32 {
+        self.slots_of(level).filter_map(|pool| self.left(pool)).sum()
+    }
+
+    /// What is left and the most that it has, for each level up to its highest.
+    pub fn slots(self) -> Vec<(u32, u32)> {
+        let most = |level| self.slots_of(level).filter_map(|pool| self.most(pool)).sum();
+        (1..=self.sheet().highest_slot()).map(|level| (self.slots_left(level), most(level))).collect()
+    }
+
+    /// Each pool that it has but its slots, by id.
+    pub fn pools(self) -> Vec<(Id, Resource)> {
+        let sheet = self.sheet();
+        let features = self.granted().map(|it| it.id).chain(sheet.build.spells.iter().map(|it| it.id));
+        let limited = sheet.actions.iter().enumerate().filter(|&(place, it)| it.most_uses().is_some() && sheet.pool_of(place) == place);
+        let actions = limited.map(|(place, action)| (Id::new(&action.name), Resource::Action(place)));
+        let all = features.map(|id| (id, Resource::Feature(id))).chain(actions);
+        let all = all.chain([(BASE.legendary_resistance, Resource::LegendaryResistance)]);
+        itertools::Itertools::unique_by(all.filter(|it| self.most(it.1).is_some()), |it| it.0).collect()
+    }
+
+    pub fn legendary_resistance_left(self) -> u8 {
+        self.left(Resource::LegendaryResistance).unwrap_or(0) as u8
+    }
+}
+
+impl Play<'_> {
+    fn set_spent(&mut self, who: CreatureId, resource: Resource, spent: u32) {
+        let (small, counters) = (u8::try_from(spent).unwrap_or(u8::MAX), self.table.counters(who));
+        match resource {
+            Resource::Action(place) => {
+                counters.uses_spent.resize(counters.uses_spent.len().max(place + 1), 0);
+                counters.uses_spent[place] = small;
+            }
+            Resource::LegendaryResistance => *counters.resistance_spent = small,
+            Resource::Feature(id) if spent == 0 => _ = counters.spent.uses.remove(&id),
+            Resource::Feature(id) => _ = counters.spent.uses.insert(id, spent),
+            Resource::Slot(level) => counters.spent.slots.iter_mut().skip(usize::from(level) - 1).take(1).for_each(|it| *it = small),
+            Resource::PactSlot => counters.spent.pact = small,
+        }
+    }
+
+    /// With too few it spends what there is, and says how many that was.
+    pub(super) fn spend(&mut self, who: CreatureId, resource: Resource, count: u32) -> Result<(), u32> {
+        let stats = self.stats(who);
+        let (left, spent) = (stats.left(resource).unwrap_or(0), stats.spent(resource));
+        let is_unlimited = matches!(resource, Resource::Feature(_)) && stats.most(resource) == Some(UNLIMITED);
+        if left.min(count) > 0 {
+            // Its uses are still counted, since a formula may name them.
+            self.set_spent(who, resource, (spent + left.min(count)).min(if is_unlimited { UNLIMITED - 1 } else { u32::MAX }));
+        }
+        if left >= count { Ok(()) } else { Err(left) }
+    }
+
+    pub(super) fn spend_slot(&mut self, who: CreatureId, level: u8) {
+        if !self.stats(who).slots_of(level).any(|pool| self.spend(who, pool, 1).is_ok()) {
+            self.tell_feature(who, FeatureEvent::NoSlot { level });
+        }
+    }
+
+    /// Outside a fight it is never spent.
+    pub(super) fn spend_reaction(&mut self, who: CreatureId) {
+        if self.table.current().is_some() && std::mem::replace(&mut self.table.counters(who).turn.reacted, true) {
+            self.tell_feature(who, FeatureEvent::NoReaction);
+        }
+    }
+
+    /// Returns how many came back.
+    pub(super) fn restore(&mut self, who: CreatureId, resource: Resource, count: u32) -> u32 {
+        let spent = self.stats(who).spent(resource);
+        if spent > 0 {
+            self.set_spent(who, resource, spent.saturating_sub(count));
+        }
+        spent.min(count)
+    }
+
+    pub(super) fn restore_slot(&mut self, who: CreatureId, level: u8) -> bool {
+        self.stats(who).slots_of(level).any(|pool| self.restore(who, pool, 1) > 0)
+    }
+
+    /// A correction by hand.
+    pub fn set_left(&mut self, who: CreatureId, resource: Resource, left: u32) {
+        let most = self.stats(who).most(resource).unwrap_or(0);
+        self.set_spent(who, resource, most.saturating_sub(left));
+    }
+
+    /// The same for the slots of one level.
+    pub fn set_slots_left(&mut self, who: CreatureId, level: u8, mut left: u32) {
+        for pool in self.stats(who).slots_of(level) {
+            self.set_left(who, pool, left);
+            left -= self.stats(who).left(pool).unwrap_or(0);
+        }
+    }
+
+    pub(super) fn refill(&mut self, who: CreatureId, rest: Rest) {
+        if rest == Rest::Long {
+            let creature = &mut self.table[who];
+            (creature.spent, creature.resistance_spent, creature.uses_spent) = Default::default();
+            return;
+        }
+        // One in another's shape keeps its own features for later.
+        let sheet = self.table[who].own_sheet().clone();
+        let level = sheet.level();
+        for granted in &sheet.derived.features {
+            let is_short = granted.feature.short_rest_from.is_some_and(|from| granted.level.unwrap_or(level) >= from);
+            let back = match granted.feature.refill {
+                _ if is_short => u32::MAX,
+                Refill::ShortRest => u32::MAX,
+                Refill::OnePerShortRest => 1,
+                Refill::LongRest => 0,
+            };
+            self.restore(who, Resource::Feature(granted.id), back);
+        }
+        self.restore(who, Resource::PactSlot, u32::MAX);
+    }
+
+    /// Rolls to recharge each spent action that can be.
+    pub fn recharge(&mut self, who: CreatureId) -> Played {
+        let spent: smallvec::SmallVec<[_; 2]> = self.table[who].awaiting_recharge().collect();
+        if spent.is_empty() {
+            refuse!("{} has nothing that waits to recharge.", self.table[who].name);
+        }
+        for (action, least) in spent {
+            let face = self.dice.face(&Ask { dc: Some(least.into()), ..Ask::new(Label::Recharge, who) }, 6)?;
+            let ready = face >= least.into();
+            if ready {
+                self.restore(who, Resource::Action(action), u32::MAX);
+            }
+            self.tell(who, EventKind::Recharged { action, face, ready });
+        }
+        Ok(())
+    }
+}
