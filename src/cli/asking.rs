@@ -62,6 +62,7 @@ impl Asking {
         match &self.pending.prompt.shape {
             Shape::Face(_) | Shape::D20 { edge: Edge::Plain, bonus: 0 } => "face",
             Shape::D20 { edge: Edge::Plain, .. } => "face or =total",
+            Shape::Choice(_) => "answer",
             Shape::D20 { .. } => "both faces or =total",
             Shape::Sum(amount) => match (amount.dice_count(), amount.flat) {
                 (1, 0) => "face",

@@ -48,13 +48,13 @@ impl Command {
             | Self::Reveal { who }
             | Self::Remove { who }
             | Self::Roll { who, .. }
-            | Self::Hit { who, .. }
             | Self::Fall { who, .. }
             | Self::Kill { who }
             | Self::Heal { who, .. }
             | Self::Xp { who, .. }
             | Self::Temp { who, .. } => map.many(Target, who, |it| it)?,
             Self::Recharge { who }
+            | Self::Escape { who }
             | Self::Move { who, .. }
             | Self::Injure { who, .. }
             | Self::DeathSave { who }
@@ -66,6 +66,23 @@ impl Command {
             | Self::Spend { who, .. }
             | Self::Hold { who, .. }
             | Self::Armor { who, .. } => map.one(Target, who)?,
+            Self::Hit { who, blow, .. } => {
+                map.many(Target, who, |it| it)?;
+                map.optional(Actor, &mut blow.by)?;
+            }
+            Self::Add(add) => map.optional(Actor, &mut add.by)?,
+            Self::Use(used) => {
+                map.one(Actor, &mut used.who)?;
+                map.many(Target, &mut used.targets, |it| &mut it.who)?;
+            }
+            Self::Shape { who, by, .. } => {
+                map.one(Target, who)?;
+                map.optional(Actor, by)?;
+            }
+            Self::Within { who, inside, .. } => {
+                map.one(Actor, who)?;
+                map.many(Target, inside, |it| it);
+            }
             Self::Save { targets, .. } => map.many(Target, targets, |it| &mut it.who)?,
             Self::Attack { who, targets, .. } => {
                 map.one(Actor, who)?;
@@ -90,8 +107,9 @@ impl Command {
                     map.one(Mentioned, other)?;
                 }
             }
-            Self::Condition { who, lasts, .. } => {
+            Self::Condition { who, lasts, by, .. } => {
                 map.many(Target, who, |it| it)?;
+                map.optional(Actor, by)?;
                 if let Lasts::UntilTurnStart(whose) | Lasts::UntilTurnEnd(whose) | Lasts::ThisTurn(whose) = lasts {
                     map.optional(Mentioned, whose)?;
                 }
@@ -104,8 +122,7 @@ impl Command {
                 map.many(Mentioned, &mut opening.totals, |it| &mut it.0);
                 map.many(Mentioned, &mut opening.surprised, |it| it);
             }
-            Self::Add(_)
-            | Self::Clear { .. }
+            Self::Clear { .. }
             | Self::Next
             | Self::End
             | Self::Wait { .. }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::creature::{Ability, Armor, Challenge, HitDice, Limb, Pronoun, Side, Size, Skill};
+use crate::creature::{Ability, Armor, Challenge, ClassLevel, HitDice, Limb, Pronoun, Side, Size, Skill};
 use crate::pack::MonsterHp;
 use crate::word::{Id, variants, words};
 
@@ -23,12 +23,13 @@ words! {
 }
 
 words! {
-    pub enum Bonus { Initiative, Surgeon, Smith }
+    pub enum Bonus { Initiative, Surgeon, Smith, SpellDc, SpellAttack }
 }
 
 words! {
     pub enum IdList {
         Feats, Resist, Immune, Vulnerable, ResistNonmagical, ImmuneNonmagical, ImmuneConditions, ImmuneInjuries, Lacks,
+        Subclass, Features, Spells, Always, Ask, Never,
     }
 }
 
@@ -57,6 +58,14 @@ pub enum Key {
         adamantine: bool,
     },
     Missing(Vec<Limb>),
+    Class(Vec<ClassLevel>),
+    Species(Option<Id>),
+    /// From level 1 up. With none they are those of its class.
+    Slots(Vec<u8>),
+    SlotsLeft(Vec<u8>),
+    /// What is left of each of these.
+    UsesLeft(Vec<(Id, u32)>),
+    SpellAbility(Option<Ability>),
     Group(Option<Id>),
     /// The total with which it joins a fight.
     Init(i32),
@@ -77,6 +86,8 @@ impl Key {
             hit-dice initiative surgeon smith armor magic-armor shield feats resist immune vulnerable resist-nonmagical \
             immune-nonmagical unless evasion immune-conditions immune-injuries legs arms wings missing lacks spare-limbs \
             needs-wings legendary-actions legendary-resistance ally hidden group init mark successes failures note xp \
+            class subclass species features spells slots spell-ability spell-dc spell-attack always ask never \
+            slots-left uses-left \
             str-save dex-save con-save int-save wis-save cha-save";
         static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
             let more = variants::<Ability>().map(|(word, _)| word).chain(variants::<Skill>().map(|(word, _)| word));
@@ -111,6 +122,15 @@ impl Key {
                 pair("unless", silvered.then_some("silvered").into_iter().chain(adamantine.then_some("adamantine")))
             }
             Self::Missing(limbs) => pair("missing", limbs),
+            Self::Class(all) => pair(
+                "class",
+                all.iter().map(|it| it.levels.map_or(it.class.to_string(), |levels| format!("{}:{levels}", it.class))),
+            ),
+            Self::Species(species) => pair("species", species),
+            Self::Slots(slots) => pair("slots", slots),
+            Self::SlotsLeft(slots) => pair("slots-left", slots),
+            Self::UsesLeft(all) => pair("uses-left", all.iter().map(|(id, left)| format!("{id}:{left}"))),
+            Self::SpellAbility(ability) => pair("spell-ability", ability),
             Self::Group(group) => pair("group", group),
             Self::Init(total) => pair("init", [total]),
             Self::Score(ability, score) => pair(ability, [score]),
@@ -122,6 +142,18 @@ impl Key {
             Self::Count(name, count) => pair(name, [count]),
             Self::List(name, ids) => pair(name, ids),
         }
+    }
+
+    /// It holds in whatever shape the creature has.
+    pub fn outlasts_a_shape(&self) -> bool {
+        use IdList::*;
+        matches!(
+            self,
+            Self::Count(Count::Level, _) | Self::Pronoun(_) | Self::HitDice(_) | Self::Class(_) | Self::Species(_)
+        ) || matches!(
+            self,
+            Self::Slots(_) | Self::SpellAbility(_) | Self::Bonus(Bonus::SpellDc | Bonus::SpellAttack, _)
+        ) || matches!(self, Self::List(Feats | Subclass | Features | Spells | Always | Ask | Never, _))
     }
 
     /// It gives a level or a challenge rating.

@@ -11,5 +11,5 @@ mod verb;
 pub use creatures::Role;
 pub use key::{Bonus, Count, Distance, IdList, Key, Switch};
 pub use request::{Correction, Edit, Look, Order, QuickEdit, Request};
-pub use typed::{Add, ArmorChange, Blow, Command, ConditionChange, Lasts, Mob, Opening};
+pub use typed::{Add, ArmorChange, Blow, Command, ConditionChange, Lasts, Mob, Opening, Use};
 pub use verb::Verb;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::creatures::Role;
-use super::typed::Command;
+use super::typed::{Command, Use};
 use super::verb::Verb;
 use crate::bestiary::Query;
 use crate::dice::{CreatureId, Given};
@@ -101,10 +101,13 @@ impl QuickEdit {
         let mut edited = command.clone();
         match (self, &mut edited) {
             (Self::Crit, Command::Hit { blow, .. }) => blow.crit = true,
-            (Self::Crit, Command::Attack { aim, .. }) => aim.crit = true,
+            (Self::Crit, Command::Attack { aim, .. } | Command::Use(Use { aim, .. })) => aim.crit = true,
             (Self::Halve, Command::Hit { blow, .. }) => blow.halve = true,
-            (Self::Halve, Command::Attack { aim, .. }) => aim.halve = true,
-            (Self::Succeeds(who), Command::Attack { targets, .. } | Command::Save { targets, .. }) => {
+            (Self::Halve, Command::Attack { aim, .. } | Command::Use(Use { aim, .. })) => aim.halve = true,
+            (
+                Self::Succeeds(who),
+                Command::Attack { targets, .. } | Command::Save { targets, .. } | Command::Use(Use { targets, .. }),
+            ) => {
                 targets.iter_mut().for_each(|target| target.passes |= target.who == who);
             }
             (Self::Succeeds(who), Command::Mob(mob)) => {

@@ -6,8 +6,9 @@ use super::key::Key;
 use super::verb::Verb;
 use crate::creature::{Action, ActionSave, Armor, Hands, Limb, Weapon};
 use crate::dice::{Amount, CreatureId, Damage, Notation};
+use crate::feature::Told;
 use crate::pack::Effect;
-use crate::rules::{Aim, DamageContext, Mover, Origin, Place, Rest, Target, Test, Wanted};
+use crate::rules::{Aim, DamageContext, Deed, Mover, Origin, Place, Rest, Target, Test, Wanted};
 use crate::word::{Id, is_default, words};
 
 /// These are stored in the log, so a field that is added needs a default.
@@ -35,6 +36,11 @@ pub enum Command {
     /// `routine` is the whole name of an action or a multiattack.
     Attack { who: CreatureId, targets: Vec<Target>, routine: String, times: u8, aim: Aim },
     Mob(Mob),
+    Use(Use),
+    /// `form` is the whole name of a monster in the bestiary. With none it takes its own shape again.
+    Shape { who: CreatureId, form: Option<String>, by: Option<CreatureId> },
+    Within { who: CreatureId, zone: Id, inside: Vec<CreatureId>, enters: bool },
+    Escape { who: CreatureId },
     Recharge { who: CreatureId },
     Move { who: CreatureId, feet: i32, mover: Mover },
     Roll { who: Vec<CreatureId>, test: Test, hands: Option<Hands>, dc: Option<i32> },
@@ -44,7 +50,8 @@ pub enum Command {
     Fall { who: Vec<CreatureId>, feet: i32, damage: Option<i32>, any_landing: bool },
     Injure { who: CreatureId, injury: Id, limb: Option<Limb>, damage: Option<i32> },
     /// A `level` of 0 is none given.
-    Condition { who: Vec<CreatureId>, changes: Vec<ConditionChange>, lasts: Lasts, level: u8, effects: Vec<Effect> },
+    Condition { who: Vec<CreatureId>, changes: Vec<ConditionChange>, lasts: Lasts, level: u8, effects: Vec<Effect>,
+        #[serde(default, skip_serializing_if = "is_default")] by: Option<CreatureId> },
     DeathSave { who: CreatureId },
     Down { who: CreatureId },
     Kill { who: Vec<CreatureId> },
@@ -96,6 +103,42 @@ pub struct Add {
     /// They share one initiative roll.
     pub group: bool,
     pub keys: Vec<Key>,
+    /// They last as long as this one's concentration.
+    #[serde(skip_serializing_if = "is_default")]
+    pub by: Option<CreatureId>,
+}
+
+/// A feature is used, or a spell cast.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Use {
+    pub who: CreatureId,
+    pub id: Id,
+    pub is_spell: bool,
+    pub targets: Vec<Target>,
+    pub aim: Aim,
+    /// Of the slot.
+    pub level: Option<u8>,
+    pub amount: Option<i32>,
+    /// The whole name of the monster whose shape it gives, or that it summons.
+    pub form: Option<String>,
+    /// How many it summons.
+    pub count: Option<usize>,
+}
+
+impl Use {
+    pub fn new(who: CreatureId, id: Id, is_spell: bool) -> Self {
+        Self {
+            who,
+            id,
+            is_spell,
+            targets: Vec::new(),
+            aim: Aim::default(),
+            level: None,
+            amount: None,
+            form: None,
+            count: None,
+        }
+    }
 }
 
 /// Attacks that are shared out among their targets: those of several creatures, or of one that splits its own.
@@ -140,12 +183,22 @@ pub struct Blow {
     /// The size of extra dice, for a typed number.
     #[serde(skip_serializing_if = "is_default")]
     pub die: Option<u32>,
+    /// A hit is from further than 5 feet.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ranged: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub told: Told,
+    /// The attacker, whose own bonuses are in the damage already.
+    #[serde(skip_serializing_if = "is_default")]
+    pub by: Option<CreatureId>,
 }
 
 impl Blow {
     pub fn context(self, origin: Origin) -> DamageContext {
-        let Self { crit, halve, weapon, reduce, die } = self;
-        DamageContext { crit, halve, weapon, reduce, die, ..DamageContext::new(origin) }
+        let Self { crit, halve, weapon, reduce, die, ranged, told, by } = self;
+        let deed =
+            Deed { by, told, melee: (origin == Origin::Hit).then_some(!ranged && !weapon.spell), ..Deed::default() };
+        DamageContext { crit, halve, weapon, reduce, die, deed, ..DamageContext::new(origin) }
     }
 }
 
@@ -199,6 +252,11 @@ impl Command {
             Self::End => Verb::End,
             Self::Initiative { .. } => Verb::Initiative,
             Self::Attack { .. } | Self::Mob(_) => Verb::Attack,
+            Self::Use(Use { is_spell: true, .. }) => Verb::Cast,
+            Self::Use(_) => Verb::Use,
+            Self::Shape { .. } => Verb::Shape,
+            Self::Within { .. } => Verb::Within,
+            Self::Escape { .. } => Verb::Escape,
             Self::Recharge { .. } => Verb::Recharge,
             Self::Move { .. } => Verb::Move,
             Self::Roll { .. } => Verb::Roll,

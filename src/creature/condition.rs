@@ -71,7 +71,18 @@ impl Applied {
 
 impl Condition {
     pub fn new(id: Id, until: Until) -> Self {
-        Self { id, until, began_in: None, save: None, level: 0, effects: Vec::new(), by: None, tied: false, escape: None, applied: None }
+        Self {
+            id,
+            until,
+            began_in: None,
+            save: None,
+            level: 0,
+            effects: Vec::new(),
+            by: None,
+            tied: false,
+            escape: None,
+            applied: None,
+        }
     }
 
     pub fn name(&self, pack: &Pack) -> String {

@@ -32,9 +32,14 @@ pub enum Stake {
     /// It could pass a save on which much depends.
     Save,
     /// It brings the damage down to this, which does not drop.
-    Drop { to: i32 },
+    Drop {
+        to: i32,
+    },
     /// It brings the damage down to this, which does not injure.
-    Injury { to: i32, threshold: i32 },
+    Injury {
+        to: i32,
+        threshold: i32,
+    },
 }
 
 impl Choice {

@@ -18,6 +18,6 @@ pub use command_dice::{CommandDice, Earlier};
 pub use damage::{Damage, DamagePart};
 pub use notation::Notation;
 pub use question::{Answer, Question, Shape};
-pub use source::{DiceSource, Ask, CreatureId, Dice, Edge, Label, Played, Random, Roller, Stop};
+pub use source::{Ask, CreatureId, Dice, DiceSource, Edge, Label, Played, Random, Roller, Stop};
 pub use supply::{DiceMode, DiceSupply, Given, GivenFace};
 pub use throw::{Thrower, Thrown};

@@ -34,7 +34,10 @@ pub enum GivenFace {
     /// `?`: a whole roll left to us.
     Ours,
     /// `uncanny-dodge=yes`: the answer to a choice of this feature.
-    Choice { of: Id, answer: Id },
+    Choice {
+        of: Id,
+        answer: Id,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

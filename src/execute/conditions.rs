@@ -9,19 +9,29 @@ use crate::pack::Effect;
 use crate::rules::Table;
 
 impl Executor<'_, '_> {
+    /// For work that ties something to the concentration of `by`, which begins if it had none.
+    pub fn tied_to(&mut self, by: Option<CreatureId>, work: impl FnOnce(&mut Self) -> Played) -> Played {
+        by.map_or(Ok(()), |by| self.play.concentrate(by))?;
+        work(self)?;
+        by.into_iter().for_each(|by| self.play.check_concentration(by));
+        Ok(())
+    }
+
     pub fn condition(
         &mut self,
         who: CreatureId,
         change: ConditionChange,
-        lasts: Lasts,
+        (lasts, by): (Lasts, Option<CreatureId>),
         level: u8,
         effects: &[Effect],
     ) -> Played {
         match change {
             ConditionChange::Add(id) => {
                 let until = until(&self.play.table, who, lasts);
-                self.play
-                    .add_condition(who, Condition { level, effects: effects.to_vec(), ..Condition::new(id, until) })
+                self.play.add_condition(
+                    who,
+                    Condition { level, effects: effects.to_vec(), by, tied: by.is_some(), ..Condition::new(id, until) },
+                )
             }
             ConditionChange::End(id) => {
                 let told = self.play.events.len();

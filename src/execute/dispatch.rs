@@ -33,6 +33,11 @@ fn each(all: &[CreatureId], work: impl FnMut(CreatureId) -> Played) -> Played {
 
 impl Executor<'_, '_> {
     pub(super) fn command(&mut self, command: &Command) -> Played {
+        self.dispatch(command)?;
+        self.play.finish()
+    }
+
+    fn dispatch(&mut self, command: &Command) -> Played {
         if command.creatures().iter().any(|&(_, who)| self.play.table.get(who).is_none()) {
             refuse!("Someone whom it names is no longer at the table.");
         }
@@ -62,6 +67,10 @@ impl Executor<'_, '_> {
                 self.attack(who, targets, routine, times, aim)
             }
             Command::Mob(ref mob) => self.mob(mob),
+            Command::Use(ref used) => self.use_feature(used),
+            Command::Shape { who, ref form, by } => self.shape(who, form.as_deref(), by),
+            Command::Within { who, zone, ref inside, enters } => self.within(who, zone, inside, enters),
+            Command::Escape { who } => play.escape(who),
             Command::Recharge { who } => play.recharge(who),
             Command::Move { who, feet, mover } => play.travel(who, feet, mover),
             Command::Roll { ref who, test, hands, dc } => each(who, |who| {
@@ -80,8 +89,10 @@ impl Executor<'_, '_> {
                 each(who, |who| play.fall(who, feet, damage, any_landing))
             }
             Command::Injure { who, injury, limb, damage } => play.injure(who, injury, limb, damage),
-            Command::Condition { ref who, ref changes, lasts, level, ref effects } => each(who, |who| {
-                changes.iter().try_for_each(|&change| self.condition(who, change, lasts, level, effects))
+            Command::Condition { ref who, ref changes, lasts, level, ref effects, by } => self.tied_to(by, |this| {
+                each(who, |who| {
+                    changes.iter().try_for_each(|&change| this.condition(who, change, (lasts, by), level, effects))
+                })
             }),
             Command::DeathSave { who } => play.death_save(who),
             Command::Down { who } => down(play, who),

@@ -75,7 +75,7 @@ fn explanation(spec: &Spec) -> Vec<Block> {
     let rows = [
         ("Does", spec.about.into()),
         ("Example", spec.example.into()),
-        ("Flags", spec.flags.join(" ")),
+        ("Flags", spec.all_flags().join(" ")),
         ("Keys", keys),
     ];
     vec![Block::Heading(format!("{} {}", spec.verb, spec.usage)), Block::pairs(rows)]

@@ -1,6 +1,7 @@
 //! Plays typed commands by the rules, and answers the requests that only look. It keeps no log.
 
 mod actions;
+mod build;
 mod conditions;
 mod difficulty;
 mod dispatch;
@@ -8,6 +9,7 @@ mod downtime;
 mod encounters;
 mod executor;
 mod experience;
+mod features;
 mod gear;
 mod looking;
 mod mobs;

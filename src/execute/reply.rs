@@ -106,6 +106,13 @@ pub struct CreatureReply {
     pub xp: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// The spell slots that are left, from level 1 up.
+    pub slots: Vec<u32>,
+    /// What is left of each feature, spell or action whose uses are limited.
+    pub uses: indexmap::IndexMap<Id, u32>,
+    /// The name of the monster whose form it has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shape: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -163,6 +170,9 @@ impl CreatureReply {
             hidden: creature.hidden,
             xp: creature.experience(),
             note: creature.note.as_deref().map(Into::into),
+            slots: stats.slots().into_iter().map(|it| it.0).collect(),
+            uses: stats.pools().into_iter().filter_map(|(id, pool)| Some((id, stats.left(pool)?))).collect(),
+            shape: creature.shape.as_ref().map(|shape| shape.form.clone()),
         }
     }
 }

@@ -8,7 +8,8 @@ use crate::rules::Event;
 
 impl Executor<'_, '_> {
     pub fn roll_dice(&mut self, notation: &Notation, times: u8) -> Played {
-        let mut thrower = Thrower::new(self.play.dice, Ask { test: "a roll", ..Ask::new(Label::Roll, Event::TABLE) });
+        let mut thrower =
+            Thrower::new(self.play.dice.any(), Ask { test: "a roll", ..Ask::new(Label::Roll, Event::TABLE) });
         let throws = (0..times).map(|_| thrower.throw(notation)).collect::<Played<Vec<_>>>()?;
         for Thrown { total, working } in throws {
             // The working is shown in brackets of its own.

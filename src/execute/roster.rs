@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use super::executor::Executor;
 use crate::command::{Add, Count, Distance, Key, Switch};
-use crate::creature::{Sheet, Status};
+use crate::creature::{Condition, Sheet, Status, Until};
 use crate::dice::{CreatureId, Played};
 use crate::narrate::{Line, LineKind, Summary, heading, hit_points};
-use crate::pack::MonsterHp;
+use crate::pack::{BASE, MonsterHp};
 use crate::refusal::{Obstacle, Refusal, refuse};
 use crate::rules::Place;
 use crate::word::{Id, counted, fold, listed};
@@ -23,6 +23,10 @@ macro_rules! given {
 
 impl Executor<'_, '_> {
     pub fn add(&mut self, add: &Add) -> Played {
+        self.tied_to(add.by, |this| this.admit(add))
+    }
+
+    fn admit(&mut self, add: &Add) -> Played {
         let (keys, is_new) = (&add.keys, add.keys.iter().any(Key::is_rank));
         let (sheet, table) = (Arc::new(self.sheet_for(add, is_new)?), &mut *self.play.table);
         let added = match add.count {
@@ -40,10 +44,18 @@ impl Executor<'_, '_> {
             }
             let creature = &mut self.play.table[who];
             (creature.hidden, creature.ally, creature.group) = (add.hidden, add.ally, group);
+            if add.by.is_some() {
+                creature.conditions.push(Condition {
+                    by: add.by,
+                    tied: true,
+                    ..Condition::new(BASE.summoned, Until::Ended)
+                });
+            }
             self.correct_state(who, keys)?;
             self.play.settle_correction(who, false)?;
         }
         self.announce(&added);
+        self.note_on_build(added[0], keys);
         let total = given!(keys, Init).copied();
         if total.is_some() && self.play.table.scene.fight.is_none() {
             refuse!(
@@ -63,7 +75,7 @@ impl Executor<'_, '_> {
         };
         sheet.max_hp = given!(keys, Hp).copied().unwrap_or(sheet.max_hp);
         sheet.name = given!(keys, Name).cloned().unwrap_or(sheet.name);
-        sheet.with_keys(keys)
+        sheet.with_keys_at(keys, &self.play.table)
     }
 
     /// The keys that belong to the creature rather than its sheet.
@@ -79,6 +91,10 @@ impl Executor<'_, '_> {
                 Key::Group(group) => creature.group = group,
                 Key::Note(ref note) => creature.note = note.as_deref().map(Into::into),
                 Key::Xp(xp) => creature.xp = xp,
+                Key::UsesLeft(ref all) => all.iter().try_for_each(|&(id, left)| self.correct_uses(who, id, left))?,
+                Key::SlotsLeft(ref all) => {
+                    (1..).zip(all).for_each(|(level, &left)| self.play.set_slots_left(who, level, left.into()))
+                }
                 Key::HpFromDice(how) => self.play.take_hit_points(who, how)?,
                 _ => {}
             }
@@ -144,6 +160,7 @@ impl Executor<'_, '_> {
         let text = format!("{}: {}.", creature.name, keys.iter().map(change).join("; "));
         let now = format!("hit points {}, AC {}, threshold {}", hit_points(stats), stats.ac(), stats.threshold());
         self.said.push((told, Line::about(creature, LineKind::Set, text).because(now)));
+        self.note_on_build(who, keys);
         given!(keys, Init).map_or(Ok(()), |&total| self.play.reorder(who, Place::Total(total)))
     }
 
@@ -160,7 +177,10 @@ impl Executor<'_, '_> {
 
     fn correct_sheet(&mut self, who: CreatureId, keys: &[Key]) -> Result<(), Refusal> {
         let old = &self.play.table[who];
-        let mut sheet = Sheet::clone(&old.sheet).with_keys(keys)?;
+        let mut sheet = Sheet::clone(&old.sheet).with_keys_at(keys, &self.play.table)?;
+        let lasting = keys.iter().filter(|key| key.outlasts_a_shape()).cloned().collect_vec();
+        let own =
+            old.shape.as_ref().map(|it| Sheet::clone(&it.own).with_keys_at(&lasting, &self.play.table)).transpose()?;
         match given!(keys, Hp) {
             Some(None) => sheet.max_hp = None,
             Some(Some(1..)) if sheet.max_hp.is_none() && old.status == Status::Up => {
@@ -182,6 +202,9 @@ impl Executor<'_, '_> {
         }
         if given!(keys, MaxHp).is_some() {
             creature.drained = 0;
+        }
+        if let Some((shape, own)) = creature.shape.as_mut().zip(own) {
+            shape.own = Arc::new(Sheet { name: sheet.name.clone(), ..own });
         }
         creature.sheet = Arc::new(sheet);
         Ok(())

@@ -21,7 +21,12 @@ impl Executor<'_, '_> {
         let Some(option) = OPTIONS.iter().find(|option| option.name == name) else {
             refuse!("There is no such option.")
         };
+        let was = self.play.table.options;
         (option.set)(&mut self.play.table.options, value);
+        let is = self.play.table.options;
+        if (is.edition, is.features) != (was.edition, was.features) {
+            self.play.table.derive_all(is.edition != was.edition);
+        }
         self.say(Line::new(LineKind::Option, format!("{name} is now {value}.")).because(option.about).shared());
         Ok(())
     }

@@ -1,14 +1,42 @@
 //! What each key of `add` and `set` does to a sheet.
 
 use crate::command::{Bonus, Count, Distance, IdList, Key, Switch};
-use crate::creature::{Rank, Sheet};
+use crate::creature::{ClassLevel, KnownSpell, Policy, Rank, Sheet};
 use crate::refusal::Refusal;
+use crate::rules::Table;
+use crate::word::Id;
 
 impl Sheet {
     /// Ignores the keys that belong to a creature rather than its sheet.
     pub fn with_keys(mut self, keys: &[Key]) -> Result<Self, Refusal> {
-        keys.iter().cloned().for_each(|key| self.apply(key));
+        // A level that is given counts over the sum of its classes.
+        let (ranks, others): (Vec<_>, Vec<_>) = keys.iter().cloned().partition(Key::is_rank);
+        ranks.iter().chain(&others).chain(&ranks).cloned().for_each(|key| self.apply(key));
         self.checked()
+    }
+
+    /// The same, with the features that it then has at this table.
+    pub(super) fn with_keys_at(self, keys: &[Key], table: &Table) -> Result<Self, Refusal> {
+        let mut sheet = self.with_keys(keys)?;
+        sheet.derive(&table.pack, table.options.edition, false);
+        Ok(sheet)
+    }
+
+    fn take_classes(&mut self, mut classes: Vec<ClassLevel>) {
+        let in_all = classes.iter().try_fold(0, |sum: u8, it| Some(sum.saturating_add(it.levels?)));
+        if let Some(level @ 1..) = in_all.filter(|_| self.is_character()) {
+            self.rank = Rank::Level(level);
+            // So that a new level is all that a level-up needs.
+            if let [only] = &mut classes[..] {
+                only.levels = None;
+            }
+        }
+        self.build.classes = classes;
+    }
+
+    fn take_policy(&mut self, ids: Vec<Id>, policy: Policy) {
+        self.build.policies.retain(|_, old| *old != policy);
+        self.build.policies.extend(ids.into_iter().map(|id| (id, policy)));
     }
 
     fn apply(&mut self, key: Key) {
@@ -20,7 +48,23 @@ impl Sheet {
             Key::Size(size) => self.size = size,
             Key::Type(kind) => self.kind = kind,
             Key::Pronoun(pronoun) => self.pronoun = pronoun,
-            Key::HitDice(dice) => self.hit_dice = dice,
+            Key::HitDice(dice) => (self.hit_dice, self.derived.hit_dice) = (dice, false),
+            Key::Class(classes) => self.take_classes(classes),
+            Key::Species(species) => self.build.species = species,
+            Key::Slots(slots) => self.build.slots = Some(slots).filter(|it| !it.is_empty()),
+            Key::SpellAbility(ability) => self.build.spell_ability = ability,
+            Key::Bonus(Bonus::SpellDc, dc) => self.build.spell_dc = dc,
+            Key::Bonus(Bonus::SpellAttack, bonus) => self.build.spell_attack = bonus,
+            Key::List(IdList::Subclass, ids) => self.build.subclasses = ids,
+            Key::List(IdList::Features, ids) => self.build.features = ids,
+            Key::List(IdList::Spells, ids) => {
+                let known =
+                    |id| self.build.spells.iter().copied().find(|it| it.id == id).unwrap_or(KnownSpell::new(id));
+                self.build.spells = ids.into_iter().map(known).collect();
+            }
+            Key::List(IdList::Always, ids) => self.take_policy(ids, Policy::Always),
+            Key::List(IdList::Ask, ids) => self.take_policy(ids, Policy::Ask),
+            Key::List(IdList::Never, ids) => self.take_policy(ids, Policy::Never),
             Key::Armor(armor) => self.armor = armor,
             Key::Shield(side) => self.shield = side,
             Key::Unless { silvered, adamantine } => {
@@ -61,7 +105,7 @@ impl Sheet {
             Key::List(IdList::ImmuneInjuries, ids) => defences.injuries = ids,
             Key::List(IdList::Lacks, ids) => body.lacks = ids,
             Key::Name(_) | Key::Hp(_) | Key::Temp(_) | Key::Group(_) | Key::Init(_) => {}
-            Key::HpFromDice(_) | Key::Note(_) | Key::Xp(_) => {}
+            Key::HpFromDice(_) | Key::Note(_) | Key::Xp(_) | Key::SlotsLeft(_) | Key::UsesLeft(_) => {}
             Key::Distance(Distance::Height, _) | Key::Count(Count::Successes | Count::Failures, _) => {}
             Key::Switch(Switch::Ally | Switch::Hidden | Switch::Mark, _) => {}
         }

@@ -128,6 +128,10 @@ impl Feature {
         lasting.and_then(|id| self.lasting.get(&id)?.name).unwrap_or(self.name)
     }
 
+    pub fn makes_attacks(&self) -> bool {
+        self.passives().flat_map(|it| &it.triggers).flat_map(Trigger::parts).any(|part| part.is_attack())
+    }
+
     /// Its own, then those of its lasting effects.
     pub fn passives(&self) -> impl Iterator<Item = &Passive> {
         std::iter::once(&self.passive).chain(self.lasting.values().map(|lasting| &lasting.passive))

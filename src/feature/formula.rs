@@ -184,8 +184,8 @@ impl FromStr for Formula {
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
         // The length bounds the nesting too.
-        if text.len() > limits::FORMULA {
-            refuse!("That formula is too long: the limit is {} characters.", limits::FORMULA);
+        if text.len() > limits::FEATURE_FORMULA {
+            refuse!("That formula is too long: the limit is {} characters.", limits::FEATURE_FORMULA);
         }
         let mut tight: String = text.to_lowercase().replace('−', "-").split_whitespace().collect();
         if tight.strip_prefix('d').is_some_and(|sides| sides.starts_with(|it: char| it.is_ascii_digit())) {

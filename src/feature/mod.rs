@@ -10,8 +10,8 @@ mod told;
 mod trigger;
 
 pub use class::{ClassDef, Grants, Progression};
-pub use definition::{Feature, Figure, Lasting, Passive, Refill, ShapeRule, Spell, Treats, TurnEdge};
-pub use formula::{DamageFormula, Formula, Variable};
+pub use definition::{Feature, Figure, Lasting, Passive, Refill, ShapeRule, Treats, TurnEdge};
+pub use formula::{Formula, Variable};
 pub use numbers::Numbers;
 pub use predicate::{Predicate, State};
 pub use step::{DiceRule, Step, Tally};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Found, Unsaid};
-use crate::creature::{Ability, Creature, Sheet, Status};
+use crate::creature::{Ability, Creature, Derived, Sheet, Status};
 use crate::dice::{CreatureId, Played, Random, Stop};
 use crate::narrate::{Line, LineKind, Tone, narrate};
 use crate::refusal::{Refusal, refuse};
@@ -79,7 +79,9 @@ pub fn seat(
 }
 
 fn join(play: &mut Play, found: &Found) -> Played<CreatureId> {
-    let who = play.table.add(Arc::new(found.sheet.clone()))?;
+    let mut sheet = found.sheet.clone();
+    sheet.derive(play.pack, play.table.options.edition, false);
+    let who = play.table.add(Arc::new(sheet))?;
     if let Some(hp) = found.hp.filter(|_| play.table[who].tracks_hp()) {
         play.correct_hit_points(who, hp.max(0))?;
         // A file that was saved at 0 must not start death saves weeks later.
@@ -93,11 +95,13 @@ fn join(play: &mut Play, found: &Found) -> Played<CreatureId> {
 
 /// Its injuries and the damage that it has taken are the table's, whatever the file says.
 fn update(play: &mut Play, who: CreatureId, found: &Found) -> Played<CreatureId> {
-    let old: Creature = play.table[who].clone();
-    let (sheet, old_max) = (merged(&old.sheet, found).checked()?, play.table.stats(who).max_hp());
-    if sheet == *old.sheet {
+    let mut sheet = merged(play.table[who].own_sheet(), found).checked()?;
+    sheet.derive(play.pack, play.table.options.edition, false);
+    if sheet == **play.table[who].own_sheet() {
         return Ok(who);
     }
+    play.leave_shape(who);
+    let (old, old_max): (Creature, _) = (play.table[who].clone(), play.table.stats(who).max_hp());
     play.correct_armor(who, sheet.armor)?;
     let creature = &mut play.table[who];
     if sheet.actions != old.sheet.actions {
@@ -134,6 +138,11 @@ fn merged(old: &Sheet, found: &Found) -> Sheet {
     new.shield = new.shield.map(|side| old.shield.unwrap_or(side));
     (new.max_hp, new.ac) = (new.max_hp.or(old.max_hp), new.ac.or(old.ac));
     (new.surgeon, new.smith) = (new.surgeon.or(old.surgeon), new.smith.or(old.smith));
+    if new.build == Default::default() {
+        new.build = old.build.clone();
+    }
+    new.build.policies = old.build.policies.clone();
+    new.derived = Derived { hit_dice: old.derived.hit_dice && new.hit_dice.is_empty(), ..old.derived.clone() };
     if new.hit_dice.is_empty() {
         new.hit_dice = old.hit_dice.clone();
     }

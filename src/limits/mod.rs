@@ -60,7 +60,7 @@ pub const ODDS_STEPS: u64 = 200_000_000;
 /// The same for a chance that a page shows unasked.
 pub const ODDS_STEPS_UNASKED: u64 = 10_000_000;
 /// Characters in a formula of a feature.
-pub const FORMULA: usize = 120;
+pub const FEATURE_FORMULA: usize = 120;
 /// Triggers that set off one another.
 pub const TRIGGER_CHAIN: u8 = 8;
 /// Commands in one request.

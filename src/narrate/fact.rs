@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::{CreatureId, Label};
 use crate::rules::{Landing, Origin};
-use crate::word::{is_default, words};
+use crate::word::{Id, is_default, words};
 
 /// What a line tells, as data. More types and fields may be added.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -33,6 +33,10 @@ pub enum Fact {
         #[serde(default, skip_serializing_if = "is_default")]
         halved: bool,
     },
+    /// A feature was used, or a spell cast.
+    Used { id: Id, spell: bool },
+    /// There was a chance to use this feature, and no answer.
+    Unanswered { id: Id },
     /// The heading of an entry that is read back.
     Entry { number: i64 },
     /// These creatures left the table while hidden, so the players never again hear of them.

@@ -48,6 +48,7 @@ pub fn source_name(pack: &Pack, source: EffectSource) -> String {
         EffectSource::Injury(id) => pack.injury_name(id),
         EffectSource::Condition(id) => pack.condition_name(id),
         EffectSource::Feat(id) => pack.feat_name(id),
+        EffectSource::Feature(_, name) => name.to_string(),
         EffectSource::Target(id) => format!("target {}", pack.condition_name(id)),
     }
 }
@@ -125,7 +126,9 @@ impl Summary {
             threshold: Figure::new(stats, false, |stats, why| stats.threshold_why(why)),
             ac: Figure::new(stats, false, |stats, why| stats.ac_why(why)),
             walk: Figure::of_speed(stats, speed.walk, Travel::Ground),
-            fly: (speed.fly > 0).then(|| Figure::of_speed(stats, speed.fly, Travel::Flight)),
+            fly: Some(stats.base_fly_speed())
+                .filter(|&it| it > 0)
+                .map(|it| Figure::of_speed(stats, it, Travel::Flight)),
             death_saves: Figure::of_test(stats, &Test::new(TestKind::Death)),
             max_hp: stats.creature.tracks_hp().then(max_hp),
         }

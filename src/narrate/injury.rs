@@ -60,7 +60,22 @@ pub fn leveled(pack: &Pack, id: Id, level: u8) -> String {
 pub fn condition_label(table: &Table, condition: &Condition) -> String {
     // With no DC, since a character's player reads this too.
     let save = condition.save.map(|save| format!(" (a {} ends it)", save.ability.save_name())).unwrap_or_default();
-    format!("{}{}{save}", leveled(&table.pack, condition.id, condition.level), lasting(table, condition.until))
+    let name = if condition.level > 0 {
+        leveled(&table.pack, condition.id, condition.level)
+    } else {
+        condition.name(&table.pack)
+    };
+    let state = match condition.is_suspended() {
+        true => " (stopped for now)",
+        false => {
+            if condition.escape.is_some() {
+                " (can try to escape)"
+            } else {
+                ""
+            }
+        }
+    };
+    format!("{name}{}{save}{state}", lasting(table, condition.until))
 }
 
 /// Everything that is the matter with it, in few words. Stacks are counted.
@@ -68,6 +83,7 @@ pub fn state_labels(table: &Table, creature: &Creature) -> Vec<String> {
     let status = match creature.status {
         Status::Up => None,
         Status::Dying => Some(format!("dying ({} saved, {} failed)", creature.successes, creature.failures)),
+        Status::Stable if table.stats_of(creature).defers_death() => Some("down, and not dead yet".into()),
         Status::Stable => Some("stable".into()),
         Status::Dead => return vec!["dead".into()],
     };
@@ -77,6 +93,7 @@ pub fn state_labels(table: &Table, creature: &Creature) -> Vec<String> {
         |label: &String| if counts[label] > 1 { format!("{label} x{}", counts[label]) } else { label.clone() };
     let conditions = creature.conditions.iter().map(|condition| condition_label(table, condition));
     let others = [
+        creature.shape.as_ref().map(|shape| format!("as a {}", shape.form)),
         creature.marked.then(|| "marked: the next trigger injures".into()),
         (creature.height > 0).then(|| format!("{} feet up", creature.height)),
     ];

@@ -8,6 +8,7 @@ mod difficulty;
 mod downtime;
 mod effects;
 mod fact;
+mod features;
 mod figure;
 mod injury;
 mod line;

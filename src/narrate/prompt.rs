@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::Line;
+use super::features::at_stake;
 use super::story::COMPASS;
 use crate::creature::Creature;
 #[cfg(feature = "app")]
 use crate::dice::{Answer, Ask};
-use crate::dice::{CreatureId, Edge, Label, Question, Roller, Shape};
+use crate::dice::{Choice, CreatureId, Edge, Label, Question, Roller, Shape};
 #[cfg(feature = "app")]
 use crate::refusal::Refusal;
 use crate::rules::{Event, Table};
@@ -28,7 +29,7 @@ pub struct Prompt {
     pub public_dice: String,
     /// What each face stands for, when the die chooses something.
     pub faces: Vec<String>,
-    /// How to roll a die that no dice bag holds.
+    /// How to roll a die that no dice bag holds, or what is at stake in a choice.
     pub hint: Option<String>,
     /// What the command has done up to this die. None of it has happened yet.
     pub so_far: Vec<Line>,
@@ -76,6 +77,11 @@ impl Prompt {
             Label::Surgery => format!("surgery on {}", treated()),
             Label::Type => "which kind of injury".into(),
             Label::Wake => "hours until waking".into(),
+            Label::Choice => match &question.shape {
+                Shape::Choice(choice) if choice.options.contains(&Choice::no()) => format!("use {}", choice.name),
+                Shape::Choice(choice) => format!("which for {}", choice.name),
+                _ => "choose".into(),
+            },
         };
         let mut dice = question.shape.dice();
         if let Shape::D20 { edge, .. } = question.shape {
@@ -95,7 +101,13 @@ impl Prompt {
             public_dice: dice.clone() + against.as_deref().filter(|_| !secret).unwrap_or(""),
             dice: dice + against.as_deref().unwrap_or(""),
             faces: creature.map(|creature| faces(table, creature, &question)).unwrap_or_default(),
-            hint: if let Shape::Face(sides) = question.shape { stand_in(sides) } else { None },
+            hint: match &question.shape {
+                Shape::Face(sides) => stand_in(*sides),
+                Shape::Choice(choice) => {
+                    Some(at_stake(choice.name, choice.stake, creature)).filter(|it| !it.is_empty())
+                }
+                _ => None,
+            },
             label: ask.label,
             who: ask.who,
             shape: question.shape,

@@ -6,9 +6,9 @@ use strum::VariantArray;
 use super::statblock::{describe_armor, fixed_rows};
 use super::{Block, Figure, InjuryCard, Summary, condition_label, describe_action, describe_effects, heading};
 use super::{hit_points, time_of_day};
-use crate::creature::{Ability, Creature, Status};
+use crate::creature::{Ability, Creature, Granted, Status};
 use crate::pack::Travel;
-use crate::rules::{Aim, Stats, Table, Test, TestKind};
+use crate::rules::{Aim, Resource, Stats, Table, Test, TestKind, UNLIMITED};
 use crate::word::capital;
 
 /// It is printed for the players too, and so leaves out the note.
@@ -32,11 +32,23 @@ pub fn creature_report(table: &Table, creature: &Creature) -> Vec<Block> {
         ("Speed", speeds(stats)),
         ("Death saves", if creature.in_party() { summary.death_saves.explained() } else { String::new() }),
         ("Saves", saves(stats)),
-        ("Reactions", if stats.can_react() || stats.is_incapacitated() { "" } else { "none" }.into()),
+        (
+            "Reactions",
+            if stats.is_incapacitated() || stats.can_react() {
+                ""
+            } else if stats.has_reactions() {
+                "spent"
+            } else {
+                "none"
+            }
+            .into(),
+        ),
         (
             "Hit Dice",
             if creature.in_party() && !hit_dice.is_empty() { format!("{hit_dice} left") } else { String::new() },
         ),
+        ("Shape", creature.shape.as_ref().map(|shape| shape.form.clone()).unwrap_or_default()),
+        ("Spell slots", slots(stats)),
         ("Gear", gear),
         ("Experience", if creature.xp.is_some() { super::experience(creature) } else { String::new() }),
         ("Feats", feats.chain(creature.healer_spent.then(|| "(Healer is spent)".into())).join(", ")),
@@ -47,6 +59,7 @@ pub fn creature_report(table: &Table, creature: &Creature) -> Vec<Block> {
     ];
     let sections = [
         ("Actions", actions(stats)),
+        ("Features", features(stats)),
         ("Conditions", conditions(table, stats)),
         ("Injuries", injuries(table, creature)),
     ];
@@ -79,7 +92,7 @@ fn status(table: &Table, creature: &Creature) -> String {
 fn speeds(stats: Stats) -> String {
     let speed = stats.sheet().speed;
     let others = [
-        ("fly", speed.fly, Travel::Flight),
+        ("fly", stats.base_fly_speed(), Travel::Flight),
         ("swim", speed.swim, Travel::Ground),
         ("climb", speed.climb, Travel::Ground),
         ("burrow", speed.burrow, Travel::Ground),
@@ -110,6 +123,22 @@ fn actions(stats: Stats) -> Vec<(String, String)> {
         (action.name.clone(), describe_action(action, to_hit) + &left)
     };
     stats.sheet().actions.iter().enumerate().map(row).collect()
+}
+
+/// `level 1: 4 of 4, level 2: 1 of 3`.
+fn slots(stats: Stats) -> String {
+    let levels = (1..).zip(stats.slots()).filter(|(_, (_, most))| *most > 0);
+    levels.map(|(level, (left, most))| format!("level {level}: {left} of {most}")).join(", ")
+}
+
+fn features(stats: Stats) -> Vec<(String, String)> {
+    let row = |granted: &Granted| {
+        let pool = Resource::Feature(granted.id);
+        let left = stats.left(pool).zip(stats.most(pool)).filter(|it| it.1 != UNLIMITED);
+        let left = left.map(|(left, most)| format!(" ({left} of {most} left)")).unwrap_or_default();
+        (format!("{}{left}", granted.feature.name), granted.feature.text.clone())
+    };
+    stats.granted().filter(|it| it.feature.spell.is_none()).map(row).collect()
 }
 
 fn conditions(table: &Table, stats: Stats) -> Vec<(String, String)> {

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::injury::{lasting, leveled};
-use super::{Fact, Line, LineKind, Summary, Tone, date, span, spoken_modifiers, suffering};
-use crate::creature::{Creature, Side, Status};
+use super::{Fact, Line, LineKind, Summary, Tone, date, describe_effects, span, spoken_modifiers, suffering};
+use crate::creature::{Condition, Creature, Side, Status};
 use crate::dice::{CreatureId, Label};
 use crate::pack::{BASE, Pack};
-use crate::rules::{EffectSource, Event, EventKind, Landing, Note, Roll, StatChange, Table, TestKind};
-use crate::word::{capital, counted};
+use crate::rules::{ActionName, EffectSource, Event, EventKind, Landing, Note, Roll, StatChange, Table, TestKind};
+use crate::word::{Id, capital, counted};
 
 /// `said` are the command's own lines, each with the number of events that came before it.
 pub fn narrate(before: &Table, after: &Table, events: &[Event], said: Vec<(usize, Line)>) -> Vec<Line> {
@@ -69,6 +69,12 @@ impl<'a> Story<'a> {
         self.after.get(who).or(self.before.get(who))
     }
 
+    /// The lasting effect of this id that it has, or had before the command.
+    fn applied(&self, creature: &'a Creature, id: Id) -> Option<&'a Condition> {
+        let own = |it: &'a Creature| it.conditions.iter().rfind(|condition| condition.id == id);
+        own(creature).or_else(|| own(self.before.get(creature.id)?)).filter(|it| it.applied.is_some())
+    }
+
     /// Says something that anyone watching would see.
     pub fn seen(&mut self, creature: &Creature, kind: LineKind, tone: Tone, text: String) {
         self.lines.push(Line::about(creature, kind, text).toned(tone).seen(creature));
@@ -99,7 +105,10 @@ impl<'a> Story<'a> {
 
     fn tell(&mut self, creature: &'a Creature, what: EventKind) {
         let (name, pack) = (&creature.name, self.pack());
-        let action = |place: usize| creature.sheet.actions.get(place).map_or("an action", |action| &action.name);
+        // A shape may have ended since it acted.
+        let sheet =
+            self.before.get(creature.id).filter(|was| was.shape.is_some()).map_or(&creature.sheet, |was| &was.sheet);
+        let action = |place: usize| sheet.actions.get(place).map_or("an action", |action| &action.name);
         match what {
             EventKind::Because(source, change) => self.parts.push((source, change)),
             EventKind::Rolled { label, kind, roll, dc } => self.rolled(creature, label, kind, roll, dc),
@@ -114,8 +123,22 @@ impl<'a> Story<'a> {
             EventKind::Used { action: place } => {
                 self.seen(creature, LineKind::Action, Tone::Plain, format!("{name} uses {}.", action(place)))
             }
-            EventKind::Attacked { action: place, target, roll, ac, landing } => {
-                self.attacked(creature, action(place), target, roll, ac, landing);
+            EventKind::Attacked { action: with, target, roll, ac, landing } => {
+                let with = match with {
+                    ActionName::Place(place) => action(place),
+                    ActionName::Named(name) => name.as_str(),
+                };
+                self.attacked(creature, with, target, roll, ac, landing);
+            }
+            EventKind::Feature(what) => self.tell_feature(creature, what),
+            // Its coming and going have lines of their own.
+            EventKind::Lost { id } if id == BASE.summoned && self.after.get(creature.id).is_none() => {}
+            EventKind::Gained { id, .. } if creature.shape.as_ref().is_some_and(|shape| shape.lasting == id) => {}
+            EventKind::Gained { id, until, .. } if let Some(own) = self.applied(creature, id) => {
+                let (text, effects) = (format!("{name} has {}", own.name(pack)), describe_effects(pack, &own.effects));
+                let line = Line::about(creature, LineKind::Condition, format!("{text}{}.", lasting(self.after, until)));
+                self.lines
+                    .push(Line { public: (!creature.hidden).then(|| format!("{text}.")), ..line.because(effects) });
             }
             EventKind::Gained { id, until, level } => {
                 let state = leveled(pack, id, level);
@@ -135,7 +158,10 @@ impl<'a> Story<'a> {
                     creature,
                     LineKind::Condition,
                     Tone::Plain,
-                    format!("{} ends for {name}.", pack.condition_name(id)),
+                    format!(
+                        "{} ends for {name}.",
+                        self.applied(creature, id).map_or_else(|| pack.condition_name(id), |it| it.name(pack))
+                    ),
                 );
             }
             EventKind::Resisted { id } => {
@@ -259,7 +285,7 @@ impl<'a> Story<'a> {
             Landing::Crit => "crits",
         };
         let reason = match (landing, roll.natural) {
-            (Landing::Crit, 20) => "a natural 20".into(),
+            (Landing::Crit, face) if face >= self.after.stats_of(creature).crits_on() => format!("a natural {face}"),
             (Landing::Miss, 1) => "a natural 1".into(),
             (Landing::Crit, _) => format!("{} against AC {ac}, and any hit is a crit", roll.total),
             _ => format!("{} against AC {ac}", roll.total),

@@ -58,7 +58,14 @@ impl Play<'_> {
     }
 
     #[cold]
-    fn attack_each(&mut self, who: CreatureId, used: (usize, &Action), to_hit: i32, targets: &[Target], aim: &Aim) -> Played {
+    fn attack_each(
+        &mut self,
+        who: CreatureId,
+        used: (usize, &Action),
+        to_hit: i32,
+        targets: &[Target],
+        aim: &Aim,
+    ) -> Played {
         targets.iter().try_for_each(|target| self.attack(who, used, to_hit, target, aim))
     }
 
@@ -156,7 +163,14 @@ impl Play<'_> {
 
     /// Adds the damage that waits on the save.
     #[cold]
-    fn save_on_hit(&mut self, (who, action): (CreatureId, &Action), target: &Target, save: &ActionSave, portions: &mut Portions, context: &mut DamageContext) -> Played<Saved> {
+    fn save_on_hit(
+        &mut self,
+        (who, action): (CreatureId, &Action),
+        target: &Target,
+        save: &ActionSave,
+        portions: &mut Portions,
+        context: &mut DamageContext,
+    ) -> Played<Saved> {
         let of_hit = portions.len();
         // A crit doubles the hit's dice, not those that wait on a save.
         self.roll_damage(Ask::new(Label::Damage, who), &save.damage, false, portions)?;

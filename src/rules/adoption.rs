@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::Table;
 use crate::creature::{Creature, Injury, Sheet, Timer};
 use crate::pack::{Effect, Pack, RuleFile};
-use crate::word::Id;
 
 impl Creature {
     /// Those of armor that it has taken off included.

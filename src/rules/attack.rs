@@ -3,7 +3,8 @@
 use super::d20::because;
 use super::features::AROUND_A_ROLL;
 use super::{
-    DamageContext, Deed, EffectSource, EventKind, FeatureEvent, Modifiers, Origin, Play, Roll, StatChange, Stats, Test, TestKind, Why,
+    DamageContext, Deed, EffectSource, EventKind, FeatureEvent, Modifiers, Origin, Play, Roll, StatChange, Stats, Test,
+    TestKind, Why,
 };
 use crate::creature::{Action, Hands, Reach, Weapon};
 use crate::dice::{Ask, CreatureId, Edge, Label, Played};
@@ -42,8 +43,18 @@ pub struct Aim {
 impl Aim {
     /// The default, as a constant.
     #[cfg(feature = "app")]
-    pub const PLAIN: Self = Self { advantage: false, disadvantage: false, ranged: None, hands: None, bonus: 0, crit: false,
-        weapon: Weapon { spell: false, magical: false, silvered: false, adamantine: false }, reduce: 0, halve: false, told: Told::NOTHING };
+    pub const PLAIN: Self = Self {
+        advantage: false,
+        disadvantage: false,
+        ranged: None,
+        hands: None,
+        bonus: 0,
+        crit: false,
+        weapon: Weapon { spell: false, magical: false, silvered: false, adamantine: false },
+        reduce: 0,
+        halve: false,
+        told: Told::NOTHING,
+    };
 
     #[inline]
     pub fn context(&self, action: &Action, crit: bool) -> DamageContext {
@@ -128,7 +139,10 @@ impl Stats<'_> {
         self.each_effect(Topic::Exposure, |cause, effect| match *effect {
             Effect::Attacked { needs_sight: true, .. } if self.is_blind() => {}
             Effect::Attacked { melee, ranged, .. } => {
-                let (EffectSource::Injury(id) | EffectSource::Condition(id) | EffectSource::Feat(id) | EffectSource::Feature(id, _)) = cause.source
+                let (EffectSource::Injury(id)
+                | EffectSource::Condition(id)
+                | EffectSource::Feat(id)
+                | EffectSource::Feature(id, _)) = cause.source
                 else {
                     return;
                 };

@@ -38,7 +38,11 @@ pub(super) struct Awaited {
 
 impl Awaited {
     fn by(stats: Stats) -> Self {
-        Self { turn: stats.creature.anchors().next().is_some(), deadline: stats.creature.next_deadline(), moments: stats.moments() }
+        Self {
+            turn: stats.creature.anchors().next().is_some(),
+            deadline: stats.creature.next_deadline(),
+            moments: stats.moments(),
+        }
     }
 }
 
@@ -111,7 +115,9 @@ impl<'a> CachedTable<'a> {
         self.awaited.get_or_init(|| {
             let mut all = Awaited::default();
             for (place, it) in self.table.creatures.iter().enumerate() {
-                if it.is_down() || !(it.injuries.is_empty() && it.conditions.is_empty() && it.sheet.derived.features.is_empty()) {
+                if it.is_down()
+                    || !(it.injuries.is_empty() && it.conditions.is_empty() && it.sheet.derived.features.is_empty())
+                {
                     self.add_awaited(place, &mut all);
                 }
             }
@@ -122,7 +128,11 @@ impl<'a> CachedTable<'a> {
     #[cold]
     fn add_awaited(&self, place: usize, all: &mut Awaited) {
         let own = self.stats_at(place).cached(|cache| &cache.awaited, Awaited::by);
-        *all = Awaited { turn: all.turn | own.turn, deadline: earlier(all.deadline, own.deadline), moments: all.moments | own.moments };
+        *all = Awaited {
+            turn: all.turn | own.turn,
+            deadline: earlier(all.deadline, own.deadline),
+            moments: all.moments | own.moments,
+        };
     }
 
     pub(super) fn moments_of(&self, who: CreatureId) -> u32 {

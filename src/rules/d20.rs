@@ -81,7 +81,16 @@ pub struct Test {
 
 impl Test {
     pub fn new(kind: TestKind) -> Self {
-        Self { kind, hands: Hands::None, bonus: 0, hearing: false, sight: false, advantage: false, disadvantage: false, told: Told::NOTHING }
+        Self {
+            kind,
+            hands: Hands::None,
+            bonus: 0,
+            hearing: false,
+            sight: false,
+            advantage: false,
+            disadvantage: false,
+            told: Told::NOTHING,
+        }
     }
 
     #[inline]
@@ -328,8 +337,8 @@ impl Play<'_> {
     #[inline]
     pub(super) fn throw(&mut self, ask: &Ask, modifiers: &Modifiers) -> Played<Roll> {
         // Before the d20, so that an announced total can include them.
-        let bonus =
-            modifiers.bonus + if modifiers.dice.is_empty() { 0 } else { self.bonus_dice(ask.who, ask.target, &modifiers.dice)? };
+        let bonus = modifiers.bonus
+            + if modifiers.dice.is_empty() { 0 } else { self.bonus_dice(ask.who, ask.target, &modifiers.dice)? };
         let edge = modifiers.edge();
         let natural = self.dice.d20(ask, edge, bonus)?;
         Ok(Roll { natural, total: natural as i32 + bonus, edge, fails: modifiers.fails })

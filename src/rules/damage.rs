@@ -178,7 +178,10 @@ impl Play<'_> {
     /// Whether anything but a save could change the amount.
     #[inline]
     fn may_adjust(&self, who: CreatureId, context: &DamageContext) -> bool {
-        context.reduce != 0 || context.halve || self.table.is_affected_in(who, Topic::Defence) || self.awaits(When::TakesDamage.bit())
+        context.reduce != 0
+            || context.halve
+            || self.table.is_affected_in(who, Topic::Defence)
+            || self.awaits(When::TakesDamage.bit())
     }
 
     /// All that follows once the damage taken is known.

@@ -42,7 +42,9 @@ impl Stats<'_> {
     /// The penalty that each injury gives for being one. A kind that stacks counts once.
     pub(super) fn each_death_penalty(self, mut visit: impl FnMut(Id, i32)) {
         let injuries = &self.creature.injuries;
-        let counts = |it: &&crate::creature::Injury| (!it.is_fixed() || self.options.fixed_injuries_count) && !self.is_dormant(it);
+        let counts = |it: &&crate::creature::Injury| {
+            (!it.is_fixed() || self.options.fixed_injuries_count) && !self.is_dormant(it)
+        };
         let counted = || injuries.iter().filter(counts);
         for (place, injury) in counted().enumerate() {
             let Some(def) = self.pack.injuries.get(&injury.id) else { continue };
@@ -66,7 +68,9 @@ impl Play<'_> {
     /// A monster dies. A character or an ally falls unconscious and is dying.
     pub fn drop_to_zero(&mut self, who: CreatureId) -> Played {
         let stats = self.stats(who);
-        if stats.creature.conditions.iter().any(Condition::is_summons) || !(stats.creature.in_party() || stats.defers_death()) {
+        if stats.creature.conditions.iter().any(Condition::is_summons)
+            || !(stats.creature.in_party() || stats.defers_death())
+        {
             self.die(who, false);
             return Ok(());
         } else if stats.defers_death() {

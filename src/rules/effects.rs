@@ -99,20 +99,26 @@ impl<'a> Stats<'a> {
             return injury.limb.is_some_and(|limb| limb.index >= body.count(limb.kind));
         }
         let needs = self.pack.injuries.get(&injury.id).and_then(|def| def.needs);
-        injury.on_armor() || injury.limb.is_some_and(|it| !body.has(it)) || needs.is_some_and(|it| body.lacks.contains(&it))
+        injury.on_armor()
+            || injury.limb.is_some_and(|it| !body.has(it))
+            || needs.is_some_and(|it| body.lacks.contains(&it))
     }
 
     /// A feature with the id of a feat is the whole of that feat.
     fn feats(self) -> impl Iterator<Item = Id> {
         let named = &self.sheet().feats;
-        let whole = self.granted().map(|it| it.id).filter(move |id| self.pack.feats.contains_key(id) && !named.contains(id));
+        let whole =
+            self.granted().map(|it| it.id).filter(move |id| self.pack.feats.contains_key(id) && !named.contains(id));
         named.iter().copied().chain(whole)
     }
 
     /// Whether this entry of its own does anything now. An aura like its own adds nothing.
     fn counts(self, condition: &Condition) -> bool {
         let Some(applied) = &condition.applied else { return true };
-        let is_own = || !self.creature.is_down() && self.granted().any(|it| it.feature.passive.zone == Some(condition.id) && !it.figures.is_empty());
+        let is_own = || {
+            !self.creature.is_down()
+                && self.granted().any(|it| it.feature.passive.zone == Some(condition.id) && !it.figures.is_empty())
+        };
         !(applied.suspended || applied.zone.is_some() && is_own())
     }
 

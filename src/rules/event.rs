@@ -1,6 +1,9 @@
 //! What happened, as plain data. Only `narrate` makes sentences of it.
 
-use super::{ActionName, DeathSave, EffectSource, FeatureEvent, Landing, Origin, Rest, Roll, StatChange, TestKind, Trigger, Verdict};
+use super::{
+    ActionName, DeathSave, EffectSource, FeatureEvent, Landing, Origin, Rest, Roll, StatChange, TestKind, Trigger,
+    Verdict,
+};
 use crate::creature::{Injury, Limb, Side, Until};
 use crate::dice::{CreatureId, Label};
 use crate::word::Id;

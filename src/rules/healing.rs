@@ -12,7 +12,12 @@ impl Play<'_> {
     pub fn heal_by_dice(&mut self, targets: &[CreatureId], amount: &Amount, magical: bool) -> Played {
         targets.iter().try_for_each(|&who| self.must_live(who))?;
         let Some(&first) = targets.first() else { return Ok(()) };
-        self.heal_each(Ask { shared: true, ..Ask::new(Label::Healing, first) }, amount, targets.iter().copied(), magical)
+        self.heal_each(
+            Ask { shared: true, ..Ask::new(Label::Healing, first) },
+            amount,
+            targets.iter().copied(),
+            magical,
+        )
     }
 
     pub fn heal(&mut self, who: CreatureId, offered: i32, magical: bool) -> Played {

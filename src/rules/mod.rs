@@ -96,7 +96,17 @@ impl<'a> Play<'a> {
     }
 
     pub fn with(table: CachedTable<'a>, pack: &'a Pack, dice: DiceSource<'a>, events: &'a mut Vec<Event>) -> Self {
-        Self { table, pack, dice, events, detailed: true, depth: 0, recurred: 0, begun: SmallVec::new(), backlog: Default::default() }
+        Self {
+            table,
+            pack,
+            dice,
+            events,
+            detailed: true,
+            depth: 0,
+            recurred: 0,
+            begun: SmallVec::new(),
+            backlog: Default::default(),
+        }
     }
 
     #[inline]

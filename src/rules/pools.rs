@@ -76,7 +76,11 @@ impl Stats<'_> {
     pub fn pools(self) -> Vec<(Id, Resource)> {
         let sheet = self.sheet();
         let features = self.granted().map(|it| it.id).chain(sheet.build.spells.iter().map(|it| it.id));
-        let limited = sheet.actions.iter().enumerate().filter(|&(place, it)| it.most_uses().is_some() && sheet.pool_of(place) == place);
+        let limited = sheet
+            .actions
+            .iter()
+            .enumerate()
+            .filter(|&(place, it)| it.most_uses().is_some() && sheet.pool_of(place) == place);
         let actions = limited.map(|(place, action)| (Id::new(&action.name), Resource::Action(place)));
         let all = features.map(|id| (id, Resource::Feature(id))).chain(actions);
         let all = all.chain([(BASE.legendary_resistance, Resource::LegendaryResistance)]);
@@ -99,7 +103,9 @@ impl Play<'_> {
             Resource::LegendaryResistance => *counters.resistance_spent = small,
             Resource::Feature(id) if spent == 0 => _ = counters.spent.uses.remove(&id),
             Resource::Feature(id) => _ = counters.spent.uses.insert(id, spent),
-            Resource::Slot(level) => counters.spent.slots.iter_mut().skip(usize::from(level) - 1).take(1).for_each(|it| *it = small),
+            Resource::Slot(level) => {
+                counters.spent.slots.iter_mut().skip(usize::from(level) - 1).take(1).for_each(|it| *it = small)
+            }
             Resource::PactSlot => counters.spent.pact = small,
         }
     }
@@ -111,7 +117,11 @@ impl Play<'_> {
         let is_unlimited = matches!(resource, Resource::Feature(_)) && stats.most(resource) == Some(UNLIMITED);
         if left.min(count) > 0 {
             // Its uses are still counted, since a formula may name them.
-            self.set_spent(who, resource, (spent + left.min(count)).min(if is_unlimited { UNLIMITED - 1 } else { u32::MAX }));
+            self.set_spent(
+                who,
+                resource,
+                (spent + left.min(count)).min(if is_unlimited { UNLIMITED - 1 } else { u32::MAX }),
+            );
         }
         if left >= count { Ok(()) } else { Err(left) }
     }

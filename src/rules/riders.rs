@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
+use super::features::Threat;
 use super::{Aim, EventKind, HeldFeature, Play, Target};
 use crate::creature::{Condition, Lapse, RepeatedSave, Rider, Timer, Until};
-use super::features::Threat;
 use crate::dice::{CreatureId, Played};
 use crate::limits;
 use crate::pack::{BASE, Effect, Features};

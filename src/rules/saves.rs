@@ -133,13 +133,19 @@ impl Play<'_> {
             self.tell(who, EventKind::FailedUnrolled(test.kind));
         } else {
             let roll = self.roll_against(Ask { dc: Some(dc), ..Ask::new(Label::Save, who) }, &test, threat)?;
-            saved = Saved { passed: roll.meets(dc), fumbled: self.table.options.is_fumble(roll), short_by: (dc - roll.total).max(0) };
+            saved = Saved {
+                passed: roll.meets(dc),
+                fumbled: self.table.options.is_fumble(roll),
+                short_by: (dc - roll.total).max(0),
+            };
         }
         let left = self.stats(who).legendary_resistance_left();
         if !saved.passed && (target.passes || (left > 0 && self.chooses_to_resist(who, saved, threat)?)) {
             saved.passed = true;
             self.tell(who, EventKind::Passed);
-            if self.table[who].sheet.legendary_resistance > 0 && self.spend(who, Resource::LegendaryResistance, 1).is_err() {
+            if self.table[who].sheet.legendary_resistance > 0
+                && self.spend(who, Resource::LegendaryResistance, 1).is_err()
+            {
                 self.note(who, Note::NoLegendaryResistance);
             }
         } else if !saved.passed && left > 0 {

@@ -198,7 +198,9 @@ impl<'a> Stats<'a> {
             Effect::Speed { feet, minimum, of } if of == travel || of == Travel::All => {
                 steps.push((minimum, feet, source));
             }
-            Effect::Grounded { .. } if travel == Travel::Flight && self.sheet().body.needs_wings && base == self.sheet().speed.fly => {
+            Effect::Grounded { .. }
+                if travel == Travel::Flight && self.sheet().body.needs_wings && base == self.sheet().speed.fly =>
+            {
                 stopped = Some(source);
             }
             Effect::Grounded { feet, minimum } if travel == Travel::Flight => steps.push((minimum, feet, source)),

@@ -97,7 +97,16 @@ impl ActionSave {
     /// What a failure does beside its damage.
     pub fn rider(&self) -> Option<Rider<'_>> {
         let Self { ref conditions, seconds, lapse, lowers_max, .. } = *self;
-        Rider { conditions, seconds, lapse, repeats: self.repeats.then_some(self), lowers_max, escape: None, up_to: None }.unless_empty()
+        Rider {
+            conditions,
+            seconds,
+            lapse,
+            repeats: self.repeats.then_some(self),
+            lowers_max,
+            escape: None,
+            up_to: None,
+        }
+        .unless_empty()
     }
 }
 

@@ -62,7 +62,10 @@ impl Sheet {
         if build.slots.as_ref().is_some_and(|slots| slots.len() > 9) {
             refuse!("Spell slots go up to level 9.");
         }
-        [build.spell_dc, build.spell_attack].into_iter().flatten().try_for_each(|it| bonus("A figure for spells", it))?;
+        [build.spell_dc, build.spell_attack]
+            .into_iter()
+            .flatten()
+            .try_for_each(|it| bonus("A figure for spells", it))?;
         if lists.chain(self.multiattack.iter().map(Vec::len)).any(|length| length > limits::ENTRIES) {
             refuse!("A creature can have at most {} actions, traits, feats or spells.", limits::ENTRIES);
         }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::dice::paired::TacticDice;
 use super::record::Record;
 use super::repertoire::Repertoire;
 use super::stage::Stage;
 use super::tactics::Tactics;
 use crate::creature::Status;
+use crate::dice::paired::TacticDice;
 use crate::dice::{CreatureId, DiceSource, Played};
 use crate::narrate::{Line, LineKind, Tone};
 use crate::refusal::{Obstacle, Refusal, RefusalKind, refuse};

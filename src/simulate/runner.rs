@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Simulation;
-use crate::dice::paired::Key;
 use super::fight::{Field, Fought, SimulatedFight, muster};
 use super::memo::{Arrivals, Memo};
 use super::record::Mishap;
@@ -14,6 +13,7 @@ use super::stage::Stage;
 use super::twin::Rules;
 use crate::command::{Opening, Verb};
 use crate::creature::Creature;
+use crate::dice::paired::Key;
 use crate::dice::{CreatureId, Given, Played, Stop};
 use crate::narrate::{Line, LineKind, Tone};
 use crate::refusal::Refusal;

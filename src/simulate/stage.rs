@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::dice::paired::{Key, Paired, TacticDice};
 use super::record::Record;
+use crate::dice::paired::{Key, Paired, TacticDice};
 use crate::narrate::Line;
 use crate::pack::Pack;
 use crate::rules::{Event, Table};

@@ -1,10 +1,10 @@
 //! What a creature does with its turn. Every result comes from the rules; only the choices are made here.
 
-use crate::dice::paired::{TacticRoll, mix};
 use super::fight::{Field, Hold, MONSTERS, PARTY, SimulatedFight};
 use super::repertoire::{Choice, Routine, can_use, is_harmless, reach};
 use super::tactics::{Healing, Tactics, Targeting};
 use crate::creature::{Action, Condition, Status, Timing, Until};
+use crate::dice::paired::{TacticRoll, mix};
 use crate::dice::{CreatureId, Played};
 use crate::pack::BASE;
 use crate::rules::{Aim, EventKind, Mover, Stats, Target};

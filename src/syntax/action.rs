@@ -9,7 +9,7 @@ use crate::dice::CreatureId;
 use crate::pack::Pack;
 use crate::refusal::Refusal;
 use crate::rules::Table;
-use crate::word::capital;
+use crate::word::{Id, capital};
 
 fn is(word: &'static str) -> impl Fn(&Item) -> bool {
     move |item| !item.quoted && item.text.eq_ignore_ascii_case(word)
@@ -80,6 +80,10 @@ fn with_extras(action: Action, extras: &Extras) -> Result<Action, Refusal> {
         targets: count("targets")?,
         uses: count("uses")?,
         cost: count("cost")?,
+        ability: extras.get("ability", |item| item.word("ability"))?,
+        properties: extras.word("properties").map_or(Ok(Vec::new()), |word| word.list(|it| it.name().map(Id::from)))?,
+        mastery: extras.get("mastery", |item| item.name().map(Id::from))?,
+        escape: extras.get("escape", |item| item.target_number("The DC to escape"))?,
         recharge: extras.get("recharge", |item| item.recharge("recharge"))?,
         ..action
     })

@@ -5,16 +5,17 @@ use std::ops::Range;
 
 use strum::VariantArray;
 
-use super::catalog::{LATER_FLAGS, Spec};
+use super::catalog::Spec;
 use super::names;
 use super::tokens::{Item, Word};
 use crate::command::Verb;
 use crate::creature::{Ability, Hands, Weapon};
 use crate::dice::{Amount, CreatureId, Damage};
+use crate::feature::{Circumstance, Told};
 use crate::pack::Pack;
 use crate::refusal::Refusal;
 use crate::rules::Table;
-use crate::word::{Miss, choose, fold, plain};
+use crate::word::{Miss, choose, fold, plain, variants};
 
 /// Words in a name that needs no quotes.
 const LONGEST_NAME: usize = 5;
@@ -30,6 +31,8 @@ pub struct Args<'a> {
     passed: Vec<Word>,
     /// Where a missing word is pointed at.
     end: Range<usize>,
+    /// A number may come straight after the next name.
+    pub amount_follows: bool,
 }
 
 /// A command's flags and keys, under their full names.
@@ -59,7 +62,7 @@ impl<'a> Args<'a> {
     pub fn of(spec: &'static Spec, line: &'a str, words: Vec<Word>) -> Self {
         let end = words.last().map_or(0..0, |word| word.span.clone());
         let (keyed, bare): (Vec<_>, Vec<_>) = words.into_iter().skip(1).partition(|word| word.key.is_some());
-        Self { spec, line, words: bare.into(), keyed, passed: Vec::new(), end }
+        Self { spec, line, words: bare.into(), keyed, passed: Vec::new(), end, amount_follows: spec.takes_amount() }
     }
 
     pub fn len(&self) -> usize {
@@ -143,7 +146,7 @@ impl<'a> Args<'a> {
             // In `hit Goblin 2 fire` the 2 is damage, as long as Goblin alone means someone.
             let last_number =
                 is_number(word) && word.bare().is_some() && !self.words.get(taken + 1).is_some_and(is_number);
-            let amount = last_number && self.spec.takes_amount() && means_one(&phrase.text);
+            let amount = last_number && self.amount_follows && means_one(&phrase.text);
             if next.quoted || next.is_signed() || amount {
                 break;
             }
@@ -221,12 +224,12 @@ impl<'a> Args<'a> {
                 continue;
             }
             if item.text.chars().all(|c| c.is_alphabetic() || "-_ ".contains(c)) && item.text != "-" {
-                let choices = kinds
-                    .iter()
-                    .map(|&kind| (kind, Some(kind)))
-                    .chain(self.spec.flags.iter().map(|&flag| (flag, None)));
+                let flags = self.spec.all_flags();
+                let choices =
+                    kinds.iter().map(|&kind| (kind, Some(kind))).chain(flags.iter().map(|&flag| (flag, None)));
                 let what = if kinds.is_empty() { "flag" } else { "damage type or flag" };
-                match item.shortened().choose(what, choices)? {
+                let older = choices.clone().filter(|it| it.1.is_some() || !self.spec.is_later(it.0, false));
+                match choose(&item.shortened().text, older).or_else(|_| item.shortened().choose(what, choices))? {
                     Some(kind) => item.text = kind.into(),
                     None => {
                         self.passed.push(word);
@@ -268,7 +271,7 @@ impl<'a> Args<'a> {
     pub fn finish(&mut self) -> Result<Extras, Refusal> {
         let (mut extras, keys) = (Extras::default(), self.spec.all_keys());
         for item in self.passed.iter().chain(&self.words).flat_map(|word| &word.items) {
-            extras.flags.push(self.keyword(&item.shortened(), "flag", self.spec.flags)?);
+            extras.flags.push(self.keyword(&item.shortened(), "flag", &self.spec.all_flags())?);
         }
         for word in &self.keyed {
             let key = self.keyword(word.key.as_ref().unwrap_or(&word.items[0]), "key", &keys)?;
@@ -285,7 +288,7 @@ impl<'a> Args<'a> {
 
     fn keyword(&self, item: &Item, what: &str, words: &[&'static str]) -> Result<&'static str, Refusal> {
         let all = words.iter().map(|&word| (word, word));
-        let first = choose(&item.text, all.clone().filter(|(word, _)| what != "flag" || !LATER_FLAGS.contains(word)));
+        let first = choose(&item.text, all.clone().filter(|(word, _)| !self.spec.is_later(word, what == "key")));
         first.or_else(|_| choose(&item.text, all)).map_err(|miss| match miss {
             Miss::Unknown(near) if near.is_empty() => {
                 let (name, usage) = (self.spec.name(), self.spec.usage);
@@ -320,6 +323,10 @@ impl Extras {
 
     pub fn hands(&self) -> Result<Option<Hands>, Refusal> {
         self.get("hands", |item| item.word("choice of hands"))
+    }
+
+    pub fn told(&self) -> Told {
+        variants::<Circumstance>().filter(|it| self.has(it.0)).map(|it| it.1).collect()
     }
 
     pub fn weapon(&self) -> Weapon {

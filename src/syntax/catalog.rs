@@ -4,11 +4,13 @@ use std::sync::LazyLock;
 
 use super::tokens::Item;
 use crate::command::{Key, Verb};
+use crate::feature::Circumstance;
 use crate::pack::RollKind;
-use crate::word::{Miss, choose};
+use crate::word::{Miss, choose, variants};
 
 /// Flags that came after the first release. They take no short form from an older one, and no action's name.
-pub(super) const LATER_FLAGS: &[&str] = &["split", "turns"];
+pub(super) const LATER_FLAGS: &[&str] =
+    &["split", "turns", "ally-near", "charged", "sunlight", "bright-light", "in-water", "unseen", "opportunity"];
 
 pub struct Spec {
     pub verb: Verb,
@@ -16,7 +18,11 @@ pub struct Spec {
     pub usage: &'static str,
     pub about: &'static str,
     pub example: &'static str,
-    pub flags: &'static [&'static str],
+    flags: &'static [&'static str],
+    /// It takes the flags for what the program cannot see.
+    told: bool,
+    /// Its own flags and keys that came after the first release, each key with its `=`.
+    later: &'static str,
     pub(super) keys: &'static [&'static str],
     more_keys: fn() -> &'static [&'static str],
     /// The release that brought it. A short form keeps the meaning that it had first.
@@ -37,6 +43,21 @@ impl Spec {
 
     pub fn name(&self) -> &'static str {
         self.verb.into()
+    }
+
+    pub fn all_flags(&self) -> Vec<&'static str> {
+        let told = variants::<Circumstance>().map(|it| it.0).filter(|_| self.told);
+        self.flags.iter().copied().chain(told).collect()
+    }
+
+    /// A flag or key that came later takes no short form from an older one.
+    pub(super) fn is_later(&self, word: &str, is_key: bool) -> bool {
+        let mut later = self.later.split_whitespace();
+        if is_key {
+            later.any(|it| it.strip_suffix('=') == Some(word))
+        } else {
+            LATER_FLAGS.contains(&word) || later.any(|it| it == word)
+        }
     }
 
     pub fn all_keys(&self) -> Vec<&'static str> {
@@ -65,13 +86,32 @@ impl Spec {
         Self { more_keys, ..self }
     }
 
+    const fn told(self) -> Self {
+        Self { told: true, ..self }
+    }
+
+    const fn later(self, later: &'static str) -> Self {
+        Self { later, ..self }
+    }
+
     const fn since(self, since: u8) -> Self {
         Self { since, ..self }
     }
 }
 
 const fn spec(verb: Verb, usage: &'static str) -> Spec {
-    Spec { verb, usage, about: "", example: "", flags: &[], keys: &[], more_keys: || &[], since: 1 }
+    Spec {
+        verb,
+        usage,
+        about: "",
+        example: "",
+        flags: &[],
+        told: false,
+        later: "",
+        keys: &[],
+        more_keys: || &[],
+        since: 1,
+    }
 }
 
 /// The keys with which a condition carries a modifier.
@@ -82,14 +122,22 @@ pub(super) fn modifier_keys() -> &'static [&'static str] {
     &KEYS
 }
 
+const LATER_SHEET_KEYS: &str = "by= note= xp= class= subclass= species= features= spells= slots= spell-ability= spell-dc= \
+    spell-attack= always= ask= never= slots-left= uses-left=";
+const USE_FLAGS: &[&str] = &["adv", "dis", "ranged", "melee", "crit", "half", "evasion", "pass"];
+const USE_KEYS: &[&str] = &["level", "form", "hands", "bonus", "reduce", "adv", "dis", "evasion", "pass"];
+
 /// In the order of [`Verb`].
 pub static COMMANDS: &[Spec] = &[
     spec(Verb::Add, "MONSTER [xN] [KEY=VALUE...]")
         .does("Add a character (level=), a monster of your own (cr=) or one from the bestiary", "add goblin x4")
         .flags(&["hidden", "ally", "group"])
+        .keys(&["by"])
+        .later(LATER_SHEET_KEYS)
         .more_keys(Key::names),
     spec(Verb::Set, "WHO KEY=VALUE...")
         .does("Correct anything; it never counts as damage or healing", "set Ada hp=20 armor=none")
+        .later(LATER_SHEET_KEYS)
         .more_keys(Key::names),
     spec(Verb::Action, "WHO NAME +N DAMAGE | save ABILITY DC DAMAGE | heal AMOUNT | none")
         .does("Give a creature an attack, a save action or healing", "action Ada sword +7 1d8+4 slashing x2")
@@ -106,7 +154,21 @@ pub static COMMANDS: &[Spec] = &[
             "negates",
             "drains",
         ])
-        .keys(&["targets", "uses", "recharge", "cost", "hands", "condition", "for", "was"]),
+        .keys(&[
+            "targets",
+            "uses",
+            "recharge",
+            "cost",
+            "hands",
+            "condition",
+            "for",
+            "was",
+            "ability",
+            "properties",
+            "mastery",
+            "escape",
+        ])
+        .later("ability= properties= mastery= escape="),
     spec(Verb::Show, "[WHO]").does("Show the party or the fight, or one creature with its reasons", "show Ada"),
     spec(Verb::Odds, "WHO attack|hit|save|vs|fall|death ...")
         .does("Work out the exact chances of injury, dropping and death", "odds Ada attack +6 2d8+4 slashing")
@@ -139,7 +201,8 @@ pub static COMMANDS: &[Spec] = &[
             "for",
             "damage",
             "landing",
-        ]),
+        ])
+        .told(),
     spec(Verb::Fight, "[WHO=TOTAL...]")
         .does("Start a fight; those with no total roll initiative", "fight Ada=15 Bo=9")
         .flags(&["grouped"])
@@ -151,8 +214,10 @@ pub static COMMANDS: &[Spec] = &[
         .keys(&["before", "after"]),
     spec(Verb::Hit, "WHO DAMAGE")
         .does("Deal damage from a hit", "hit Ada 12 slashing + 2d6 fire crit")
-        .flags(&["crit", "spell", "magical", "silvered", "adamantine", "half"])
-        .keys(&["die", "reduce"]),
+        .flags(&["crit", "spell", "magical", "silvered", "adamantine", "half", "ranged"])
+        .keys(&["die", "reduce", "by"])
+        .later("ranged by=")
+        .told(),
     spec(Verb::Attack, "WHO TARGET [ACTION] [xN]")
         .does("Roll an action or a multiattack from a creature's sheet", "attack Ogre Ada greatclub")
         .flags(&[
@@ -169,11 +234,13 @@ pub static COMMANDS: &[Spec] = &[
             "split",
             "turns",
         ])
-        .keys(&["hands", "bonus", "reduce", "adv", "dis", "evasion", "pass"]),
+        .keys(&["hands", "bonus", "reduce", "adv", "dis", "evasion", "pass"])
+        .told(),
     spec(Verb::Save, "WHO ABILITY DC [DAMAGE]")
         .does("Each target saves, for half", "save Ada,Bo dex 15 8d6 fire")
         .flags(&["negates", "adv", "dis", "evasion", "pass", "drains", "spell", "magical"])
-        .keys(&["adv", "dis", "evasion", "pass", "condition", "for", "die", "reduce"]),
+        .keys(&["adv", "dis", "evasion", "pass", "condition", "for", "die", "reduce"])
+        .told(),
     spec(Verb::Fall, "WHO FEET").does("Fall from a height", "fall Ada 40").keys(&["damage", "landing"]),
     spec(Verb::Move, "WHO FEET").does("Move, with all that it costs the injured", "move Ada 20").flags(&[
         "anyway",
@@ -186,14 +253,16 @@ pub static COMMANDS: &[Spec] = &[
             "roll Ada athletics",
         )
         .flags(&["hearing", "sight", "adv", "dis"])
-        .keys(&["bonus", "hands", "dc"]),
+        .keys(&["bonus", "hands", "dc"])
+        .told(),
     spec(Verb::Heal, "WHO AMOUNT")
         .does("Heal by magic, which also treats injuries", "heal Ada 2d4+2")
         .flags(&["mundane"]),
     spec(Verb::Temp, "WHO AMOUNT").does("Give temporary hit points", "temp Ada 10"),
     spec(Verb::Condition, "WHO +CONDITION|-CONDITION...")
         .does("Add or end conditions, the SRD's or your own", "condition Ada +bless for=1m")
-        .keys(&["for", "until", "turns", "level"])
+        .keys(&["for", "until", "turns", "level", "by", "damage", "save-ends", "resist", "immune", "vulnerable"])
+        .later("by= damage= save-ends= resist= immune= vulnerable=")
         .more_keys(modifier_keys),
     spec(Verb::Deathsave, "WHO").does("Roll a death save by hand", "deathsave Ada"),
     spec(Verb::Stabilize, "WHO").does("Make the dying stable", "stabilize Ada"),
@@ -244,6 +313,27 @@ pub static COMMANDS: &[Spec] = &[
         .keys(&["line"]),
     spec(Verb::Option, "[OPTION [VALUE]]").does("List the options, or change one", "option save-trigger total"),
     spec(Verb::Dice, "[characters|monsters|all real|ours]").does("Choose who rolls real dice", "dice monsters real"),
+    spec(Verb::Use, "WHO FEATURE [TARGET] [AMOUNT]")
+        .does("Use a feature, a trait or a potion", "use Ada potion-of-healing")
+        .flags(USE_FLAGS)
+        .keys(USE_KEYS)
+        .told()
+        .since(2),
+    spec(Verb::Cast, "WHO SPELL [TARGET] [xN]")
+        .does("Cast a spell, and spend its slot", "cast Ada fireball Ogre level=4")
+        .flags(USE_FLAGS)
+        .keys(USE_KEYS)
+        .told()
+        .since(2),
+    spec(Verb::Shape, "WHO MONSTER | WHO none")
+        .does("Take a monster's form, by Wild Shape or as by Polymorph", "shape Ada brown bear")
+        .keys(&["by"])
+        .since(2),
+    spec(Verb::Within, "WHO ZONE TARGET | WHO ZONE none")
+        .does("Say who is now inside an aura or a zone", "within Ada aura-of-protection Bo")
+        .flags(&["enters"])
+        .since(2),
+    spec(Verb::Escape, "WHO").does("Try to break free of a grapple, a web or the like", "escape Ada").since(2),
     spec(Verb::Downtime, "[DAYS]")
         .does("Let days pass with rests, surgery and healing, or see the chances of recovery", "downtime 7d")
         .flags(&["real"])
@@ -276,8 +366,12 @@ pub static COMMANDS: &[Spec] = &[
 fn the_manual_lists_every_command() {
     use itertools::Itertools;
     let row = |spec: &Spec| {
-        let words =
-            spec.flags.iter().map(|flag| format!("`{flag}`")).chain(spec.keys.iter().map(|key| format!("`{key}=`")));
+        let words = spec
+            .flags
+            .iter()
+            .chain(spec.told.then_some(&"ally-near"))
+            .map(|flag| format!("`{flag}`"))
+            .chain(spec.keys.iter().map(|key| format!("`{key}=`")));
         let form = format!("{} {}", spec.name(), spec.usage).trim_end().replace('|', "\\|");
         format!("| `{form}` | {}: `{}` | {} |", spec.about, spec.example, words.format(" "))
     };

@@ -5,11 +5,12 @@ use itertools::Itertools;
 use super::catalog::{COMMANDS, Spec};
 use super::parse::spec_of;
 use super::tokens::{Tokens, Word};
-use super::{fighting, names, odds};
+use super::{features, fighting, names, odds, using};
 use crate::bestiary::Bestiary;
 use crate::command::Verb;
 use crate::creature::{Ability, Armor, Creature, Hands, LimbKind, Pronoun, Size};
 use crate::dice::Label;
+use crate::feature::When;
 use crate::pack::OPTIONS;
 use crate::rules::Table;
 use crate::word::{Id, choose, fold, quoted, variants};
@@ -50,7 +51,17 @@ pub fn complete(table: &Table, bestiary: &Bestiary, line: &str) -> Completion {
     let after_at = !before.dice.is_empty() || line[..word_start].trim_end().ends_with('@');
     let candidates = match spec_of(&line[..word_start]) {
         _ if before.words.is_empty() => COMMANDS.iter().map(|spec| spec.name().to_owned()).collect(),
-        _ if after_at && key.is_none() => variants::<Label>().map(|(label, _)| format!("{label}=")).collect(),
+        _ if after_at && key.is_none() => {
+            let held = table.creatures.iter().flat_map(|it| table.stats_of(it).held(|_| true));
+            let choices = held.filter(|it| {
+                it.passive().triggers.iter().any(|trigger| trigger.when != When::Used && it.is_choice(trigger))
+            });
+            Label::of_dice()
+                .map(|it| it.0)
+                .chain(choices.map(|it| it.id().as_str()))
+                .map(|label| format!("{label}="))
+                .collect()
+        }
         Some(spec) if !after_at => {
             let place = Place {
                 table,
@@ -140,6 +151,18 @@ impl Place<'_> {
             "ACTION" => {
                 self.subject().iter().flat_map(|it| it.sheet.routines()).map(|(name, _)| quoted(&name)).collect()
             }
+            "FEATURE" => self.subject().map_or(Vec::new(), |it| ids(using::usable(self.table, it.id).iter())),
+            "ZONE" => self.subject().map_or(Vec::new(), |it| ids(using::zones(self.table, it.id).iter())),
+            "SPELL" => {
+                let all = pack.spells(self.table.options.edition);
+                let stats = self.subject().map(|it| self.table.stats_of(it));
+                let known = all
+                    .iter()
+                    .filter(|(id, def)| stats.is_some_and(|it| it.knows(*id, def)))
+                    .map(|it| it.0)
+                    .collect_vec();
+                if known.is_empty() { all.iter().map(|it| it.0.to_string()).collect() } else { ids(known.iter()) }
+            }
             "ABILITY" => spellings::<Ability>(),
             "TEST" => fighting::test_kinds().into_iter().map(|(word, _)| word).collect(),
             "ENCOUNTER" => self.table.encounters.iter().map(|encounter| quoted(&encounter.name)).collect(),
@@ -158,14 +181,14 @@ impl Place<'_> {
             words.extend(self.creatures().into_iter().map(|name| name + "="));
         }
         if self.words.len() >= slots.len() || slot == Some("xN") {
-            words.extend(owned(self.spec.flags.iter().copied()));
+            words.extend(owned(self.spec.all_flags()));
             words.extend(self.spec.all_keys().iter().map(|key| format!("{key}=")));
         }
         words
     }
 
     fn values(&self, key: &str, after_colon: bool) -> Vec<String> {
-        let pack = &self.table.pack;
+        let (pack, edition) = (&self.table.pack, self.table.options.edition);
         match choose(key, self.spec.all_keys().into_iter().map(|key| (key, key))).unwrap_or("") {
             "until" if after_colon => self.creatures(),
             "evasion" if !self.spec.keys.contains(&"evasion") => owned(["yes", "no"]),
@@ -183,6 +206,14 @@ impl Place<'_> {
             "shield" => owned(["left", "right", "none"]),
             "landing" => owned(["any", "legs"]),
             "unless" => owned(["silvered", "adamantine"]),
+            "class" => pack.classes(edition).iter().map(|it| it.0.to_string()).collect(),
+            "subclass" => ids(features::subclasses(pack).iter()),
+            "species" => pack.species(edition).iter().map(|it| it.0.to_string()).collect(),
+            "features" | "always" | "ask" | "never" => {
+                pack.features(edition).iter().map(|it| it.0.to_string()).collect()
+            }
+            "spells" => pack.spells(edition).iter().map(|it| it.0.to_string()).collect(),
+            "ability" | "spell-ability" => spellings::<Ability>(),
             "feats" => ids(pack.feats.keys()),
             "lacks" => ids(pack.parts().iter()),
             "condition" | "immune-conditions" => ids(pack.conditions.keys()),

@@ -8,9 +8,10 @@ use super::names;
 use super::tokens::Item;
 use super::values::SIGNS;
 use crate::command::{Command, ConditionChange, Lasts};
+use crate::creature::Ability;
 use crate::dice::{Amount, CreatureId};
 use crate::limits;
-use crate::pack::{Effect, Pack, Travel};
+use crate::pack::{Effect, Moment, Pack, Travel};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
 use crate::word::{Id, Miss, choose, fold, plain, quoted};
@@ -18,7 +19,8 @@ use crate::word::{Id, Miss, choose, fold, plain, quoted};
 pub fn condition(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
     let (who, typed, extras) = (args.creatures(table)?, typed(args, &table.pack)?, args.finish()?);
     let modifiers = extras.keys.iter().filter(|(key, _)| modifier_keys().contains(key));
-    let effects: Vec<_> = modifiers.map(|(key, word)| modifier(key, word.single()?)).try_collect()?;
+    let mut effects: Vec<_> = modifiers.map(|(key, word)| modifier(key, word.single()?)).try_collect()?;
+    effects.extend(harm_and_defences(&extras, &table.pack)?);
     let mut own = who.iter().flat_map(|&who| &table[who].conditions).map(|it| it.id).unique().collect_vec();
     let mut changes = Vec::new();
     for change in &typed {
@@ -27,7 +29,44 @@ pub fn condition(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
         changes.push(if change.ends { ConditionChange::End(id) } else { ConditionChange::Add(id) });
     }
     let level = extras.get("level", |item| item.count("The level"))?.unwrap_or(0);
-    Ok(Command::Condition { who, changes, lasts: lasts(table, &extras)?, level, effects })
+    Ok(Command::Condition {
+        who,
+        changes,
+        lasts: lasts(table, &extras)?,
+        level,
+        effects,
+        by: extras.creature("by", table)?,
+    })
+}
+
+fn harm_and_defences(extras: &Extras, pack: &Pack) -> Result<Vec<Effect>, Refusal> {
+    let kinds =
+        |key| extras.word(key).map(|word| word.list(|it| it.id("damage type", pack.damage_types.keys()))).transpose();
+    let kinds = |key| kinds(key).map(|kinds| kinds.filter(|it| !it.is_empty()));
+    let damage =
+        |item: &Item| item.damage(pack).map(|amount| Effect::Damage { amount, when: Moment::TurnStart, injures: true });
+    let all = [extras.get("damage", damage)?, extras.get("save-ends", save_ends)?];
+    let all =
+        all.into_iter().chain([kinds("resist")?.map(Effect::Resist), kinds("vulnerable")?.map(Effect::Vulnerable)]);
+    Ok(all.flatten().chain(kinds("immune")?.into_iter().flatten().map(Effect::Immune)).collect())
+}
+
+/// `dex 12`, `DC 12 Dex` or `dex:12`.
+pub fn save_ends(item: &Item) -> Result<Effect, Refusal> {
+    let part = |is: fn(&char) -> bool| {
+        let text = item.text.to_lowercase().replace("dc", "").replace("save", "");
+        Item { text: text.chars().filter(is).collect(), ..item.clone() }
+    };
+    let (ability, dc) = (part(|it| it.is_alphabetic()), part(char::is_ascii_digit));
+    if ability.text.is_empty() || dc.text.is_empty() {
+        return Err(item.refusal("Give an ability and a DC, as in save-ends=\"dex 12\"."));
+    }
+    let names = <Ability as strum::VariantArray>::VARIANTS.iter().map(|&it| (it.name().to_lowercase(), it));
+    Ok(Effect::SaveEnds {
+        ability: ability.choose("ability", names)?,
+        dc: dc.target_number("The DC")?,
+        when: Moment::TurnEnd,
+    })
 }
 
 struct Typed {

@@ -61,6 +61,7 @@ pub fn aim(extras: &Extras) -> Result<Aim, Refusal> {
         weapon: extras.weapon(),
         reduce: extras.get("reduce", |item| item.amount("The reduction"))?.unwrap_or(0),
         halve: extras.has("half"),
+        told: extras.told(),
     })
 }
 
@@ -71,7 +72,7 @@ pub fn routine(args: &mut Args, user: &Creature) -> Result<(String, Vec<(usize, 
         refuse!("{name} has no action to roll. Give one like this: action {} sword +5 1d8+3 slashing", quoted(name));
     };
     args.glue(choices.iter().map(|(name, _)| name));
-    let (flags, choices) = (args.spec.flags, user.sheet.usable());
+    let (flags, choices) = (args.spec.all_flags(), user.sheet.usable());
     let is_action = |word: &str| LATER_FLAGS.contains(&word) && choices.iter().any(|it| fold(&it.0).starts_with(word));
     let is_flag = |word: &str| flags.contains(&word) && !is_action(word);
     let Some(item) = args.item_if(|item| item.quoted || !is_flag(&item.text.to_lowercase())) else {
@@ -109,7 +110,7 @@ pub fn roll(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
     let [hearing, sight, advantage, disadvantage] = ["hearing", "sight", "adv", "dis"].map(|flag| extras.has(flag));
     let bonus = extras.get("bonus", |item| item.bonus("The bonus"))?.unwrap_or(0)
         + signed.map_or(Ok(0), |item| item.bonus("The bonus"))?;
-    let test = Test { bonus, hearing, sight, advantage, disadvantage, ..Test::new(kind) };
+    let test = Test { bonus, hearing, sight, advantage, disadvantage, told: extras.told(), ..Test::new(kind) };
     Ok(Command::Roll { who, test, hands: extras.hands()?, dc: extras.get("dc", |item| item.bonus("The DC"))? })
 }
 

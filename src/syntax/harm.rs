@@ -20,6 +20,9 @@ pub fn blow(extras: &Extras) -> Result<Blow, Refusal> {
         weapon: extras.weapon(),
         reduce: extras.get("reduce", |item| item.amount("The reduction"))?.unwrap_or(0),
         die: extras.get("die", Item::die)?,
+        ranged: extras.has("ranged"),
+        told: extras.told(),
+        by: None,
     })
 }
 
@@ -28,7 +31,8 @@ pub fn hit(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
     if damage.is_empty() {
         return Err(args.missing("the damage"));
     }
-    Ok(Command::Hit { who, damage, blow: blow(&args.finish()?)? })
+    let extras = args.finish()?;
+    Ok(Command::Hit { who, damage, blow: Blow { by: extras.creature("by", table)?, ..blow(&extras)? } })
 }
 
 /// `dex 15 8d6 fire`.

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use strum::VariantArray;
 
+use super::features;
 use super::tokens::{Item, Word};
 use crate::command::{Count, IdList, Key};
 use crate::creature::{Ability, Creature, HitDice, Limb, LimbKind};
@@ -21,6 +22,11 @@ pub fn key(name: &str, what: &str, word: &Word, pack: &Pack) -> Result<Key, Refu
             let metals = word.list(|item| item.choose("metal", [("silvered", true), ("adamantine", false)]))?;
             Key::Unless { silvered: metals.contains(&true), adamantine: metals.contains(&false) }
         }
+        ("class", _) => Key::Class(word.list(|item| features::class(item, pack))?),
+        ("species", _) => Key::Species(word.single()?.optional(|item| features::species(item, pack))?),
+        ("slots", _) => Key::Slots(features::slots(word)?),
+        ("slots-left", _) => Key::SlotsLeft(features::slots(word)?),
+        ("uses-left", _) => Key::UsesLeft(word.list(features::uses_left)?),
         ("missing", _) => Key::Missing(word.list(limb)?),
         ("hit-dice", _) => Key::HitDice(word.list(hit_dice)?.concat()),
         _ => single(name, what, word.single()?)?,
@@ -32,6 +38,10 @@ fn listed_id(list: IdList, item: &Item, pack: &Pack) -> Result<Id, Refusal> {
         IdList::Feats => feat(item, pack),
         IdList::ImmuneConditions => item.id("condition", pack.conditions.keys()),
         IdList::ImmuneInjuries => item.id("injury", pack.injuries.keys()),
+        IdList::Subclass => features::subclass(item, pack),
+        IdList::Features => features::feature(item, pack),
+        IdList::Spells => features::spell(item, pack),
+        IdList::Always | IdList::Ask | IdList::Never => features::with_a_choice(item, pack),
         IdList::Lacks => item.id("body part", pack.parts().iter()),
         _ => item.id("damage type", pack.damage_types.keys()),
     }
@@ -54,6 +64,7 @@ fn single(name: &str, what: &str, item: &Item) -> Result<Key, Refusal> {
         "armor" => Key::Armor(item.word("kind of armor")?),
         "shield" => Key::Shield(item.optional(|item| item.word("shield arm"))?),
         "group" => Key::Group(item.optional(Item::name)?.map(Id::from)),
+        "spell-ability" => Key::SpellAbility(item.optional(|item| item.word("ability"))?),
         "init" => Key::Init(item.bonus("Initiative")?),
         _ => return of_a_family(name, what, item),
     })

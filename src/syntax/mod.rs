@@ -8,6 +8,7 @@ mod catalog;
 #[cfg(feature = "app")]
 mod complete;
 mod conditions;
+mod features;
 mod fighting;
 mod gear;
 mod harm;
@@ -22,6 +23,7 @@ mod recovery;
 mod roster;
 mod settings;
 mod tokens;
+mod using;
 mod values;
 
 pub use advice::advised;

@@ -61,7 +61,8 @@ pub fn read(table: &Table, args: &mut Args) -> Result<Question, Refusal> {
 /// Refuses the flags and keys that would change nothing.
 fn only(args: &mut Args, what: &str, fitting: &[&str]) -> Result<Extras, Refusal> {
     let extras = args.finish()?;
-    let given = args.spec.flags.iter().filter(|flag| extras.has(flag)).chain(extras.keys.iter().map(|(key, _)| key));
+    let flags = args.spec.all_flags();
+    let given = flags.iter().filter(|flag| extras.has(flag)).chain(extras.keys.iter().map(|(key, _)| key));
     if let Some(word) = given.copied().find(|word| !fitting.contains(word)) {
         refuse!("\"{word}\" has no bearing on {what}. Leave it out.");
     }

@@ -4,10 +4,12 @@ use super::args::Args;
 use super::catalog::Spec;
 use super::tokens::Tokens;
 use super::{
-    action, between, conditions, fighting, gear, harm, history, mobs, odds, print, recovery, roster, settings, values,
+    action, between, conditions, fighting, gear, harm, history, mobs, odds, print, recovery, roster, settings, using,
+    values,
 };
 use crate::bestiary::Bestiary;
 use crate::command::{Command, Look, Order, Request, Verb};
+use crate::dice::Label;
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
@@ -51,7 +53,10 @@ impl ParsedLine {
     pub fn request(&self, table: &Table, bestiary: &Bestiary) -> Result<Request, Refusal> {
         let args = &mut Args::of(Spec::of(self.verb), &self.text, self.tokens.words.clone());
         let dice = || values::given(table, &self.tokens.dice);
-        if (self.only_looks() || self.verb.is_about_the_last()) && !self.tokens.dice.is_empty() {
+        // A choice that was left unanswered can be made afterwards, with the dice that it needs.
+        if self.verb == Verb::Amend && dice().is_ok_and(|dice| dice.iter().any(|it| it.label == Label::Choice)) {
+            return Ok(Request::Amend { words: args.remainder() + &print::given(&dice()?, table) });
+        } else if (self.only_looks() || self.verb.is_about_the_last()) && !self.tokens.dice.is_empty() {
             refuse!("{} rolls no dice. Leave out what follows @.", self.verb);
         }
         let request = match self.verb {
@@ -130,6 +135,10 @@ fn command(args: &mut Args, table: &Table, bestiary: &Bestiary) -> Result<Comman
         Verb::End => Command::End,
         Verb::Initiative => fighting::initiative(args, table)?,
         Verb::Attack => mobs::attack(args, table)?.map_or_else(|| fighting::attack(args, table), Ok)?,
+        Verb::Use | Verb::Cast => using::use_or_cast(args, table, bestiary)?,
+        Verb::Shape => using::shape(args, table, bestiary)?,
+        Verb::Within => using::within(args, table)?,
+        Verb::Escape => Command::Escape { who: args.creature(table)? },
         Verb::Recharge => Command::Recharge { who: args.creature(table)? },
         Verb::Move => fighting::travel(args, table)?,
         Verb::Roll => between::roll(args, table)?,

@@ -6,9 +6,11 @@ use itertools::Itertools;
 
 use super::catalog::Spec;
 use super::fighting::test_kinds;
-use crate::command::{Add, Blow, Command, ConditionChange, Key, Lasts, Order};
+use super::tokens::Item;
+use crate::command::{Add, Blow, Command, ConditionChange, Key, Lasts, Order, Use};
 use crate::creature::{Action, ActionSave, Hands, Reach, Timing, Weapon};
 use crate::dice::{CreatureId, Given, GivenFace};
+use crate::feature::Told;
 use crate::pack::Effect;
 use crate::rules::{Aim, Mover, Place, Table, Target, Test, Wanted};
 use crate::word::{Id, fold, plain, quoted};
@@ -36,6 +38,7 @@ pub fn given(dice: &[Given], table: &Table) -> String {
             GivenFace::Total(total) => format!("{label}{who}=t{total}"),
             GivenFace::Natural(face) => format!("{label}{who}=n{face}"),
             GivenFace::Ours => format!("{label}{who}=?"),
+            GivenFace::Choice { of, answer } => format!("{}{who}={}", quoted(of.as_str()), quoted(answer.as_str())),
         }
     };
     if dice.is_empty() { String::new() } else { format!(" @ {}", dice.iter().map(die).join(" ")) }
@@ -82,7 +85,7 @@ impl Printer<'_> {
     /// In quotes if it could be taken for a keyword, or run on into another of these names.
     fn one_of<'n>(&self, name: &str, all: impl IntoIterator<Item = &'n str>) -> String {
         let (bare, folded) = (quoted(name), fold(name));
-        let is_keyword = self.spec.flags.iter().chain(self.spec.keys).any(|word| fold(word) == folded);
+        let is_keyword = self.spec.all_flags().iter().chain(self.spec.keys).any(|word| fold(word) == folded);
         let is_count = folded.strip_prefix('x').is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit()));
         let runs_on = |other: &str| other != name && fold(other).starts_with(&folded);
         if bare.starts_with('"') || !(is_keyword || is_count || all.into_iter().any(runs_on)) {
@@ -147,9 +150,44 @@ impl Printer<'_> {
         self.flag("spell", spell).flag("magical", magical).flag("silvered", silvered).flag("adamantine", adamantine)
     }
 
-    fn blow(&mut self, Blow { crit, halve, weapon, reduce, die }: Blow) -> &mut Self {
-        self.flag("crit", crit).flag("half", halve).weapon(weapon);
-        self.key("reduce", (reduce != 0).then_some(reduce)).key("die", die)
+    fn told(&mut self, told: Told) -> &mut Self {
+        told.iter().fold(self, |line, circumstance| line.word(circumstance))
+    }
+
+    fn blow(&mut self, Blow { crit, halve, weapon, reduce, die, ranged, told, by }: Blow) -> &mut Self {
+        self.flag("crit", crit).flag("half", halve).weapon(weapon).flag("ranged", ranged).told(told);
+        self.key("reduce", (reduce != 0).then_some(reduce)).key("die", die).named("by", by)
+    }
+
+    /// In quotes if the next word could be taken for more of it.
+    fn feature(&mut self, id: Id, next: Option<CreatureId>) -> &mut Self {
+        let (pack, edition) = (&self.table.pack, self.table.options.edition);
+        let longer = next
+            .and_then(|who| self.table.get(who))
+            .map(|next| fold(id.as_str()) + &fold(next.name.split(' ').next().unwrap_or_default()));
+        let mut all = pack.spells(edition).iter().chain(pack.features(edition).iter());
+        let runs_on = longer.is_some_and(|longer| all.any(|it| fold(it.0.as_str()).starts_with(&longer)));
+        self.word(if runs_on { in_quotes(id.as_str()) } else { quoted(id.as_str()) })
+    }
+
+    /// As `who`, where a bare number or `none` would mean something else.
+    fn whom(&mut self, all: &[CreatureId]) -> &mut Self {
+        let is_odd = |name: &str| {
+            name.eq_ignore_ascii_case("none") || name.parse::<i64>().is_ok() || Item::of(name).shortened().text != name
+        };
+        let names = all
+            .iter()
+            .map(|&who| self.name(who))
+            .map(|name| if is_odd(&name) { in_quotes(&name) } else { name })
+            .join(",");
+        self.word(names)
+    }
+
+    fn used(&mut self, Use { who, id, targets, aim, level, amount, form, count, .. }: &Use) -> &mut Self {
+        let named = targets.iter().map(|target| target.who).collect_vec();
+        self.who(&[*who]).feature(*id, named.first().copied()).whom(&named).maybe(*amount).key("level", level);
+        self.key("form", form.as_deref().map(quoted)).maybe(count.map(|count| format!("x{count}")));
+        self.aim(aim).singled_out(targets)
     }
 
     fn targets(&mut self, targets: &[Target]) -> &mut Self {
@@ -172,9 +210,9 @@ impl Printer<'_> {
         self.flag("drains", drains).ids("condition", conditions).key("for", seconds.map(duration))
     }
 
-    fn add(&mut self, Add { name, count, hidden, ally, group, keys }: &Add) -> &mut Self {
+    fn add(&mut self, Add { name, count, hidden, ally, group, keys, by }: &Add) -> &mut Self {
         self.word(quoted(name)).maybe(count.map(|count| format!("x{count}")));
-        self.flag("hidden", *hidden).flag("ally", *ally).flag("group", *group).keys(keys)
+        self.flag("hidden", *hidden).flag("ally", *ally).flag("group", *group).keys(keys).named("by", *by)
     }
 
     fn action(&mut self, action: &Action) -> &mut Self {
@@ -194,21 +232,35 @@ impl Printer<'_> {
             .key("uses", action.uses)
             .key("cost", action.cost)
             .key("recharge", action.recharge)
+            .key("ability", action.ability)
+            .ids("properties", &action.properties)
+            .ids("mastery", action.mastery.as_slice())
+            .key("escape", action.escape)
     }
 
     fn attack(&mut self, who: CreatureId, routine: Option<&str>, times: u8, aim: &Aim) -> &mut Self {
         let choices = self.table.get(who).map(|it| it.sheet.usable()).unwrap_or_default();
         let routine = routine.map(|routine| self.one_of(routine, choices.iter().map(|choice| &*choice.0)));
-        self.maybe(routine).maybe((times != 1).then(|| format!("x{times}")));
+        self.maybe(routine).maybe((times != 1).then(|| format!("x{times}"))).aim(aim)
+    }
+
+    fn aim(&mut self, aim: &Aim) -> &mut Self {
         self.flag("adv", aim.advantage).flag("dis", aim.disadvantage);
         self.maybe(aim.ranged.map(|ranged| if ranged { "ranged" } else { "melee" }));
-        self.blow(Blow { crit: aim.crit, halve: aim.halve, weapon: aim.weapon, reduce: aim.reduce, die: None });
+        self.blow(Blow {
+            crit: aim.crit,
+            halve: aim.halve,
+            weapon: aim.weapon,
+            reduce: aim.reduce,
+            told: aim.told,
+            ..Blow::default()
+        });
         self.hands(aim.hands).key("bonus", (aim.bonus != 0).then_some(aim.bonus))
     }
 
     fn test(&mut self, test: &Test) -> &mut Self {
         self.maybe(test_kinds().into_iter().find(|(_, kind)| *kind == test.kind).map(|(word, _)| word));
-        self.flag("hearing", test.hearing).flag("sight", test.sight);
+        self.flag("hearing", test.hearing).flag("sight", test.sight).told(test.told);
         self.flag("adv", test.advantage).flag("dis", test.disadvantage);
         self.key("bonus", (test.bonus != 0).then_some(test.bonus))
     }
@@ -242,6 +294,11 @@ impl Printer<'_> {
             Effect::Speed { feet, .. } => return self.key("speed", [format!("{feet:+}")]),
             Effect::HalfSpeed => return self.key("speed", ["half"]),
             Effect::NoSpeed => return self.key("speed", [0]),
+            Effect::Damage { amount, .. } => return self.key("damage", [in_quotes(&amount.to_string())]),
+            Effect::SaveEnds { ability, dc, .. } => return self.key("save-ends", [format!("\"{ability} {dc}\"")]),
+            Effect::Resist(kinds) => return self.ids("resist", kinds),
+            Effect::Vulnerable(kinds) => return self.ids("vulnerable", kinds),
+            Effect::Immune(kind) => return self.ids("immune", &[*kind]),
             Effect::Advantage(_) => "adv".into(),
             Effect::Disadvantage(_) => "dis".into(),
             Effect::Modifier { amount, .. } => amount.signed(),
@@ -262,7 +319,9 @@ impl Printer<'_> {
             RenameAction { who, was, name } => self.who(who).word(quoted(name)).key("was", [quoted(was)]),
             DeleteAction { who, name } => self.who(who).word(quoted(name)).word("none"),
             Hide { who } | Reveal { who } | Remove { who } | Kill { who } => self.who(who),
-            Recharge { who } | DeathSave { who } | Down { who } | Stabilize { who } => self.who(&[*who]),
+            Recharge { who } | Escape { who } | DeathSave { who } | Down { who } | Stabilize { who } => {
+                self.who(&[*who])
+            }
             Clear { all } => self.flag("all", *all),
             Fight(opening) => self
                 .totals(&opening.totals)
@@ -281,6 +340,16 @@ impl Printer<'_> {
             Attack { who, targets, routine, times, aim } => {
                 self.who(&[*who]).targets(targets).attack(*who, Some(routine), *times, aim).singled_out(targets)
             }
+            Use(used) => self.used(used),
+            Shape { who, form, by } => {
+                self.who(&[*who]).word(form.as_deref().map_or("none".into(), quoted)).named("by", *by)
+            }
+            Within { who, zone, inside, enters } => self
+                .who(&[*who])
+                .feature(*zone, inside.first().copied())
+                .whom(inside)
+                .flag("none", inside.is_empty())
+                .flag("enters", *enters),
             Move { who, feet, mover } => self
                 .who(&[*who])
                 .word(feet)
@@ -295,9 +364,12 @@ impl Printer<'_> {
             Injure { who, injury, limb, damage } => {
                 self.injury(*who, Wanted { id: *injury, limb: *limb }).key("damage", damage)
             }
-            Condition { who, changes, lasts, level, effects } => {
+            Condition { who, changes, lasts, level, effects, by } => {
                 let line = changes.iter().copied().fold(self.who(who), Self::condition);
-                effects.iter().fold(line.lasts(*lasts).key("level", (*level > 0).then_some(level)), Self::modifier)
+                effects
+                    .iter()
+                    .fold(line.lasts(*lasts).key("level", (*level > 0).then_some(level)), Self::modifier)
+                    .named("by", *by)
             }
             Heal { who, amount, mundane } => self.who(who).word(amount).flag("mundane", *mundane),
             Temp { who, amount } => self.who(who).word(amount),

@@ -4,7 +4,7 @@ use super::args::{Args, Extras};
 use super::keys;
 use super::tokens::Item;
 use crate::bestiary::{Bestiary, Query};
-use crate::command::{Add, Command, Key, Verb};
+use crate::command::{Add, Command, Count, Key, Verb};
 use crate::refusal::{Obstacle, Refusal, RefusalKind};
 use crate::rules::Table;
 use crate::word::{Miss, fold, plain};
@@ -12,22 +12,30 @@ use crate::word::{Miss, fold, plain};
 pub fn add(args: &mut Args, table: &Table, bestiary: &Bestiary) -> Result<Add, Refusal> {
     let first = args.item("a name")?;
     let count = args.anywhere(Item::times).map(|it| it.headcount("The number")).transpose()?;
-    let flags = args.spec.flags;
+    let flags = args.spec.all_flags();
     let more = args.phrase(|item| first.quoted || flags.contains(&&fold(&item.text)[..]));
     let (typed, extras) = (more.map_or(first.clone(), |more| first.joined(&more)), args.finish()?);
-    let name = match extras.word("level").or(extras.word("cr")) {
-        Some(_) => typed.name()?,
-        None => monster(&typed, table, bestiary)?,
+    let mut keys = sheet_keys(&extras, table)?;
+    let in_all =
+        |key: &Key| if let Key::Class(all) = key { all.iter().map(|it| it.levels.map(u32::from)).sum() } else { None };
+    let name = match (keys.iter().any(Key::is_rank), keys.iter().find_map(in_all)) {
+        (true, _) => typed.name()?,
+        // The levels of its classes say that it is a character.
+        (false, Some(level @ 1..=100)) if bestiary.find(&typed.text, table.options.edition).is_err() => {
+            keys.insert(0, Key::Count(Count::Level, level as u8));
+            typed.name()?
+        }
+        (false, _) => monster(&typed, table, bestiary)?,
     };
     if extras.word("max-hp").is_none() {
         extras
             .get("hp", |item| if keys::hp_from_dice(item).is_some() { Ok(None) } else { keys::maximum("hp", item) })?;
     }
     let [hidden, ally, group] = ["hidden", "ally", "group"].map(|flag| extras.has(flag));
-    Ok(Add { name, count, hidden, ally, group, keys: sheet_keys(&extras, table)? })
+    Ok(Add { name, count, hidden, ally, group, keys, by: extras.creature("by", table)? })
 }
 
-fn monster(typed: &Item, table: &Table, bestiary: &Bestiary) -> Result<String, Refusal> {
+pub fn monster(typed: &Item, table: &Table, bestiary: &Bestiary) -> Result<String, Refusal> {
     let explained = |miss: Miss| {
         let refusal = typed.refusal(miss.explain(&typed.text, "monster"));
         match miss {
@@ -42,7 +50,7 @@ fn sheet_keys(extras: &Extras, table: &Table) -> Result<Vec<Key>, Refusal> {
     if let (Some(_), Some(cr)) = (extras.word("level"), extras.word("cr")) {
         return Err(Refusal::new("Give level= for a character or cr= for a monster, not both.").at(cr.span.clone()));
     }
-    extras.keys.iter().map(|(name, word)| keys::key(name, name, word, &table.pack)).collect()
+    extras.keys.iter().filter(|it| it.0 != "by").map(|(name, word)| keys::key(name, name, word, &table.pack)).collect()
 }
 
 pub fn set(args: &mut Args, table: &Table) -> Result<Command, Refusal> {

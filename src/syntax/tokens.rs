@@ -21,7 +21,6 @@ pub struct Item {
 
 impl Item {
     /// A value that is in no line, such as a form's field.
-    #[cfg(feature = "app")]
     pub fn of(text: &str) -> Self {
         Self { text: text.trim().to_owned(), span: 0..0, quoted: true }
     }

@@ -8,8 +8,8 @@ use winnow::ascii::{alpha1, digit1, space0};
 use winnow::combinator::{repeat, terminated};
 use winnow::prelude::*;
 
-use super::names;
 use super::tokens::{Item, Word};
+use super::{features, names};
 use crate::command::Lasts;
 use crate::dice::{Amount, CreatureId, Damage, Given, GivenFace, Label};
 use crate::limits;
@@ -255,14 +255,25 @@ impl Word {
     }
 }
 
-/// `injury=5`, `save=1,14`, `save:Ada=t17`, `save=n14`, `save=?,14`.
+/// `injury=5`, `save=1,14`, `save:Ada=t17`, `save=n14`, `save=?,14`, `uncanny-dodge=no,yes`.
 pub fn given(table: &Table, words: &[Word]) -> Result<Vec<Given>, Refusal> {
     let mut all = Vec::new();
     for word in words {
         let Some((label, name)) = word.key.as_ref().map(Item::halves) else {
             return Err(Refusal::new("After @, name each die and its face, as in: @ injury=5").at(word.span.clone()));
         };
-        let (label, who) = (label.word::<Label>("die")?, name.map(|name| names::creature(table, &name)).transpose()?);
+        let who = name.map(|name| names::creature(table, &name)).transpose()?;
+        let label = match label.choose("die", Label::of_dice()) {
+            Ok(label) => label,
+            Err(unknown) => {
+                let of = features::chosen(&label, table).ok_or(unknown)?;
+                for item in &word.items {
+                    let face = GivenFace::Choice { of, answer: Id::new(&item.name()?) };
+                    all.push(Given { label: Label::Choice, who, face, span: Some(item.span.clone()) });
+                }
+                continue;
+            }
+        };
         for item in &word.items {
             let face = match item.text.strip_prefix(['t', 'T']) {
                 _ if item.text == "?" => GivenFace::Ours,

@@ -68,7 +68,8 @@ impl Stats<'_> {
     /// What `use` means by this id: what a lasting effect grants, or else a feature of its own.
     pub fn usable(self, id: Id) -> Option<HeldFeature> {
         let granted = self.held(|it| it.on_use().is_some()).filter(|it| it.lasting.is_some());
-        let (own, of_feature): (Vec<_>, Vec<_>) = granted.filter(|it| id == it.id() || id == it.of).partition(|it| id == it.id());
+        let (own, of_feature): (Vec<_>, Vec<_>) =
+            granted.filter(|it| id == it.id() || id == it.of).partition(|it| id == it.id());
         let feature = || self.granted().find(|it| it.id == id).map(|it| self.hold(it));
         own.into_iter().chain(of_feature).next().or_else(feature)
     }
@@ -76,6 +77,16 @@ impl Stats<'_> {
     /// A spell or feature in its hands, whether or not its sheet has it.
     pub fn holding(self, id: Id, feature: &Arc<Feature>) -> HeldFeature {
         self.hold(&crate::creature::Granted::new(id, crate::creature::GrantedBy::Build, feature.clone()))
+    }
+
+    /// What `cast` or `use` means by this id. A spell that it has cast before is its own copy.
+    pub fn holding_by_id(self, id: Id, is_spell: bool) -> Option<HeldFeature> {
+        let edition = self.options.edition;
+        if is_spell {
+            let spell = self.sheet().derived.cast.get(&id).or_else(|| self.pack.spells(edition).get(id))?;
+            return Some(self.holding(id, spell));
+        }
+        self.usable(id).or_else(|| Some(self.holding(id, self.pack.features(edition).get(id).filter(|it| it.item)?)))
     }
 
     pub fn knows(self, id: Id, spell: &Feature) -> bool {
@@ -160,7 +171,8 @@ impl Play<'_> {
         let (sheet, least) = (&self.table[held.bearer].sheet, held.feature.spell.as_ref().map_or(1, |it| it.level));
         let known = sheet.build.spells.iter().find(|it| it.id == held.of && held.is_cast());
         let has_own = sheet.derived.slots.get(usize::from(least.max(1)) - 1).is_some_and(|&count| count > 0);
-        let by_pact = least > 0 && !has_own && known.is_none_or(|it| !it.at_will && it.uses.is_none() && it.spends.is_none());
+        let by_pact =
+            least > 0 && !has_own && known.is_none_or(|it| !it.at_will && it.uses.is_none() && it.spends.is_none());
         let pact = sheet.derived.pact.filter(|_| by_pact).map(|it| it.1);
         let slot = level.or(known.and_then(|it| it.level)).or(pact).unwrap_or(least).max(least);
         (held.numbers.slot, held.numbers.above) = (slot, slot - least);
@@ -174,7 +186,10 @@ impl Play<'_> {
         if trigger.when == When::Used || pool.is_some() || held.is_choice(trigger) {
             let paid = if held.is_cast() || slot.is_some() { held.numbers.slot } else { 0 };
             let chosen = held.numbers.chosen.filter(|_| !trigger.options.is_empty());
-            self.tell_feature(who, FeatureEvent::Used { id: held.id(), name, spell: held.is_cast(), slot: paid, chosen });
+            self.tell_feature(
+                who,
+                FeatureEvent::Used { id: held.id(), name, spell: held.is_cast(), slot: paid, chosen },
+            );
         } else if is_worth_a_line(trigger) {
             self.tell_feature(who, FeatureEvent::Triggered { name });
         }
@@ -186,7 +201,8 @@ impl Play<'_> {
         }
         slot.into_iter().for_each(|level| self.spend_slot(who, level));
         if let Some(left) = pool.and_then(|pool| self.spend(who, pool, cost).err()) {
-            let name = self.stats(who).granted().find(|it| Some(it.id) == trigger.spends).map_or(name, |it| it.feature.name);
+            let name =
+                self.stats(who).granted().find(|it| Some(it.id) == trigger.spends).map_or(name, |it| it.feature.name);
             self.tell_feature(who, FeatureEvent::TooFewUses { name, left });
         }
         let goes_ahead = !held.is_cast() || self.begin_spell(held, trigger, slot.is_some(), now)?;
@@ -197,7 +213,13 @@ impl Play<'_> {
         Ok(goes_ahead)
     }
 
-    fn begin_spell(&mut self, held: &HeldFeature, trigger: &Trigger, spends_slot: bool, now: &mut Situation) -> Played<bool> {
+    fn begin_spell(
+        &mut self,
+        held: &HeldFeature,
+        trigger: &Trigger,
+        spends_slot: bool,
+        now: &mut Situation,
+    ) -> Played<bool> {
         let (who, stats) = (held.bearer, self.stats(held.bearer));
         let needs_hand = held.feature.spell.as_ref().is_some_and(|spell| !spell.handless);
         let is_handless = needs_hand && stats.sheet().body.arms > 0 && stats.usual_hand() == Hands::None;
@@ -224,7 +246,9 @@ impl Play<'_> {
     /// Those named are within a zone as it appears, and take an attack that it grants.
     fn follow_up(&mut self, held: &HeldFeature, trigger: &Trigger, usage: Usage, targets: &[Target]) -> Played {
         let who = held.bearer;
-        let gives_nothing = !trigger.steps().any(|step| matches!(step, Step::Apply(_)) || (*step == Step::Summon && usage.form.is_some()));
+        let gives_nothing = !trigger
+            .steps()
+            .any(|step| matches!(step, Step::Apply(_)) || (*step == Step::Summon && usage.form.is_some()));
         if held.feature.spell.as_ref().is_some_and(|it| it.concentration || it.minutes.is_some()) && gives_nothing {
             let bearers = if trigger.parts().any(|it| it.roll.is_some()) { &[Target::new(who)] } else { targets };
             return bearers.iter().try_for_each(|it| self.apply(held, held.of, it.who, held.numbers.dc.into(), None));

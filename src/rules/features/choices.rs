@@ -5,7 +5,7 @@ use super::held::HeldFeature;
 use super::situation::{Situation, Threat};
 use super::steps::guard_with;
 use crate::creature::Policy;
-use crate::dice::{Choice, Played, Stake};
+use crate::dice::{Choice, CreatureId, Played, Stake};
 use crate::feature::{Figure, Step, Trigger, When, Whose};
 use crate::pack::{BASE, Effect, Features};
 use crate::rules::{DamageContext, Play, Resource, Roll, Saved, Stats, TestKind, Verdict};
@@ -14,15 +14,24 @@ use crate::word::{Id, Name};
 impl HeldFeature {
     /// The lowest slot that using it takes, if it takes one.
     pub(super) fn least_slot(&self, trigger: &Trigger, stats: Stats) -> Option<u8> {
-        let Some(spell) = self.feature.spell.as_ref().filter(|_| self.is_cast()) else { return trigger.slot.then_some(1) };
-        let is_free = stats.sheet().build.spells.iter().any(|it| it.id == self.of && (it.at_will || it.uses.is_some() || it.spends.is_some()));
+        let Some(spell) = self.feature.spell.as_ref().filter(|_| self.is_cast()) else {
+            return trigger.slot.then_some(1);
+        };
+        let is_free = stats
+            .sheet()
+            .build
+            .spells
+            .iter()
+            .any(|it| it.id == self.of && (it.at_will || it.uses.is_some() || it.spends.is_some()));
         Some(spell.level).filter(|&level| level > 0 && !is_free)
     }
 
     /// The pool that using it draws on, slots apart.
     pub(super) fn pool(&self, trigger: &Trigger, stats: Stats) -> Option<Resource> {
         let known = stats.sheet().build.spells.iter().find(|it| it.id == self.of && self.is_cast());
-        let of_action = known.and_then(|it| stats.sheet().action_with_id(it.spends?)).map(|it| Resource::Action(stats.sheet().pool_of(it)));
+        let of_action = known
+            .and_then(|it| stats.sheet().action_with_id(it.spends?))
+            .map(|it| Resource::Action(stats.sheet().pool_of(it)));
         trigger.spends.or(known.and_then(|it| it.uses).map(|_| self.of)).map(Resource::Feature).or(of_action)
     }
 
@@ -120,14 +129,18 @@ impl Play<'_> {
         let whose = if trigger.whose == Whose::Own { Some(held.bearer) } else { now.other };
         let Some(stats) = whose.map(|who| self.stats(who)) else { return Stake::None };
         match trigger.when {
-            When::Hits | When::DealsDamage if now.context.crit && trigger.steps().any(|it| matches!(it, Step::Damage(_))) => {
+            When::Hits | When::DealsDamage
+                if now.context.crit && trigger.steps().any(|it| matches!(it, Step::Damage(_))) =>
+            {
                 Stake::Crit
             }
             When::Casts if trigger.whose == Whose::Foe && now.spends_slot => Stake::Spell,
             When::TakesDamage => {
                 let (view, mut guard) = (self.view(held, now), now.hand.guard.clone());
                 let before = guard.clone().foresee(stats, now.portions, &now.context);
-                trigger.steps().for_each(|step| guard_with(&mut guard, step, trigger, held, |it| view.amount(it).most()));
+                trigger
+                    .steps()
+                    .for_each(|step| guard_with(&mut guard, step, trigger, held, |it| view.amount(it).most()));
                 let to = guard.foresee(stats, now.portions, &now.context);
                 match (stats.peril(before, &now.context), stats.peril(to, &now.context)) {
                     (before, after) if after >= before => Stake::None,
@@ -142,7 +155,8 @@ impl Play<'_> {
 
     fn stake_in_roll(&self, held: &HeldFeature, trigger: &Trigger, now: &Situation) -> Option<Stake> {
         let ((roller, roll), dc, view) = (now.roll?, now.dc?, self.view(held, now));
-        let hinders = self.table[roller].in_party() != self.table[held.bearer].in_party() || trigger.when == When::IsHit;
+        let hinders =
+            self.table[roller].in_party() != self.table[held.bearer].in_party() || trigger.when == When::IsHit;
         let (mut best, mut against) = (roll, dc);
         for step in trigger.steps() {
             match step {
@@ -161,7 +175,8 @@ impl Play<'_> {
         if now.is_attack_roll() {
             return (was && !would).then_some(Stake::Hit);
         }
-        let is_grave = now.test?.kind == TestKind::Death || self.is_grave(roller, self.table.options.is_fumble(roll), now);
+        let is_grave =
+            now.test?.kind == TestKind::Death || self.is_grave(roller, self.table.options.is_fumble(roll), now);
         (!hinders && !was && would && is_grave).then_some(Stake::Save)
     }
 
@@ -169,18 +184,25 @@ impl Play<'_> {
     fn is_grave(&self, who: CreatureId, fumbled: bool, now: &Situation) -> bool {
         let (stats, context) = (self.stats(who), DamageContext { fumbled, ..now.context });
         let damage = now.hand.guard.clone().foresee(stats, now.portions, &context);
-        now.against.iter().any(|&id| stats.is_incapacitating(id)) || stats.peril(damage, &context) > stats.peril(damage / 2, &now.context)
+        now.against.iter().any(|&id| stats.is_incapacitating(id))
+            || stats.peril(damage, &context) > stats.peril(damage / 2, &now.context)
     }
 
     /// Legendary Resistance is a number on the sheet, and a choice like any other.
     #[cold]
-    pub(in crate::rules) fn chooses_to_resist(&mut self, who: CreatureId, saved: Saved, threat: Threat) -> Played<bool> {
+    pub(in crate::rules) fn chooses_to_resist(
+        &mut self,
+        who: CreatureId,
+        saved: Saved,
+        threat: Threat,
+    ) -> Played<bool> {
         let (id, mut now) = (BASE.legendary_resistance, Situation::of(threat));
         now.context.fumbled = saved.fumbled;
         let is_applied = self.table.options.features == Features::Applied;
         let stake = if is_applied && self.is_grave(who, saved.fumbled, &now) { Stake::Save } else { Stake::None };
         let policy = self.table[who].sheet.build.policies.get(&id).copied();
-        let choice = Choice { id, name: Name::new("Legendary Resistance"), options: vec![Choice::no(), Choice::yes()], stake };
+        let choice =
+            Choice { id, name: Name::new("Legendary Resistance"), options: vec![Choice::no(), Choice::yes()], stake };
         let answer = self.dice.choose(who, &choice, policy.map_or(stake != Stake::None, |it| it == Policy::Ask))?;
         Ok(answer.map_or(policy == Some(Policy::Always), |answer| answer != Choice::no()))
     }

@@ -7,37 +7,86 @@ use crate::word::{Id, Name};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FeatureEvent {
     /// `slot` is the level at which a spell is cast, or of the slot that a feature spends.
-    Used { id: Id, name: Name, spell: bool, slot: u8, chosen: Option<Id> },
+    Used {
+        id: Id,
+        name: Name,
+        spell: bool,
+        slot: u8,
+        chosen: Option<Id>,
+    },
     /// It happened by itself.
-    Triggered { name: Name },
+    Triggered {
+        name: Name,
+    },
     /// It bears on the damage that follows.
-    Applied { name: Name },
+    Applied {
+        name: Name,
+    },
     /// It adds so much to the damage that follows.
-    Rider { name: Name, amount: i32 },
+    Rider {
+        name: Name,
+        amount: i32,
+    },
     /// There was a chance to use it, and no answer.
-    Unanswered { id: Id, name: Name, stake: Stake },
+    Unanswered {
+        id: Id,
+        name: Name,
+        stake: Stake,
+    },
     /// An option had to be taken, and none was named.
-    Assumed { id: Id, name: Name, option: Id },
-    Reminder { name: Name, text: Name },
+    Assumed {
+        id: Id,
+        name: Name,
+        option: Id,
+    },
+    Reminder {
+        name: Name,
+        text: Name,
+    },
     /// The last d20 roll, as it now stands.
-    Revised { kind: TestKind, roll: Roll, dc: Option<i32>, landing: Option<Landing> },
+    Revised {
+        kind: TestKind,
+        roll: Roll,
+        dc: Option<i32>,
+        landing: Option<Landing>,
+    },
     PassedUnrolled(TestKind),
     AttackStopped,
-    Countered { name: Name },
-    NoEffect { name: Name },
-    StaysUp { hp: i32 },
+    Countered {
+        name: Name,
+    },
+    NoEffect {
+        name: Name,
+    },
+    StaysUp {
+        hp: i32,
+    },
     /// At 0 hit points, and neither dead nor dying.
     Lingers,
-    Shaped { form: Name },
+    Shaped {
+        form: Name,
+    },
     PastFormLimit(FormLimit),
     Summoned,
     Vanished,
-    Restored { name: Name, uses: u32 },
-    SlotRestored { level: u8 },
-    TooFewUses { name: Name, left: u32 },
-    NoSlot { level: u8 },
+    Restored {
+        name: Name,
+        uses: u32,
+    },
+    SlotRestored {
+        level: u8,
+    },
+    TooFewUses {
+        name: Name,
+        left: u32,
+    },
+    NoSlot {
+        level: u8,
+    },
     NoReaction,
-    NotOnSheet { name: Name },
+    NotOnSheet {
+        name: Name,
+    },
     NoTemporary,
     ChainTooLong,
 }

@@ -126,7 +126,9 @@ impl Play<'_> {
 
     pub(super) fn mark_used_this_turn(&mut self, held: &HeldFeature) {
         let clock = self.table.scene.clock;
-        let Some(current) = self.table.current() else { return self.backlog.once.push((held.bearer, held.id(), clock)) };
+        let Some(current) = self.table.current() else {
+            return self.backlog.once.push((held.bearer, held.id(), clock));
+        };
         let spent = self.table.counters(held.bearer).spent;
         if spent.turn.replace((clock, current)) != Some((clock, current)) {
             spent.this_turn.clear();

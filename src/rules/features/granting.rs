@@ -49,7 +49,8 @@ impl Sheet {
             level: level.unwrap_or(whole),
             caster_level: self.build.caster_level.unwrap_or(whole),
             dc: typed(self.build.spell_dc).unwrap_or(8 + attack) as i16,
-            attack: typed(self.build.spell_attack).or(typed(self.build.spell_dc).map(|dc| dc - 8)).unwrap_or(attack) as i16,
+            attack: typed(self.build.spell_attack).or(typed(self.build.spell_dc).map(|dc| dc - 8)).unwrap_or(attack)
+                as i16,
             ..Numbers::default()
         }
     }
@@ -101,7 +102,11 @@ impl Sheet {
     fn grant(&mut self, id: Id, by: GrantedBy, def: Option<&Arc<Feature>>, class: Option<(u8, Option<Ability>)>) {
         if let Some(def) = def.filter(|_| self.derived.features.iter().all(|it| it.id != id)) {
             let (level, ability) = class.unzip();
-            self.derived.features.push(Granted { level, ability: ability.flatten(), ..Granted::new(id, by, def.clone()) });
+            self.derived.features.push(Granted {
+                level,
+                ability: ability.flatten(),
+                ..Granted::new(id, by, def.clone())
+            });
         }
     }
 
@@ -179,7 +184,8 @@ fn slots(classes: &[(Id, &ClassDef, u8)]) -> (Vec<u8>, Option<(u8, u8)>) {
 }
 
 pub(super) fn worked_out(figures: &[Figure], value_of: &dyn Fn(Variable) -> i32) -> Vec<Effect> {
-    let number = |formula: &crate::feature::Formula| formula.number(value_of).clamp(-crate::limits::BONUS, crate::limits::BONUS);
+    let number =
+        |formula: &crate::feature::Formula| formula.number(value_of).clamp(-crate::limits::BONUS, crate::limits::BONUS);
     let effect = |figure: &Figure| match figure {
         Figure::Rolls { rolls, amount } => {
             Effect::Modifier { rolls: rolls.clone(), amount: amount.amount(value_of), with_limb: false }

@@ -17,7 +17,14 @@ use crate::word::Id;
 
 impl Play<'_> {
     /// Gives `to` one of the lasting effects of `held`. An id that it lacks is a mere name with the spell's duration.
-    pub(super) fn apply(&mut self, held: &HeldFeature, id: Id, to: CreatureId, dc: i32, form: Option<&Arc<Sheet>>) -> Played {
+    pub(super) fn apply(
+        &mut self,
+        held: &HeldFeature,
+        id: Id,
+        to: CreatureId,
+        dc: i32,
+        form: Option<&Arc<Sheet>>,
+    ) -> Played {
         let plain = Lasting::default();
         let lasting = held.feature.lasting.get(&id).unwrap_or(&plain);
         let stats = self.stats(to);
@@ -45,7 +52,14 @@ impl Play<'_> {
         self.settle(to)
     }
 
-    pub(super) fn condition_of(&self, held: &HeldFeature, id: Id, lasting: &Lasting, to: CreatureId, dc: i32) -> Condition {
+    pub(super) fn condition_of(
+        &self,
+        held: &HeldFeature,
+        id: Id,
+        lasting: &Lasting,
+        to: CreatureId,
+        dc: i32,
+    ) -> Condition {
         let value_of = |variable| held.numbers.value_of(variable);
         let dc = lasting.dc.as_ref().map_or(dc, |own| own.number(&value_of));
         let numbers = Numbers { dc: dc.clamp(0, limits::BONUS) as i16, ..held.numbers };
@@ -74,7 +88,13 @@ impl Play<'_> {
             tied: concentrates && (lasting.concentration || spell.is_some_and(|it| it.concentration)),
             save: lasting.save_ends.map(|ability| RepeatedSave { ability, dc }),
             escape: (!lasting.escape.is_empty()).then_some(dc),
-            effects: lasting.passive.effects.iter().map(chosen).chain(worked_out(&lasting.passive.figures, &value_of)).collect(),
+            effects: lasting
+                .passive
+                .effects
+                .iter()
+                .map(chosen)
+                .chain(worked_out(&lasting.passive.figures, &value_of))
+                .collect(),
             applied: Some(applied.into()),
             ..Condition::new(id, until)
         }
@@ -82,7 +102,8 @@ impl Play<'_> {
 
     /// Those who are said to be within its zone.
     pub fn within(&self, zone: &HeldFeature) -> Vec<CreatureId> {
-        let inside = self.table.living().filter(|it| it.conditions.iter().any(|it| it.is_within(zone.bearer, zone.id())));
+        let inside =
+            self.table.living().filter(|it| it.conditions.iter().any(|it| it.is_within(zone.bearer, zone.id())));
         inside.map(|creature| creature.id).collect()
     }
 
@@ -115,16 +136,18 @@ impl Play<'_> {
     pub fn escape(&mut self, who: CreatureId) -> Played {
         self.must_live(who)?;
         let stats = self.stats(who);
-        let Some(hold) = stats.creature.conditions.iter().filter(|it| it.escape.is_some()).max_by_key(|it| it.escape) else {
+        let Some(hold) = stats.creature.conditions.iter().filter(|it| it.escape.is_some()).max_by_key(|it| it.escape)
+        else {
             refuse!("Nothing with a DC to escape holds {}. To free it, end the condition.", stats.creature.name);
         };
         let usual = [RollKind::Skill(Skill::Athletics), RollKind::Skill(Skill::Acrobatics)];
-        let kinds = hold.lasting().map_or(&usual[..], |lasting| &lasting.escape).iter().filter_map(|kind| match *kind {
-            RollKind::Skill(skill) => Some(TestKind::Skill(skill)),
-            RollKind::AbilityCheck(ability) => Some(TestKind::Check(ability)),
-            RollKind::AbilitySave(ability) => Some(TestKind::Save(ability)),
-            _ => None,
-        });
+        let kinds =
+            hold.lasting().map_or(&usual[..], |lasting| &lasting.escape).iter().filter_map(|kind| match *kind {
+                RollKind::Skill(skill) => Some(TestKind::Skill(skill)),
+                RollKind::AbilityCheck(ability) => Some(TestKind::Check(ability)),
+                RollKind::AbilitySave(ability) => Some(TestKind::Save(ability)),
+                _ => None,
+            });
         let test = kinds.map(Test::new).reduce(|best, next| stats.better(best, next));
         let (test, dc, by) = (test.unwrap_or(Test::new(TestKind::Skill(Skill::Athletics))), hold.escape, hold.by);
         if self.roll(who, Label::Roll, &test, dc)?.meets(dc.unwrap_or(0)) {

@@ -9,7 +9,10 @@ use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played};
 use crate::feature::{Step, When, Whose};
 use crate::rules::attack::AttackRoll;
 use crate::rules::damage::Portions;
-use crate::rules::{DamageContext, EffectSource, Landing, Modifiers, Play, Portion, Roll, Saved, Share, StatChange, Taken, Test, TestKind};
+use crate::rules::{
+    DamageContext, EffectSource, Landing, Modifiers, Play, Portion, Roll, Saved, Share, StatChange, Taken, Test,
+    TestKind,
+};
 
 pub const AROUND_A_ROLL: u32 = When::Rolls.bit() | When::Rolled.bit() | When::IsAttacked.bit() | When::IsHit.bit();
 pub const ON_A_HIT: u32 = When::Hits.bit() | When::DealsDamage.bit();
@@ -45,21 +48,34 @@ impl Play<'_> {
             return false;
         }
         let is_of_turn = |it: &&crate::feature::Trigger| {
-            matches!(it.when, When::TurnStart | When::TurnEnd) && it.whose == Whose::Own
+            matches!(it.when, When::TurnStart | When::TurnEnd)
+                && it.whose == Whose::Own
                 && it.steps().any(|step| !matches!(step, Step::Remind(_)))
         };
         let mut all = self.stats(who).held(|passive| passive.triggers.iter().any(|it| is_of_turn(&it)));
         all.any(|held| {
             // A feature that merely renews something each turn would keep the clock from ever leaping.
             let matters = |it: &&crate::feature::Trigger| {
-                !held.is_choice(it) && (held.lasting.is_some() || it.steps().any(|step| matches!(step, Step::Heal(_) | Step::Damage(_))))
+                !held.is_choice(it)
+                    && (held.lasting.is_some()
+                        || it.steps().any(|step| matches!(step, Step::Heal(_) | Step::Damage(_))))
             };
-            held.passive().triggers.iter().filter(is_of_turn).filter(matters).any(|it| self.is_due(&held, it, &Situation::plain()))
+            held.passive()
+                .triggers
+                .iter()
+                .filter(is_of_turn)
+                .filter(matters)
+                .any(|it| self.is_due(&held, it, &Situation::plain()))
         })
     }
 
     #[cold]
-    pub(in crate::rules) fn before_roll<'s>(&mut self, ask: Ask, test: &Test, threat: Threat<'s>) -> Played<Box<Situation<'s>>> {
+    pub(in crate::rules) fn before_roll<'s>(
+        &mut self,
+        ask: Ask,
+        test: &Test,
+        threat: Threat<'s>,
+    ) -> Played<Box<Situation<'s>>> {
         let mut now = Box::new(Situation { test: Some(*test), dc: ask.dc, ask: Some(ask), ..Situation::of(threat) });
         if test.kind == TestKind::Attack {
             now.context.deed.melee.get_or_insert(true);
@@ -89,7 +105,8 @@ impl Play<'_> {
         context: DamageContext,
     ) -> Played<Box<Situation<'s>>> {
         let (test, action, kinds) = (Some(*test), Some(action), kinds(&action.damage));
-        let mut now = Box::new(Situation { test, action, kinds, ask: Some(ask), ..Situation::new(context, Some(target)) });
+        let mut now =
+            Box::new(Situation { test, action, kinds, ask: Some(ask), ..Situation::new(context, Some(target)) });
         self.fire(When::Rolls, ask.who, &mut now)?;
         now.other = Some(ask.who);
         self.fire(When::IsAttacked, target, &mut now)?;
@@ -105,7 +122,8 @@ impl Play<'_> {
         now: &mut Situation,
     ) -> Played<Landing> {
         let (was, own_ac) = ((roll, attack.ac, attack.landing(roll)), self.stats(target).ac());
-        (now.roll, now.dc, now.crits_on, now.other) = (Some((who, roll)), Some(attack.ac), attack.crits_on, Some(target));
+        (now.roll, now.dc, now.crits_on, now.other) =
+            (Some((who, roll)), Some(attack.ac), attack.crits_on, Some(target));
         self.fire(When::Rolled, who, now)?;
         if now.passes() == Some(true) {
             (now.other, now.context.crit) = (Some(who), was.2 == Landing::Crit);
@@ -123,15 +141,28 @@ impl Play<'_> {
     }
 
     #[inline]
-    pub(in crate::rules) fn after_miss(&mut self, who: CreatureId, action: &Action, target: CreatureId, context: &DamageContext) -> Played {
+    pub(in crate::rules) fn after_miss(
+        &mut self,
+        who: CreatureId,
+        action: &Action,
+        target: CreatureId,
+        context: &DamageContext,
+    ) -> Played {
         if !self.awaits(When::Misses.bit()) {
             return Ok(());
         }
-        let mut now = Situation { action: Some(action), kinds: kinds(&action.damage), ..Situation::new(*context, Some(target)) };
+        let mut now =
+            Situation { action: Some(action), kinds: kinds(&action.damage), ..Situation::new(*context, Some(target)) };
         self.fire(When::Misses, who, &mut now)
     }
 
-    pub(in crate::rules) fn after_forced_save(&mut self, who: CreatureId, (save, saved): (&ActionSave, Saved), action: Option<&Action>, context: &DamageContext) -> Played {
+    pub(in crate::rules) fn after_forced_save(
+        &mut self,
+        who: CreatureId,
+        (save, saved): (&ActionSave, Saved),
+        action: Option<&Action>,
+        context: &DamageContext,
+    ) -> Played {
         if !self.awaits(When::ForcedSave.bit()) {
             return Ok(());
         }
@@ -143,14 +174,28 @@ impl Play<'_> {
     }
 
     /// What the attacker adds to a hit.
-    pub(super) fn on_hit(&mut self, who: CreatureId, action: &Action, kinds: Ids, target: CreatureId, context: &mut DamageContext) -> Played<InHand> {
+    pub(super) fn on_hit(
+        &mut self,
+        who: CreatureId,
+        action: &Action,
+        kinds: Ids,
+        target: CreatureId,
+        context: &mut DamageContext,
+    ) -> Played<InHand> {
         let mut now = Situation { action: Some(action), kinds, ..Situation::new(*context, Some(target)) };
         self.fire(When::Hits, who, &mut now)?;
         self.finish_blow(who, now, context)
     }
 
     /// What its user adds to damage that is from no attack.
-    pub(super) fn on_damage_roll(&mut self, who: CreatureId, action: Option<&Action>, kinds: Ids, target: CreatureId, context: &mut DamageContext) -> Played<InHand> {
+    pub(super) fn on_damage_roll(
+        &mut self,
+        who: CreatureId,
+        action: Option<&Action>,
+        kinds: Ids,
+        target: CreatureId,
+        context: &mut DamageContext,
+    ) -> Played<InHand> {
         self.finish_blow(who, Situation { action, kinds, ..Situation::new(*context, Some(target)) }, context)
     }
 
@@ -175,8 +220,13 @@ impl Play<'_> {
             Some(_) => self.on_hit(who, action, kinds(damage), target, context)?,
             None => self.on_damage_roll(who, Some(action), kinds(damage), target, context)?,
         };
-        let harm = |(key, part): (usize, &crate::dice::DamagePart)| {
-            Harm { amount: part.amount.clone(), kind: part.kind, doubles: true, share: Share::Full, key, rider: None }
+        let harm = |(key, part): (usize, &crate::dice::DamagePart)| Harm {
+            amount: part.amount.clone(),
+            kind: part.kind,
+            doubles: true,
+            share: Share::Full,
+            key,
+            rider: None,
         };
         let own = damage.parts.iter().enumerate().map(harm).collect();
         self.roll_harms(Ask::new(Label::Damage, who), own, &hand, (target, context.crit), &mut Shared::new(), into)?;
@@ -190,7 +240,12 @@ impl Play<'_> {
 
     /// What it puts in the way of damage. What it absorbs has healed it by then.
     #[cold]
-    pub(in crate::rules) fn before_damage(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<Guard> {
+    pub(in crate::rules) fn before_damage(
+        &mut self,
+        who: CreatureId,
+        portions: &[Portion],
+        context: &DamageContext,
+    ) -> Played<Guard> {
         if !self.awaits(When::TakesDamage.bit()) {
             return Ok(Guard::default());
         }
@@ -213,7 +268,13 @@ impl Play<'_> {
     }
 
     /// Whether something keeps it from dropping, or from dying outright.
-    pub(in crate::rules) fn stays_up(&mut self, who: CreatureId, outright: bool, taken: &Taken, context: &DamageContext) -> Played<bool> {
+    pub(in crate::rules) fn stays_up(
+        &mut self,
+        who: CreatureId,
+        outright: bool,
+        taken: &Taken,
+        context: &DamageContext,
+    ) -> Played<bool> {
         let when = if outright { When::WouldDie } else { When::WouldDrop };
         if !self.awaits(when.bit()) {
             return Ok(false);
@@ -229,7 +290,12 @@ impl Play<'_> {
     }
 
     #[cold]
-    pub(in crate::rules) fn after_damage(&mut self, (who, was_up): (CreatureId, bool), taken: &Taken, context: &DamageContext) -> Played {
+    pub(in crate::rules) fn after_damage(
+        &mut self,
+        (who, was_up): (CreatureId, bool),
+        taken: &Taken,
+        context: &DamageContext,
+    ) -> Played {
         if taken.total > 0 {
             self.fire(When::Damaged, who, &mut Self::after(taken, context))?;
         }
@@ -238,13 +304,21 @@ impl Play<'_> {
         }
         let has_dropped = was_up && self.table[who].status != crate::creature::Status::Up;
         match context.deed.by.filter(|&by| has_dropped && self.table.get(by).is_some() && !self.are_allies(by, who)) {
-            Some(by) => self.fire(When::DropsFoe, by, &mut Situation { other: Some(who), ..Self::after(taken, context) }),
+            Some(by) => {
+                self.fire(When::DropsFoe, by, &mut Situation { other: Some(who), ..Self::after(taken, context) })
+            }
             None => Ok(()),
         }
     }
 
     /// Healing that was typed or is on a sheet, rolled once for all its targets.
-    pub(in crate::rules) fn heal_each(&mut self, ask: Ask, amount: &Amount, targets: impl Iterator<Item = CreatureId>, magical: bool) -> Played {
+    pub(in crate::rules) fn heal_each(
+        &mut self,
+        ask: Ask,
+        amount: &Amount,
+        targets: impl Iterator<Item = CreatureId>,
+        magical: bool,
+    ) -> Played {
         let mut shared = Shared::new();
         for who in targets {
             let rolled = self.roll_healing(ask, amount, who, &mut shared, Situation::plain())?;

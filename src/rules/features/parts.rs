@@ -72,7 +72,11 @@ impl Play<'_> {
             (run.shared, run.for_area) = (Vec::new(), None);
             for target in self.recipients(held, group[0], targets, now) {
                 let is_aimed = !matches!(group[0].to, Recipient::Own | Recipient::Source);
-                now.other = if is_aimed && (target.who != held.bearer || trigger.when == When::Used) { Some(target.who) } else { now.other };
+                now.other = if is_aimed && (target.who != held.bearer || trigger.when == When::Used) {
+                    Some(target.who)
+                } else {
+                    now.other
+                };
                 now.landed = if is_aimed { run.landed.contains(&target.who) } else { !run.landed.is_empty() };
                 self.play_parts(&mut run, group, target, now)?;
             }
@@ -98,7 +102,8 @@ impl Play<'_> {
             Recipient::Within => self.within(held).into_iter().map(one).collect(),
         };
         let Some(times) = &part.times else { return all };
-        let (times, count) = (self.view(held, now).number(times).clamp(0, limits::PACK_DICE as i32) as usize, all.len());
+        let (times, count) =
+            (self.view(held, now).number(times).clamp(0, limits::PACK_DICE as i32) as usize, all.len());
         let share = |(place, target)| std::iter::repeat_n(target, (times + count - 1 - place) / count);
         all.into_iter().enumerate().flat_map(share).collect()
     }
@@ -124,7 +129,8 @@ impl Play<'_> {
         context.deed.dealt_back = matches!(when, When::WasHit | When::Damaged | When::TakesDamage);
         let mut blow = Blow { target, context, harms: Vec::new(), later: Vec::new(), attack: None };
         for &part in parts {
-            let is_tested = std::ptr::eq(part, &run.trigger.first) && when != When::Used && run.trigger.options.is_empty();
+            let is_tested =
+                std::ptr::eq(part, &run.trigger.first) && when != When::Used && run.trigger.options.is_empty();
             if is_tested || (View { to: Some(to), ..self.view(held, now) }).allows(part) {
                 run.reached.push(to);
                 self.play_part(run, part, &mut blow, now)?;
@@ -156,7 +162,8 @@ impl Play<'_> {
             Some(Gate::Check) => {
                 let user = blow.context.deed.by.unwrap_or(held.bearer);
                 let sheet = &self.table[user].sheet;
-                let test = Test::new(TestKind::Check(sheet.ability_for(&held.feature).unwrap_or(sheet.spell_ability())));
+                let test =
+                    Test::new(TestKind::Check(sheet.ability_for(&held.feature).unwrap_or(sheet.spell_ability())));
                 self.roll(user, Label::Roll, &test, Some(dc))?.meets(dc)
             }
             Some(Gate::Save(_)) if is_used && now.hand.spares_allies && self.are_allies(held.bearer, to) => {
@@ -197,7 +204,13 @@ impl Play<'_> {
         }
         harms.retain(|_| landed || part.roll != Some(Gate::Check));
         blow.harms.extend(harms.into_iter().map(|harm| Harm { share, ..harm }));
-        let steps = if landed { &part.steps[..] } else if spared { &[] } else { &part.otherwise };
+        let steps = if landed {
+            &part.steps[..]
+        } else if spared {
+            &[]
+        } else {
+            &part.otherwise[..]
+        };
         if !landed {
             blow.harms.extend(self::harms(&View { to: Some(to), ..self.view(held, now) }, steps, part));
         }
@@ -234,10 +247,15 @@ impl Play<'_> {
             conditions.extend(run.held.lasting.iter().flat_map(lastings).filter_map(Effect::condition));
         }
         let mut save = ActionSave { negates: !half, conditions, ..ActionSave::new(ability, dc) };
-        save.damage.parts.extend(harms.iter().map(|it| crate::dice::DamagePart { amount: it.amount.clone(), kind: it.kind }));
+        save.damage
+            .parts
+            .extend(harms.iter().map(|it| crate::dice::DamagePart { amount: it.amount.clone(), kind: it.kind }));
         // The dice are rolled afterwards, so what is at stake is judged by their average.
-        let expected = |it: &Harm| {
-            Portion { kind: it.kind, amount: (it.amount.least() + it.amount.most()) / 2, die: None, share: Share::Full }
+        let expected = |it: &Harm| Portion {
+            kind: it.kind,
+            amount: (it.amount.least() + it.amount.most()) / 2,
+            die: None,
+            share: Share::Full,
         };
         let mut portions: Portions = harms.iter().map(expected).collect();
         if run.trigger.when == When::Used && context.origin != Origin::Hit {
@@ -332,14 +350,17 @@ impl Play<'_> {
         }
         let mut best = i32::MIN;
         for _ in 0..=u8::from(rules.contains(&DiceRule::Twice) && !amount.pools.is_empty()) {
-            let by_face = rules.iter().any(|rule| *rule != DiceRule::Twice) && amount.pools.iter().all(|it| it.count > 0);
+            let by_face =
+                rules.iter().any(|rule| *rule != DiceRule::Twice) && amount.pools.iter().all(|it| it.count > 0);
             let (mut total, faces) =
                 if by_face { self.dice.faces(ask, amount)? } else { (self.dice.sum(ask, amount)?, Vec::new()) };
             for (sides, was) in faces {
                 let mut face = was;
                 for rule in rules {
                     face = match *rule {
-                        DiceRule::RerollUpTo(most) if face <= most.into() => self.dice.sum(ask, &Amount::dice(1, sides))? as u32,
+                        DiceRule::RerollUpTo(most) if face <= most.into() => {
+                            self.dice.sum(ask, &Amount::dice(1, sides))? as u32
+                        }
                         DiceRule::AtLeast(least) => face.max(least.into()),
                         _ => face,
                     };
@@ -357,7 +378,14 @@ fn harms(view: &View, steps: &[Step], part: &Part) -> Vec<Harm> {
         let Step::Damage(damage) = step else { return None };
         let (amount, kind) = (view.amount(&damage.amount), damage.kind.map(|it| view.held.numbers.or_chosen(it)));
         let key = std::ptr::from_ref(step).addr();
-        (amount != Amount::default()).then_some(Harm { amount, kind, doubles: !part.undoubled, share: Share::Full, key, rider: None })
+        (amount != Amount::default()).then_some(Harm {
+            amount,
+            kind,
+            doubles: !part.undoubled,
+            share: Share::Full,
+            key,
+            rider: None,
+        })
     };
     steps.iter().filter_map(harm).collect()
 }

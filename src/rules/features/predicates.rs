@@ -71,7 +71,8 @@ impl View<'_> {
             Predicate::School(school) => deed.school == Some(*school),
             Predicate::Named(ids) => {
                 let action = now.action.map(|action| fold(&action.name));
-                ids.iter().any(|&id| deed.feature == Some(id) || action.as_ref().is_some_and(|it| *it == fold(id.as_str())))
+                ids.iter()
+                    .any(|&id| deed.feature == Some(id) || action.as_ref().is_some_and(|it| *it == fold(id.as_str())))
             }
             Predicate::Ability(_) | Predicate::Property(_) if context.weapon.spell => false,
             Predicate::Ability(ability) => now.action?.ability? == *ability,

@@ -23,15 +23,21 @@ impl Sheet {
             (sheet.max_hp, sheet.kind) = (self.max_hp, self.kind.clone());
         }
         if rule.keeps_mind {
-            [Ability::Int, Ability::Wis, Ability::Cha].into_iter().for_each(|it| sheet.abilities[it] = self.abilities[it]);
+            [Ability::Int, Ability::Wis, Ability::Cha]
+                .into_iter()
+                .for_each(|it| sheet.abilities[it] = self.abilities[it]);
             let change = |ability| sheet.abilities.modifier(ability) - self.abilities.modifier(ability);
-            let saves: Vec<_> = self.saves.iter().map(|(&it, own)| (it, (own + change(it)).max(sheet.save(it)))).collect();
+            let saves: Vec<_> =
+                self.saves.iter().map(|(&it, own)| (it, (own + change(it)).max(sheet.save(it)))).collect();
             let skills = self.skills.iter().map(|(&it, own)| (it, (own + change(it.ability())).max(sheet.skill(it))));
             let skills: Vec<_> = skills.collect();
             sheet.saves.extend(saves);
             sheet.skills.extend(skills);
             let of_form = std::mem::replace(&mut sheet.derived, self.derived.clone()).features;
-            sheet.derived.features.extend(of_form.into_iter().filter(|it| self.derived.features.iter().all(|own| own.id != it.id)));
+            sheet
+                .derived
+                .features
+                .extend(of_form.into_iter().filter(|it| self.derived.features.iter().all(|own| own.id != it.id)));
             sheet.build = self.build.clone();
         }
         sheet
@@ -40,7 +46,13 @@ impl Sheet {
 
 impl Play<'_> {
     /// A shape by hand: the effect of this spell, with no save or slot. `by` concentrates on it.
-    pub fn give_shape(&mut self, spell: &HeldFeature, who: CreatureId, form: &Arc<Sheet>, by: Option<CreatureId>) -> Played {
+    pub fn give_shape(
+        &mut self,
+        spell: &HeldFeature,
+        who: CreatureId,
+        form: &Arc<Sheet>,
+        by: Option<CreatureId>,
+    ) -> Played {
         self.must_live(who)?;
         let Some((&id, _)) = spell.feature.lasting.iter().find(|(_, it)| it.shape.is_some()) else {
             refuse!("Under these rules {} gives no shape.", spell.name());
@@ -63,7 +75,13 @@ impl Play<'_> {
         Ok(())
     }
 
-    pub(super) fn take_shape(&mut self, who: CreatureId, lasting: Id, (rule, form): (&ShapeRule, &Arc<Sheet>), numbers: &Numbers) -> Played {
+    pub(super) fn take_shape(
+        &mut self,
+        who: CreatureId,
+        lasting: Id,
+        (rule, form): (&ShapeRule, &Arc<Sheet>),
+        numbers: &Numbers,
+    ) -> Played {
         let value_of = |it| if it == Variable::Form { form.max_hp.unwrap_or(0) } else { numbers.value_of(it) };
         let creature = &mut self.table[who];
         let (own, has_own_hp) = (creature.sheet.clone(), rule.temporary.is_some());

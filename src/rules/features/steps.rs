@@ -9,14 +9,22 @@ use super::situation::{Later, Situation};
 use crate::creature::{Condition, Status, Until};
 use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played};
 use crate::feature::{DiceRule, Formula, Predicate, Step, Tally, Treats, Trigger, When};
-use crate::rules::{
-    Aim, DamageContext, Ending, EventKind, Play, Resource, Roll, StatChange, Test, TestKind,
-};
+use crate::rules::{Aim, DamageContext, Ending, EventKind, Play, Resource, Roll, StatChange, Test, TestKind};
 use crate::word::{Id, Name};
 
 /// Adds a step that bears on damage taken. It covers the damage types that its trigger tests for.
-pub(super) fn guard_with(guard: &mut Guard, step: &Step, trigger: &Trigger, held: &HeldFeature, amount: impl FnOnce(&Formula) -> i32) {
-    let tested = trigger.first.all.iter().filter_map(|it| if let Predicate::DamageType(kinds) = it { Some(kinds) } else { None });
+pub(super) fn guard_with(
+    guard: &mut Guard,
+    step: &Step,
+    trigger: &Trigger,
+    held: &HeldFeature,
+    amount: impl FnOnce(&Formula) -> i32,
+) {
+    let tested = trigger
+        .first
+        .all
+        .iter()
+        .filter_map(|it| if let Predicate::DamageType(kinds) = it { Some(kinds) } else { None });
     let kinds = tested.flatten().map(|&kind| held.numbers.or_chosen(kind)).collect();
     match step {
         Step::Reduce(by) => guard.reduces.push((kinds, amount(by).max(0))),
@@ -34,7 +42,13 @@ impl Play<'_> {
         self.dice.sum(&Ask::new(label, held.bearer), &amount)
     }
 
-    pub(super) fn change_in_hand(&mut self, held: &HeldFeature, trigger: &Trigger, step: &Step, now: &mut Situation) -> Played {
+    pub(super) fn change_in_hand(
+        &mut self,
+        held: &HeldFeature,
+        trigger: &Trigger,
+        step: &Step,
+        now: &mut Situation,
+    ) -> Played {
         let source = held.effect_source();
         if trigger.when == When::TakesDamage {
             let rolled = if let Step::Reduce(by) = step { self.roll_formula(held, by, Label::Bonus, now)? } else { 0 };
@@ -72,14 +86,22 @@ impl Play<'_> {
             Step::SpareAllies => now.hand.spares_allies = true,
             _ => {}
         }
-        if matches!(step, Step::Dice(_) | Step::Halve | Step::Instead(_)) && matches!(trigger.when, When::Hits | When::DealsDamage) {
+        if matches!(step, Step::Dice(_) | Step::Halve | Step::Instead(_))
+            && matches!(trigger.when, When::Hits | When::DealsDamage)
+        {
             self.tell_feature(held.bearer, FeatureEvent::Applied { name: held.name() });
         }
         Ok(())
     }
 
     /// What a step makes of a d20 that is on the table.
-    fn revised(&mut self, held: &HeldFeature, step: &Step, (roller, roll): (CreatureId, Roll), now: &mut Situation) -> Played<Roll> {
+    fn revised(
+        &mut self,
+        held: &HeldFeature,
+        step: &Step,
+        (roller, roll): (CreatureId, Roll),
+        now: &mut Situation,
+    ) -> Played<Roll> {
         Ok(match step {
             Step::Add(more) => Roll { total: roll.total + self.roll_formula(held, more, Label::Bonus, now)?, ..roll },
             Step::Ac(more) => {
@@ -88,10 +110,16 @@ impl Play<'_> {
                 roll
             }
             Step::Reroll => {
-                let ask = Ask { dc: now.dc, test: now.test.map_or("", |it| it.kind.name()), ..now.ask.unwrap_or(Ask::new(Label::Roll, roller)) };
+                let ask = Ask {
+                    dc: now.dc,
+                    test: now.test.map_or("", |it| it.kind.name()),
+                    ..now.ask.unwrap_or(Ask::new(Label::Roll, roller))
+                };
                 roll.showing(self.dice.d20(&ask, Edge::Plain, roll.total - roll.natural as i32)?)
             }
-            Step::AtLeast(face) => roll.showing(roll.natural.max(self.view(held, now).number(face).clamp(1, 20) as u32)),
+            Step::AtLeast(face) => {
+                roll.showing(roll.natural.max(self.view(held, now).number(face).clamp(1, 20) as u32))
+            }
             Step::Succeed => {
                 let roll = if now.is_attack_roll() { roll.showing(roll.natural.max(2)) } else { roll };
                 Roll { total: roll.total.max(now.dc.unwrap_or(0)), fails: false, ..roll }
@@ -136,7 +164,13 @@ impl Play<'_> {
                 let (amount, by) = (view.amount(amount), self.actor(run, to));
                 let mut healing = Situation::new(held.context(by, &Aim::default()), Some(to));
                 healing.hand.dice.extend(now.hand.dice.iter().copied().filter(|_| run.trigger.when == When::Used));
-                let rolled = self.roll_healing(Ask::new(Label::Healing, by.unwrap_or(to)), &amount, to, &mut run.shared, healing)?;
+                let rolled = self.roll_healing(
+                    Ask::new(Label::Healing, by.unwrap_or(to)),
+                    &amount,
+                    to,
+                    &mut run.shared,
+                    healing,
+                )?;
                 self.heal(to, rolled, magical)?;
             }
             Step::Temporary(amount) => {
@@ -209,7 +243,14 @@ impl Play<'_> {
     }
 
     /// `key` tells the roll from the others that the same targets share.
-    fn roll_shared(&mut self, ask: &Ask, amount: &Amount, rules: &[DiceRule], shared: &mut Shared, key: usize) -> Played<i32> {
+    fn roll_shared(
+        &mut self,
+        ask: &Ask,
+        amount: &Amount,
+        rules: &[DiceRule],
+        shared: &mut Shared,
+        key: usize,
+    ) -> Played<i32> {
         if amount.pools.is_empty() || rules.contains(&DiceRule::Maximum) {
             return Ok(amount.most());
         } else if let Some(&(_, dice)) = shared.iter().find(|it| it.0 == key) {
@@ -221,7 +262,14 @@ impl Play<'_> {
     }
 
     /// Healing for one of its targets, with all that the healer and that target add.
-    pub(super) fn roll_healing(&mut self, ask: Ask, amount: &Amount, to: CreatureId, shared: &mut Shared, mut now: Situation) -> Played<i32> {
+    pub(super) fn roll_healing(
+        &mut self,
+        ask: Ask,
+        amount: &Amount,
+        to: CreatureId,
+        shared: &mut Shared,
+        mut now: Situation,
+    ) -> Played<i32> {
         if let Some(healer) = now.context.deed.by {
             self.fire(When::Heals, healer, &mut now)?;
         }

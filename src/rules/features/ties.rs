@@ -27,8 +27,7 @@ impl Play<'_> {
         if !self.table[who].is_concentrating() {
             return;
         }
-        let mut all = self.table.living().flat_map(|it| &it.conditions);
-        if all.any(|it| it.tied && it.by == Some(who)) {
+        if self.table.living().flat_map(|it| &it.conditions).any(|it| it.tied && it.by == Some(who)) {
             let own = self.table[who].conditions.iter_mut().filter(|it| it.id == BASE.concentrating);
             own.for_each(|it| it.tied = true);
             self.settle_on_the_spot(who);
@@ -82,7 +81,8 @@ impl Play<'_> {
     /// The concentration that held it ends, if it holds nothing else.
     fn let_go_of(&mut self, condition: &Condition) {
         let holder = condition.by.filter(|_| condition.tied).and_then(|by| self.table.get(by));
-        if let Some(holder) = holder.filter(|it| it.conditions.iter().any(|it| it.id == BASE.concentrating && it.tied)) {
+        if let Some(holder) = holder.filter(|it| it.conditions.iter().any(|it| it.id == BASE.concentrating && it.tied))
+        {
             self.check_concentration(holder.id);
         }
     }
@@ -100,7 +100,9 @@ impl Play<'_> {
         self.end_conditions(who, |it| it.id == BASE.concentrating);
         if self.awaits(TIES) {
             // A zone that needs no concentration, such as a patch of grease, outlasts its caster.
-            self.end_conditions(who, |it| it.by.is_some() && (it.tied || it.lasting().is_none_or(|it| it.passive.zone.is_none())));
+            self.end_conditions(who, |it| {
+                it.by.is_some() && (it.tied || it.lasting().is_none_or(|it| it.passive.zone.is_none()))
+            });
             self.update_ties(who);
         }
     }
@@ -109,7 +111,8 @@ impl Play<'_> {
     pub(in crate::rules) fn cut_all_ties(&mut self, who: CreatureId) {
         if self.awaits(TIES) {
             self.end_conditions(who, |it| it.tied || it.applied.is_some());
-            let needs_it = |it: &Condition| it.escape.is_some() || it.applied.as_ref().is_some_and(|it| it.zone.is_some());
+            let needs_it =
+                |it: &Condition| it.escape.is_some() || it.applied.as_ref().is_some_and(|it| it.zone.is_some());
             self.end_everywhere(|it| it.by == Some(who) && (it.tied || needs_it(it)));
         }
     }
@@ -126,7 +129,8 @@ impl Play<'_> {
     fn update_tied(&mut self, owner: CreatureId) {
         let stats = self.stats(owner);
         let auras = stats.granted().filter(|it| it.feature.passive.zone.is_some());
-        let auras: Vec<_> = auras.map(|it| (it.id, !stats.creature.is_alive() || stats.is_stopped(&it.feature.passive))).collect();
+        let auras: Vec<_> =
+            auras.map(|it| (it.id, !stats.creature.is_alive() || stats.is_stopped(&it.feature.passive))).collect();
         if stats.is_incapacitated() {
             self.end_everywhere(|it| it.by == Some(owner) && it.escape.is_some() && it.applied.is_none());
         }

@@ -46,6 +46,7 @@ pub fn question_card(pending: &Pending, url: &str, for_player: bool) -> Markup {
         Shape::Face(_) => "Face",
         Shape::D20 { .. } => "d20",
         Shape::Sum(_) => "Dice",
+        Shape::Choice(_) => "Answer",
     };
     html! {
         article.card.question id=(id) data-line=(pending.line) aria-labelledby={ (id) "-title" } {

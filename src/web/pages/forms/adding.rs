@@ -183,5 +183,5 @@ fn read_joining(fields: Fields, name: String, mut keys: Vec<Key>) -> Read<Comman
     let [hidden, ally, group] = ["hidden", "ally", "group"].map(|name| fields.has(name));
     let count = fields.get("count", |it| it.headcount(IT))?;
     keys.extend(fields.key("init", "init")?);
-    Ok(Command::Add(Add { name, count, hidden, ally, group, keys }))
+    Ok(Command::Add(Add { name, count, hidden, ally, group, keys, by: None }))
 }

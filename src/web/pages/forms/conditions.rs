@@ -59,7 +59,7 @@ pub fn read(fields: Fields) -> Read<Command> {
         return Err(fault("known", "Tick one, or name one of your own."));
     }
     let (lasts, level) = (read_lasts(fields)?, fields.get("level", |it| it.count(IT))?.unwrap_or(0));
-    Ok(Command::Condition { changes, lasts, level, effects: read_effects(fields)?, who: fields.who()? })
+    Ok(Command::Condition { changes, lasts, level, effects: read_effects(fields)?, who: fields.who()?, by: None })
 }
 
 fn read_lasts(fields: Fields) -> Read<Lasts> {

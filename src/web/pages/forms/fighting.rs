@@ -131,6 +131,6 @@ pub fn read_act(fields: Fields) -> Read<Order> {
     let ((advantage, disadvantage), Blow { crit, halve, weapon, reduce, .. }) = (fields.edge(), read_blow(fields)?);
     let (hands, bonus) = (fields.word("hands")?, fields.get("bonus", |it| it.bonus(IT))?.unwrap_or(0));
     let ranged = fields.has("reach").then(|| fields.holds("reach", "ranged"));
-    let aim = Aim { advantage, disadvantage, ranged, hands, bonus, crit, weapon, reduce, halve };
+    let aim = Aim { advantage, disadvantage, ranged, hands, bonus, crit, weapon, reduce, halve, ..Aim::default() };
     Ok(Order { commands: vec![Command::Attack { who, targets, routine, times, aim }], dice })
 }

@@ -77,6 +77,7 @@ pub fn read_blow(fields: Fields) -> Read<Blow> {
         weapon: fields.weapon(),
         reduce: fields.get("reduce", |it| it.amount(IT))?.unwrap_or(0),
         die: fields.get("die", Item::die)?,
+        ..Blow::default()
     })
 }
 

@@ -60,7 +60,7 @@ pub fn conditions(table: &Table, creature: &Creature) -> Markup {
     let stats = table.stats_of(creature);
     let end = |id| {
         let (who, changes) = (vec![creature.id], vec![ConditionChange::End(id)]);
-        Command::Condition { who, changes, lasts: Lasts::default(), level: 0, effects: Vec::new() }
+        Command::Condition { who, changes, lasts: Lasts::default(), level: 0, effects: Vec::new(), by: None }
     };
     html! { @for condition in creature.conditions.iter().filter(|_| creature.is_alive()) {
         @let effects = stats.condition_effects(condition.id, Some(condition)).filter(|effect| !effect.is_one_off());
