@@ -45,6 +45,8 @@ fn figure(reply: &Value, key: &str) -> String {
         "clock" => text(&reply[key]),
         "grade" | "adjusted_xp" => text(&reply["difficulty"][key]),
         "total" | "natural" => text(&reply["roll"][key]),
+        "slots" => creature[key].as_array().unwrap().iter().join(","),
+        _ if let Some(id) = key.strip_prefix("uses.") => text(&creature["uses"][id]),
         _ => panic!("a scenario cannot ask for {key}"),
     }
 }
@@ -135,6 +137,7 @@ macro_rules! files {
 files!(triggers, choosing, effects, dying, recovery, options, edges, tracker, attacks, conditions, language, sentences);
 files!(corrections, ranges, mobs);
 files!(downtime, experience, notation);
+files!(features, spells);
 
 #[test]
 fn base_rules() {
