@@ -39,6 +39,7 @@
 // The site has no terminal, and so leaves much unused. The other builds find what is truly dead.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
+mod basics;
 mod bestiary;
 #[cfg(all(feature = "app", not(target_family = "wasm")))]
 #[doc(hidden)]

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::sheet::Ability;
+use crate::basics::Ability;
 use crate::word::{Id, Name, is_default, words};
 
 words! {

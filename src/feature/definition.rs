@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::formula::Formula;
 use super::trigger::{Trigger, When};
-use crate::pack::{Effect, RollKind};
-use crate::sheet::Ability;
+use crate::basics::{Ability, Effect, RollKind};
 use crate::word::{Id, Name, is_default, words};
 
 words! {

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::formula::Formula;
 use super::told::Circumstance;
-use crate::pack::RollKind;
-use crate::sheet::{Ability, Armor, Size};
+use crate::basics::{Ability, Armor, RollKind, Size};
 use crate::word::Id;
 
 /// One test. A list in it means any of them.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::formula::Formula;
 use super::predicate::Predicate;
 use super::step::Step;
-use crate::sheet::{Ability, Timing};
+use crate::basics::{Ability, Timing};
 use crate::word::{Id, is_default, words};
 
 words! {

@@ -4,14 +4,12 @@ mod check;
 mod definition;
 #[cfg(feature = "app")]
 mod edit;
-mod effect;
 mod fault;
 mod file;
 mod format;
 mod library;
 mod merge;
 mod options;
-mod roll_kind;
 #[cfg(feature = "app")]
 mod schema;
 mod sense;
@@ -28,16 +26,15 @@ pub use definition::{ConditionDef, Defs, Escalation, FixResult, InjuryDef, Pack}
 pub use definition::{FeatDef, Region, Surgery};
 #[cfg(feature = "app")]
 pub use edit::EditFault;
-pub use effect::{Effect, Gear, Moment, Topic, Travel};
 pub use fault::{Fault, Faults};
 pub use file::RuleFile;
 pub use library::Catalog;
 pub use options::*;
-pub use roll_kind::RollKind;
 #[cfg(feature = "app")]
 pub use shape::Field;
 pub use shape::Shape;
 
+pub use crate::basics::{Effect, Gear, Moment, RollKind, Topic, Travel};
 use crate::word::Id;
 
 /// The text of the built-in pack.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Ability, Hands, Size};
+use super::{Ability, Hands, Size, Timing};
 use crate::dice::{Amount, Damage};
 use crate::word::{Id, is_default, words};
 
@@ -15,19 +15,6 @@ words! {
         Ranged,
         /// A thrown weapon: melee unless the attack says `ranged`.
         Either,
-    }
-}
-
-words! {
-    #[derive(Default)]
-    pub enum Timing {
-        #[default]
-        Action,
-        Bonus,
-        Reaction,
-        Legendary,
-        /// On initiative count 20.
-        Lair,
     }
 }
 

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::ability::Ability;
+use crate::basics::{Ability, Effect};
 use crate::feature::Feature;
-use crate::pack::Effect;
 use crate::word::{Id, is_default, words};
 
 words! {

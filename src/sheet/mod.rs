@@ -1,18 +1,13 @@
 //! Sheets: what a creature is, before anything has happened to it.
 
-mod ability;
 mod action;
 mod block;
 mod body;
 mod build;
 mod check;
 mod rank;
-mod size;
 
-#[cfg(feature = "app")]
-pub use ability::modifier;
-pub use ability::{Abilities, Ability, Skill};
-pub use action::{Action, ActionSave, Delivery, Lapse, Reach, Rider, Strike, Timing, Weapon};
+pub use action::{Action, ActionSave, Delivery, Lapse, Reach, Rider, Strike, Weapon};
 pub use block::{Defences, HitDice, Pronoun, Sheet};
 #[cfg(feature = "app")]
 pub use block::{Speeds, SpellList, Trait};
@@ -20,4 +15,7 @@ pub use body::{Body, Hands, Limb, LimbKind, Side};
 pub use build::{Build, ClassLevel, Derived, Granted, GrantedBy, KnownSpell, Policy};
 pub use check::clean_name;
 pub use rank::{Challenge, Rank};
-pub use size::{Armor, Size};
+
+#[cfg(feature = "app")]
+pub use crate::basics::modifier;
+pub use crate::basics::{Abilities, Ability, Armor, Size, Skill, Timing};

@@ -8,9 +8,9 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// From the ground up. Each may use only those before it.
 const ORDER: &[&str] = &[
-    "limits", "word", "refusal", "dice", "sheet", "pack", "creature", "rules", "bestiary", "odds", "downtime",
-    "narrate", "rulebook", "command", "syntax", "execute", "tracker", "simulate", "game", "text", "store", "import",
-    "export", "web", "cli",
+    "limits", "word", "refusal", "dice", "basics", "feature", "sheet", "pack", "creature", "rules", "bestiary", "odds",
+    "downtime", "narrate", "rulebook", "command", "syntax", "execute", "tracker", "simulate", "game", "text", "store",
+    "import", "export", "web", "cli",
 ];
 
 /// A path from the crate's root.

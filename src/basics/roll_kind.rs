@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use strum::VariantArray;
 
+use super::ability::{Ability, Skill};
 use crate::refusal::Refusal;
-use crate::sheet::{Ability, Skill};
 use crate::word::{Miss, nearest, slug, stored_as_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl RollKind {
         let plain =
             [D20, Attack, Check, Save, DeathSave, Concentration, Initiative, Hearing, PerceptionByHearing, Sight];
         let abilities = Ability::VARIANTS.iter().flat_map(|&ability| [AbilitySave(ability), AbilityCheck(ability)]);
-        plain.into_iter().chain(abilities).chain(crate::sheet::Skill::VARIANTS.iter().copied().map(Skill))
+        plain.into_iter().chain(abilities).chain(super::ability::Skill::VARIANTS.iter().copied().map(Skill))
     }
 
     /// For a sentence: `Dexterity saves`.

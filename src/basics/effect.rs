@@ -3,10 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::RollKind;
+use super::ability::Ability;
+use super::roll_kind::RollKind;
+use super::size::Size;
 use crate::dice::{Amount, Damage, Edge};
 use crate::limits::{BONUS, TURNS};
-use crate::sheet::{Ability, Size};
 use crate::word::{Id, is_default, words};
 
 words! {
