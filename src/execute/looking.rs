@@ -120,7 +120,7 @@ fn monsters(table: &Table, bestiary: &Bestiary, query: &Query) -> Vec<Block> {
     match exact {
         Some(sheet) => {
             let others = found.iter().map(|other| &other.name).filter(|name| **name != sheet.name).join(", ");
-            stat_block(sheet, threshold(sheet))
+            stat_block(table, sheet)
                 .into_iter()
                 .chain((found.len() > 1).then(|| Block::Text(format!("See also: {others}."))))
                 .collect()

@@ -49,7 +49,7 @@ words! {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Term {
+pub enum Term {
     Number(i32),
     Variable(Variable),
     /// Each value holds from its threshold on.
@@ -58,7 +58,7 @@ enum Term {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Operator {
+pub enum Operator {
     Plus,
     Minus,
     Times,
@@ -86,10 +86,14 @@ impl Formula {
     pub fn names(&self, variable: Variable) -> bool {
         self.0.1.names(variable)
     }
+
+    pub fn term(&self) -> &Term {
+        &self.0.1
+    }
 }
 
 impl Term {
-    fn names(&self, wanted: Variable) -> bool {
+    pub fn names(&self, wanted: Variable) -> bool {
         match self {
             Self::Number(_) => false,
             Self::Variable(variable) | Self::Table(variable, _) => *variable == wanted,
@@ -97,7 +101,7 @@ impl Term {
         }
     }
 
-    fn amount(&self, value_of: &dyn Fn(Variable) -> i32) -> Amount {
+    pub fn amount(&self, value_of: &dyn Fn(Variable) -> i32) -> Amount {
         match self {
             Self::Operation(count, Operator::Dice, sides) => {
                 let most = limits::PACK_DICE as i32;

@@ -11,8 +11,8 @@ mod trigger;
 
 pub use class::{ClassDef, Grants, Progression};
 pub use definition::{Feature, Figure, Lasting, Passive, Refill, ShapeRule, Treats, TurnEdge};
-pub use formula::{Formula, Variable};
-pub use numbers::Numbers;
+pub use formula::{DamageFormula, Formula, Operator, Term, Variable};
+pub use numbers::{Numbers, cantrip_tier};
 pub use predicate::{Predicate, State};
 pub use step::{DiceRule, Step, Tally};
 pub use told::{Circumstance, Told};

@@ -45,7 +45,7 @@ impl Numbers {
             Mod => self.casting.into(),
             Proficiency => self.proficiency.into(),
             Level => self.level.into(),
-            Cantrip => 1 + [5, 11, 17].iter().filter(|&&level| self.caster_level >= level).count() as i32,
+            Cantrip => cantrip_tier(self.caster_level),
             Slot => self.slot.into(),
             Above => self.above.into(),
             Dc => self.dc.into(),
@@ -53,4 +53,9 @@ impl Numbers {
             Damage | Used | Weapon | Ability | Form | Maximum => 0,
         }
     }
+}
+
+/// 1 to 4, as cantrips grow.
+pub fn cantrip_tier(caster_level: u8) -> i32 {
+    1 + [5, 11, 17].iter().filter(|&&level| caster_level >= level).count() as i32
 }

@@ -2,8 +2,10 @@
 
 use itertools::Itertools;
 
+use super::description::describe_lasting;
 use super::{Summary, describe_effects, span, time_of_day};
 use crate::creature::{Condition, Creature, Injury, LimbKind, Status, Until};
+use crate::feature::{Trigger, When, Whose};
 use crate::pack::{BASE, Effect, FixResult, InjuryDef, Pack};
 use crate::rules::{Stats, Table};
 use crate::word::{Id, capital, counted, listed};
@@ -136,7 +138,9 @@ pub fn suffering(table: &Table, creature: &Creature) -> String {
     });
     let conditions = creature.conditions.iter().map(|condition| {
         let effects = stats.condition_effects(condition.id, Some(condition)).filter(on_its_turn);
-        with(condition_label(table, condition), describe_effects(pack, effects))
+        let is_of_turn = |it: &Trigger| matches!(it.when, When::Used | When::TurnEnd) && it.whose == Whose::Own;
+        let parts = [describe_effects(pack, effects), describe_lasting(pack, creature, condition, is_of_turn)];
+        with(condition_label(table, condition), parts.iter().filter(|part| !part.is_empty()).join("; "))
     });
     let summary = Summary::of(stats);
     let changed = [("Speed", Some(summary.walk)), ("Fly speed", summary.fly), ("AC", Some(summary.ac))];

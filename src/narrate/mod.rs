@@ -3,6 +3,7 @@
 mod blows;
 mod care;
 mod chance;
+mod description;
 mod differences;
 mod difficulty;
 mod downtime;
@@ -14,6 +15,7 @@ mod injury;
 mod line;
 mod odds;
 mod prompt;
+mod repertoire;
 mod report;
 mod roster;
 #[cfg(feature = "app")]
@@ -24,6 +26,7 @@ mod story;
 mod time;
 
 pub use chance::percent;
+pub use description::{describe_feature, describe_held};
 pub use differences::differences;
 pub use difficulty::{difficulty_report, experience, experience_report, kinds, xp};
 pub use downtime::{forecast_report, healing_line, recovery_line};
@@ -40,6 +43,7 @@ pub use odds::odds_report;
 #[cfg(feature = "app")]
 pub use odds::{odds_notes, odds_setting, odds_title, trigger_name};
 pub use prompt::Prompt;
+pub use repertoire::{feature_rows, spell_rows};
 pub use report::Block;
 #[cfg(feature = "app")]
 pub use roster::health_in_words;

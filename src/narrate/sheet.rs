@@ -3,12 +3,14 @@
 use itertools::Itertools;
 use strum::VariantArray;
 
+use super::description::describe_lasting;
+use super::repertoire::{feature_rows, spell_rows};
 use super::statblock::{describe_armor, fixed_rows};
 use super::{Block, Figure, InjuryCard, Summary, condition_label, describe_action, describe_effects, heading};
 use super::{hit_points, time_of_day};
-use crate::creature::{Ability, Creature, Granted, Status};
+use crate::creature::{Ability, Creature, Status};
 use crate::pack::Travel;
-use crate::rules::{Aim, Resource, Stats, Table, Test, TestKind, UNLIMITED};
+use crate::rules::{Aim, Stats, Table, Test, TestKind};
 use crate::word::capital;
 
 /// It is printed for the players too, and so leaves out the note.
@@ -59,7 +61,8 @@ pub fn creature_report(table: &Table, creature: &Creature) -> Vec<Block> {
     ];
     let sections = [
         ("Actions", actions(stats)),
-        ("Features", features(stats)),
+        ("Features", feature_rows(stats)),
+        ("Spells", spell_rows(stats)),
         ("Conditions", conditions(table, stats)),
         ("Injuries", injuries(table, creature)),
     ];
@@ -131,21 +134,14 @@ fn slots(stats: Stats) -> String {
     levels.map(|(level, (left, most))| format!("level {level}: {left} of {most}")).join(", ")
 }
 
-fn features(stats: Stats) -> Vec<(String, String)> {
-    let row = |granted: &Granted| {
-        let pool = Resource::Feature(granted.id);
-        let left = stats.left(pool).zip(stats.most(pool)).filter(|it| it.1 != UNLIMITED);
-        let left = left.map(|(left, most)| format!(" ({left} of {most} left)")).unwrap_or_default();
-        (format!("{}{left}", granted.feature.name), granted.feature.text.clone())
-    };
-    stats.granted().filter(|it| it.feature.spell.is_none()).map(row).collect()
-}
-
 fn conditions(table: &Table, stats: Stats) -> Vec<(String, String)> {
     let row = |id| {
         let own = stats.creature.conditions.iter().rfind(|condition| condition.id == id);
         let label = own.map_or_else(|| table.pack.condition_name(id), |own| condition_label(table, own));
-        (label, describe_effects(&table.pack, stats.condition_effects(id, own).filter(|effect| !effect.is_one_off())))
+        let effects = stats.condition_effects(id, own).filter(|effect| !effect.is_one_off());
+        let triggers = own.map(|own| describe_lasting(&table.pack, stats.creature, own, |_| true));
+        let parts = [describe_effects(&table.pack, effects)].into_iter().chain(triggers);
+        (label, parts.filter(|part| !part.is_empty()).join("; "))
     };
     stats.conditions().into_iter().map(row).collect()
 }

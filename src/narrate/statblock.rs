@@ -3,8 +3,10 @@
 use itertools::Itertools;
 use strum::VariantArray;
 
+use super::repertoire::{feature_rows, spell_rows};
 use super::{Block, span};
-use crate::creature::{Ability, Action, ActionSave, Armor, Body, Defences, Lapse, Reach, Sheet, Timing};
+use crate::creature::{Ability, Action, ActionSave, Armor, Body, Creature, Defences, Lapse, Reach, Sheet, Timing};
+use crate::rules::{Event, Table};
 use crate::word::{Id, capital, counted, listed};
 
 /// `Large giant, CR 2`.
@@ -137,7 +139,11 @@ pub(super) fn fixed_rows(sheet: &Sheet) -> Vec<(&'static str, String)> {
 }
 
 /// A stat block that is not at the table.
-pub fn stat_block(sheet: &Sheet, threshold: i32) -> Vec<Block> {
+pub fn stat_block(table: &Table, sheet: &Sheet) -> Vec<Block> {
+    let mut derived = sheet.clone();
+    derived.derive(&table.pack, table.options.edition, false);
+    let creature = Creature::new(Event::TABLE, "", derived.into());
+    let stats = table.stats_of(&creature);
     let speed = sheet.speed;
     let others = [("fly", speed.fly), ("swim", speed.swim), ("climb", speed.climb), ("burrow", speed.burrow)];
     let others = others.into_iter().filter(|way| way.1 > 0).map(|(way, feet)| format!("{way} {feet}"));
@@ -146,7 +152,7 @@ pub fn stat_block(sheet: &Sheet, threshold: i32) -> Vec<Block> {
     let rows = [
         ("Hit points", sheet.max_hp.map(|max| format!("{max}{}", aside(hit_dice))).unwrap_or_default()),
         ("AC", format!("{}{}", sheet.armor_class(), aside(describe_armor(sheet)))),
-        ("Threshold", threshold.to_string()),
+        ("Threshold", stats.threshold().to_string()),
         (
             "Speed",
             [speed.walk.to_string()].into_iter().chain(others).chain(speed.hover.then(|| "hovers".into())).join(", "),
@@ -162,11 +168,10 @@ pub fn stat_block(sheet: &Sheet, threshold: i32) -> Vec<Block> {
     ];
     let actions =
         sheet.actions.iter().map(|action| (action.name.clone(), with_text(describe_action(action, None), action)));
-    let texts = sheet.traits.iter().filter(|it| !it.text.is_empty()).map(|it| (it.name.clone(), it.text.clone()));
     vec![
         Block::Heading(format!("{}: {}", sheet.name, heading(sheet))),
         Block::pairs(rows.into_iter().chain(fixed_rows(sheet))),
-        Block::Pairs(texts.chain(actions).collect()),
+        Block::Pairs(feature_rows(stats).into_iter().chain(actions).chain(spell_rows(stats)).collect()),
     ]
 }
 

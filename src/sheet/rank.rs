@@ -39,6 +39,11 @@ pub struct Challenge(u16);
 stored_as_text!(Challenge, "a challenge rating, such as \"1/4\" or \"5\"");
 
 impl Challenge {
+    /// The highest that is no more than so many eighths.
+    pub fn at_most(eighths: u16) -> Self {
+        Self(if eighths >= 8 { eighths / 8 * 8 } else { eighths.checked_ilog2().map_or(0, |power| 1 << power) })
+    }
+
     pub fn eighths(self) -> u16 {
         self.0
     }

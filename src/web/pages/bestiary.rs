@@ -146,7 +146,7 @@ fn monster(view: &View, sheet: &Arc<Sheet>) -> Markup {
                 }
             }
             // Its first block is the heading.
-            (blocks(stat_block(sheet, threshold(table, sheet)).get(1..).unwrap_or_default()))
+            (blocks(stat_block(table, sheet).get(1..).unwrap_or_default()))
         }
     }
 }

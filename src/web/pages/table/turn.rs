@@ -7,7 +7,7 @@ use super::{care, mob};
 use crate::command::{Command, Mob};
 use crate::creature::{Action, Creature, Timing};
 use crate::dice::{CreatureId, Damage, Edge};
-use crate::narrate::{Figure, Summary, describe_action, suffering};
+use crate::narrate::{Figure, Summary, describe_action, feature_rows, suffering};
 use crate::rules::{Aim, Table, Target};
 use crate::web::pages::chances;
 use crate::web::pages::controls::{Form, button, check, encode, opener, sends};
@@ -47,7 +47,7 @@ pub fn panel(table: &Table, selected: &Creature) -> Markup {
                 }
             }
             (mob::controls(table, actor, selected))
-            (reminders(actor))
+            (reminders(table, actor))
             @for legend in table.living().filter(|it| it.id != actor.id && it.sheet.legendary_actions > 0) {
                 @let stats = table.stats_of(legend);
                 h3 {
@@ -67,16 +67,20 @@ pub fn panel(table: &Table, selected: &Creature) -> Markup {
 }
 
 /// What has nothing to roll.
-fn reminders(actor: &Creature) -> Markup {
+fn reminders(table: &Table, actor: &Creature) -> Markup {
     let sheet = &actor.sheet;
     let plain = sheet.actions.iter().filter(|it| !it.is_playable() && !it.name.eq_ignore_ascii_case("multiattack"));
     let plain = plain.filter(|it| it.timing != Timing::Legendary).map(|it| (&it.name, &it.text));
-    let names = plain.chain(sheet.traits.iter().map(|it| (&it.name, &it.text))).collect_vec();
+    let features = feature_rows(table.stats_of(actor));
+    let is_told = |name: &str| features.iter().any(|(told, _)| told.split(" (").next() == name.split(" (").next());
+    let traits = sheet.traits.iter().filter(|it| !is_told(&it.name)).map(|it| (&it.name, &it.text));
+    let names = plain.chain(traits).collect_vec();
     html! {
         @if !names.is_empty() { p.dim { small { @for (place, (name, text)) in names.into_iter().enumerate() {
             @if place > 0 { " · " }
             span title=[Some(text).filter(|text| !text.is_empty())] { (name) }
         } } } }
+        @for (name, text) in &features { p.dim { small { b { (name) } ": " (text) } } }
         @for list in &sheet.spells { p.dim { small { b { (list.heading) } ": " (list.spells.join(", ")) } } }
     }
 }

@@ -1,0 +1,202 @@
+//! A trigger's moment and its tests, as a clause.
+
+use itertools::Itertools;
+
+use super::voice::{Voice, any_of, one};
+use crate::feature::{Circumstance, Part, Predicate, State, Trigger, When, Whose};
+use crate::word::listed;
+
+/// What the other creature of a moment is called.
+pub(super) fn other(trigger: &Trigger) -> &'static str {
+    use When::*;
+    match (trigger.whose, trigger.when) {
+        (Whose::Ally, _) => "that ally",
+        (Whose::Foe, _) => "that foe",
+        (_, Used | Hits | Misses | ForcedSave | DealsDamage | Heals | Rolls | Rolled) => "the target",
+        (_, IsAttacked | IsHit | WasHit | TakesDamage | Damaged | WouldDrop | WouldDie) => "the attacker",
+        (_, DropsFoe) => "that foe",
+        (_, IsHealed) => "the healer",
+        (_, TurnStart | TurnEnd | Initiative | Rests | Dies | Casts | Enters | Ends) => "it",
+    }
+}
+
+/// Takes out of `tests` those that say what kind of deed it is, and names that: `a melee weapon attack`.
+fn deed(tests: &mut Vec<&Predicate>) -> Option<String> {
+    use Predicate::*;
+    let mut take = |wanted: Predicate| tests.extract_if(.., |it| **it == wanted).count() > 0;
+    let [attack, melee, ranged, weapon, spell, magical] =
+        [Attack, Melee, Ranged, Weapon, Spell, Magical].map(&mut take);
+    let words = [(magical, "magical"), (melee, "melee"), (ranged, "ranged"), (weapon, "weapon"), (spell, "spell")];
+    let words = words.into_iter().filter(|word| word.0).map(|word| word.1);
+    match attack || melee || ranged || weapon {
+        true => Some(one(&words.chain(["attack"]).join(" "))),
+        false if spell => Some("a spell".into()),
+        false => magical.then(|| "magic".into()),
+    }
+}
+
+impl Voice<'_> {
+    /// `when it hits with a melee attack, if it has advantage`. Empty for `use` or `cast`.
+    pub(super) fn moment(&self, trigger: &Trigger) -> String {
+        let (who, its) = match trigger.whose {
+            Whose::Own => ("it", "its"),
+            Whose::Ally => ("an ally", "an ally's"),
+            Whose::Foe => ("a foe", "a foe's"),
+        };
+        let mut tests = trigger.first.all.iter().collect_vec();
+        let plain = |clause: String| (clause, None);
+        let (clause, joint) = match trigger.when {
+            When::Used => return String::new(),
+            When::TurnStart => plain(format!("at the start of {its} turn")),
+            When::TurnEnd => plain(format!("at the end of {its} turn")),
+            When::Initiative => plain(format!("when {who} rolls initiative")),
+            When::Rests => plain(format!("when {who} finishes a rest")),
+            When::Rolls | When::Rolled => {
+                let rolls = Self::rolls(&mut tests);
+                let before = if trigger.when == When::Rolls { "on" } else { "after the d20 of" };
+                let joint = if rolls.contains("attack") { "with" } else { "against" };
+                (format!("{before} {its} {rolls}"), Some(joint))
+            }
+            When::IsAttacked => (format!("when {who} is attacked"), Some("with")),
+            When::IsHit => (format!("when {who} is hit"), Some("by")),
+            When::WasHit => (format!("after {who} is hit"), Some("by")),
+            When::Hits => (format!("when {who} hits"), Some("with")),
+            When::Misses => (format!("when {who} misses"), Some("with")),
+            When::ForcedSave => (format!("after {who} forces a save"), Some("with")),
+            When::DealsDamage => (format!("when {who} deals {}", self.damage(&mut tests)), Some("with")),
+            When::TakesDamage => (format!("when {who} takes {}", self.damage(&mut tests)), Some("from")),
+            When::Damaged => (format!("after {who} takes {}", self.damage(&mut tests)), Some("from")),
+            When::WouldDrop => (format!("when {who} would drop to 0 hit points"), Some("from")),
+            When::WouldDie => (format!("when {who} would be killed outright"), Some("by")),
+            When::DropsFoe => (format!("when {who} drops a foe to 0 hit points"), Some("with")),
+            When::Dies => plain(format!("when {who} dies")),
+            When::Heals => (format!("when {who} heals"), Some("with")),
+            When::IsHealed => (format!("when {who} is healed"), Some("by")),
+            When::Casts => plain(format!("when {who} casts a spell")),
+            When::Enters => plain(format!("when {who} enters")),
+            When::Ends => plain("when this ends".into()),
+        };
+        let deed = joint.and_then(|joint| Some(format!(" {joint} {}", deed(&mut tests)?))).unwrap_or_default();
+        let rest = self.provisos(trigger, &trigger.first, tests);
+        format!("{clause}{deed}{}{rest}", if rest.is_empty() { "" } else { ", " })
+    }
+
+    fn rolls(tests: &mut Vec<&Predicate>) -> String {
+        let named = tests.iter().position(|it| matches!(it, Predicate::Roll(_))).map(|place| tests.remove(place));
+        if let Some(Predicate::Roll(kinds)) = named {
+            return listed(kinds.iter().map(|kind| kind.spoken()), "and");
+        }
+        let is_attack = |it: &&Predicate| {
+            matches!(it, Predicate::Attack | Predicate::Melee | Predicate::Ranged | Predicate::Weapon)
+        };
+        match tests.iter().any(is_attack).then(|| deed(tests)).flatten() {
+            Some(attack) => format!("{}s", attack.split_once(' ').unwrap_or_default().1),
+            None => "d20 rolls".into(),
+        }
+    }
+
+    fn damage(&self, tests: &mut Vec<&Predicate>) -> String {
+        match tests.iter().position(|it| matches!(it, Predicate::DamageType(_))).map(|place| tests.remove(place)) {
+            Some(Predicate::DamageType(kinds)) => {
+                format!("{} damage", listed(kinds.iter().map(|&it| self.damage_type(it)), "or"))
+            }
+            _ => "damage".into(),
+        }
+    }
+
+    /// `if A and either B or C, unless D`. `all` is what is left to say of the part's own.
+    pub(super) fn provisos(&self, trigger: &Trigger, part: &Part, mut all: Vec<&Predicate>) -> String {
+        let said = |tests: &[Predicate]| tests.iter().map(|it| self.test(it, trigger)).collect_vec();
+        let deed = deed(&mut all).map(|deed| format!("it is {deed}"));
+        let mut all = deed.into_iter().chain(all.into_iter().map(|it| self.test(it, trigger))).collect_vec();
+        if !part.any.is_empty() {
+            let either = if all.is_empty() || part.any.len() == 1 { "" } else { "either " };
+            all.push(format!("{either}{}", listed(said(&part.any), "or")));
+        }
+        let clauses = [("if", listed(all, "and")), ("unless", listed(said(&part.unless), "or"))];
+        clauses.iter().filter(|it| !it.1.is_empty()).map(|(word, tests)| format!("{word} {tests}")).join(", ")
+    }
+
+    fn test(&self, predicate: &Predicate, trigger: &Trigger) -> String {
+        use Predicate::*;
+        match predicate {
+            Attack => "it is an attack".into(),
+            Melee => "it is a melee attack".into(),
+            Ranged => "it is a ranged attack".into(),
+            Weapon => "it is a weapon attack".into(),
+            Spell => "it is a spell".into(),
+            Magical => "it is magical".into(),
+            SpellLevelAtMost(most) => self.within(most, |level| match level {
+                "0" => "the spell is a cantrip".into(),
+                _ => format!("the spell's level is at most {level}"),
+            }),
+            School(school) => format!("the spell is of {}", school.spoken()),
+            Named(ids) => format!("it is {}", self.names(ids, "or")),
+            Ability(ability) => format!("the attack uses {}", ability.name()),
+            Property(ids) => format!("the weapon is {}", any_of(ids)),
+            Mastery(id) => format!("the weapon has the {} mastery", id.spoken()),
+            DamageType(kinds) => {
+                format!("the damage is {}", listed(kinds.iter().map(|&it| self.damage_type(it)), "or"))
+            }
+            DamageAtMost(most) => format!("the damage is at most {}", self.amount(most)),
+            Fall => "it is from a fall".into(),
+            Crit => "it is a crit".into(),
+            Advantage => "the roll has advantage".into(),
+            Disadvantage => "the roll has disadvantage".into(),
+            Roll(kinds) => format!("the roll is among {}", listed(kinds.iter().map(|kind| kind.spoken()), "and")),
+            NaturalAtMost(1) => "the d20 shows 1".into(),
+            NaturalAtMost(most) => format!("the d20 shows {most} or less"),
+            Failed => "the roll fails".into(),
+            FailedBy(least) => format!("the save fails by {least} or more"),
+            Succeeded => "the roll succeeds".into(),
+            Against(ids) => format!("the save is against {}", self.names(ids, "or")),
+            Landed => "that took effect".into(),
+            Told(said) => circumstance(*said).into(),
+            Chosen(option) => format!("{} is chosen", option.spoken()),
+            Level(level) => format!("it is of level {level} or more"),
+            Failures(count) => format!("that makes {}", crate::word::counted(*count, "failure")),
+            Successes(1) => "that makes 1 success".into(),
+            Successes(count) => format!("that makes {count} successes"),
+            OwnTurn => "it is its own turn".into(),
+            OtherIsSource => format!("{} is the source of this", other(trigger)),
+            Own(state) => format!("it {}", self.state(state)),
+            Other(state) => format!("{} {}", other(trigger), self.state(state)),
+        }
+    }
+
+    fn state(&self, state: &State) -> String {
+        match state {
+            State::Has(ids) if ids.iter().all(|id| self.pack.conditions.contains_key(id)) => {
+                format!("is {}", self.names(ids, "or"))
+            }
+            State::Has(ids) => format!("has {}", self.names(ids, "or")),
+            State::HasMine(id) => format!("has {} from the same source", self.name(*id)),
+            State::Hurt => "is hurt".into(),
+            State::Bloodied => "is bloodied".into(),
+            State::HpAtMost(most) => self.within(most, |most| format!("has at most {most} hit points")),
+            State::Down => "is at 0 hit points".into(),
+            State::Type(kinds) => format!("is {}", one(&any_of(kinds))),
+            State::SizeAtMost(size) => format!("is {size} or smaller"),
+            State::CrAtMost(most) => format!("is of a CR up to {}", self.challenge(most)),
+            State::Armor(kinds) => {
+                format!("wears {} armor", listed(kinds.iter().map(|it| it.to_string().replace("none", "no")), "or"))
+            }
+            State::Shield => "has a shield".into(),
+            State::NotActed => "has had no turn yet".into(),
+            State::Me => "is the user".into(),
+            State::Ally => "is an ally".into(),
+        }
+    }
+}
+
+fn circumstance(said: Circumstance) -> &'static str {
+    match said {
+        Circumstance::AllyNear => "an ally is next to the target",
+        Circumstance::Charged => "it has charged",
+        Circumstance::Sunlight => "it is in sunlight",
+        Circumstance::BrightLight => "it is in bright light",
+        Circumstance::InWater => "it is in water",
+        Circumstance::Unseen => "the cause is unseen",
+        Circumstance::Opportunity => "it is an opportunity attack",
+    }
+}

@@ -1,0 +1,241 @@
+//! What a trigger costs and does, as a sentence.
+
+use itertools::Itertools;
+
+use super::amounts::signed;
+use super::moments::other;
+use super::voice::{Voice, any_of};
+use crate::feature::{DamageFormula, DiceRule, Gate, Part, Recipient, Step, Tally, Trigger, When};
+use crate::sheet::Timing;
+use crate::word::{capital, listed};
+
+enum Phrase {
+    /// What the recipient does or suffers, with no subject.
+    Verb(String),
+    Clause(String),
+}
+
+impl Voice<'_> {
+    /// With a capital and no full stop. Empty if it is used and does nothing more.
+    pub(super) fn trigger(&self, trigger: &Trigger) -> String {
+        let (moment, costs) = (self.moment(trigger), self.costs(trigger).join(", "));
+        let head = match (moment.is_empty(), costs.is_empty()) {
+            (false, false) => format!("{moment} ({costs})"),
+            _ => moment + &costs,
+        };
+        let parts = trigger.parts().map(|part| self.part(trigger, part)).filter(|it| !it.is_empty()).join("; ");
+        capital(&[head, parts].into_iter().filter(|it| !it.is_empty()).join(": "))
+    }
+
+    fn costs(&self, trigger: &Trigger) -> Vec<String> {
+        let takes = trigger.takes.map(|timing| match timing {
+            Timing::Action => "action",
+            Timing::Bonus => "bonus action",
+            Timing::Reaction => "reaction",
+            Timing::Legendary => "legendary action",
+            Timing::Lair => "lair action",
+        });
+        let spends = trigger.spends.map(|pool| {
+            let uses = trigger.cost.as_ref().map_or("1 use".into(), |cost| self.count(cost, "use", "uses"));
+            if pool == self.id { uses } else { format!("{uses} of {}", self.name(pool)) }
+        });
+        let is_free = takes != Some("reaction") && spends.is_none() && !trigger.slot;
+        let costs = [
+            takes.map(String::from),
+            spends,
+            trigger.slot.then(|| "a spell slot".into()),
+            (trigger.optional && is_free).then(|| "by choice".into()),
+            trigger.once_a_turn.then(|| "once a turn".into()),
+            (!trigger.options.is_empty()).then(|| format!("choosing {}", any_of(&trigger.options))),
+        ];
+        costs.into_iter().flatten().collect()
+    }
+
+    fn recipient(&self, trigger: &Trigger, part: &Part) -> &'static str {
+        match part.to {
+            Recipient::Target if trigger.targets.is_some() && part.times.is_none() => "each target",
+            Recipient::Target => other(trigger),
+            Recipient::First => "the first target",
+            Recipient::Own => "it",
+            Recipient::Source => "its source",
+            Recipient::Within => "each creature within",
+        }
+    }
+
+    fn part(&self, trigger: &Trigger, part: &Part) -> String {
+        let is_in_moment = trigger.when != When::Used && std::ptr::eq(part, &trigger.first);
+        let provisos =
+            if is_in_moment { String::new() } else { self.provisos(trigger, part, part.all.iter().collect()) };
+        let who = self.recipient(trigger, part);
+        let [steps, otherwise] = [&part.steps, &part.otherwise].map(|it| self.steps(trigger, part, it, who));
+        let dc = match (&part.dc, self.numbers.filter(|_| self.tells_dc)) {
+            (Some(dc), _) if self.tells_dc => format!(" (DC {})", self.amount(dc)),
+            (None, Some(numbers)) => format!(" (DC {})", numbers.dc),
+            _ => String::new(),
+        };
+        let outcomes = |roll: String, landed: &str, missed: &str, [steps, otherwise]: [String; 2]| {
+            let half = part.half.then(|| format!("half damage on a {missed}"));
+            let told = [(landed, steps), (missed, otherwise)].into_iter().filter(|it| !it.1.is_empty());
+            let told = told.map(|(outcome, steps)| format!("on a {outcome} {steps}")).chain(half).join("; ");
+            if told.is_empty() { roll } else { format!("{roll}, and {told}") }
+        };
+        let attack = |reach: &str| {
+            let bonus = part.bonus.as_ref().map(|bonus| self.signed(bonus));
+            let spell = if bonus.is_none() { " spell" } else { "" };
+            let bonus = bonus.or(self.numbers.map(|numbers| format!("{:+}", numbers.attack)));
+            format!("a {reach}{spell} attack{}", bonus.map(|it| format!(" ({it} to hit)")).unwrap_or_default())
+        };
+        let done = match part.roll {
+            None => steps,
+            Some(Gate::MeleeAttack) => outcomes(attack("melee"), "hit", "miss", [steps, otherwise]),
+            Some(Gate::RangedAttack) => outcomes(attack("ranged"), "hit", "miss", [steps, otherwise]),
+            Some(Gate::Check) => {
+                outcomes(format!("a spellcasting check{dc}"), "success", "failure", [steps, otherwise])
+            }
+            Some(Gate::Save(ability)) => {
+                let roll = format!("{who} makes {}{dc}", super::voice::one(ability.save_name()));
+                outcomes(
+                    roll,
+                    "failure",
+                    "success",
+                    [&part.steps, &part.otherwise].map(|it| self.steps(trigger, part, it, "")),
+                )
+            }
+        };
+        let times = part.times.as_ref().map(|times| {
+            self.within(times, |count| match count {
+                "1" => "once".into(),
+                _ => format!("{count} times"),
+            })
+        });
+        let clauses = [provisos, times.filter(|it| it != "once").unwrap_or_default()];
+        if done.is_empty() { done } else { clauses.into_iter().chain([done]).filter(|it| !it.is_empty()).join(", ") }
+    }
+
+    /// With no `who`, the verbs go on from a subject that has been named.
+    fn steps(&self, trigger: &Trigger, part: &Part, steps: &[Step], who: &str) -> String {
+        let (mut verbs, mut clauses, mut place) = (Vec::new(), Vec::new(), None);
+        let is_damage = |step: &Step| matches!(step, Step::Damage(_));
+        for run in steps.chunk_by(|one, next| is_damage(one) && is_damage(next)) {
+            let harms =
+                run.iter().filter_map(|it| if let Step::Damage(it) = it { Some(it) } else { None }).collect_vec();
+            match if harms.is_empty() { self.step(trigger, &run[0]) } else { self.harm(trigger, part, &harms) } {
+                Phrase::Verb(verb) => {
+                    place.get_or_insert(clauses.len());
+                    verbs.push(verb);
+                }
+                Phrase::Clause(clause) => clauses.push(clause),
+            }
+        }
+        if let Some(place) = place {
+            clauses.insert(place, format!("{who} {}", listed(verbs, "and")).trim_start().to_owned());
+        }
+        clauses.join(", and ")
+    }
+
+    fn typed(&self, damage: &DamageFormula, value: fn(&str) -> String) -> String {
+        let kind = damage.kind.map(|kind| self.damage_type(kind) + " ").unwrap_or_default();
+        self.shown_as(&damage.amount, value, |amount| {
+            match amount.contains(' ') && !amount.ends_with(" die") && !amount.ends_with(" dice") {
+                true => format!(
+                    "{}{kind}damage equal to {}",
+                    if amount.starts_with('+') { "more " } else { "" },
+                    amount.trim_start_matches(['+', ' '])
+                ),
+                false if amount.starts_with("+ ") => format!("{} more of {kind}damage", &amount[2..]),
+                false => format!("{amount} {kind}damage"),
+            }
+        })
+    }
+
+    fn harm(&self, trigger: &Trigger, part: &Part, harms: &[&DamageFormula]) -> Phrase {
+        let in_a_blow = matches!(trigger.when, When::Hits | When::DealsDamage);
+        let is_rider = in_a_blow && part.to == Recipient::Target && !part.separate && part.roll.is_none();
+        let all = listed(harms.iter().map(|it| self.typed(it, if is_rider { signed } else { str::to_owned })), "and");
+        let undoubled = if part.undoubled { ", not doubled by a crit" } else { "" };
+        if is_rider { Phrase::Clause(all + undoubled) } else { Phrase::Verb(format!("takes {all}{undoubled}")) }
+    }
+
+    fn step(&self, trigger: &Trigger, step: &Step) -> Phrase {
+        use Phrase::{Clause, Verb};
+        let (when, hit_points) = (trigger.when, |amount| self.count(amount, "hit point", "hit points"));
+        let is_attack = matches!(when, When::IsAttacked | When::IsHit);
+        let edge = |edge: &str, casting: &str| match when {
+            When::Casts => Clause(format!("{casting} have {edge}")),
+            _ if is_attack => Clause(format!("the attack has {edge}")),
+            _ => Clause(edge.into()),
+        };
+        match step {
+            Step::Damage(damage) => Verb(format!("takes {}", self.typed(damage, str::to_owned))),
+            Step::Heal(amount) => Verb(format!("regains {}", hit_points(amount))),
+            Step::Temporary(amount) => {
+                Verb(format!("gains {}", self.count(amount, "temporary hit point", "temporary hit points")))
+            }
+            Step::Drain(amount) => Verb(format!("has its hit point maximum lowered by {}", self.amount(amount))),
+            Step::Undrain => Verb("gets back its hit point maximum".into()),
+            Step::Apply(id) => Verb(self.gaining(*id)),
+            Step::Condition(id) => Verb(format!("is {}", self.name(*id))),
+            Step::End => Clause("this ends".into()),
+            Step::Remove(ids) if ids.iter().all(|id| self.pack.conditions.contains_key(id)) => {
+                Verb(format!("is no longer {}", self.names(ids, "or")))
+            }
+            Step::Remove(ids) => Verb(format!("loses {}", self.names(ids, "and"))),
+            Step::RemoveOne(ids) => Verb(format!("is rid of one of {}", self.names(ids, "and"))),
+            Step::Dispel(level) => {
+                Verb(format!("loses each spell up to level {}, and higher ones on a check", self.amount(level)))
+            }
+            Step::Count(Tally::Failure) => Verb("counts a failure".into()),
+            Step::Count(Tally::Success) => Verb("counts a success".into()),
+            Step::Stabilize => Verb("becomes stable".into()),
+            Step::Revive(amount) => Verb(format!("returns to life with {}", hit_points(amount))),
+            Step::Drop => Verb("drops to 0 hit points".into()),
+            Step::Kill => Verb("dies".into()),
+            Step::Repair => Verb("has its armor repaired".into()),
+            Step::Push(feet) => Verb(self.within(feet, |feet| format!("is pushed {feet} feet"))),
+            Step::Restore { pool, uses } => {
+                Verb(format!("gets back {} of {}", self.count(uses, "use", "uses"), self.name(*pool)))
+            }
+            Step::RestoreSlot(level) => Verb(format!("gets back a slot of level {}", self.amount(level))),
+            Step::Summon => Clause("the creatures named appear on its side".into()),
+            Step::Remind(text) => Clause(crate::word::uncapital(text.trim_end_matches('.'))),
+            Step::Advantage => edge("advantage", "its attacks"),
+            Step::Disadvantage => edge("disadvantage", "the saves against it"),
+            Step::NoAdvantage => edge("no advantage", "its attacks"),
+            Step::Add(more) => Clause(match when {
+                When::Casts => format!("{} to its DC", self.signed(more)),
+                When::Heals | When::IsHealed => format!("{} to the healing", self.signed(more)),
+                _ if is_attack => format!("{} to the attack", self.signed(more)),
+                _ => format!("{} to the roll", self.signed(more)),
+            }),
+            Step::Ac(more) => Clause(format!("{} to AC against that attack", self.signed(more))),
+            Step::Reroll => Clause("the d20 is rolled again".into()),
+            Step::AtLeast(face) => Clause(format!("the d20 counts as at least {}", self.amount(face))),
+            Step::Succeed => Clause("the roll succeeds".into()),
+            Step::Crit => Clause("a hit is a crit".into()),
+            Step::Reduce(by) => Clause(format!("the damage is reduced by {}", self.amount(by))),
+            Step::Halve => Clause("the damage is halved".into()),
+            Step::Resist => Clause("that damage is resisted".into()),
+            Step::Cancel => Clause(
+                match when {
+                    When::Casts => "the spell fails",
+                    When::TakesDamage => "none of it is taken",
+                    _ if is_attack => "the attack misses",
+                    When::Rolled => "the roll fails",
+                    _ => "an attack is stopped, and a save is not needed",
+                }
+                .into(),
+            ),
+            Step::Absorb => Clause("that damage heals it instead".into()),
+            Step::StayAt(amount) => Clause(format!("it stays up with {}", hit_points(amount))),
+            Step::Dice(DiceRule::RerollUpTo(face)) => Clause(format!("each die of {face} or less is rolled again")),
+            Step::Dice(DiceRule::AtLeast(face)) => Clause(format!("each die counts as at least {face}")),
+            Step::Dice(DiceRule::Maximum) => Clause("each die shows its highest face".into()),
+            Step::Dice(DiceRule::Twice) => Clause("the dice are rolled twice, and the higher total counts".into()),
+            Step::Instead(damage) => Clause(format!("it deals {} instead", self.typed(damage, str::to_owned))),
+            Step::Magical => Clause("the blow is magical".into()),
+            Step::DamageType(kind) => Clause(format!("the damage is {}", self.damage_type(*kind))),
+            Step::HalfAnyway => Clause("a miss or a successful save still deals half".into()),
+            Step::SpareAllies => Clause("its allies are unharmed".into()),
+        }
+    }
+}
