@@ -198,10 +198,13 @@ impl Executor<'_, '_> {
                 }
             }
             if attacks > 1 {
-                let (creature, attacks, hits) =
-                    (&self.play.table[who], counted(attacks, "attack"), counted(hits, "hit"));
-                let text = format!("In all, {attacks} on {}: {hits} for {damage} damage.", creature.name);
-                self.say(Line::about(creature, LineKind::Note, text));
+                let (creature, attacks) = (&self.play.table[who], counted(attacks, "attack"));
+                let hits =
+                    if hits == 0 { "no hit".into() } else { format!("{} for {damage} damage", counted(hits, "hit")) };
+                let text = format!("In all, {attacks} on {}: {hits}.", creature.name);
+                let left =
+                    self.play.table.stats(who).max_hp().map(|max| format!("{} of {max} hit points left", creature.hp));
+                self.say(Line::about(creature, LineKind::Total, text).because(left.unwrap_or_default()));
             }
         }
     }

@@ -34,6 +34,8 @@ words! {
         Note,
         Action, Added, Attack, Command, Condition, Damage, DeathSave, Died, Drained, Drop, Dropped, Encounter, Fall, FightBegan, FightEnded, FixEnded, Fixed, Gear, Healing, Hidden, Import, Initiative, Injury, InjuryEnded, Move, Option, Outcome, Recharge, Redo, Removed, Rest, Revived, Roll, Round, Rules, Set, Spared, Stable, Surgery, Time, Turn, Undo, Woke,
         Experience,
+        /// What a mob's attacks on one creature came to.
+        Total,
         /// A waiting command was dropped.
         Cancelled,
         /// What a correction did, in its own entry.

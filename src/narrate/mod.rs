@@ -13,6 +13,7 @@ mod features;
 mod figure;
 mod injury;
 mod line;
+mod mob;
 mod odds;
 mod prompt;
 mod repertoire;
@@ -39,6 +40,8 @@ pub use injury::{InjuryCard, condition_label, injury_title, state_labels, suffer
 #[cfg(feature = "app")]
 pub use injury::{injury_label, leveled};
 pub use line::{Line, LineKind, Tone};
+#[cfg(feature = "app")]
+pub use mob::{FOLDS_AT, is_alike};
 pub use odds::odds_report;
 #[cfg(feature = "app")]
 pub use odds::{odds_notes, odds_setting, odds_title, trigger_name};

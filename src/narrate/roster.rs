@@ -1,5 +1,6 @@
 //! The party or the fight as a table.
 
+use super::mob::{FOLDS_AT, is_alike};
 use super::{Block, date, injury_title, state_labels};
 use crate::creature::Creature;
 #[cfg(feature = "app")]
@@ -38,13 +39,17 @@ pub fn roster(table: &Table) -> Vec<Block> {
     if let Some(fight) = &table.scene.fight {
         let rows = table.order().map(|(seat, creature)| {
             let turn = format!("{}{:>3}", if creature.id == fight.current { ">" } else { " " }, seat.initiative);
-            [turn].into_iter().chain(row(table, creature)).collect()
+            (creature, [turn].into_iter().chain(row(table, creature)).collect())
         });
-        return vec![Block::Heading(format!("Round {}, {now}", fight.round)), Block::table(&head, rows)];
+        return vec![
+            Block::Heading(format!("Round {}, {now}", fight.round)),
+            Block::table(&head, folded(rows.collect(), 1)),
+        ];
     }
     let (shown, slain): (Vec<_>, Vec<_>) = table.creatures.iter().partition(|it| it.in_party() || it.is_alive());
-    let rows = shown.into_iter().map(|creature| row(table, creature).into());
-    let mut blocks = vec![Block::Heading(crate::word::capital(&now)), Block::table(&head[1..], rows)];
+    let rows = shown.into_iter().map(|creature| (creature, row(table, creature).into()));
+    let mut blocks =
+        vec![Block::Heading(crate::word::capital(&now)), Block::table(&head[1..], folded(rows.collect(), 0))];
     for plan in &table.scene.plans {
         let (patient, surgeon) = (&table[plan.patient], &table[plan.surgeon]);
         let title = patient.injury(plan.injury).map(|injury| injury_title(&table.pack, injury)).unwrap_or_default();
@@ -57,6 +62,22 @@ pub fn roster(table: &Table) -> Vec<Block> {
         )));
     }
     blocks
+}
+
+/// Those of a mob whose rows differ only in the cell with the `name` share one.
+fn folded(rows: Vec<(&Creature, Vec<String>)>, name: usize) -> impl Iterator<Item = Vec<String>> {
+    let agree = |one: &[String], other: &[String]| one[..name] == other[..name] && one[name + 1..] == other[name + 1..];
+    let mut shown = Vec::new();
+    for run in rows.chunk_by(|one, other| is_alike(one.0, other.0) && agree(&one.1, &other.1)) {
+        if run.len() < FOLDS_AT {
+            shown.extend(run.iter().map(|(_, cells)| cells.clone()));
+        } else {
+            let mut cells = run[0].1.clone();
+            cells[name] += &format!(" and {} more", run.len() - 1);
+            shown.push(cells);
+        }
+    }
+    shown.into_iter()
 }
 
 fn row(table: &Table, creature: &Creature) -> [String; 6] {

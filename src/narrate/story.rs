@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::injury::{lasting, leveled};
-use super::{Fact, Line, LineKind, Summary, Tone, date, describe_effects, span, spoken_modifiers, suffering};
+use super::{Fact, Line, LineKind, Summary, Tone, date, describe_effects, mob, span, spoken_modifiers, suffering};
 use crate::creature::{Condition, Creature, Side, Status};
 use crate::dice::{CreatureId, Label};
 use crate::pack::{BASE, Pack};
@@ -21,6 +21,7 @@ pub fn narrate(before: &Table, after: &Table, events: &[Event], said: Vec<(usize
         halved: false,
         blow: None,
         dropped: None,
+        seats: Vec::new(),
         lead: None,
         save_total: 1,
         changed: Vec::new(),
@@ -52,6 +53,8 @@ pub(super) struct Story<'a> {
     pub blow: Option<(CreatureId, usize)>,
     /// The line of the last thing dropped, who dropped it, and what it was.
     dropped: Option<(usize, CreatureId, Option<&'a str>)>,
+    /// Those whom the last line of initiative names.
+    seats: Vec<(&'a Creature, i32)>,
     /// How the line of the coming roll begins, and the patient that it names.
     pub lead: Option<(String, &'a Creature)>,
     /// The total of the last saving throw.
@@ -310,15 +313,12 @@ impl<'a> Story<'a> {
         }
     }
 
-    fn seated(&mut self, creature: &Creature, initiative: i32) {
-        let seat = format!("{} ({initiative}).", creature.name);
-        match self.lines.last_mut().filter(|last| last.kind == LineKind::Initiative) {
-            Some(last) => {
-                last.text.pop();
-                last.text.extend([", ", &seat]);
-            }
-            None => self.lines.push(Line::new(LineKind::Initiative, format!("Initiative: {seat}"))),
+    fn seated(&mut self, creature: &'a Creature, initiative: i32) {
+        if self.lines.pop_if(|last| last.kind == LineKind::Initiative).is_none() {
+            self.seats.clear();
         }
+        self.seats.push((creature, initiative));
+        self.lines.push(Line::new(LineKind::Initiative, format!("Initiative: {}.", mob::seats(&self.seats))));
     }
 
     /// The table forgets a creature that has left, so the log must remember that it was a secret.

@@ -229,6 +229,11 @@ impl Sheet {
         single.chain((1..).map(name).zip(multiattacks)).collect()
     }
 
+    /// The routines of more than one attack.
+    pub fn multiattacks(&self) -> impl Iterator<Item = (String, Vec<(usize, u8)>)> {
+        self.routines().into_iter().filter(|(_, routine)| self.strikes(routine).count() > 1)
+    }
+
     /// The routines, and then each action that is only a name, which may still spend a use.
     pub fn usable(&self) -> Vec<(String, Vec<(usize, u8)>)> {
         let is_named_only = |action: &Action| !action.is_playable() && crate::word::fold(&action.name) != "multiattack";

@@ -38,8 +38,11 @@ pub fn attack(args: &mut Args, table: &Table) -> Result<Option<Command>, Refusal
     let aimed_at: Vec<CreatureId> = aimed_at.flatten_ok().try_collect()?;
     let times = args.anywhere(Item::times).map_or(Ok(1), |times| times.count("The number of attacks"))?;
     let (left, (name, _)) = (args.len(), routine(args, &table[who[0]])?);
-    let (routine, extras) = ((args.len() < left).then_some(name), args.finish()?);
+    let (is_named, extras) = (args.len() < left, args.finish()?);
     let (split, turns) = (extras.has("split"), extras.has("turns"));
+    // One attack cannot be split, so with no action named the multiattack is meant.
+    let multiattack = table[who[0]].sheet.multiattacks().next().filter(|_| split && times == 1 && !is_named);
+    let routine = multiattack.map(|it| it.0).or((is_named || who.len() == 1).then_some(name));
     // The last of a mob still attacks once, and not once for each target.
     let split = split || (who.len() == 1 && !turns);
     let targets = targets(table, &aimed_at, &extras, false)?;

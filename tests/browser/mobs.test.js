@@ -49,6 +49,12 @@ test("they take their turns with one click, and one undo takes that back", async
   assert.equal(line, "attack guard1-20 Ada Spear turns");
   assert.equal(events.filter(({ type }) => type === "attack").length, 20);
   assert.equal(await page.locator("#turn-title").textContent(), "Ada’s turn");
+  const entry = page.locator("#log .entry.last");
+  assert.match(await entry.innerText(), /Ada's turn\.\s+In all, 20 attacks on Ada: .* of 300 hit points left\s+All \d+ lines/);
+  assert.doesNotMatch(await entry.innerText(), /Spear|Guard/);
+  assert.match(await page.locator("#preview").textContent(), /^In all, 20 attacks on Ada: .* Ada's turn\.$/);
+  await entry.getByText(/^All \d+ lines$/).click();
+  assert.match(await entry.innerText(), /Guard 20's Spear/);
   await press("Undo");
   assert.equal((await table.creature("Ada")).hp, 300);
 
@@ -68,7 +74,7 @@ test("their attacks are shared out, and a multiattack is split", async (t) => {
   assert.equal((await last()).line, "attack guard1-20 Ada,Bo Spear turns");
 
   await press("Owlbear", "#order");
-  await press("Play up to the selected");
+  await press("Play up to Owlbear");
   await press("Split attacks…");
   await settled(page);
   await page.getByLabel("1. Beak").selectOption("Bo");
@@ -76,4 +82,13 @@ test("their attacks are shared out, and a multiattack is split", async (t) => {
   await assertAccessible(page, "splitting");
   await press("Attack", "dialog[open]");
   assert.equal((await last()).line, "attack Owlbear Bo,Ada Multiattack split");
+});
+
+test("the log's short account of a mob keeps its injuries", async (t) => {
+  const { table, page } = await begin(t);
+  const maul = "action guards maul +3 1d6+40 bludgeoning";
+  await table.run(maul, `attack guards Ada maul @ attack=2,20,${Array(18).fill(2)} injury=2`);
+  const told = await page.locator("#log .entry.last").innerText();
+  assert.match(told, /Broken Ribs[^]*In all, 20 attacks on Ada: 1 hit/);
+  assert.doesNotMatch(told, /misses/);
 });

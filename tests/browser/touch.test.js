@@ -50,15 +50,26 @@ function finger(table) {
       await page.locator("#tip").waitFor();
       await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     },
-    /** Notes as a fault a control that is too small, and a focused field that would bring up the system's keyboard. */
+    /** Notes as a fault a control that is too small for a finger or for its text, and a focused field that would bring up the system's keyboard. */
     async look(step) {
       await rest();
       if (process.env.SHOTS) await page.screenshot({ path: join(process.env.SHOTS, `${page.viewportSize().width}-${step}.png`) });
       const faults = await page.evaluate((least) => {
         const controls = (document.querySelector("dialog[open]") ?? document).querySelectorAll("button, select, summary, .pill, nav a, input:not([type])");
+        const isBroken = (text, { index, 0: word }) => {
+          const range = new Range();
+          range.setStart(text, index);
+          range.setEnd(text, index + word.length);
+          return range.getClientRects().length > 1;
+        };
+        const isCramped = (it) => {
+          const texts = [...it.childNodes].filter((node) => node instanceof Text);
+          const spills = it.matches("button:not(.campaign)") && it.scrollWidth > it.clientWidth + 1;
+          return spills || texts.some((text) => [...text.data.matchAll(/\w+/g)].some((word) => isBroken(text, word)));
+        };
         const small = [...controls].filter((it) => {
           const { width, height } = it.getBoundingClientRect();
-          return it.checkVisibility() && Math.min(width, height) < least - 0.5;
+          return it.checkVisibility() && (Math.min(width, height) < least - 0.5 || isCramped(it));
         });
         return [...small, ...document.querySelectorAll("input:not([type], [inputmode=none]):focus")].map((it) => it.outerHTML);
       }, FINGER);
@@ -120,12 +131,16 @@ for (const [name, screen] of Object.entries(SCREENS)) {
     await rollTheRest();
     assert.equal(await last(), "attack guard1-8 Ada Spear turns");
     await page.getByRole("heading", { name: "Bo’s turn" }).waitFor();
+    await press("Unfold");
+    await look("unfolded");
+    await press("Fold all 8");
 
     await press("Area save");
     await keys("#dock", 1, 5, "next", 2, 4);
     await look("area");
     await press("Done", "#dock");
     for (const guard of [1, 2]) await tick(`Guard ${guard}`, "dialog");
+    await look("targets");
     await press("Resolve");
     assert.equal((await table.creature("Guard 2")).status, "dead");
 
@@ -151,7 +166,7 @@ for (const [name, screen] of Object.entries(SCREENS)) {
     await keys("#strike", 2, 0);
     await press("Hit", "#strike");
     await rollTheRest();
-    await press("Play up to the selected");
+    await press("Play up to Bo");
     await keys(".question", 1, 2);
     await press("Enter", ".question");
     assert.equal((await table.creature("Bo")).death_saves.successes, 1);

@@ -5,7 +5,7 @@ import { drawn } from "./live.js";
 import { catchUp, seen, shownCampaign } from "./seen.js";
 
 /**
- * @typedef {{ text: string, why?: string }} Line
+ * @typedef {{ type: string, text: string, why?: string, tone?: string }} Line
  * @typedef {object} Reply
  * @property {boolean} ok
  * @property {{ message: string, field?: string }} [error]

@@ -41,6 +41,17 @@ export function refuse(message, form) {
 }
 
 /**
+ * The last few lines, or what a mob's attacks came to and whose turn it now is.
+ * @param {import("./api.js").Line[]} lines
+ */
+function gist(lines) {
+  const turn = lines.filter(({ type }) => type === "turn").slice(-1);
+  const totals = lines.filter(({ type }) => type === "total");
+  if (totals.length > 0) return [...totals, ...lines.filter(({ tone }) => tone === "bad"), ...turn];
+  return lines.filter((line) => line.type !== "turn" || turn.includes(line)).slice(-8);
+}
+
+/**
  * @param {import("./api.js").Reply} reply
  * @param {Element | null} [form]
  */
@@ -50,7 +61,7 @@ export function report(reply, form) {
   mark(field)?.focus();
   if (!reply.ok) return;
   if (reply.note) notice(reply.note, "plain");
-  const result = (reply.events ?? []).slice(-8).map((line) => line.text).join(" ");
+  const result = gist(reply.events ?? []).map((line) => line.text).join(" ");
   document.getElementById("spoken")?.replaceChildren(result);
   // On a small screen the log is out of sight.
   const echo = document.querySelector(".command:has(#command:placeholder-shown) #preview");

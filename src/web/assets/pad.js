@@ -108,7 +108,16 @@ function keepKeyboardDown({ target }) {
   if (takesPad(target)) target.inputMode = "none";
 }
 
+/** A hint about keys is no help to a finger. */
+function rewordHints() {
+  for (const field of coarse.matches ? document.querySelectorAll("input") : []) {
+    if (field.dataset.touchPlaceholder) field.placeholder = field.dataset.touchPlaceholder;
+  }
+}
+
 export function start() {
+  rewordHints();
+  document.addEventListener("live", rewordHints);
   document.addEventListener("click", click);
   document.addEventListener("pointerdown", keepKeyboardDown, true);
   document.addEventListener("focus", keepKeyboardDown, true);

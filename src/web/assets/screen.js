@@ -29,6 +29,9 @@ if (document.body.classList.contains("screen")) {
   strike.start();
   keys.start();
   pad.start();
+  // On a phone the pages' names scroll sideways.
+  const here = document.querySelector(".top nav [aria-current]");
+  if (here?.parentElement) here.parentElement.scrollLeft = here.getBoundingClientRect().left - innerWidth / 2;
   files.start();
   forecast.start();
   rules.start();

@@ -8,7 +8,7 @@ use super::parts::log_line;
 use crate::command::{QuickEdit, Request};
 use crate::creature::Creature;
 use crate::dice::Label;
-use crate::narrate::{DamageOrigin, Fact, Line};
+use crate::narrate::{DamageOrigin, FOLDS_AT, Fact, Line, LineKind, Tone};
 use crate::rules::Table;
 use crate::tracker::{Entry, LoggedOrder, Standing};
 
@@ -62,18 +62,48 @@ pub fn offers(table: &Table, logged: &LoggedOrder, events: &[Line]) -> Vec<Offer
     blows.into_iter().flatten().chain(failed.filter_map(|who| table.get(who)).map(succeeds)).collect()
 }
 
-/// At most `most` of its lines are shown. The last entry's quick corrections are made at once, since nothing follows.
-pub fn entry(table: &Table, entry: &Entry, prefix: &str, most: usize, is_last: bool) -> Markup {
-    let left_out = entry.events.len().saturating_sub(most);
+/// With a `most` it is told in brief, and in no more lines. The last entry's quick corrections are made at once, since
+/// nothing follows.
+pub fn entry(table: &Table, entry: &Entry, prefix: &str, most: Option<usize>, is_last: bool) -> Markup {
+    let brief = in_brief(&entry.events);
     let happened = entry.own_order().is_none_or(|logged| logged.standing == Standing::Played);
     html! {
         div.entry.last[is_last] id={ (prefix) "-" (entry.id) } tabindex="-1" {
             span.number title=(entry.line) { (entry.id) }
             p.given.void[!happened].needed[!happened || entry.events.is_empty()] { (entry.line) }
-            @if left_out > 0 { p.line.dim { (left_out) " earlier lines are on the " a href="/log" { "Log page" } "." } }
-            @for line in &entry.events[left_out..] { (log_line(line)) }
+            @let all = entry.events.iter().collect_vec();
+            @if all.len() - brief.len() >= FOLDS_AT && most.is_some() {
+                (lines(&brief, most))
+                details.more { summary { small { "All " (all.len()) " lines" } } (lines(&all, most)) }
+            } @else {
+                (lines(&all, most))
+            }
             (tools(table, entry, is_last))
         }
+    }
+}
+
+/// Without the turns that have gone by, and the ordinary blows that a total stands for.
+fn in_brief(events: &[Line]) -> Vec<&Line> {
+    let totalled = events.iter().filter(|line| line.kind == LineKind::Total).filter_map(|line| line.who).collect_vec();
+    let last_turn = events.iter().rposition(|line| line.kind == LineKind::Turn);
+    let is_routine = |place, line: &Line| match (line.kind, &line.fact) {
+        _ if line.tone == Tone::Bad => false,
+        (LineKind::Turn, _) => Some(place) != last_turn,
+        (LineKind::Attack, Some(Fact::Attack { target, .. })) => totalled.contains(target),
+        (LineKind::Damage, Some(Fact::Damage { origin: DamageOrigin::Hit, .. })) => {
+            line.who.is_some_and(|who| totalled.contains(&who))
+        }
+        _ => false,
+    };
+    events.iter().enumerate().filter(|&(place, line)| !is_routine(place, line)).map(|(_, line)| line).collect()
+}
+
+fn lines(lines: &[&Line], most: Option<usize>) -> Markup {
+    let left_out = most.map_or(0, |most| lines.len().saturating_sub(most));
+    html! {
+        @if left_out > 0 { p.line.dim { (left_out) " earlier lines are on the " a href="/log" { "Log page" } "." } }
+        @for line in &lines[left_out..] { (log_line(line)) }
     }
 }
 

@@ -75,8 +75,8 @@ fn status(view: &View) -> Markup {
             data-last-line=[view.log.last().map(|entry| &entry.line)] {
             button.quiet.campaign type="button" data-open="form=campaign" title="Campaigns and dice" { (view.campaign) }
             button.quiet type="button" data-open="form=time" title="Let time pass, or set the clock" {
-                @if let Some(fight) = &scene.fight { b { "Round " (fight.round) } " · " }
-                (date(scene, scene.clock))
+                @if let Some(fight) = &scene.fight { b { "Round " (fight.round) } span.between { " · " } }
+                span.date { (date(scene, scene.clock)) }
             }
             // All three are always there, so that none takes another's place under the pointer.
             button #undo type="button" data-request=(sends(Request::Undo)) data-key="z" data-repeats disabled[undoes.is_none()]
@@ -116,7 +116,7 @@ fn command_bar(view: &View) -> Markup {
                     span #ghost aria-hidden="true" {}
                     input #command role="combobox" aria-label="Command" aria-controls="completions"
                         aria-expanded="false" aria-autocomplete="both" aria-describedby="preview" data-key="/"
-                        placeholder="Press / and type a command, such as: hit ogre 14 slashing"
+                        placeholder="Press / and type a command, such as: hit ogre 14 slashing" data-touch-placeholder="Or type a command"
                         autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="send";
                 }
                 (storage::reminder(view))

@@ -26,6 +26,7 @@
 //! | `data-stays` | part of a dialog | the dialog stays open after a command from here |
 //! | `data-reloads` | button or form | loads the page anew once it has succeeded |
 //! | `data-print` | button | prints the page |
+//! | `data-touch-placeholder` | field | its placeholder on a touch screen |
 //! | `data-repeats` | button with an id | a quick second click is a second press, unless the two are a double click |
 //! | `data-key="n"` | button or field | that key presses or focuses it |
 //! | `title="…"` | anything | a finger gets it too, by holding |
@@ -66,6 +67,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod treatment;
+mod turns;
 mod whole_log;
 
 use std::collections::BTreeMap;

@@ -46,7 +46,7 @@ fn list(view: &View, found: &[Entry]) -> Markup {
         }
         @for (time, entries) in &dated {
             h2 { (capital(&time)) }
-            @for it in entries { (entry(view.table, it, "found", usize::MAX, false)) }
+            @for it in entries { (entry(view.table, it, "found", None, false)) }
         }
         @if shown.is_empty() {
             p.dim role="status" { @if view.log.is_empty() { "Nothing has happened yet." } @else { "No entry matches. Try fewer words." } }

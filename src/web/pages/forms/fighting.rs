@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use super::saves::{self, read_blow, read_targets};
 use crate::command::{Blow, Command, Opening, Order};
 use crate::creature::{Creature, Weapon};
-use crate::narrate::{Figure, describe_action};
+use crate::narrate::{FOLDS_AT, Figure, describe_action, is_alike};
 use crate::odds::Effort;
-use crate::rules::{Aim, Place, Test, TestKind};
+use crate::rules::{Aim, Place, Table, Test, TestKind};
 use crate::web::pages::controls::{
     Field, Form, about, checks, choices, creatures, edge, flag, hands, hidden, more, or_else, select, submit, switch,
     weapon,
@@ -20,27 +20,40 @@ pub fn start(view: &View) -> Markup {
     let table = view.table;
     let mut fighters: Vec<_> = table.living().collect();
     fighters.sort_by_key(|creature| !creature.in_party());
+    // A mob shares the total of its first.
+    let (mut leaders, mut followers) = (Vec::new(), Vec::new());
+    for run in fighters.chunk_by(|one, other| is_alike(one, other)) {
+        let (listed, folded) = run.split_at(if run.len() >= FOLDS_AT { 1 } else { run.len() });
+        leaders.extend_from_slice(listed);
+        followers.extend_from_slice(folded);
+    }
     html! {
         form.stack data-form=(Form::Fight) {
             p { (difficulty::line(table, &Effort::unasked())) }
             p.dim { "Type the totals that were rolled at the table. Those left empty are rolled, or asked for." }
-            table.roll-call {
-                thead { tr { th scope="col" { "Name" } th scope="col" { "Bonus" } th scope="col" { "Initiative" } } }
-                tbody { @for creature in &fighters { tr {
-                    th scope="row" { (creature.name) }
-                    td { (figure(&Figure::of_test(table.stats_of(creature), &Test::new(TestKind::Initiative)))) }
-                    td {
-                        (Field::number(format!("{}’s initiative", creature.name), format!("total{}", creature.id.0))
-                            .in_cell())
-                    }
-                } } }
-            }
+            (initiatives(table, &leaders))
             div.row { (switch("Monsters of one kind share a roll", "grouped", true)) }
+            @if !followers.is_empty() {
+                (more(&format!("Totals for the {} others in a mob", followers.len()), initiatives(table, &followers)))
+            }
             (more(
                 "Someone is surprised",
                 checks("Surprised", "surprised", &creatures(fighters.iter().copied()), &[""]),
             ))
             (submit("Start the fight"))
+        }
+    }
+}
+
+fn initiatives(table: &Table, fighters: &[&Creature]) -> Markup {
+    html! {
+        table.roll-call {
+            thead { tr { th scope="col" { "Name" } th scope="col" { "Bonus" } th scope="col" { "Initiative" } } }
+            tbody { @for creature in fighters { tr {
+                th scope="row" { (creature.name) }
+                td { (figure(&Figure::of_test(table.stats_of(creature), &Test::new(TestKind::Initiative)))) }
+                td { (Field::number(format!("{}’s initiative", creature.name), format!("total{}", creature.id.0)).in_cell()) }
+            } } }
         }
     }
 }

@@ -5,13 +5,14 @@ use maud::{Markup, html};
 
 use crate::command::{Command, Mob};
 use crate::creature::Creature;
+use crate::narrate::is_alike;
 use crate::rules::{Aim, Table, Target};
 use crate::web::pages::View;
 use crate::web::pages::controls::{
     Choices, Form, checks, choices, creatures, edge, hidden, more, radios, select, submit, switch,
 };
 use crate::web::pages::fields::{Fields, Read, fault};
-use crate::web::pages::table::mob::{in_a_row, is_alike};
+use crate::web::pages::turns::in_a_row;
 
 /// The other side comes first.
 fn targets(table: &Table, actor: &Creature) -> Choices {
@@ -44,7 +45,7 @@ pub fn share(view: &View, actor: &Creature) -> Markup {
 
 pub fn split(view: &View, actor: &Creature) -> Markup {
     let (sheet, targets) = (&actor.sheet, targets(view.table, actor));
-    let routines = sheet.routines().into_iter().filter(|(_, routine)| sheet.strikes(routine).count() > 1).collect_vec();
+    let routines = sheet.multiattacks().collect_vec();
     let Some((name, routine)) = routines.iter().find(|it| it.0 == view.param("routine")).or(routines.first()) else {
         return html! { p { (actor.name) " has no multiattack." } };
     };

@@ -107,7 +107,7 @@ pub fn targets(table: &Table, ability: Ability, ticked: Option<&Creature>) -> Ma
                         td { (Field::number(format!("{name}’s total"), format!("total{id}")).in_cell()) }
                     }
                     @for (key, title) in special { td.special {
-                        label { input type="checkbox" name=(key) value=(id) aria-label={ (name) ": " (title) }; }
+                        label data-title=(title) { input type="checkbox" name=(key) value=(id) aria-label={ (name) ": " (title) }; }
                     } }
                 }
             } }

@@ -6,33 +6,15 @@ use maud::{Markup, html};
 use crate::command::Command;
 use crate::creature::{Creature, Status};
 use crate::dice::CreatureId;
-use crate::narrate::state_labels;
+use crate::narrate::{FOLDS_AT, is_alike, state_labels};
 use crate::rules::Table;
 use crate::web::pages::View;
 use crate::web::pages::controls::{button, check, encode, opener};
 use crate::web::pages::parts::{chip, hit_points_bar};
-
-/// From so many on they fold into one row, and attack together unless told otherwise.
-pub const FOLDS_AT: usize = 5;
-
-pub fn is_alike(one: &Creature, other: &Creature) -> bool {
-    !one.in_party() && !other.in_party() && one.sheet.name == other.sheet.name
-}
+use crate::web::pages::turns::{in_a_row, to_come};
 
 fn ids(creatures: &[&Creature]) -> Vec<CreatureId> {
     creatures.iter().map(|creature| creature.id).collect()
-}
-
-/// The living whose turn is still to come in this round, from the one whose turn it is.
-fn to_come(table: &Table) -> impl Iterator<Item = &Creature> {
-    let later = table.order().filter(|(seat, it)| !seat.acted && !seat.late && it.is_alive()).map(|(_, it)| it);
-    table.current().and_then(|who| table.get(who)).into_iter().chain(later)
-}
-
-/// The one whose turn it is, and those of its kind who follow with nobody between.
-pub fn in_a_row(table: &Table) -> Vec<&Creature> {
-    let first = to_come(table).next();
-    to_come(table).take_while(|it| first.is_some_and(|first| is_alike(first, it))).filter(|it| it.is_alive()).collect()
 }
 
 /// Whether these are shown one by one. The query's `unfold` has a member of each mob that is.
@@ -50,7 +32,7 @@ pub fn fold_button(view: &View, members: &[&Creature]) -> Markup {
     let unfold = others.chain((!unfolded).then_some(&*own)).join(",");
     html! {
         button.small.fold type="button" data-show={ "unfold=" (unfold) } aria-expanded=(unfolded) {
-            @if unfolded { "Fold all " (members.len()) } @else { "Unfold" }
+            span { @if unfolded { "Fold all " (members.len()) } @else { "Unfold" } }
         } " "
     }
 }
@@ -86,7 +68,7 @@ pub fn controls(table: &Table, actor: &Creature, selected: &Creature) -> Markup 
     let mob = in_a_row(table);
     let after = to_come(table).find(|it| !is_alike(actor, it));
     let after = after.or_else(|| table.order().map(|(_, it)| it).find(|it| it.is_alive()));
-    let can_split = actor.sheet.routines().iter().any(|(_, routine)| actor.sheet.strikes(routine).count() > 1);
+    let can_split = actor.sheet.multiattacks().next().is_some();
     let is_waiting =
         selected.id != actor.id && selected.is_alive() && table.order().any(|(_, it)| it.id == selected.id);
     html! {
@@ -100,7 +82,7 @@ pub fn controls(table: &Table, actor: &Creature, selected: &Creature) -> Markup 
             }
             @if can_split { (opener("Split attacks…", "split", actor)) }
             @if is_waiting {
-                span.end { (button("Play up to the selected", Command::NextUntil { who: vec![selected.id] })) }
+                (button(format!("Play up to {}", selected.name), Command::NextUntil { who: vec![selected.id] }))
             }
         }
     }

@@ -2,7 +2,7 @@
 
 mod care;
 mod creature;
-pub mod mob;
+mod mob;
 mod order;
 pub mod strike;
 pub mod turn;

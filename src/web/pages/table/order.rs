@@ -6,7 +6,7 @@ use super::mob;
 use crate::command::Command;
 use crate::creature::Creature;
 use crate::dice::CreatureId;
-use crate::narrate::Summary;
+use crate::narrate::{FOLDS_AT, Summary, is_alike};
 use crate::rules::{Mover, Stats, Table};
 use crate::web::pages::View;
 use crate::web::pages::controls::{button, sends};
@@ -40,9 +40,9 @@ pub fn list(view: &View, selected: &Creature) -> Markup {
                     th.threshold scope="col" { abbr title="Critical Injury Threshold" { "Thr." } }
                     th.state scope="col" { "State" }
                 } }
-                tbody { @for run in rows.chunk_by(|one, other| mob::is_alike(one.1, other.1)) {
+                tbody { @for run in rows.chunk_by(|one, other| is_alike(one.1, other.1)) {
                     @let members: Vec<_> = run.iter().map(|row| row.1).collect();
-                    @let mut fold = (run.len() >= mob::FOLDS_AT).then(|| mob::fold_button(view, &members));
+                    @let mut fold = (run.len() >= FOLDS_AT).then(|| mob::fold_button(view, &members));
                     @if let Some(fold) = fold.take_if(|_| !mob::is_unfolded(view, &members)) {
                         (folded(table, &members, run[0].0, keys.next(), selected, fold))
                     } @else {
@@ -155,7 +155,7 @@ fn tools(table: &Table) -> Markup {
             button type="button" data-open="form=add" data-key="+" { "Add monsters " kbd { "+" } }
             button type="button" data-open="form=party" { "Add characters" }
             button type="button" data-open="form=area" data-key="*" { "Area save " kbd { "*" } }
-            span.end {}
+            span.end.for-keys {}
             @if monsters().any(|monster| !monster.is_alive()) {
                 button.quiet type="button" data-request=(sends(Command::Clear { all: false })) { "Clear the dead" }
             }

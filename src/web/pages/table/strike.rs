@@ -28,8 +28,9 @@ pub fn form(table: &Table, creature: &Creature) -> Markup {
         form #strike data-form=(Form::Strike) {
             (hidden("who", creature.id.0))
             div.row {
-                input #amount name="amount" placeholder="Amount, as 14s or 2d6f" autocomplete="off" autocapitalize="off"
-                    spellcheck="false" aria-label={ "Damage or healing for " (creature.name) } data-passes-keys;
+                input #amount name="amount" placeholder="Amount, as 14s or 2d6f" data-touch-placeholder="Amount"
+                    autocomplete="off" autocapitalize="off" spellcheck="false"
+                    aria-label={ "Damage or healing for " (creature.name) } data-passes-keys;
                 button { "Hit" }
                 button #heal data-form=(Form::Heal) { "Heal" }
             }
