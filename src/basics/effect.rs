@@ -146,6 +146,8 @@ pub enum Effect {
     Evasion,
     /// AC is at least this, before other changes.
     AcAtLeast(#[schemars(range(min = 0, max = BONUS))] i32),
+    /// With no armor, AC is at least this plus Dexterity and a shield, before other changes.
+    UnarmoredAc(#[schemars(range(min = 0, max = BONUS))] i32),
     /// Doubles every speed.
     DoubleSpeed,
     /// It can fly at this speed.
@@ -243,7 +245,7 @@ impl Effect {
             DoubleSpeed | Flies(_) => Topic::Speed,
             CritsOn(_) => Topic::Crits,
             Evasion | DefersDeath | NoTemporary => Topic::Other,
-            Ac(_) | AcAtLeast(_) => Topic::Ac,
+            Ac(_) | AcAtLeast(_) | UnarmoredAc(_) => Topic::Ac,
             MaxHp(_) | HalfMaxHp => Topic::MaxHp,
             Threshold { .. } => Topic::Threshold,
             Damage { .. } | SaveEnds { .. } | Stand { .. } | Wanders(_) => Topic::Turns,

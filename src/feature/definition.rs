@@ -152,7 +152,10 @@ pub struct Spell {
     /// Its lasting effects hang on the caster's concentration.
     #[serde(default, skip_serializing_if = "is_default")]
     pub concentration: bool,
-    /// How long its lasting effects last, unless they say otherwise.
+    /// From a slot of this level on, it needs no concentration.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub concentration_below: Option<u8>,
+    /// How long its lasting effects last, unless they say otherwise. With 0 they last until something ends them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub minutes: Option<Formula>,
     /// It has no somatic or material component, so it needs no hand.
@@ -161,6 +164,12 @@ pub struct Spell {
     /// It takes a minute or more to cast.
     #[serde(default, skip_serializing_if = "is_default")]
     pub slow: bool,
+}
+
+impl Spell {
+    pub fn concentrates_at(&self, slot: u8) -> bool {
+        self.concentration && self.concentration_below.is_none_or(|level| slot < level)
+    }
 }
 
 /// A condition that a feature gives. It keeps its source, DC and slot level.

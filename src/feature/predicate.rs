@@ -66,6 +66,8 @@ pub enum Predicate {
     Told(Circumstance),
     /// This option was chosen.
     Chosen(Id),
+    /// The d20 roll uses the ability or the skill that was chosen.
+    UsesChosen,
     /// Its owner has reached this level.
     Level(u8),
     /// This lasting effect has counted so many failures.
@@ -74,6 +76,8 @@ pub enum Predicate {
     Successes(u8),
     /// It is its owner's turn, or there is no fight.
     OwnTurn,
+    /// A fight is on, and the other creature is on the other side.
+    Fighting,
     /// The other creature is the source of this lasting effect.
     OtherIsSource,
     /// The one who has the feature or the lasting effect is so.
@@ -102,6 +106,10 @@ pub enum State {
     Type(Vec<Id>),
     /// It is of this size or smaller.
     SizeAtMost(Size),
+    /// It is of this size or larger.
+    SizeAtLeast(Size),
+    /// It is immune to this condition or damage type.
+    Immune(Id),
     /// Its challenge rating, in eighths, is no more than this.
     CrAtMost(Formula),
     /// It wears one of these kinds of armor.

@@ -7,6 +7,7 @@ use super::formula::Formula;
 use super::predicate::Predicate;
 use super::step::Step;
 use crate::basics::{Ability, Timing};
+use crate::dice::Edge;
 use crate::word::{Id, is_default, words};
 
 words! {
@@ -136,6 +137,15 @@ pub struct Part {
     /// The bonus to hit, if it is not the spell attack bonus.
     #[serde(skip_serializing_if = "is_default")]
     pub bonus: Option<Formula>,
+    /// That attack or save has advantage or disadvantage.
+    #[serde(skip_serializing_if = "is_default")]
+    pub edge: Edge,
+    /// It has that edge only if all of these hold.
+    #[serde(skip_serializing_if = "is_default")]
+    pub edge_if: Vec<Predicate>,
+    /// It reaches only so many hit points of creatures, the weakest first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pool: Option<Formula>,
     /// What happens on a hit, on a failed save, or with no roll.
     #[serde(skip_serializing_if = "is_default")]
     pub steps: Vec<Step>,

@@ -75,6 +75,7 @@ pub fn describe_effect(pack: &Pack, effect: &Effect) -> String {
             format!("vulnerable to {} damage", listed(kinds.iter().map(|it| it.spoken()), "and"))
         }
         Effect::Evasion => "a Dexterity save for half damage takes none, and a failed one half".into(),
+        Effect::UnarmoredAc(base) => format!("AC {base} + Dexterity with no armor"),
         Effect::AcAtLeast(least) => format!("AC at least {least}"),
         Effect::DoubleSpeed => "double speed".into(),
         Effect::Flies(feet) => format!("fly speed {feet}"),

@@ -69,6 +69,10 @@ impl<'a> Story<'a> {
             NoEffect { name } => {
                 return self.counted(creature, LineKind::Action, Tone::Plain, format!("{name} does nothing to {who}."));
             }
+            Pool { name, hp } => {
+                let text = format!("{name} reaches {} of creatures, the weakest first.", counted(hp, "hit point"));
+                return self.counted(creature, LineKind::Roll, Tone::Plain, text);
+            }
             StaysUp { hp } => {
                 let line = Line::about(
                     creature,

@@ -29,7 +29,7 @@ pub enum TestKind {
 }
 
 impl TestKind {
-    fn check_of(self) -> Option<Ability> {
+    pub(super) fn check_of(self) -> Option<Ability> {
         match self {
             Self::Check(ability) => Some(ability),
             Self::Skill(skill) => Some(skill.ability()),
@@ -40,7 +40,7 @@ impl TestKind {
         }
     }
 
-    fn save_of(self) -> Option<Ability> {
+    pub(super) fn save_of(self) -> Option<Ability> {
         match self {
             Self::Save(ability) => Some(ability),
             Self::Concentration | Self::Death => Some(Ability::Con),

@@ -79,12 +79,18 @@ impl<'a> Stats<'a> {
             ac -= Sheet::SHIELD;
             why(source, StatChange::Add(-Sheet::SHIELD));
         }
-        self.each_effect(Topic::Ac, |cause, effect| match *effect {
-            Effect::AcAtLeast(least) if least > ac => {
+        self.each_effect(Topic::Ac, |cause, effect| {
+            let least = match *effect {
+                Effect::AcAtLeast(least) => least,
+                Effect::UnarmoredAc(base) if self.sheet().armor == Armor::None => {
+                    self.sheet().unarmored_ac() - 10 + base - self.shield_lost_to().map_or(0, |_| Sheet::SHIELD)
+                }
+                _ => return,
+            };
+            if least > ac {
                 why(cause.source, StatChange::Add(least - ac));
                 ac = least;
             }
-            _ => {}
         });
         self.each_effect(Topic::Ac, |cause, effect| {
             if let &Effect::Ac(change) = effect {

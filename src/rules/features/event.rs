@@ -58,6 +58,11 @@ pub enum FeatureEvent {
     NoEffect {
         name: Name,
     },
+    /// It reaches so many hit points of creatures.
+    Pool {
+        name: Name,
+        hp: i32,
+    },
     StaysUp {
         hp: i32,
     },

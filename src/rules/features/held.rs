@@ -52,7 +52,7 @@ impl HeldFeature {
     }
 
     pub(super) fn concentrates(&self) -> bool {
-        self.is_cast() && self.feature.spell.as_ref().is_some_and(|spell| spell.concentration)
+        self.is_cast() && self.feature.spell.as_ref().is_some_and(|spell| spell.concentrates_at(self.numbers.slot))
     }
 
     /// Whether this is that lasting effect.

@@ -71,9 +71,10 @@ impl Play<'_> {
             (Some(TurnEdge::BearerEnd | TurnEdge::ThisTurn), _) => Until::TurnEnd(to, Timer::new(1)),
             (Some(TurnEdge::SourceStart), _) => Until::TurnStart(held.source),
             (Some(TurnEdge::SourceEnd), _) => Until::TurnEnd(held.source, Timer::new(1)),
-            (None, _) => minutes.map_or(Until::Ended, |minutes| {
-                Until::Clock(self.table.scene.clock + 60 * minutes.number(&value_of).max(0) as u64)
-            }),
+            (None, _) => match minutes.map(|it| it.number(&value_of)) {
+                Some(minutes @ 1..) => Until::Clock(self.table.scene.clock + 60 * minutes as u64),
+                _ => Until::Ended,
+            },
         };
         let concentrates = self.table.get(held.source).is_some_and(|it| it.is_concentrating());
         let chosen = |effect: &Effect| match effect {
@@ -85,7 +86,7 @@ impl Play<'_> {
         let applied = Applied::new(held.of, held.feature.clone(), numbers);
         Condition {
             by: Some(held.source),
-            tied: concentrates && (lasting.concentration || spell.is_some_and(|it| it.concentration)),
+            tied: concentrates && (lasting.concentration || spell.is_some_and(|it| it.concentrates_at(numbers.slot))),
             save: lasting.save_ends.map(|ability| RepeatedSave { ability, dc }),
             escape: (!lasting.escape.is_empty()).then_some(dc),
             effects: lasting

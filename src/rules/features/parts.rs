@@ -9,7 +9,7 @@ use super::held::HeldFeature;
 use super::predicates::View;
 use super::situation::{Harm, InHand, Later, Situation};
 use crate::creature::{Ability, Action, ActionSave, Reach, Sheet};
-use crate::dice::{Amount, Ask, CreatureId, Label, Played, Roller};
+use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played, Roller};
 use crate::feature::{DiceRule, Gate, Part, Recipient, Step, Trigger, When};
 use crate::limits;
 use crate::pack::Effect;
@@ -70,7 +70,8 @@ impl Play<'_> {
         };
         for group in parts.chunk_by(goes_on) {
             (run.shared, run.for_area) = (Vec::new(), None);
-            for target in self.recipients(held, group[0], targets, now) {
+            let recipients = self.recipients(held, group[0], targets, now);
+            for target in self.reached_by_pool(held, group[0], recipients, now)? {
                 let is_aimed = !matches!(group[0].to, Recipient::Own | Recipient::Source);
                 now.other = if is_aimed && (target.who != held.bearer || trigger.when == When::Used) {
                     Some(target.who)
@@ -106,6 +107,30 @@ impl Play<'_> {
             (self.view(held, now).number(times).clamp(0, limits::PACK_DICE as i32) as usize, all.len());
         let share = |(place, target)| std::iter::repeat_n(target, (times + count - 1 - place) / count);
         all.into_iter().enumerate().flat_map(share).collect()
+    }
+
+    /// Those whose hit points its pool covers, if it has one.
+    fn reached_by_pool(
+        &mut self,
+        held: &HeldFeature,
+        part: &Part,
+        mut all: Vec<Target>,
+        now: &Situation,
+    ) -> Played<Vec<Target>> {
+        let Some(pool) = &part.pool else { return Ok(all) };
+        all.retain(|it| {
+            let now = Situation { other: Some(it.who), ..now.clone() };
+            self.table.is_alive(it.who) && self.view(held, &now).allows(part)
+        });
+        all.sort_by_key(|it| self.table[it.who].hp);
+        let amount = self.view(held, now).amount(pool);
+        let mut left = self.dice.sum(&Ask::new(Label::Damage, held.bearer), &amount)?;
+        self.tell_feature(held.bearer, FeatureEvent::Pool { name: held.name(), hp: left });
+        all.retain(|it| {
+            left -= self.table[it.who].hp;
+            left >= 0
+        });
+        Ok(all)
     }
 
     /// Who rolls its dice and forces its saves.
@@ -155,6 +180,7 @@ impl Play<'_> {
         let added: i32 = casting().map(|it| if let StatChange::Add(more) = it { more } else { 0 }).sum();
         let dc = part.dc.as_ref().map_or(held.numbers.dc.into(), |dc| view.number(dc)) + added;
         let [keen, hard] = [StatChange::Advantage, StatChange::Disadvantage].map(|it| casting().contains(&it));
+        let [better, worse] = [Edge::Advantage, Edge::Disadvantage].map(|it| view.edge(part) == it);
         let half = part.half || (is_used && now.hand.half_anyway);
         let (mut harms, mut share, mut spared) = (harms(&view, &part.steps, part), Share::Full, false);
         let landed = match part.roll {
@@ -172,7 +198,11 @@ impl Play<'_> {
                 false
             }
             Some(Gate::Save(ability)) => {
-                let target = Target { disadvantage: blow.target.disadvantage || hard, ..blow.target };
+                let target = Target {
+                    advantage: blow.target.advantage || better,
+                    disadvantage: blow.target.disadvantage || hard || worse,
+                    ..blow.target
+                };
                 let saved;
                 (saved, share) = self.save_for(run, part, (target, ability, dc, half), &harms, &mut blow.context)?;
                 // Later parts may ask by how much it failed.
@@ -184,7 +214,11 @@ impl Play<'_> {
                 let to_hit = part.bonus.as_ref().map_or(held.numbers.attack.into(), |bonus| view.number(bonus));
                 let reach = if part.roll == Some(Gate::MeleeAttack) { Reach::Melee } else { Reach::Ranged };
                 let action = Action { reach, weapon: blow.context.weapon, ..Action::default() };
-                let aim = Aim { advantage: run.aim.advantage || keen, ..*run.aim };
+                let aim = Aim {
+                    advantage: run.aim.advantage || keen || better,
+                    disadvantage: run.aim.disadvantage || worse,
+                    ..*run.aim
+                };
                 let (used, context) = ((ActionName::Named(held.name()), &action), &mut blow.context);
                 let landing = self.attack_roll(held.bearer, used, to_hit, to, &aim, &mut context.deed)?;
                 (context.origin, context.crit) = (Origin::Hit, landing == Landing::Crit);

@@ -5,7 +5,7 @@ use super::situation::Situation;
 use crate::creature::{Ability, Rank, Reach};
 use crate::dice::{Amount, CreatureId, Edge};
 use crate::feature::{Formula, Part, Predicate, State, Variable};
-use crate::rules::{CachedTable, Origin, Resource};
+use crate::rules::{CachedTable, Origin, Resource, TestKind};
 use crate::word::{Id, fold};
 
 /// One feature looking at one moment.
@@ -51,6 +51,11 @@ impl View<'_> {
         part.all.iter().all(|it| self.holds(it) != Some(false))
             && (part.any.is_empty() || part.any.iter().any(|it| self.holds(it) != Some(false)))
             && part.unless.iter().all(|it| self.holds(it) != Some(true))
+    }
+
+    /// The edge that the part gives its own roll.
+    pub fn edge(&self, part: &Part) -> Edge {
+        if part.edge_if.iter().all(|it| self.holds(it) == Some(true)) { part.edge } else { Edge::Plain }
     }
 
     fn holds(&self, predicate: &Predicate) -> Option<bool> {
@@ -104,6 +109,15 @@ impl View<'_> {
             }
             // Before the choice is made, any option may yet be the one.
             Predicate::Chosen(option) => held.numbers.chosen? == *option,
+            Predicate::UsesChosen => now.test.zip(held.numbers.chosen).is_some_and(|(test, chosen)| {
+                let ability = test.kind.check_of().or(test.kind.save_of());
+                ability.is_some_and(|it| <&str>::from(it) == chosen.as_str())
+                    || matches!(test.kind, TestKind::Skill(skill) if <&str>::from(skill) == chosen.as_str())
+            }),
+            Predicate::Fighting => {
+                let other = now.other.and_then(|it| table.get(it));
+                table.current().is_some() && other.is_some_and(|it| it.in_party() != bearer.in_party())
+            }
             Predicate::Level(level) => held.numbers.level >= *level,
             Predicate::Failures(count) => counted().is_some_and(|it| it.failures >= *count),
             Predicate::Successes(count) => counted().is_some_and(|it| it.successes >= *count),
@@ -126,6 +140,10 @@ impl View<'_> {
             State::Down => creature.is_down(),
             State::Type(kinds) => kinds.iter().any(|&kind| sheet.is_of_type(kind)),
             State::SizeAtMost(size) => sheet.size <= *size,
+            State::SizeAtLeast(size) => sheet.size >= *size,
+            State::Immune(id) => {
+                stats.is_immune_to_condition(*id) || stats.defence(Some(*id), &self.now.context).immune
+            }
             State::CrAtMost(most) => self.number(most) >= eighths(sheet.rank),
             State::Armor(kinds) => kinds.contains(&sheet.armor),
             State::Shield => sheet.shield.is_some() && stats.shield_lost_to().is_none(),
