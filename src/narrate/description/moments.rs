@@ -153,6 +153,11 @@ impl Voice<'_> {
             Landed => "that took effect".into(),
             Told(said) => circumstance(*said).into(),
             Chosen(option) => format!("{} is chosen", option.spoken()),
+            UsesChosen => match self.numbers.and_then(|it| it.chosen) {
+                Some(chosen) => format!("the roll uses {}", chosen.spoken()),
+                None => "the roll uses what was chosen".into(),
+            },
+            Fighting => format!("it is fighting {}", other(trigger)),
             Level(level) => format!("it is of level {level} or more"),
             Failures(count) => format!("that makes {}", crate::word::counted(*count, "failure")),
             Successes(1) => "that makes 1 success".into(),
@@ -177,6 +182,8 @@ impl Voice<'_> {
             State::Down => "is at 0 hit points".into(),
             State::Type(kinds) => format!("is {}", one(&any_of(kinds))),
             State::SizeAtMost(size) => format!("is {size} or smaller"),
+            State::SizeAtLeast(size) => format!("is {size} or larger"),
+            State::Immune(id) => format!("is immune to {}", self.name(*id)),
             State::CrAtMost(most) => format!("is of a CR up to {}", self.challenge(most)),
             State::Armor(kinds) => {
                 format!("wears {} armor", listed(kinds.iter().map(|it| it.to_string().replace("none", "no")), "or"))
