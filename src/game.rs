@@ -57,7 +57,7 @@ impl Game {
     ///
     /// A pack with a mistake is refused, and changes nothing.
     pub fn use_pack(&mut self, pack: &str) -> Result<Reply, Refusal> {
-        let rules = RuleFile::read(pack)?;
+        let rules = RuleFile::read_under(pack, self.0.table().options.edition)?;
         self.0.change(&format!("rules use {}", rules.pack.name), |table| Adoption::carry_out(table, &rules)).map(Reply)
     }
 

@@ -8,7 +8,7 @@ use clap::{Args, Subcommand};
 use super::print::Printer;
 use super::{CampaignFile, Exit, Failure};
 use crate::narrate::Block;
-use crate::pack::{Fault, RuleFile};
+use crate::pack::{Edition, Fault, Options, RuleFile};
 use crate::refusal::Refusal;
 use crate::rulebook::{Adoption, Rulebook};
 use crate::rules::Table;
@@ -19,7 +19,7 @@ use crate::{limits, text};
 /// Export, check, compare and adopt house rules, and print the rulebook
 ///
 /// A PACK is a TOML file, - for standard input, or the name of one that comes with Woundbook: critical-injuries,
-/// scarlet-rot, gentle or grim.
+/// scarlet-rot, gentle, grim or totems.
 #[derive(Debug, Args)]
 pub struct Rules {
     #[command(subcommand)]
@@ -55,7 +55,8 @@ impl Rules {
         let (file, mut out) = (CampaignFile { campaign: self.campaign }, Printer::stdout());
         let chosen = |pack: Option<PathBuf>| {
             let mut table = if pack.is_some() && file.campaign.is_none() { Table::default() } else { peek(&file)? };
-            pack.as_deref().map(read).transpose()?.into_iter().for_each(|rules| table.adopt(&rules));
+            let edition = table.options.edition;
+            pack.map(|pack| read(&pack, edition)).transpose()?.into_iter().for_each(|rules| table.adopt(&rules));
             Ok::<_, Failure>(table)
         };
         match self.action {
@@ -66,13 +67,16 @@ impl Rules {
             }
             Action::Book { pack } => {
                 let table = chosen(pack)?;
-                out.raw(&Rulebook::new(&table.pack, &table.options).markdown())?;
+                out.raw(&Rulebook::of(&table).markdown())?;
             }
             Action::Schema => out.raw(&RuleFile::schema())?,
-            Action::Check { pack } => out.text(&summary(&read(&pack)?))?,
-            Action::Diff { pack } => out.blocks(&Adoption::new(&peek(&file)?, &read(&pack)?).blocks())?,
+            Action::Check { pack } => out.text(&summary(&read_for(&pack, file.campaign.as_deref())?))?,
+            Action::Diff { pack } => {
+                let table = peek(&file)?;
+                out.blocks(&Adoption::new(&table, &read(&pack, table.options.edition)?).blocks())?;
+            }
             Action::Use { pack } => {
-                let (rules, mut campaign) = (read(&pack)?, file.open()?);
+                let (rules, mut campaign) = (read_for(&pack, Some(&file.path()?))?, file.open()?);
                 let mut report = Adoption::new(campaign.table(), &rules).blocks();
                 if adopt(&mut campaign, &rules)? {
                     report.push(Block::Heading(format!(
@@ -111,12 +115,27 @@ pub(super) fn adopt(campaign: &mut Campaign, rules: &RuleFile) -> Result<bool, R
 fn summary(rules: &RuleFile) -> String {
     let pack = &rules.pack;
     let counts = [(pack.injuries.len(), "injury"), (pack.conditions.len(), "condition"), (pack.feats.len(), "feat")];
-    let counts = counts.map(|(count, noun)| counted(count as i64, noun));
+    let own = [
+        (pack.features.len(), "feature"),
+        (pack.spells.len(), "spell"),
+        (pack.classes.len(), "class"),
+        (pack.species.len(), "species"),
+    ];
+    let counts = counts
+        .into_iter()
+        .chain(own.into_iter().filter(|it| it.0 > 0))
+        .map(|(count, noun)| counted(count as i64, noun));
     format!("No mistakes. {} has a d{} table, {}.", pack.name, pack.table_faces(), listed(counts, "and"))
 }
 
+/// Under the campaign's edition, without making a file for it.
+pub(super) fn read_for(path: &Path, campaign: Option<&Path>) -> Result<RuleFile, Failure> {
+    let campaign = campaign.filter(|path| path.exists()).map(Campaign::open_even_read_only).transpose()?;
+    read(path, campaign.map_or_else(Options::default, |it| it.table().options).edition)
+}
+
 /// A file, standard input or a pack of ours. Each mistake is shown under its line.
-pub(super) fn read(path: &Path) -> Result<RuleFile, Failure> {
+pub(super) fn read(path: &Path, edition: Edition) -> Result<RuleFile, Failure> {
     let name = plain(&path.display().to_string());
     let source: std::io::Result<Box<dyn Read>> = match RuleFile::shipped(&name) {
         _ if name == "-" => Ok(Box::new(std::io::stdin())),
@@ -130,7 +149,7 @@ pub(super) fn read(path: &Path) -> Result<RuleFile, Failure> {
         Refusal::new(format!("{name} cannot be read: {error}. Name a pack's file, or {ours}."))
     })?;
     let text = text::decode(&bytes);
-    RuleFile::read(&text).or_else(|faults| {
+    RuleFile::read_under(&text, edition).or_else(|faults| {
         let name = if name == "-" { "Standard input" } else { &name };
         faults.0.iter().try_for_each(|fault| show(fault, name, &text))?;
         Err(Failure::Reported)

@@ -56,7 +56,8 @@ enum Dice {
 impl Run {
     pub fn run(self) -> Exit {
         let mut script = Script::open(&self.script)?;
-        let rules = self.rules.as_deref().map(super::rules::read).transpose()?;
+        let rules =
+            self.rules.as_deref().map(|pack| super::rules::read_for(pack, self.campaign.as_deref())).transpose()?;
         let mut campaign = self
             .campaign
             .as_deref()

@@ -152,7 +152,7 @@ impl Simulate {
         let tactics = Tactics { party_targeting, monster_targeting, finish_off, healing, aid, moves, round_limit };
         let (twin, seed) = (self.comparison.twin(&table)?, self.seed.unwrap_or_else(Setup::new_seed));
         if let Some(pack) = &self.comparison.rules {
-            table.adopt(&super::rules::read(pack)?);
+            table.adopt(&super::rules::read(pack, table.options.edition)?);
         }
         Ok(Setup { table, bestiary, tactics, twin, runs: self.runs, seed })
     }
@@ -187,7 +187,7 @@ impl Comparison {
     fn twin(&self, table: &Table) -> Result<Twin, Failure> {
         let mut changes = Changes::default();
         if let Some(pack) = &self.against_rules {
-            changes.pack = Some((super::rules::read(pack)?, table.options));
+            changes.pack = Some((super::rules::read(pack, table.options.edition)?, table.options));
         }
         self.against.iter().try_for_each(|setting| changes.set(setting))?;
         Ok(match () {

@@ -225,9 +225,13 @@ impl FromStr for DamageFormula {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        text.parse().map(|amount| Self { amount, kind: None }).or_else(|refusal| {
+        text.parse().map(|amount| Self { amount, kind: None }).or_else(|refusal: Refusal| {
             let is_word = |kind: &str| kind.chars().all(|it| it.is_alphabetic() || it == '-');
             let (amount, kind) = text.trim().rsplit_once(' ').filter(|it| is_word(it.1)).ok_or(refusal)?;
+            if amount.split_once('+').is_some_and(|(first, _)| first.parse::<Self>().is_ok_and(|it| it.kind.is_some()))
+            {
+                refuse!("Damage has one type here. Write a step for each type.");
+            }
             Ok(Self { amount: amount.parse()?, kind: Some(Id::new(kind)) })
         })
     }

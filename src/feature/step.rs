@@ -110,7 +110,7 @@ pub enum Step {
     /// The blow in hand is magical.
     Magical,
     /// The blow's own damage is of this type.
-    DamageType(Id),
+    DamageType(#[schemars(extend("x-names" = "damage-types"))] Id),
     /// When casting: a miss or a successful save still deals half.
     HalfAnyway,
     /// When casting: the caster's allies are left unharmed.

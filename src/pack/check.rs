@@ -5,10 +5,11 @@ use serde_json::Value;
 use super::fault::{excerpt, subject, unknown, within};
 use super::merge::expected;
 use super::shape::RETIRED;
-use super::{Fault, Pack, Shape};
+use super::{Fault, LIBRARY, Pack, Shape};
 #[cfg(feature = "app")]
 use super::{Faults, sense};
 use crate::dice::{Amount, Damage};
+use crate::feature::{DamageFormula, Formula, Operator, Term, Variable};
 use crate::limits;
 use crate::word::{listed, nearest, plain};
 
@@ -23,7 +24,7 @@ impl Pack {
 }
 
 pub(super) fn out_of_shape(whole: &Value) -> Vec<Fault> {
-    let mut checker = Checker { whole, faults: Vec::new(), retired: false };
+    let mut checker = Checker { whole, faults: Vec::new(), retired: false, feature: None };
     checker.check(Shape::of_pack(), whole, "");
     checker.faults
 }
@@ -33,14 +34,16 @@ struct Checker<'a> {
     faults: Vec<Fault>,
     /// A retired definition may name what has gone since.
     retired: bool,
+    /// The feature or spell that is being checked.
+    feature: Option<&'a Value>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
     fn fault(&mut self, place: &str, message: String) {
         self.faults.push(Fault::new(place, message));
     }
 
-    fn check(&mut self, shape: &Shape, value: &Value, place: &str) {
+    fn check(&mut self, shape: &Shape, value: &'a Value, place: &str) {
         match (shape, value) {
             _ if self.faults.len() >= limits::FAULTS => {}
             (Shape::Number(range), _) if !value.as_i64().is_some_and(|number| range.contains(&number)) => {
@@ -50,6 +53,13 @@ impl Checker<'_> {
             (Shape::Id(section), Value::String(id)) => self.id(section.as_deref(), id, place),
             (Shape::Amount, Value::String(text)) => self.amount(&text.parse().unwrap_or_default(), place),
             (Shape::Damage, Value::String(text)) => self.damage(&text.parse().unwrap_or_default(), place),
+            (Shape::Formula, Value::String(text)) => text.parse().into_iter().for_each(|it| self.formula(&it, place)),
+            (Shape::DamageFormula, Value::String(text)) => {
+                if let Ok(DamageFormula { amount, kind }) = text.parse() {
+                    self.formula(&amount, place);
+                    kind.into_iter().for_each(|kind| self.id(Some("damage-types"), kind.as_str(), place));
+                }
+            }
             (Shape::List(_), Value::Array(items)) if items.len() > limits::LIST => {
                 self.faults.push(Fault::about(place, format!("can have at most {} items.", limits::LIST)));
             }
@@ -64,6 +74,9 @@ impl Checker<'_> {
                     let here = within(place, excerpt(id));
                     self.id(section.as_deref(), id, &here);
                     self.retired = value[RETIRED] == true;
+                    if !place.contains('.') {
+                        self.feature = (inner.name() == "Feature").then_some(value);
+                    }
                     self.check(inner, value, &here);
                     self.retired = false;
                 }
@@ -93,7 +106,9 @@ impl Checker<'_> {
                 super::format::BUILT_IN_ID
             ),
             [section, id] if section != "recovery" => {
-                let near = nearest(id, self.ids(section).filter(|other| *other != id));
+                let built_in = if LIBRARY.contains(&section) { Pack::built_in().ids(section) } else { Vec::new() };
+                let all = self.ids(section).map(String::as_str).chain(built_in.iter().map(|id| id.as_str()));
+                let near = nearest(id, all.filter(|other| *other != id));
                 let slip =
                     if near.is_empty() { String::new() } else { format!(" Or did you mean {}?", listed(near, "or")) };
                 format!("\"{id}\" is new, so it needs a {keys}.{slip}")
@@ -120,6 +135,19 @@ impl Checker<'_> {
         let typable = id.starts_with(char::is_alphabetic) && id.chars().all(|c| c.is_alphanumeric() || c == '-');
         let in_damage = place.starts_with("damage-types.") && section.is_none();
         match section {
+            Some("damage-types") if id == "chosen" && self.feature.is_some() => {
+                let is_type =
+                    |option: &Value| option.as_str().is_some_and(|it| self.whole["damage-types"].get(it).is_some());
+                let offers_one =
+                    |trigger: &Value| trigger["options"].as_array().is_some_and(|it| it.iter().any(is_type));
+                if !self.any_trigger(offers_one) {
+                    let cure = "List some in a trigger, as in options = [\"fire\", \"cold\"]";
+                    self.fault(
+                        place,
+                        format!("The type \"chosen\" is an option, and no option is a damage type. {cure}."),
+                    );
+                }
+            }
             Some(section) if self.whole[section].get(id).is_none() && !self.retired => {
                 let what = match section {
                     "injuries" => "injury",
@@ -140,6 +168,22 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether this holds of a trigger of the feature, or of one of its lasting effects.
+    fn any_trigger(&self, holds: impl Fn(&Value) -> bool) -> bool {
+        let lasting = self.feature.and_then(|it| it["lasting"].as_object()).into_iter().flat_map(|it| it.values());
+        self.feature.into_iter().chain(lasting).filter_map(|it| it["triggers"].as_array()).flatten().any(holds)
+    }
+
+    fn formula(&mut self, formula: &Formula, place: &str) {
+        let has_slot =
+            || self.feature.is_some_and(|it| it["spell"].is_object()) || self.any_trigger(|it| it["slot"] == true);
+        if let Some(problem) = unsound(formula.term()) {
+            self.fault(place, format!("{formula} {problem}"));
+        } else if [Variable::Slot, Variable::Above].into_iter().any(|it| formula.names(it)) && !has_slot() {
+            self.fault(place, format!("{formula} names a slot, and none is spent. Give the trigger slot = true."));
+        }
+    }
+
     fn amount(&mut self, amount: &Amount, place: &str) {
         let (dice, flat) = (limits::PACK_DICE, limits::BONUS);
         if amount.dice_count().max(amount.largest_die().unwrap_or(0)) > dice || amount.flat.abs() > flat {
@@ -154,6 +198,22 @@ impl Checker<'_> {
             part.kind.into_iter().for_each(|kind| self.id(Some("damage-types"), kind.as_str(), place));
         }
         self.amount(&whole, place);
+    }
+}
+
+/// What would be cut down or come to 0 without a word.
+fn unsound(term: &Term) -> Option<String> {
+    let (dice, most) = (limits::PACK_DICE as i32, limits::AMOUNT);
+    let Term::Operation(left, operator, right) = term else {
+        return matches!(term, Term::Number(it) if *it > most).then(|| format!("is too large: the limit is {most}."));
+    };
+    match (&**left, operator, &**right) {
+        (Term::Number(it), Operator::Dice, _) | (_, Operator::Dice, Term::Number(it)) if *it > dice => {
+            Some(format!("is too large: in a pack the limit is {dice}d{dice}."))
+        }
+        (_, Operator::Dice, Term::Number(0)) => Some("has dice with no sides. Give them some, as in 2d6.".into()),
+        (_, Operator::Over, Term::Number(0)) => Some("divides by 0. Divide by another number.".into()),
+        _ => unsound(left).or_else(|| unsound(right)),
     }
 }
 

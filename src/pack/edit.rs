@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::write::written;
-use super::{Fault, RuleFile};
+use super::{Fault, LIBRARY, RuleFile};
 use crate::word::{plain, slug};
 
 /// A mistake in an edit, told without the words of a file.
@@ -46,7 +46,8 @@ impl RuleFile {
         let mut place = at.to_owned();
         let mut whole = json!(self.pack);
         let (section, id) = at.split_once('.').map_or((at, None), |(section, id)| (section, Some(id)));
-        let is_section = whole[section].is_object();
+        let is_section = whole[section].is_object() || LIBRARY.contains(&section);
+        let edition = self.options_over(Default::default()).edition;
         match (id, &mut value) {
             (None, Value::Object(top)) if at.is_empty() => {
                 whole["about"] = json!("");
@@ -59,7 +60,7 @@ impl RuleFile {
                 let id = if id.starts_with(char::is_numeric) { format!("the-{id}") } else { id };
                 if id.is_empty() {
                     return refused("name", "Give it a name.".into());
-                } else if whole[section].get(&id).is_some() {
+                } else if whole[section].get(&id).is_some() || self.pack.entry(section, &id, edition).is_some() {
                     let taken = plain(&id.replace('-', " "));
                     return refused(
                         "name",
@@ -73,6 +74,9 @@ impl RuleFile {
                 whole[section][id] = value;
             }
             (Some(id), Value::Object(_)) if is_section => whole[section][id] = value,
+            (Some(id), Value::Null) if LIBRARY.contains(&section) && whole[section].get(id).is_none() => {
+                return refused("", "It is built in and unchanged, so there is nothing to remove.".into());
+            }
             (Some(id), Value::Null) if is_section => {
                 for section in [section].into_iter().chain((section == "injuries").then_some("table")) {
                     whole[section].as_object_mut().and_then(|entries| entries.shift_remove(id));
@@ -85,8 +89,16 @@ impl RuleFile {
                 );
             }
         }
-        Self::read(&written(json!({}), whole, [].iter()))
-            .map_err(|faults| faults.0.into_iter().map(|fault| EditFault::of(fault, &place)).collect())
+        let mut edited = Self::read(&written(json!({}), whole, [].iter()))
+            .map_err(|faults| faults.0.into_iter().map(|fault| EditFault::of(fault, &place)).collect::<Vec<_>>())?;
+        // A built-in entry that is saved as it was stays the library's.
+        if let Some(id) = id.filter(|id| LIBRARY.contains(&section) && json!(self.pack)[section].get(id).is_none())
+            && edited.pack.entry(section, id, edition) == self.pack.entry(section, id, edition)
+            && !id.is_empty()
+        {
+            edited.pack = self.pack.clone();
+        }
+        Ok(edited)
     }
 }
 

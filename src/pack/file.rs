@@ -9,7 +9,7 @@ use super::check::out_of_shape;
 use super::fault::{unknown, within};
 use super::format::{BUILT_IN_ID, FORMAT, OWN_KEYS, SECTIONS};
 use super::merge::{Merger, Node, items};
-use super::{Fault, Faults, OPTIONS, Options, Pack, Shape, sense};
+use super::{Edition, Fault, Faults, LIBRARY, OPTIONS, Options, Pack, Shape, feature_sense, sense};
 use crate::limits;
 use crate::word::{plain, slug};
 
@@ -31,10 +31,17 @@ impl RuleFile {
         Self { pack: Arc::new(pack), options: OPTIONS.iter().map(|it| (it.name, (it.get)(options))).collect() }
     }
 
-    /// The spans of the faults are bytes of `text`.
+    /// As a new campaign reads it.
+    #[cfg(any(test, feature = "app"))]
     pub fn read(text: &str) -> Result<Self, Faults> {
+        Self::read_under(text, Options::default().edition)
+    }
+
+    /// A built-in feature that it changes is this edition's, unless the file sets another. The spans of the faults are
+    /// bytes of `text`.
+    pub fn read_under(text: &str, edition: Edition) -> Result<Self, Faults> {
         let mut merger = Merger::default();
-        let read = Self::parse(text, &mut merger);
+        let read = Self::parse(text, edition, &mut merger);
         let mut faults = std::mem::take(&mut merger.faults);
         for fault in &mut faults {
             merger.locate(fault);
@@ -48,23 +55,20 @@ impl RuleFile {
     }
 
     /// The campaign's options, with those that the file sets.
-    pub fn options_over(&self, mut options: Options) -> Options {
-        for option in OPTIONS {
-            let values = self.options.iter().filter(|(name, _)| *name == option.name);
-            values.for_each(|(_, value)| (option.set)(&mut options, value));
-        }
-        options
+    pub fn options_over(&self, options: Options) -> Options {
+        laid_over(&self.options, options)
     }
 
-    fn parse(text: &str, merger: &mut Merger) -> Option<Self> {
+    fn parse(text: &str, edition: Edition, merger: &mut Merger) -> Option<Self> {
         let mut table = document(text).map_err(|fault| merger.faults.push(*fault)).ok()?;
         let [format, extends, replace, options] = OWN_KEYS.map(|own| {
             let written = table.keys().find(|key| slug(key.get_ref()) == own)?.clone();
             table.remove(&written)
         });
         format.map_or(Some(()), |node| merger.format(&node))?;
-        let base = extends.map_or(Some(json!({})), |node| merger.base(&node, replace.as_ref()))?;
         let options = options.map(|node| merger.options(&node)).unwrap_or_default();
+        let edition = laid_over(&options, Options { edition, ..Options::default() }).edition;
+        let base = extends.map_or(Some(json!({})), |node| merger.base(&node, replace.as_ref(), edition))?;
         let mut whole = merger.keys(Shape::of_pack(), Some(base), &table, "");
         merger.drop_rows(&mut whole);
         // A key that was misspelled is also missing, which is no news.
@@ -79,10 +83,17 @@ impl RuleFile {
         let pack: Pack = serde_json::from_value(whole).ok().filter(|_| merger.faults.is_empty())?;
         merger.faults = sense::faults(&pack);
         if merger.faults.is_empty() {
-            merger.faults.extend(sense::namesakes(&pack));
+            merger.faults.extend(sense::namesakes(&pack).chain(feature_sense::faults(&pack)));
         }
         Some(Self { pack: Arc::new(pack), options })
     }
+}
+
+fn laid_over(set: &[(&str, String)], mut options: Options) -> Options {
+    for option in OPTIONS {
+        set.iter().filter(|(name, _)| *name == option.name).for_each(|(_, value)| (option.set)(&mut options, value));
+    }
+    options
 }
 
 fn document(text: &str) -> Result<DeTable<'_>, Box<Fault>> {
@@ -118,7 +129,7 @@ impl Merger {
         }
     }
 
-    fn base(&mut self, extends: &Node, replace: Option<&Node>) -> Option<Value> {
+    fn base(&mut self, extends: &Node, replace: Option<&Node>, edition: Edition) -> Option<Value> {
         self.merge(&Shape::Word(vec![BUILT_IN_ID.into()]), None, extends, "extends")?;
         let mut base = serde_json::to_value(Pack::built_in()).ok()?;
         base["name"] = "House rules".into();
@@ -129,6 +140,7 @@ impl Merger {
             self.spans.insert(section.as_str()?.into(), node.span());
             base[section.as_str()?] = json!({});
         }
+        self.library = Some((LIBRARY.into_iter().filter(|it| base.get(it).is_none()).collect(), edition));
         Some(base)
     }
 

@@ -7,4 +7,5 @@ pub(super) const BUILT_IN_ID: &str = "critical-injuries";
 /// Keys that are about the file, and no part of the pack.
 pub(super) const OWN_KEYS: [&str; 4] = ["format", "extends", "replace", "options"];
 /// What `replace` can name.
-pub(super) const SECTIONS: [&str; 5] = ["table", "damage-types", "injuries", "feats", "conditions"];
+pub(super) const SECTIONS: [&str; 9] =
+    ["table", "damage-types", "injuries", "feats", "conditions", "features", "spells", "classes", "species"];

@@ -7,11 +7,15 @@ use std::sync::{Arc, LazyLock};
 
 use itertools::Itertools;
 use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::definition::{Defs, Pack};
 use super::options::Edition;
 use crate::feature::{ClassDef, Feature, Grants};
 use crate::word::Id;
+
+/// The sections of a pack that the library stands behind.
+pub const LIBRARY: [&str; 4] = ["features", "spells", "classes", "species"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -67,6 +71,32 @@ impl<'a, T> Catalog<'a, T> {
 }
 
 impl Pack {
+    /// The ids of one section of [`LIBRARY`], its own first. Both editions know the same.
+    pub fn ids(&self, section: &str) -> Vec<Id> {
+        fn of<T>(catalog: Catalog<T>) -> Vec<Id> {
+            catalog.iter().map(|it| it.0).collect()
+        }
+        match section {
+            "features" => of(self.features(Edition::Y2014)),
+            "spells" => of(self.spells(Edition::Y2014)),
+            "classes" => of(self.classes(Edition::Y2014)),
+            "species" => of(self.species(Edition::Y2014)),
+            _ => Vec::new(),
+        }
+    }
+
+    /// One entry of such a section as data: its own, or else the library's.
+    pub fn entry(&self, section: &str, id: &str, edition: Edition) -> Option<Value> {
+        let id = Id::new(id);
+        Some(match section {
+            "features" => json!(self.features(edition).get(id)?),
+            "spells" => json!(self.spells(edition).get(id)?),
+            "classes" => json!(self.classes(edition).get(id)?),
+            "species" => json!(self.species(edition).get(id)?),
+            _ => return None,
+        })
+    }
+
     /// What `features=` can name: features, and traits too.
     pub fn features(&self, edition: Edition) -> Catalog<'_, Arc<Feature>> {
         static FILES: [&Editions; 2] = [&FEATURES, &TRAITS];

@@ -5,6 +5,9 @@ mod definition;
 #[cfg(feature = "app")]
 mod edit;
 mod fault;
+mod feature_sense;
+#[cfg(test)]
+mod feature_tests;
 mod file;
 mod format;
 mod library;
@@ -28,7 +31,7 @@ pub use definition::{FeatDef, Region, Surgery};
 pub use edit::EditFault;
 pub use fault::{Fault, Faults};
 pub use file::RuleFile;
-pub use library::Catalog;
+pub use library::{Catalog, LIBRARY};
 pub use options::*;
 #[cfg(feature = "app")]
 pub use shape::Field;
@@ -42,11 +45,12 @@ pub const BUILT_IN: &str = include_str!("critical-injuries.toml");
 
 /// The packs that come with the program, by the name that stands for their file.
 #[cfg(feature = "app")]
-pub const SHIPPED: [(&str, &str); 4] = [
+pub const SHIPPED: [(&str, &str); 5] = [
     (format::BUILT_IN_ID, BUILT_IN),
     ("scarlet-rot", include_str!("../../packs/scarlet-rot.toml")),
     ("gentle", include_str!("../../packs/gentle.toml")),
     ("grim", include_str!("../../packs/grim.toml")),
+    ("totems", include_str!("../../packs/totems.toml")),
 ];
 
 impl RuleFile {

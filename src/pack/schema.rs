@@ -57,14 +57,18 @@ fn described(field: &Field, mut schema: Value) -> Value {
 
 /// `shared` collects what would be written many times.
 fn of(shape: &Shape, shared: &mut Map<String, Value>) -> Value {
-    let schema = spelled_out(shape, shared);
+    const SHARED: [&str; 10] =
+        ["Effect", "Feature", "Figure", "Trigger", "Part", "Gate", "Step", "Predicate", "State", "Grants"];
     let name = match shape {
-        Shape::Choice(_) if shape.is_effect() => "effect",
-        Shape::List(item) if item.is_effect() => "effects",
-        Shape::Word(words) if words.iter().any(|word| word == "d20") => "roll",
-        _ => return schema,
+        Shape::Choice(_) | Shape::Record(_) if SHARED.contains(&shape.name()) => shape.name().to_lowercase(),
+        Shape::List(item) if SHARED.contains(&item.name()) => item.name().to_lowercase() + "s",
+        Shape::Word(words) if words.iter().any(|word| word == "d20") => "roll".into(),
+        _ => return spelled_out(shape, shared),
     };
-    shared.insert(name.into(), schema);
+    if !shared.contains_key(&name) {
+        let schema = spelled_out(shape, shared);
+        shared.insert(name.clone(), schema);
+    }
     json!({ "$ref": format!("#/definitions/{name}") })
 }
 
@@ -86,11 +90,14 @@ fn spelled_out(shape: &Shape, shared: &mut Map<String, Value>) -> Value {
         }
         Shape::Amount => json!({ "type": ["string", "integer"], "examples": [-2, "1d4"] }),
         Shape::Damage => json!({ "type": ["string", "integer"], "examples": ["1d6 necrotic"] }),
+        Shape::Formula => json!({ "type": ["string", "integer"], "examples": [2, "1d10+level"] }),
+        Shape::DamageFormula => json!({ "type": ["string", "integer"], "examples": ["(8+above)d6 fire"] }),
         Shape::List(item) => {
             let item = of(item, shared);
             let list = json!({ "type": "array", "items": item, "maxItems": limits::LIST });
             let names = json!({ "type": ["array", "string"], "items": { "type": "string" } });
-            let edits = object(json!({ "add": { "anyOf": [list, item] }, "remove": names }));
+            let mut edits = object(json!({ "add": { "anyOf": [list, item] }, "remove": names }));
+            edits["patternProperties"] = json!({ "^[0-9]+$": item });
             json!({ "anyOf": [list, edits, { "allOf": [{ "type": "string" }, item] }] })
         }
         Shape::Map(_, inner) => json!({ "type": "object", "additionalProperties": removable(of(inner, shared)) }),

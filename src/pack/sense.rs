@@ -76,7 +76,7 @@ pub(super) fn namesakes(pack: &Pack) -> impl Iterator<Item = Fault> {
 const ON_A_LIMB: &str =
     "An effect on the injured limb works only in an injury that has limbs. Give it some, or take the effect out.";
 
-fn needs_limb(effect: &Effect) -> bool {
+pub(super) fn needs_limb(effect: &Effect) -> bool {
     *effect == Effect::LimbUseless || needs_arm(effect)
 }
 

@@ -1,8 +1,9 @@
 //! What may stand at each place of a pack. It is read off the types, so that the loader, the checks, the
 //! published schema and the editor's forms cannot disagree with them.
 
-use std::ops::RangeInclusive;
-use std::sync::LazyLock;
+use std::collections::HashMap;
+use std::ops::{Deref, RangeInclusive};
+use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 
@@ -23,11 +24,30 @@ pub enum Shape {
     Id(Option<String>),
     Amount,
     Damage,
+    Formula,
+    /// A formula and at most one damage type.
+    DamageFormula,
     List(Box<Shape>),
-    Record(Vec<Field>),
+    Record(Fields),
     /// Values by id, and the section that must define each id.
     Map(Option<String>, Box<Shape>),
-    Choice(Vec<Field>),
+    Choice(Fields),
+}
+
+/// Shared by every place that holds one type.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fields {
+    /// Of that type, such as `Step`. Empty if it stands at one place only.
+    name: Arc<str>,
+    all: Arc<[Field]>,
+}
+
+impl Deref for Fields {
+    type Target = [Field];
+
+    fn deref(&self) -> &[Field] {
+        &self.all
+    }
 }
 
 /// A key of a record, or one of the choices.
@@ -47,8 +67,8 @@ pub(super) const RETIRED: &str = "retired";
 impl Shape {
     pub fn of_pack() -> &'static Self {
         static SHAPE: LazyLock<Shape> = LazyLock::new(|| {
-            let settings = schemars::generate::SchemaSettings::default().with(|it| it.inline_subschemas = true);
-            Shape::from_schema(settings.into_generator().into_root_schema_for::<Pack>().as_value())
+            let schema = schemars::schema_for!(Pack).to_value();
+            Reader { definitions: &schema["$defs"], known: HashMap::new() }.shape(&schema, "")
         });
         &SHAPE
     }
@@ -74,7 +94,25 @@ impl Shape {
     }
 
     pub fn is_effect(&self) -> bool {
-        self.field("reminder").is_some()
+        self.name() == "Effect"
+    }
+
+    /// The type behind a record or a choice, such as `Step`.
+    pub fn name(&self) -> &str {
+        if let Self::Record(fields) | Self::Choice(fields) = self { &fields.name } else { "" }
+    }
+
+    /// What one of these choices is called.
+    pub fn noun(&self) -> &'static str {
+        match self.name() {
+            "Effect" => "effect",
+            "Figure" => "figure",
+            "Step" => "step",
+            "Predicate" => "test",
+            "State" => "state",
+            "Gate" => "roll",
+            _ => "choice",
+        }
     }
 
     /// The one key that a record needs, whose value may be written alone: `speed = -10`.
@@ -82,63 +120,97 @@ impl Shape {
         let needed = self.fields().iter().filter(|field| field.required && matches!(self, Self::Record(_)));
         itertools::Itertools::exactly_one(needed).ok().filter(|field| field.key != "name")
     }
+}
 
-    fn from_schema(schema: &Value) -> Self {
-        let names = schema["x-names"].as_str().map(str::to_owned);
-        let items = |key: &str| schema[key].as_array().into_iter().flatten();
-        if let Some(present) = items("anyOf").next() {
-            return Self::from_schema(present);
+/// Reads each type of a JSON Schema once.
+struct Reader<'a> {
+    definitions: &'a Value,
+    known: HashMap<&'a str, Shape>,
+}
+
+fn items<'a>(schema: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+    schema[key].as_array().into_iter().flatten()
+}
+
+/// The name of the type that it refers to, when it is present.
+fn referred(schema: &Value) -> Option<&str> {
+    items(schema, "anyOf").next().unwrap_or(schema)["$ref"].as_str()?.rsplit('/').next()
+}
+
+impl<'a> Reader<'a> {
+    fn shape(&mut self, schema: &'a Value, name: &str) -> Shape {
+        let shape = match (referred(schema), items(schema, "anyOf").next()) {
+            (Some(name), _) if self.known.contains_key(name) => self.known[name].clone(),
+            (Some(name), _) => {
+                let shape = self.shape(&self.definitions[name], name);
+                self.known.entry(name).or_insert(shape).clone()
+            }
+            (None, Some(present)) => self.shape(present, name),
+            (None, None) => self.spelled_out(schema, name),
+        };
+        match (shape, schema["x-names"].as_str().map(str::to_owned)) {
+            (Shape::Id(_), names @ Some(_)) => Shape::Id(names),
+            (Shape::List(item), names @ Some(_)) if matches!(*item, Shape::Id(_)) => {
+                Shape::List(Shape::Id(names).into())
+            }
+            (Shape::Map(_, inner), names @ Some(_)) => Shape::Map(names, inner),
+            (shape, _) => shape,
         }
+    }
+
+    fn spelled_out(&mut self, schema: &'a Value, name: &str) -> Shape {
+        let shared = |all: Vec<Field>| Fields { name: name.into(), all: all.into() };
         if schema["oneOf"].is_array() || schema["enum"].is_array() {
-            let choices = choices(schema);
-            let bare = choices.iter().all(|choice| choice.shape == Self::Nothing);
-            return if bare {
-                Self::Word(choices.into_iter().map(|it| it.key).collect())
-            } else {
-                Self::Choice(choices)
+            let choices = self.choices(schema);
+            return match choices.iter().all(|choice| choice.shape == Shape::Nothing) {
+                true => Shape::Word(choices.into_iter().map(|it| it.key).collect()),
+                false => Shape::Choice(shared(choices)),
             };
         }
         let bound = |key: &str, usual: i32| schema[key].as_i64().unwrap_or(usual.into());
-        match (schema["title"].as_str(), items("type").next().unwrap_or(&schema["type"]).as_str()) {
-            (Some("Amount"), _) => Self::Amount,
-            (Some("Damage"), _) => Self::Damage,
-            (Some("RollKind"), _) => Self::Word(RollKind::all().map(|kind| kind.to_string()).collect()),
-            (Some("Id"), _) => Self::Id(names),
-            (_, Some("boolean")) => Self::Flag,
-            (_, Some("integer")) => Self::Number(bound("minimum", -limits::BONUS)..=bound("maximum", limits::BONUS)),
-            (_, Some("array")) => Self::List(Self::from_schema(&schema["items"]).into()),
-            (_, Some("object")) if schema["properties"].is_object() => Self::Record(fields(schema)),
-            (_, Some("object")) => Self::Map(names, Self::from_schema(&schema["additionalProperties"]).into()),
-            _ => Self::Text(schema["maxLength"].as_u64().map_or(limits::REMINDER, |most| most as usize)),
+        match (schema["title"].as_str(), items(schema, "type").next().unwrap_or(&schema["type"]).as_str()) {
+            (Some("Amount"), _) => Shape::Amount,
+            (Some("Damage"), _) => Shape::Damage,
+            (Some("Formula"), _) => Shape::Formula,
+            (Some("DamageFormula"), _) => Shape::DamageFormula,
+            (Some("RollKind"), _) => Shape::Word(RollKind::all().map(|kind| kind.to_string()).collect()),
+            (Some("Id"), _) => Shape::Id(None),
+            (_, Some("boolean")) => Shape::Flag,
+            (_, Some("integer")) => Shape::Number(bound("minimum", -limits::BONUS)..=bound("maximum", limits::BONUS)),
+            (_, Some("array")) => Shape::List(self.shape(&schema["items"], "").into()),
+            (_, Some("object")) if schema["properties"].is_object() => Shape::Record(shared(self.fields(schema))),
+            (_, Some("object")) => Shape::Map(None, self.shape(&schema["additionalProperties"], "").into()),
+            _ => Shape::Text(schema["maxLength"].as_u64().map_or(limits::REMINDER, |most| most as usize)),
         }
     }
-}
 
-fn about(schema: &Value) -> String {
-    schema["description"].as_str().unwrap_or_default().replace('\n', " ")
-}
+    fn about(&self, schema: &Value) -> String {
+        let of_type = || self.definitions[referred(schema)?]["description"].as_str();
+        schema["description"].as_str().or_else(of_type).unwrap_or_default().replace('\n', " ")
+    }
 
-fn fields(schema: &Value) -> Vec<Field> {
-    let properties = schema["properties"].as_object().into_iter().flatten().filter(|(key, _)| *key != RETIRED);
-    let field = |(key, property): (&String, &Value)| Field {
-        key: key.clone(),
-        about: about(property),
-        shape: Shape::from_schema(property),
-        required: schema["required"].as_array().is_some_and(|required| required.iter().any(|it| it == key)),
-        default: property["default"].clone(),
-    };
-    properties.map(field).collect()
-}
+    fn fields(&mut self, schema: &'a Value) -> Vec<Field> {
+        let properties = schema["properties"].as_object().into_iter().flatten().filter(|(key, _)| *key != RETIRED);
+        let field = |(key, property): (&String, &'a Value)| Field {
+            key: key.clone(),
+            about: self.about(property),
+            shape: self.shape(property, ""),
+            required: items(schema, "required").any(|it| it == key),
+            default: property["default"].clone(),
+        };
+        properties.map(field).collect()
+    }
 
-fn choices(schema: &Value) -> Vec<Field> {
-    let items = |key: &str| schema[key].as_array().into_iter().flatten();
-    let bare = items("enum").chain([&schema["const"]]).filter_map(Value::as_str).map(|word| Field {
-        key: word.to_owned(),
-        about: String::new(),
-        shape: Shape::Nothing,
-        required: false,
-        default: Value::Null,
-    });
-    let own = bare.chain(fields(schema)).map(|choice| Field { about: about(schema), required: false, ..choice });
-    own.chain(items("oneOf").flat_map(choices)).collect()
+    fn choices(&mut self, schema: &'a Value) -> Vec<Field> {
+        let bare = items(schema, "enum").chain([&schema["const"]]).filter_map(Value::as_str).map(|word| Field {
+            key: word.to_owned(),
+            about: String::new(),
+            shape: Shape::Nothing,
+            required: false,
+            default: Value::Null,
+        });
+        let about = self.about(schema);
+        let own = bare.chain(self.fields(schema)).map(|it| Field { about: about.clone(), required: false, ..it });
+        own.chain(items(schema, "oneOf").flat_map(|choice| self.choices(choice))).collect()
+    }
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use super::format::{BUILT_IN_ID, FORMAT, SECTIONS};
-use super::{Options, Pack, RuleFile, Shape};
+use super::{LIBRARY, Options, Pack, RuleFile, Shape};
 
 /// Past this many characters, a list gets a line for each item.
 const WIDTH: usize = 100;
@@ -28,8 +28,20 @@ impl RuleFile {
             replaced.iter().for_each(|section| base[section] = json!({}));
             head["replace"] = json!(replaced);
         }
-        let usual = Self::of(&self.pack, &Options::default()).options;
-        let changed = patch(Shape::of_pack(), &base, &own);
+        let mut usual = Self::of(&self.pack, &Options::default()).options;
+        let (built_in, edition) = (Pack::built_in(), self.options_over(Options::default()).edition);
+        let mut pinned = Vec::new();
+        for section in LIBRARY {
+            for (id, entry) in entries(&own[section]) {
+                let Some(was) = built_in.entry(section, id, edition) else { continue };
+                // What it differs from is one edition's.
+                usual.retain(|(name, _)| *name != "edition");
+                pinned.extend((was == *entry).then_some((section, id)));
+                base[section][id] = was;
+            }
+        }
+        let mut changed = patch(Shape::of_pack(), &base, &own);
+        pinned.into_iter().for_each(|(section, id)| changed[section][id] = json!({}));
         written(head, changed, self.options.iter().filter(|option| !usual.contains(option)))
     }
 }
@@ -78,10 +90,28 @@ pub(super) fn written<'a>(
             _ = write!(text, "\n{unit}[{name}]\n{short}");
         }
         for (id, definition) in entries(section).filter(has_heading) {
-            _ = write!(text, "\n[{name}.{}]\n{}", key(id), lines(entries(definition)));
+            headed(&mut text, &format!("{name}.{}", key(id)), definition);
         }
     }
     text
+}
+
+/// A definition, with a heading for each of its lasting effects, subclasses and long triggers.
+fn headed(text: &mut String, path: &str, definition: &Value) {
+    let is_apart = |(name, value): &(&String, &Value)| match name.as_str() {
+        "lasting" | "subclasses" => value.is_object() && entries(value).all(|it| it.1.is_object()),
+        "triggers" => {
+            value.as_array().is_some_and(|all| all.iter().all(Value::is_object) && inline(value).len() > WIDTH)
+        }
+        _ => false,
+    };
+    _ = write!(text, "\n[{path}]\n{}", lines(entries(definition).filter(|it| !is_apart(it))));
+    for (name, value) in entries(definition).filter(is_apart) {
+        for trigger in value.as_array().into_iter().flatten() {
+            _ = write!(text, "\n[[{path}.{name}]]\n{}", lines(entries(trigger)));
+        }
+        entries(value).for_each(|(id, inner)| headed(text, &format!("{path}.{name}.{}", key(id)), inner));
+    }
 }
 
 fn lines<'a>(pairs: impl Iterator<Item = (&'a String, &'a Value)>) -> String {

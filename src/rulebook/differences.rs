@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
-use super::entries::{self, sentences};
-use crate::creature::Creature;
+use super::entries::{self, Facts, sentences};
+use crate::creature::{Creature, Granted, GrantedBy};
+use crate::feature::Feature;
 #[cfg(feature = "app")]
 use crate::narrate::Block;
-use crate::narrate::{Line, LineKind, describe_effects, span};
-use crate::pack::{Defs, OPTIONS, Options, Pack, RuleFile};
+use crate::narrate::{Line, LineKind, describe_effects, describe_feature, span};
+use crate::pack::{Catalog, Defs, Edition, OPTIONS, Options, Pack, RuleFile};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{Stats, Table};
 use crate::word::{Id, capital, counted, listed};
@@ -38,6 +39,7 @@ impl Adoption {
         after.adopt(rules);
         let mut found = Differences::default();
         found.packs(&RuleFile::of(&table.pack, &table.options).pack, &rules.pack);
+        found.library([&table.pack, &rules.pack], after.options.edition);
         for option in OPTIONS {
             found.compare(format!("Option {}", option.name), [table, &after].map(|it| (option.get)(&it.options)));
         }
@@ -108,9 +110,6 @@ fn kept_options(table: &Table, rules: &RuleFile) -> Option<String> {
 fn or_none(text: &str) -> &str {
     if text.is_empty() { "none" } else { text }
 }
-
-/// What can be said of one definition, by aspect. The first is its name.
-type Facts = Vec<(&'static str, String)>;
 
 #[derive(Default)]
 struct Differences(Vec<Difference>);
@@ -183,6 +182,58 @@ impl Differences {
         );
     }
 
+    /// An entry of the pack's own takes the place of the library's, and gives it back when it goes.
+    fn library(&mut self, packs: [&Pack; 2], edition: Edition) {
+        let feature = |pack: &Pack, id, def: &std::sync::Arc<Feature>| {
+            let lists = def.spell.iter().flat_map(|spell| &spell.classes).map(|id| id.spoken()).join(", ");
+            vec![("name", def.name.to_string()), ("effect", describe_feature(pack, id, def, None)), ("classes", lists)]
+        };
+        self.catalog("feature", packs, |pack| (&pack.features, pack.features(edition)), feature);
+        self.catalog("spell", packs, |pack| (&pack.spells, pack.spells(edition)), feature);
+        let class = |pack: &Pack, _, def: &_| entries::class(pack, def, edition);
+        self.catalog("class", packs, |pack| (&pack.classes, pack.classes(edition)), class);
+        let species = |pack: &Pack, _, def: &_| entries::grants(pack, def, edition);
+        self.catalog("species", packs, |pack| (&pack.species, pack.species(edition)), species);
+    }
+
+    fn catalog<T: PartialEq + 'static>(
+        &mut self,
+        noun: &str,
+        packs: [&Pack; 2],
+        section: impl Fn(&Pack) -> (&Defs<T>, Catalog<T>),
+        facts: impl Fn(&Pack, Id, &T) -> Facts,
+    ) {
+        let [old, new] = packs.map(|pack| section(pack).0);
+        for &id in old.keys().chain(new.keys()).unique().filter(|id| old.get(*id) != new.get(*id)) {
+            self.definition(noun, packs.map(|pack| section(pack).1.get(id).map(|def| facts(pack, id, def))));
+        }
+    }
+
+    fn definition(&mut self, noun: &str, facts: [Option<Facts>; 2]) {
+        match facts {
+            [Some(was), Some(is)] => {
+                let (name, count) = (format!("{} ({noun})", was[0].1), self.0.len());
+                for ((aspect, before), (_, after)) in was.into_iter().zip(is) {
+                    self.compare(format!("{name}, {aspect}"), [before, after]);
+                }
+                if self.0.len() == count {
+                    self.compare(format!("{name}, details"), ["as they were".into(), "changed".into()]);
+                }
+            }
+            [Some(was), None] => self.compare(format!("{} ({noun})", was[0].1), ["in use".into(), "removed".into()]),
+            [_, is] => {
+                let is = is.unwrap_or_default();
+                let told = is.iter().skip(1).filter(|(_, text)| !text.is_empty());
+                let told = sentences(told.map(|(aspect, text)| format!("{aspect}: {text}")));
+                let name = is.first().map_or("", |(_, name)| name);
+                self.compare(
+                    format!("{name} (new {noun})"),
+                    [String::new(), if told.is_empty() { "No effect.".into() } else { told }],
+                );
+            }
+        }
+    }
+
     fn definitions<T: PartialEq>(
         &mut self,
         noun: &str,
@@ -192,30 +243,7 @@ impl Differences {
     ) {
         let [old, new] = packs.map(&section);
         for &id in old.keys().chain(new.keys()).unique().filter(|id| old.get(*id) != new.get(*id)) {
-            match packs.map(|pack| section(pack).get(&id).map(|def| facts(pack, id, def))) {
-                [Some(was), Some(is)] => {
-                    let (name, count) = (format!("{} ({noun})", was[0].1), self.0.len());
-                    for ((aspect, before), (_, after)) in was.into_iter().zip(is) {
-                        self.compare(format!("{name}, {aspect}"), [before, after]);
-                    }
-                    if self.0.len() == count {
-                        self.compare(format!("{name}, details"), ["as they were".into(), "changed".into()]);
-                    }
-                }
-                [Some(was), None] => {
-                    self.compare(format!("{} ({noun})", was[0].1), ["in use".into(), "removed".into()])
-                }
-                [_, is] => {
-                    let is = is.unwrap_or_default();
-                    let told = is.iter().skip(1).filter(|(_, text)| !text.is_empty());
-                    let told = sentences(told.map(|(aspect, text)| format!("{aspect}: {text}")));
-                    let name = is.first().map_or("", |(_, name)| name);
-                    self.compare(
-                        format!("{name} (new {noun})"),
-                        [String::new(), if told.is_empty() { "No effect.".into() } else { told }],
-                    );
-                }
-            }
+            self.definition(noun, packs.map(|pack| section(pack).get(&id).map(|def| facts(pack, id, def))));
         }
         let shared =
             |defs: &Defs<T>| defs.keys().filter(|id| old.contains_key(*id) && new.contains_key(*id)).join(", ");
@@ -245,6 +273,19 @@ fn consequences(old: Stats, new: Stats) -> String {
     sort!(injuries, old.creature.all_injuries().map(|injury| injury.id));
     sort!(conditions, old.conditions().into_iter());
     sort!(feats, old.sheet().feats.iter().copied());
+    let (mut gained, mut lost) = (Vec::new(), Vec::new());
+    let own = |it: &&Granted| it.by != GrantedBy::ClassList;
+    for is in new.granted().filter(own) {
+        match old.granted().find(|was| was.id == is.id) {
+            Some(was) if was.feature == is.feature => {}
+            Some(_) => changed.push(is.feature.name.to_string()),
+            None => gained.push(is.feature.name.to_string()),
+        }
+    }
+    let gone = old.granted().filter(own).filter(|was| new.granted().all(|is| is.id != was.id));
+    lost.extend(gone.map(|was| was.feature.name.to_string()));
+    let respelled = old.sheet().spell_ids().filter(|id| old.pack.spells.get(id) != new.pack.spells.get(id));
+    changed.extend(respelled.filter_map(|id| Some(old.holding_by_id(id, true)?.name().to_string())));
     let stats = |it: Stats| {
         [
             ("threshold", it.threshold()),
@@ -258,7 +299,8 @@ fn consequences(old: Stats, new: Stats) -> String {
     let moved = stats(old).into_iter().zip(stats(new)).filter(|(was, is)| was != is);
     let moved = moved.map(|((name, was), (_, is))| format!("{name} goes from {was} to {is}"));
     let told = [(changed, "has", ", for which the rules change"), (kept, "keeps", ", which the new rules do not have")];
-    let told = told.into_iter().filter(|(names, ..)| !names.is_empty());
+    let told =
+        told.into_iter().chain([(gained, "gains", ""), (lost, "loses", "")]).filter(|(names, ..)| !names.is_empty());
     sentences(
         told.map(|(names, start, end)| format!("{start} {}{end}", listed(names.iter().unique(), "and"))).chain(moved),
     )

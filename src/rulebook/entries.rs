@@ -1,10 +1,11 @@
-//! One injury, condition or feat in sentences.
+//! One injury, condition, feat or class in sentences.
 
 use itertools::Itertools;
 
+use crate::feature::{ClassDef, Grants};
 use crate::narrate::describe_effects;
 use crate::pack::{ConditionDef, Edition, Effect, Escalation, FixResult, InjuryDef, Pack};
-use crate::word::{capital, counted, listed};
+use crate::word::{Id, capital, counted, listed};
 
 /// Each phrase with a capital and a full stop. Empty ones are left out.
 pub(super) fn sentences(phrases: impl IntoIterator<Item = String>) -> String {
@@ -78,10 +79,38 @@ pub(super) fn condition_effects(pack: &Pack, def: &ConditionDef, edition: Option
 }
 
 /// The faces of each row of the physical table: `1`, `2–4`.
-pub(super) fn faces(pack: &Pack) -> impl Iterator<Item = (crate::word::Id, String)> {
+pub(super) fn faces(pack: &Pack) -> impl Iterator<Item = (Id, String)> {
     let mut last = 0;
     pack.table.iter().filter(|(_, faces)| **faces > 0).map(move |(&id, &faces)| {
         last += faces;
         (id, if faces == 1 { last.to_string() } else { format!("{}–{last}", last - faces + 1) })
     })
+}
+
+/// What can be said of one definition, by aspect. The first is its name.
+pub(super) type Facts = Vec<(&'static str, String)>;
+
+/// Of a subclass or a species, each feature and spell with its level.
+pub(super) fn grants(pack: &Pack, def: &Grants, edition: Edition) -> Facts {
+    let [features, spells] =
+        [(&def.features, pack.features(edition)), (&def.spells, pack.spells(edition))].map(|(all, catalog)| {
+            let name = |id: Id| catalog.get(id).map_or_else(|| capital(&id.spoken()), |it| it.name.to_string());
+            all.iter().map(|(&id, level)| format!("{} ({level})", name(id))).join(", ")
+        });
+    vec![("name", def.name.to_string()), ("features", features), ("spells", spells)]
+}
+
+pub(super) fn class(pack: &Pack, def: &ClassDef, edition: Edition) -> Facts {
+    let subclass = |it: &Grants| {
+        let gives = grants(pack, it, edition).into_iter().skip(1).map(|it| it.1).filter(|it| !it.is_empty()).join(", ");
+        format!("{} with {}", it.name, if gives.is_empty() { "nothing" } else { &gives })
+    };
+    let own = [
+        ("Hit Die", format!("d{}", def.hit_die)),
+        ("ability", def.ability.map(|it| it.name().to_owned()).unwrap_or_default()),
+        ("slots", def.slots.map(|it| it.to_string()).unwrap_or_default()),
+        ("choices", def.choices.iter().map(|id| id.spoken()).join(", ")),
+        ("subclasses", def.subclasses.values().map(subclass).join("; ")),
+    ];
+    grants(pack, &def.grants, edition).into_iter().chain(own).collect()
 }

@@ -1,5 +1,7 @@
 //! The rules of one campaign in words: its rulebook, and what other rules would change.
 
+#[cfg(test)]
+mod applied;
 mod differences;
 mod entries;
 #[cfg(feature = "app")]

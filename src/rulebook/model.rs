@@ -33,6 +33,9 @@ pub enum Topic {
     Recovery,
     Feats,
     Conditions,
+    Features,
+    Spells,
+    Classes,
     Monsters,
 }
 

@@ -4,25 +4,37 @@ use itertools::Itertools;
 
 use super::entries::{self, sentences};
 use super::{Part, Row, Rulebook, Section, Topic};
-use crate::narrate::{describe_effects, span};
+use crate::creature::GrantedBy;
+use crate::feature::Feature;
+use crate::narrate::{describe_effects, describe_feature, span};
 use crate::pack::*;
-use crate::rules::DeathSave;
+use crate::rules::{DeathSave, Table};
 use crate::word::{Id, capital, listed};
 
 struct Writer<'a> {
     pack: &'a Pack,
     options: &'a Options,
+    table: Option<&'a Table>,
 }
 
 impl Rulebook {
+    /// With the features and spells that the party has. The players read it, so those of monsters are left out.
+    pub fn of(table: &Table) -> Self {
+        Self::written(&Writer { pack: &table.pack, options: &table.options, table: Some(table) })
+    }
+
+    #[cfg(test)]
     pub fn new(pack: &Pack, options: &Options) -> Self {
-        let sections = all(pack, options).into_iter().filter(|section| !section.parts.is_empty()).collect();
-        Self { title: pack.name.clone(), about: pack.about.clone(), sections }
+        Self::written(&Writer { pack, options, table: None })
+    }
+
+    fn written(writer: &Writer) -> Self {
+        let sections = all(writer).into_iter().filter(|section| !section.parts.is_empty()).collect();
+        Self { title: writer.pack.name.clone(), about: writer.pack.about.clone(), sections }
     }
 }
 
-fn all(pack: &Pack, options: &Options) -> Vec<Section> {
-    let writer = Writer { pack, options };
+fn all(writer: &Writer) -> Vec<Section> {
     let section = |topic, title, parts| Section { topic, title, parts };
     vec![
         section(Topic::Threshold, "Threshold", writer.threshold()),
@@ -35,7 +47,10 @@ fn all(pack: &Pack, options: &Options) -> Vec<Section> {
         section(Topic::Recovery, "Recovery", writer.recovery()),
         section(Topic::Feats, "Feats", writer.feats()),
         section(Topic::Conditions, "House conditions", writer.conditions()),
-        section(Topic::Monsters, "Monsters", writer.monsters()),
+        section(Topic::Features, "Features", writer.features(false)),
+        section(Topic::Spells, "Spells", writer.features(true)),
+        section(Topic::Classes, "House classes and species", writer.classes()),
+        section(Topic::Monsters, "Monsters and shapes", writer.monsters()),
     ]
 }
 
@@ -276,12 +291,60 @@ impl Writer<'_> {
 
     fn monsters(&self) -> Vec<Part> {
         let named = "A monster's traits and the saves that its victims repeat are left to the table.";
+        let shed = "An injury that was suffered in a shape ends with it.";
         let rolled = "A monster's hit points are rolled from its Hit Dice.";
         list([
-            ("", either(self.options.features == Features::Named, named, "")),
-            ("", either(self.options.monster_hp == MonsterHp::Rolled, rolled, "")),
-            ("", either(self.options.xp, "", "Fallen monsters give no experience.")),
+            ("Traits", either(self.options.features == Features::Named, named, "")),
+            ("Hit points", either(self.options.monster_hp == MonsterHp::Rolled, rolled, "")),
+            ("Experience", either(self.options.xp, "", "Fallen monsters give no experience.")),
+            ("Regeneration", either(self.options.regeneration_treats, "It treats injuries as a spell does.", "")),
+            ("Shapes", either(self.options.shape_injuries == ShapeInjuries::Shed, shed, "")),
         ])
+    }
+
+    /// The pack's own, and those that the party has on its sheets or has cast.
+    fn features(&self, are_spells: bool) -> Vec<Part> {
+        let (pack, edition) = (self.pack, self.options.edition);
+        let (section, own, catalog) = match are_spells {
+            true => ("spells", &pack.spells, pack.spells(edition)),
+            false => ("features", &pack.features, pack.features(edition)),
+        };
+        let party = self.table.iter().flat_map(|table| &table.creatures).filter(|it| it.in_party() && !it.hidden);
+        let mut all: Vec<(Id, &Feature)> = own.iter().map(|(&id, def)| (id, &**def)).collect();
+        for sheet in party.map(|it| it.own_sheet()) {
+            if are_spells {
+                all.extend(sheet.derived.cast.iter().map(|(&id, def)| (id, &**def)));
+                all.extend(sheet.spell_ids().filter_map(|id| Some((id, &**catalog.get(id)?))));
+            } else {
+                let granted = sheet.derived.features.iter().filter(|it| it.by == GrantedBy::Build);
+                all.extend(granted.map(|it| (it.id, &*it.feature)));
+            }
+        }
+        let row = |(id, def): (Id, &Feature)| {
+            let retired = catalog.get(id).is_none();
+            let cells = vec![def.name.to_string(), sentences([describe_feature(pack, id, def, None), gone(retired)])];
+            Row { section, id, cells, named: 0, retired }
+        };
+        let order = |(_, def): &(Id, &Feature)| (def.spell.as_ref().map(|it| it.level), def.name.as_str());
+        let rows = all.into_iter().unique_by(|it| it.0).sorted_by_key(order).map(row);
+        table(&[if are_spells { "Spell" } else { "Feature" }, "Effect"], rows)
+    }
+
+    fn classes(&self) -> Vec<Part> {
+        let (pack, edition) = (self.pack, self.options.edition);
+        let row = |section, id, name: crate::word::Name, facts: entries::Facts| {
+            let told = facts
+                .into_iter()
+                .skip(1)
+                .filter(|it| !it.1.is_empty())
+                .map(|(aspect, text)| format!("{aspect}: {text}"));
+            Row { section, id, cells: vec![name.to_string(), sentences(told)], named: 0, retired: false }
+        };
+        let classes =
+            pack.classes.iter().map(|(&id, it)| row("classes", id, it.grants.name, entries::class(pack, it, edition)));
+        let species =
+            pack.species.iter().map(|(&id, it)| row("species", id, it.name, entries::grants(pack, it, edition)));
+        table(&["Class or species", "Gives"], classes.chain(species))
     }
 
     /// Those that the base game does not have, or has otherwise.

@@ -1,8 +1,9 @@
 use itertools::Itertools;
 
 use super::*;
-use crate::creature::{Armor, Sheet};
+use crate::creature::{Armor, KnownSpell, Rank, Sheet};
 use crate::dice::{CreatureId, Random};
+use crate::feature::{Variable, When};
 use crate::generated::{keep_current, keep_section_current};
 use crate::narrate::{Line, LineKind};
 use crate::pack::{Field, OPTIONS, Options, Pack, RuleFile, SHIPPED, Shape};
@@ -29,14 +30,23 @@ fn the_manual_lists_every_key_and_effect() {
             Shape::Flag => "true or false".into(),
             Shape::Number(_) => "number".into(),
             Shape::Text(_) => "text".into(),
-            Shape::Word(words) if words.len() > 9 => "kinds of roll".into(),
+            Shape::Word(words) if words[0] == "d20" => "kinds of roll".into(),
+            Shape::Word(words) if words[0] == "used" => "a moment".into(),
             Shape::Word(words) => words.iter().map(|word| format!("`{word}`")).join(", "),
             Shape::Id(_) => "id".into(),
             Shape::Amount | Shape::Damage => "dice".into(),
+            Shape::Formula => "formula".into(),
+            Shape::DamageFormula => "formula and type".into(),
+            Shape::Map(_, inner) if matches!(**inner, Shape::Number(_)) => "a level for each id".into(),
+            Shape::Map(..) => "one for each id".into(),
+            Shape::Choice(_) if !["choice", "roll"].contains(&shape.noun()) => format!("{}s", shape.noun()),
+            Shape::Record(_) if ["Trigger", "Part"].contains(&shape.name()) => {
+                format!("{}s", shape.name().to_lowercase())
+            }
             Shape::List(item) => format!("list of {}", value(item)),
-            _ if shape.is_effect() => "effects".into(),
             Shape::Choice(choices) => {
-                choices.iter().map(|it| format!("`{}`: {}", it.key, value(&it.shape))).join("; or ")
+                let choice = |it: &Field| format!("`{}`: {}", it.key, value(&it.shape));
+                choices.iter().map(|it| choice(it).trim_end_matches([':', ' ']).to_owned()).join("; or ")
             }
             _ => shape.fields().iter().map(key).join(", "),
         }
@@ -45,16 +55,50 @@ fn the_manual_lists_every_key_and_effect() {
     let Some(Shape::List(effect)) = definition("feats").at("effects") else { panic!("effects are a list") };
     let recovery = Shape::of_pack().at("recovery").unwrap();
     let shapes = [("injury", definition("injuries")), ("condition", definition("conditions")), ("effect", effect)];
+    let keep = |page: &str, name: &str, shape: &Shape, but: &[&Shape]| {
+        let own = shape.fields().iter().filter(|it| but.iter().all(|other| other.field(&it.key) != Some(it)));
+        let rows = own.map(|it| format!("| `{}` | {} | {} |", it.key, value(&it.shape), it.about));
+        keep_section_current(
+            page,
+            name,
+            &format!("| Key | Value | Meaning |\n|---|---|---|\n{}", rows.collect_vec().join("\n")),
+        );
+    };
     for (name, shape) in shapes.into_iter().chain([("recovery", recovery)]) {
-        let rows = shape.fields().iter().map(|it| format!("| `{}` | {} | {} |", it.key, value(&it.shape), it.about));
-        let table = format!("| Key | Value | Meaning |\n|---|---|---|\n{}", rows.collect_vec().join("\n"));
-        keep_section_current("docs/house-rules.md", name, &table);
+        keep("docs/house-rules.md", name, shape, &[]);
+    }
+    let item = |shape: &'static Shape, key| shape.at(key).and_then(|it| it.item().or(it.at("any"))).unwrap();
+    let feature = definition("features");
+    let (lasting, trigger) = (item(feature, "lasting"), item(feature, "triggers"));
+    let test = item(trigger, "if");
+    let shapes = [
+        ("feature", feature),
+        ("spell", feature.at("spell").unwrap()),
+        ("figure", item(feature, "figures")),
+        ("trigger", trigger),
+        ("test", test),
+        ("state", test.at("own").unwrap()),
+        ("step", item(trigger, "steps")),
+        ("shape", lasting.at("shape").unwrap()),
+        ("class", definition("classes")),
+    ];
+    shapes.into_iter().for_each(|(name, shape)| keep("docs/vocabulary.md", name, shape, &[]));
+    keep("docs/vocabulary.md", "lasting", lasting, &[feature]);
+    let words = [("moment", schemars::schema_for!(When)), ("variable", schemars::schema_for!(Variable))];
+    for (name, schema) in words {
+        let row = |it: &serde_json::Value| {
+            let words = it["enum"].as_array().into_iter().flatten().chain([&it["const"]]).filter_map(|it| it.as_str());
+            let about = it["description"].as_str().unwrap_or("The modifier of that ability.").replace('\n', " ");
+            format!("| {} | {about} |", words.map(|word| format!("`{word}`")).join(", "))
+        };
+        let rows = schema.as_value()["oneOf"].as_array().unwrap().iter().map(row).join("\n");
+        keep_section_current("docs/vocabulary.md", name, &format!("| Word | Meaning |\n|---|---|\n{rows}"));
     }
 }
 
 #[test]
 fn every_pack_in_the_manual_is_valid() {
-    let manual = include_str!("../../docs/house-rules.md");
+    let manual = [include_str!("../../docs/house-rules.md"), include_str!("../../docs/features.md")].concat();
     let packs = manual.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap()).collect_vec();
     assert!(!packs.is_empty());
     for pack in packs {
@@ -163,4 +207,42 @@ fn a_renamed_injury_is_spelled_both_ways() {
     for line in ["injure Ada badly burned", "cure Ada singed", "injure Ada singed", "cure Ada badly-burned"] {
         assert!(game.run(line).unwrap().sentences().any(|it| it.contains("Badly Burned")), "{line}");
     }
+}
+
+#[test]
+fn the_book_has_the_features_and_spells_of_the_party_and_not_of_its_foes() {
+    let mut table = Table::default();
+    table.adopt(&house("[species.stoneborn]\nname = \"Stoneborn\"\nfeatures.relentless-endurance = 3"));
+    let mut add = |rank, feature: &str, spell: &str| {
+        let mut sheet = Sheet { name: feature.into(), rank, ..Sheet::default() };
+        sheet.build.features.push(Id::new(feature));
+        sheet.build.spells.push(KnownSpell::new(Id::new(spell)));
+        table.add(sheet.into()).unwrap();
+    };
+    add(Rank::Level(5), "uncanny-dodge", "fireball");
+    add(Rank::Cr(Default::default()), "pack-tactics", "bless");
+    table.derive_all(false);
+    let text = Rulebook::of(&table).markdown();
+    for wanted in
+        ["| Uncanny Dodge | When it takes", "8d6 fire damage", "| Stoneborn | Features: Relentless Endurance (3). |"]
+    {
+        assert!(text.contains(wanted), "{wanted}\n{text}");
+    }
+    assert!(!text.contains("Pack Tactics") && !text.contains("| Bless |"), "{text}");
+}
+
+#[test]
+fn a_changed_spell_is_compared_with_the_built_in_one() {
+    let rules = house("spells.fireball.triggers.1.steps = [{ damage = \"6d6 fire\" }]");
+    let [Difference { rule, before, after }] = &Adoption::new(&Table::default(), &rules)
+        .differences
+        .iter()
+        .filter(|it| it.rule.contains("spell"))
+        .cloned()
+        .collect_vec()[..]
+    else {
+        panic!("one spell is one difference");
+    };
+    assert_eq!(rule, "Fireball (spell), effect");
+    assert!(before.contains("8d6 fire") && after.contains("6d6 fire"), "{before} {after}");
 }

@@ -13,7 +13,12 @@ use crate::tracker::tests::random_lines::{config, line};
 struct Generator {
     random: Random,
     built_in: Value,
+    /// For where any id will do.
+    free_ids: &'static [&'static str],
 }
+
+const FORMULAS: [&str; 8] =
+    ["0", "1", "-3", "2d6+level", "1000000*1000000", "100d100+damage", "-100d100", "(amount)d(maximum)"];
 
 impl Generator {
     fn one_of<T>(&mut self, items: impl IntoIterator<Item = T>) -> T {
@@ -35,10 +40,16 @@ impl Generator {
             }
             Shape::Text(_) => json!(self.one_of(["Ache", "<b>\"é\" \\ | 🐉", "7"])),
             Shape::Word(words) => json!(self.one_of(words)),
-            Shape::Id(section) => json!(section.as_ref().map_or("lungs".into(), |section| self.id(section))),
+            Shape::Id(Some(section)) => json!(self.id(section)),
+            Shape::Id(None) => json!(self.one_of(self.free_ids.to_vec())),
             Shape::Amount => json!(self.one_of(["0", "-2", "1d4", "100d100+1000", "-100d100-1000"])),
             Shape::Damage => {
                 json!(format!("{} {}", self.one_of(["0", "1d4", "40", "100d100+1000"]), self.id("damage-types")))
+            }
+            Shape::Formula => json!(self.one_of(FORMULAS)),
+            Shape::DamageFormula => json!(format!("{} {}", self.one_of(FORMULAS), self.id("damage-types"))),
+            Shape::Map(_, inner) if inner.name() == "Lasting" => {
+                json!({ "odd": self.value(inner), "own": self.value(inner) })
             }
             Shape::List(item) => (0..self.one_of([1, 1, 2, 3])).map(|_| self.value(item)).collect(),
             Shape::Record(fields) => {
@@ -46,7 +57,7 @@ impl Generator {
                 wanted.into_iter().map(|it| (it.key.clone(), self.value(&it.shape))).collect::<Map<_, _>>().into()
             }
             Shape::Map(..) => json!({ self.id("injuries"): self.one_of([1, 2, 500]) }),
-            Shape::Choice(choices) => match self.one_of(choices) {
+            Shape::Choice(choices) => match self.one_of(choices.iter()) {
                 choice if choice.shape == Shape::Nothing => json!(choice.key),
                 choice => json!({ &choice.key: self.value(&choice.shape) }),
             },
@@ -55,7 +66,7 @@ impl Generator {
 
     /// The built-in pack with each of many random changes that the checks allow.
     fn rules(seed: u64) -> RuleFile {
-        let mut this = Self { random: Random::seeded(seed), built_in: json!(Pack::built_in()) };
+        let mut this = Self { random: Random::seeded(seed), built_in: json!(Pack::built_in()), free_ids: &["lungs"] };
         let mut pack = (*Pack::built_in()).clone();
         for _ in 0..40 {
             let mut whole = json!(pack);
@@ -87,6 +98,26 @@ impl Generator {
         }
         RuleFile::of(&pack, &Options::default())
     }
+}
+
+/// A pack with a feature and a spell that have the right shape, whether or not they make sense.
+fn with_features(seed: u64) -> RuleFile {
+    let free_ids = &["odd", "own", "prone", "fire"];
+    let mut this = Generator { random: Random::seeded(seed), built_in: json!(Pack::built_in()), free_ids };
+    let (shape, mut pack) = (Shape::of_pack().at("features").unwrap().at("").unwrap(), (*Pack::built_in()).clone());
+    for (section, id) in [("features", "odd"), ("spells", "own")] {
+        let is_sound = |pack: &Pack| pack.checked().is_ok();
+        let tries = std::iter::repeat_with(|| {
+            let (mut whole, mut feature) = (json!(pack), this.value(shape));
+            feature["triggers"] = this.value(shape.at("triggers").unwrap());
+            feature["spell"] = if section == "spells" { this.value(shape.at("spell").unwrap()) } else { Value::Null };
+            feature.as_object_mut().unwrap().retain(|_, value| !value.is_null());
+            whole[section][id] = feature;
+            serde_json::from_value(whole).unwrap()
+        });
+        pack = { tries }.find(is_sound).unwrap();
+    }
+    RuleFile::of(&pack, &Options::default())
 }
 
 fn adopt(campaign: &mut Campaign, rules: &RuleFile) {
@@ -128,6 +159,22 @@ proptest! {
             // What was saved must open again.
             super::rows::load(campaign.connection()).map_err(|fault| fault.refusal(None)).unwrap();
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(24))]
+
+    #[test]
+    fn any_feature_is_described_played_and_stored(seed: u64, lines in prop::collection::vec(line(), 40)) {
+        let mut campaign = seated(Campaign::in_memory().unwrap(), seed);
+        adopt(&mut campaign, &with_features(seed));
+        _ = campaign.run("set Ada,Bo,Wight features=odd spells=own slots=2,2", DiceMode::Auto);
+        let uses = ["use Ada odd Bo", "cast Wight own Ada,Bo", "use Bo odd Wight 5", "cast Ada own Ada", "show Ada"];
+        for (line, used) in lines.iter().zip(uses.iter().cycle()) {
+            _ = (campaign.run(line, DiceMode::Auto), campaign.run(used, DiceMode::Auto));
+        }
+        super::rows::load(campaign.connection()).map_err(|fault| fault.refusal(None)).unwrap();
     }
 }
 

@@ -34,6 +34,8 @@ pub fn counted(count: impl Into<i64>, noun: &str) -> String {
     match noun {
         _ if count == 1 => format!("1 {noun}"),
         "injury" => format!("{count} injuries"),
+        "class" => format!("{count} classes"),
+        "species" => format!("{count} species"),
         "Hit Die" => format!("{count} Hit Dice"),
         _ => format!("{count} {noun}s"),
     }

@@ -16,7 +16,7 @@ fn each_effect_does_what_it_says() {
 
 #[test]
 fn the_example_packs_play_as_they_say() {
-    for name in ["scarlet-rot", "gentle", "grim"] {
+    for name in ["scarlet-rot", "gentle", "grim", "totems"] {
         under(&format!("{name}.txt"), &format!("packs/{name}.toml"));
     }
 }

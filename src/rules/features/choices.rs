@@ -138,9 +138,9 @@ impl Play<'_> {
             When::TakesDamage => {
                 let (view, mut guard) = (self.view(held, now), now.hand.guard.clone());
                 let before = guard.clone().foresee(stats, now.portions, &now.context);
-                trigger
-                    .steps()
-                    .for_each(|step| guard_with(&mut guard, step, trigger, held, |it| view.amount(it).most()));
+                trigger.steps().for_each(|step| {
+                    guard_with((&mut guard, &now.kinds), step, trigger, held, |it| view.amount(it).most())
+                });
                 let to = guard.foresee(stats, now.portions, &now.context);
                 match (stats.peril(before, &now.context), stats.peril(to, &now.context)) {
                     (before, after) if after >= before => Stake::None,

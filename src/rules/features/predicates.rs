@@ -4,7 +4,7 @@ use super::held::HeldFeature;
 use super::situation::Situation;
 use crate::creature::{Ability, Rank, Reach};
 use crate::dice::{Amount, CreatureId, Edge};
-use crate::feature::{Formula, Part, Predicate, State, Variable};
+use crate::feature::{Formula, Part, Predicate, State, Step, Variable};
 use crate::rules::{CachedTable, Origin, Resource, TestKind};
 use crate::word::{Id, fold};
 
@@ -50,7 +50,15 @@ impl View<'_> {
     pub fn allows(&self, part: &Part) -> bool {
         part.all.iter().all(|it| self.holds(it) != Some(false))
             && (part.any.is_empty() || part.any.iter().any(|it| self.holds(it) != Some(false)))
-            && part.unless.iter().all(|it| self.holds(it) != Some(true))
+            && part.unless.iter().all(|it| self.holds(it) != Some(true) || self.guards_the_rest(part, it))
+    }
+
+    /// Resisting all but psychic damage still works on the rest of a blow that has some.
+    fn guards_the_rest(&self, part: &Part, unless: &Predicate) -> bool {
+        let Predicate::DamageType(left_out) = unless else { return false };
+        let is_by_type = |step: &Step| matches!(step, Step::Resist | Step::Reduce(_) | Step::Absorb);
+        let is_left_out = |kind: &Id| left_out.iter().any(|&it| self.held.numbers.or_chosen(it) == *kind);
+        part.steps.iter().any(is_by_type) && !self.now.kinds.iter().all(is_left_out)
     }
 
     /// The edge that the part gives its own roll.

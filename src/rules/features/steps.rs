@@ -12,20 +12,24 @@ use crate::feature::{DiceRule, Formula, Predicate, Step, Tally, Treats, Trigger,
 use crate::rules::{Aim, DamageContext, Ending, EventKind, Play, Resource, Roll, StatChange, Test, TestKind};
 use crate::word::{Id, Name};
 
-/// Adds a step that bears on damage taken. It covers the damage types that its trigger tests for.
+/// Adds a step that bears on damage taken. It covers the damage types that its trigger tests for, or those of the
+/// blow that it does not leave out.
 pub(super) fn guard_with(
-    guard: &mut Guard,
+    (guard, dealt): (&mut Guard, &[Id]),
     step: &Step,
     trigger: &Trigger,
     held: &HeldFeature,
     amount: impl FnOnce(&Formula) -> i32,
 ) {
-    let tested = trigger
-        .first
-        .all
-        .iter()
-        .filter_map(|it| if let Predicate::DamageType(kinds) = it { Some(kinds) } else { None });
-    let kinds = tested.flatten().map(|&kind| held.numbers.or_chosen(kind)).collect();
+    let tested = |tests: &[Predicate]| -> Vec<Id> {
+        let kinds =
+            tests.iter().filter_map(|it| if let Predicate::DamageType(kinds) = it { Some(kinds) } else { None });
+        kinds.flatten().map(|&kind| held.numbers.or_chosen(kind)).collect()
+    };
+    let (mut kinds, left_out) = (tested(&trigger.first.all), tested(&trigger.first.unless));
+    if kinds.is_empty() && dealt.iter().any(|kind| left_out.contains(kind)) {
+        kinds.extend(dealt.iter().filter(|kind| !left_out.contains(kind)));
+    }
     match step {
         Step::Reduce(by) => guard.reduces.push((kinds, amount(by).max(0))),
         Step::Halve => guard.halves = true,
@@ -52,7 +56,7 @@ impl Play<'_> {
         let source = held.effect_source();
         if trigger.when == When::TakesDamage {
             let rolled = if let Step::Reduce(by) = step { self.roll_formula(held, by, Label::Bonus, now)? } else { 0 };
-            guard_with(&mut now.hand.guard, step, trigger, held, |_| rolled);
+            guard_with((&mut now.hand.guard, &now.kinds), step, trigger, held, |_| rolled);
             self.tell_feature(held.bearer, FeatureEvent::Applied { name: held.name() });
             return Ok(());
         }

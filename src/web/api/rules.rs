@@ -52,9 +52,9 @@ pub struct Compared {
 impl PackSource {
     fn read(self, table: &Table) -> Result<RuleFile, Refusal> {
         Ok(match self {
-            Self::Text(text) => RuleFile::read(&text)?,
+            Self::Text(text) => RuleFile::read_under(&text, table.options.edition)?,
             Self::Base64(encoded) => match base64::prelude::BASE64_STANDARD.decode(encoded) {
-                Ok(bytes) => RuleFile::read(&crate::text::decode(&bytes))?,
+                Ok(bytes) => RuleFile::read_under(&crate::text::decode(&bytes), table.options.edition)?,
                 Err(_) => refuse!("The file did not arrive as base64. Send it again."),
             },
             Self::Shipped(name) => match RuleFile::shipped(&name) {
@@ -110,7 +110,7 @@ pub async fn file(State(app): State<App>, Path(name): Path<String>) -> Result<Re
     let table = &app.fresh().await?.table;
     let rules = RuleFile::of(&table.pack, &table.options);
     let (kind, text) = match name.as_str() {
-        "rulebook.md" => ("text/markdown; charset=utf-8", Rulebook::new(&table.pack, &table.options).markdown()),
+        "rulebook.md" => ("text/markdown; charset=utf-8", Rulebook::of(table).markdown()),
         "pack.toml" => ("application/toml", rules.whole()),
         "changes.toml" => ("application/toml", rules.changes()),
         "schema.json" => ("application/json", RuleFile::schema()),

@@ -58,7 +58,7 @@ impl Trial {
                     refuse!("Compare with standard, none, or a pack that comes with Woundbook.");
                 };
                 let mut changes = Changes::default();
-                changes.pack = Some((RuleFile::read(text)?, table.options));
+                changes.pack = Some((RuleFile::read_under(text, table.options.edition)?, table.options));
                 Twin::Other(changes)
             }
         })

@@ -33,8 +33,17 @@ function read(node) {
       return field.value.trim() || undefined;
     case "flag":
       return field.checked || undefined;
+    case "one":
     case "item":
       return inner(node);
+    case "entry": {
+      const [id, value] = within(node, "data-shape");
+      return read(id) || read(value) ? [read(id) ?? "", read(value) ?? (value.dataset.shape === "record" ? {} : "")] : undefined;
+    }
+    case "map": {
+      const entries = /** @type {[string, unknown][]} */ (within(node, "data-shape").map(read).filter(Boolean));
+      return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+    }
     case "effect": {
       const [name, [value]] = [node.dataset.effect ?? "", within(node, "data-shape")];
       return value ? { [name]: read(value) ?? (value.dataset.shape === "record" ? {} : "") } : name;
@@ -58,7 +67,10 @@ function read(node) {
  */
 function fieldAt(node, [key, ...rest]) {
   const list = key && /^\d+$/.test(key) && node.querySelector('[data-shape="list"]');
-  const next = list ? within(list, "data-shape").filter(read)[Number(key) - 1] : within(node, "data-field").find((it) => it.dataset.field === key);
+  const [first] = within(node, "data-shape");
+  const isEntry = (/** @type {HTMLElement} */ entry) => entry.querySelector("input")?.value.trim().toLowerCase().replace(/[\s_]+/g, "-") === key;
+  const keyed = first?.dataset.shape === "map" ? within(first, "data-shape").find(isEntry) : within(node, "data-field").find((it) => it.dataset.field === key);
+  const next = list ? within(list, "data-shape").filter(read)[Number(key) - 1] : keyed;
   if (next) return fieldAt(next, rest);
   return rest.length > 0 ? fieldAt(node, rest) : node.querySelector("input, select");
 }
@@ -89,8 +101,9 @@ function guard(dialog, isChanged) {
 /** @param {HTMLElement} adder the list's button, or its choice of effects */
 function add(adder) {
   const chosen = adder instanceof HTMLSelectElement;
-  const template = chosen ? adder.form?.querySelector(`template[data-template="${adder.value}"]`) : adder.nextElementSibling;
+  const template = chosen ? adder.form?.querySelector(`template[data-template="${adder.dataset.adds}.${adder.value}"]`) : adder.nextElementSibling;
   if (!(template instanceof HTMLTemplateElement)) return;
+  if (adder.parentElement?.dataset.shape === "one") adder.parentElement.querySelector(":scope > .item")?.remove();
   adder.before(template.content.cloneNode(true));
   if (chosen) adder.value = "";
   /** @type {HTMLElement | null | undefined} */ (adder.previousElementSibling?.querySelector("input, select"))?.focus();
@@ -185,6 +198,7 @@ export function start() {
     if (!button) return;
     const { rule, pack } = button.dataset;
     if (rule !== undefined) edit(rule);
+    else if (button.dataset.ruleOf) edit(/** @type {HTMLSelectElement} */ (document.getElementById(button.dataset.ruleOf)).value);
     else if (pack) propose(button.textContent ?? pack, () => ({ shipped: pack }));
   });
   document.addEventListener("change", (event) => {

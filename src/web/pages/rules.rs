@@ -2,21 +2,22 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::controls::sends;
 use super::{View, layout};
 use crate::command::Command;
-use crate::pack::{OPTIONS, SHIPPED};
+use crate::pack::{LIBRARY, OPTIONS, SHIPPED};
 use crate::rulebook::{CREDIT, Part, Row, Rulebook, Section, Topic};
 use crate::word::{Id, capital};
 
 pub fn whole(view: &View) -> Markup {
-    layout::page(view, html! { div.page.rules { (book(view)) (options(view)) (packs(view)) } })
+    layout::page(view, html! { div.page.rules { (book(view)) (options(view)) (library(view)) (packs(view)) } })
 }
 
 pub fn live(view: &View) -> Markup {
-    html! { (layout::live(view)) (book(view)) (options(view)) (packs(view)) }
+    html! { (layout::live(view)) (book(view)) (options(view)) (library(view)) (packs(view)) }
 }
 
 /// Opens the editor at this place of the pack. A place that ends in a dot is a new entry.
@@ -25,11 +26,11 @@ fn edit(label: &str, at: &str) -> Markup {
 }
 
 fn book(view: &View) -> Markup {
-    let book = Rulebook::new(&view.table.pack, &view.table.options);
+    let book = Rulebook::of(&view.table);
     // An injury's anchor must not take the id of a part of the page.
     let frame = layout::page(view, html! {}).0;
     let ids = frame.split(" id=\"").skip(1).filter_map(|rest| rest.split('"').next());
-    let mut taken: HashSet<&str> = ids.chain(["the_book", "the_options", "the_packs"]).collect();
+    let mut taken: HashSet<&str> = ids.chain(["the_book", "the_options", "the_library", "the_packs"]).collect();
     html! {
         article #the_book {
             header {
@@ -39,6 +40,7 @@ fn book(view: &View) -> Markup {
                 }
                 div.row.no-print {
                     a.button href="#the_options" { "Options" }
+                    a.button href="#the_library" { "Features and spells" }
                     a.button href="#the_packs" { "Packs" }
                     a.button href="/api/rules/rulebook.md" download { "Markdown" }
                     button.primary type="button" data-print { "Print the handout" }
@@ -50,7 +52,10 @@ fn book(view: &View) -> Markup {
 }
 
 fn section(section: &Section, taken: &mut HashSet<&str>) -> Markup {
-    let broad = matches!(section.topic, Topic::Physical | Topic::Magical | Topic::Others);
+    let broad = matches!(
+        section.topic,
+        Topic::Physical | Topic::Magical | Topic::Others | Topic::Features | Topic::Spells | Topic::Classes
+    );
     html! {
         section.card.broad[broad] {
             div.row {
@@ -108,6 +113,27 @@ fn options(view: &View) -> Markup {
                     } }
                 }
             } }
+        }
+    }
+}
+
+fn library(view: &View) -> Markup {
+    html! {
+        section #the_library .card.no-print {
+            h3 { "Features and spells" }
+            p.dim { "Write your own, or change a built-in one. Then give it to someone on their sheet." }
+            @for (section, noun) in LIBRARY.into_iter().zip(["feature", "spell", "class", "species"]) {
+                @let list = format!("all_{section}");
+                div.row {
+                    label.field { span { (capital(section)) } select id=(list) {
+                        @for id in view.table.pack.ids(section).into_iter().sorted_by_key(|id| id.as_str()) {
+                            option value={ (section) "." (id) } { (capital(&id.spoken())) }
+                        }
+                    } }
+                    button.small type="button" data-rule-of=(list) { "Change this " (noun) }
+                    (edit(&format!("New {noun}"), &format!("{section}.")))
+                }
+            }
         }
     }
 }
