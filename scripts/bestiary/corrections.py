@@ -1,7 +1,7 @@
 """The figures in which the SRD 5.2 itself differs from the package, a monster a line.
 
 A line maps a name to `null` if the book has no such monster, and otherwise to the fields that differ, with `null`
-for one that is not there. Actions are corrected one by one in the same way.
+for one that is not there. Actions and features are corrected one by one in the same way.
 """
 
 import json
@@ -32,17 +32,31 @@ def merged(old: Json, changes: Json) -> Json:
     return new
 
 
+def by(key: str, items: list[Json]) -> Json:
+    return {item[key]: {field: value for field, value in item.items() if field != key} for item in items}
+
+
+def listed(key: str, items: Json) -> list[Json]:
+    return [{key: name} | item for name, item in items.items()]
+
+
 def keyed(sheets: list[Json]) -> Json:
-    """Sheets by name, and their actions by name, so that a difference is small."""
+    """Sheets and their actions by name, and their features by id, so that a difference is small."""
 
-    def by_name(items: list[Json]) -> Json:
-        return {item["name"]: {key: value for key, value in item.items() if key != "name"} for item in items}
+    def parts(sheet: Json) -> Json:
+        features = sheet.get("derived", {}).get("features", [])
+        return {"actions": by("name", sheet.get("actions", [])), "derived": by("id", features)}
 
-    return by_name([sheet | {"actions": by_name(sheet.get("actions", []))} for sheet in sheets])
+    return by("name", [sheet | parts(sheet) for sheet in sheets])
 
 
-def listed(items: Json) -> list[Json]:
-    return [{"name": name} | item for name, item in items.items()]
+def unkeyed(sheets: Json) -> list[Json]:
+    def whole(sheet: Json) -> Json:
+        features = listed("id", sheet.pop("derived"))
+        derived = {"derived": {"features": features}} if features else {}
+        return sheet | {"actions": listed("name", sheet["actions"])} | derived
+
+    return [whole(sheet) for sheet in listed("name", sheets)]
 
 
 def record(package: list[Json], book: list[Json]) -> None:
@@ -55,4 +69,4 @@ def corrected(package: list[Json]) -> list[Json]:
     sheets = keyed(package)
     for line in FILE.read_text(encoding="utf-8").splitlines():
         sheets = merged(sheets, json.loads(line))
-    return [sheet | {"actions": listed(sheet["actions"])} for sheet in listed(sheets)]
+    return unkeyed(sheets)

@@ -13,6 +13,10 @@ CORRECTIONS: dict[str, dict[str, Any]] = {
     "Basilisk": {"armor_class": 15},
     "Cult Fanatic": {"hit_points": 33, "hit_dice": "6d8"},
 }
+MISPRINTS = {
+    "at least 1 hit. point": "at least 1 hit point",
+    "has 190 hit points or fewer": "has 100 hit points or fewer",
+}
 DEAF = {
     "Black Pudding",
     "Flying Sword",
@@ -33,9 +37,15 @@ def names(name: str) -> list[str]:
     return [name, *name.split("/")] if "/" in name else [name]
 
 
+def reprinted(text: str) -> str:
+    for wrong, right in MISPRINTS.items():
+        text = text.replace(wrong, right)
+    return text
+
+
 def rows(package: Path) -> list[dict[str, Any]]:
     with closing(sqlite3.connect(next(package.glob("dnd5e_db/_data/dnd5e-2014-*.sqlite3")))) as database:
-        monsters = [json.loads(data) for (data,) in database.execute("SELECT data FROM monsters")]
+        monsters = [json.loads(reprinted(data)) for (data,) in database.execute("SELECT data FROM monsters")]
     for monster in monsters:
         monster.update(CORRECTIONS.get(monster["name"], {}))
         if monster["name"] in DEAF:

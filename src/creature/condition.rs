@@ -103,6 +103,11 @@ impl Condition {
         self.by == Some(owner) && self.applied.as_ref().is_some_and(|applied| applied.zone == Some(zone))
     }
 
+    /// Whether it is that condition, or has it among its effects.
+    pub fn gives(&self, id: Id) -> bool {
+        self.id == id || self.effects.contains(&Effect::Condition(id))
+    }
+
     /// Its bearer leaves the table when it ends.
     pub fn is_summons(&self) -> bool {
         self.by.is_some() && self.id == BASE.summoned

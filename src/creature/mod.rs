@@ -251,13 +251,6 @@ impl Creature {
         self.injuries.iter().find(|injury| injury.number == number)
     }
 
-    /// Uses left of the action at this place in the sheet, if they are limited.
-    pub fn uses_left(&self, action: usize) -> Option<u8> {
-        let action = self.sheet.pool_of(action);
-        let uses = self.sheet.actions.get(action)?.most_uses()?;
-        Some(uses.saturating_sub(self.uses_spent.get(action).copied().unwrap_or(0)))
-    }
-
     /// The place of each spent action that recharges, with the least face that does it.
     pub fn awaiting_recharge(&self) -> impl Iterator<Item = (usize, u8)> {
         let spent = self.uses_spent.iter().zip(&self.sheet.actions).enumerate().filter(|(_, (spent, _))| **spent > 0);

@@ -44,7 +44,8 @@ fn strongest(table: &Table, patients: usize) -> Option<(CreatureId, usize)> {
     let healers = table.living().filter(|it| it.in_party() && table.stats_of(it).can_act());
     let choices = healers.flat_map(|healer| {
         healer.sheet.actions.iter().enumerate().filter_map(move |(place, action)| {
-            let is_open = matches!(action.delivery(), Delivery::Harmless) && healer.uses_left(place) > Some(0);
+            let is_open =
+                matches!(action.delivery(), Delivery::Harmless) && table.stats_of(healer).uses_left(place) > Some(0);
             let amount = action.healing.as_ref().filter(|_| is_open)?;
             Some((i64::from(amount.least() + amount.most()) * reach(action).min(patients) as i64, healer.id, place))
         })

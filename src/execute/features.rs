@@ -32,6 +32,7 @@ impl Executor<'_, '_> {
         }
         let form = form.as_deref().map(|name| self.form(name)).transpose()?;
         let form = form.as_ref().map(|sheet| (sheet, count.unwrap_or(1)));
+        self.play.pay_for_action(&held);
         self.play.use_feature(held, Usage { targets, aim, level, amount, form })
     }
 

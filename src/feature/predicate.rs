@@ -80,6 +80,8 @@ pub enum Predicate {
     Fighting,
     /// The other creature is the source of this lasting effect.
     OtherIsSource,
+    /// It is the first round of a fight.
+    FirstRound,
     /// The one who has the feature or the lasting effect is so.
     Own(State),
     /// The target, or the other creature of the moment, is so.
@@ -102,7 +104,7 @@ pub enum State {
     HpAtMost(Formula),
     /// It is alive at 0 hit points.
     Down,
-    /// It is of one of these types, such as `undead`.
+    /// It is of one of these types or species, such as `undead` or `elf`.
     Type(Vec<Id>),
     /// It is of this size or smaller.
     SizeAtMost(Size),

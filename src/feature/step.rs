@@ -68,6 +68,8 @@ pub enum Step {
     Restore { pool: Id, uses: Formula },
     /// Gives back a spell slot of this level.
     RestoreSlot(Formula),
+    /// Gives back its reaction.
+    RestoreReaction,
     /// Adds the creatures that are named with `form=`, on the user's side.
     Summon,
     /// Shows these words, for what the program cannot see.

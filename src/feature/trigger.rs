@@ -37,6 +37,8 @@ words! {
         Hits,
         /// Its attack has missed.
         Misses,
+        /// Another is about to make a save that it forces.
+        ForcesSave,
         /// Another has made a save that it forced.
         ForcedSave,
         /// It is about to roll the damage of an attack, an action or a spell.
@@ -75,9 +77,16 @@ impl When {
 }
 
 words! {
-    /// Whose moment a trigger waits for. For an ally's or a foe's, that creature is the other.
+    /// Whose moment a trigger waits for. For another's, that creature is the other.
     #[derive(Default)]
-    pub enum Whose { #[default] Own, Ally, Foe }
+    pub enum Whose {
+        #[default]
+        Own,
+        Ally,
+        Foe,
+        /// The one who gave the lasting effect.
+        Source,
+    }
 }
 
 words! {

@@ -19,6 +19,19 @@ pub fn feats(name: &str) -> impl Iterator<Item = Id> {
     parts.map(|part| Id::new(&part.trim_end_matches(" feat").replace("armour", "armor").replace("vigour", "vigor")))
 }
 
+/// Those that a feature may ask for.
+pub const WEAPON_PROPERTIES: [&str; 7] = ["Finesse", "Heavy", "Light", "Reach", "Thrown", "Two-Handed", "Versatile"];
+
+/// Never empty, since a weapon that names no property counts as having them all.
+pub fn weapon_properties<'a>(name: &str, ranged: bool, held: impl Iterator<Item = &'a str>) -> Vec<Id> {
+    let sort = match ranged {
+        _ if name.to_lowercase().starts_with("unarmed") => "unarmed",
+        true => "ranged",
+        false => "melee",
+    };
+    std::iter::once(sort).chain(held).map(Id::new).collect()
+}
+
 pub fn include<T: PartialEq>(list: &mut Vec<T>, item: T) {
     if list.len() < limits::ENTRIES && !list.contains(&item) {
         list.push(item);

@@ -152,5 +152,5 @@ fn keep_figures(found: &mut Found) {
     }
     sheet.actions.retain(|action| action.is_playable());
     sheet.actions.iter_mut().for_each(|action| action.text.clear());
-    (sheet.body, sheet.spells) = Default::default();
+    (sheet.body, sheet.spells, sheet.build, sheet.derived) = Default::default();
 }

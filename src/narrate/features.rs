@@ -115,6 +115,10 @@ impl<'a> Story<'a> {
                 format!("{name} is taken to be {}. For another: amend @ {id}=OPTION", option.spoken())
             }
             Reminder { name, text } => format!("{name} ({who}): {text}"),
+            Cue { name, text, id, zone } => {
+                let (verb, typed) = (if zone { "within" } else { "use" }, crate::word::quoted(who));
+                format!("{name} ({who}): {text} Name them: {verb} {typed} {id} WHO")
+            }
             PastFormLimit(FormLimit::Challenge) => {
                 format!("That form's challenge rating is above what {who} could take.")
             }

@@ -122,7 +122,7 @@ fn actions(stats: Stats) -> Vec<(String, String)> {
     let row = |(place, action): (usize, &crate::creature::Action)| {
         let test = |bonus| Aim::default().test(bonus, action.hands.unwrap_or(stats.usual_hand()));
         let to_hit = action.to_hit.map(|bonus| Figure::of_test(stats, &test(bonus)).explained());
-        let left = stats.creature.uses_left(place).map(|left| format!(" ({left} left)")).unwrap_or_default();
+        let left = stats.uses_left(place).map(|left| format!(" ({left} left)")).unwrap_or_default();
         (action.name.clone(), describe_action(action, to_hit) + &left)
     };
     stats.sheet().actions.iter().enumerate().map(row).collect()

@@ -386,6 +386,11 @@ fn noted(creature: &Creature, note: Note) -> String {
         Note::LegendaryActions { left } => {
             format!("{name} has {} left, and may take one first.", counted(left, "legendary action"))
         }
+        Note::LairActions => {
+            let all = creature.sheet.actions.iter().filter(|it| it.timing == crate::creature::Timing::Lair);
+            let all = crate::word::listed(all.map(|action| &action.name), "or");
+            format!("At initiative 20, {name} may take a lair action: {all}.")
+        }
         Note::LegendaryResistance { left } => {
             format!("{name} has {} of Legendary Resistance left: succeed {typed}", counted(left, "use"))
         }

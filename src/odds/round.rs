@@ -55,7 +55,8 @@ fn of_turn(table: &Table, foe: &Creature, effort: &Effort) -> Counted<f64> {
     let (party, mut best) = (table.characters().count(), 0.0_f64);
     for (_, routine) in foe.sheet.routines() {
         let actions = || foe.sheet.strikes(&routine);
-        let is_open = actions().all(|(place, it)| it.timing == Timing::Action && foe.uses_left(place) != Some(0));
+        let is_open =
+            actions().all(|(place, it)| it.timing == Timing::Action && table.stats_of(foe).uses_left(place) != Some(0));
         if !is_open || actions().all(|(_, action)| action.healing.is_some()) {
             continue;
         }

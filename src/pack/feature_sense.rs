@@ -89,7 +89,7 @@ fn grants(pack: &Pack, grants: &Grants, place: &str, faults: &mut Vec<Fault>) {
 fn moments_of(step: &Step) -> Option<&'static [When]> {
     use When::*;
     Some(match step {
-        Step::Advantage | Step::Disadvantage => &[Rolls, IsAttacked, Casts],
+        Step::Advantage | Step::Disadvantage => &[Rolls, IsAttacked, ForcesSave, Casts],
         Step::NoAdvantage => &[Rolls, IsAttacked],
         Step::Add(_) => &[Rolls, Rolled, IsAttacked, IsHit, Casts, Heals, IsHealed],
         Step::Ac(_) => &[IsAttacked, IsHit, Rolls, Rolled],
@@ -98,7 +98,7 @@ fn moments_of(step: &Step) -> Option<&'static [When]> {
         Step::Crit => &[Hits, Rolls, Rolled, IsAttacked, IsHit, DealsDamage],
         Step::Reduce(_) | Step::Resist | Step::Absorb => &[TakesDamage],
         Step::Halve => &[TakesDamage, Hits, DealsDamage],
-        Step::Cancel => &[TakesDamage, Rolls, Rolled, IsAttacked, IsHit, Casts],
+        Step::Cancel => &[TakesDamage, Rolls, ForcesSave, Rolled, IsAttacked, IsHit, Casts],
         Step::StayAt(_) => &[WouldDrop, WouldDie],
         Step::Dice(_) => &[Hits, DealsDamage, Heals, IsHealed, Casts, Used],
         Step::Instead(_) | Step::Magical => &[Hits, DealsDamage],

@@ -73,6 +73,7 @@ impl Pack {
 pub struct BaseWords {
     pub prone: Id,
     pub unconscious: Id,
+    pub grappled: Id,
     pub concentrating: Id,
     pub exhaustion: Id,
     pub surprised: Id,
@@ -86,6 +87,7 @@ pub struct BaseWords {
 pub static BASE: LazyLock<BaseWords> = LazyLock::new(|| BaseWords {
     prone: Id::new("prone"),
     unconscious: Id::new("unconscious"),
+    grappled: Id::new("grappled"),
     concentrating: Id::new("concentrating"),
     exhaustion: Id::new("exhaustion"),
     surprised: Id::new("surprised"),

@@ -75,6 +75,7 @@ impl Play<'_> {
             return Ok(());
         }
         let (action, mut context) = (used.1, aim.context(used.1, false));
+        context.deed.action = Some(used.0 as u16);
         let used = (ActionName::Place(used.0), action);
         match self.attack_roll(who, used, to_hit, target.who, aim, &mut context.deed)? {
             Landing::Miss => self.after_miss(who, action, target.who, &context),
@@ -104,12 +105,15 @@ impl Play<'_> {
         targets: &[Target],
         aim: &Aim,
     ) -> Played {
+        if self.use_as_feature(who, action, targets, aim)? {
+            return Ok(());
+        }
         self.tell(who, EventKind::Used { action: place });
         if let Some(healing) = &action.healing {
             self.heal_each(Ask::new(Label::Healing, who), healing, targets.iter().map(|target| target.who), true)?;
         }
         let mut context = aim.context(action, false);
-        context.deed.by = Some(who);
+        (context.deed.by, context.deed.action) = (Some(who), Some(place as u16));
         match action.delivery() {
             Delivery::Save(save) => self.area(Some(action), targets, save, &context),
             Delivery::Unerring => targets.iter().try_for_each(|target| match self.is_dead_already(target.who) {
@@ -121,7 +125,7 @@ impl Play<'_> {
     }
 
     #[cold]
-    fn spend_use(&mut self, who: CreatureId, place: usize, action: &Action) {
+    pub(super) fn spend_use(&mut self, who: CreatureId, place: usize, action: &Action) {
         // There are rounds to count them by only in a fight.
         if action.timing == Timing::Legendary && self.table.current().is_some() {
             let (left, cost) = (self.stats(who).legendary_actions_unspent(), action.cost.unwrap_or(1));
@@ -131,10 +135,10 @@ impl Play<'_> {
             let turn = self.table.counters(who).turn;
             turn.legendary_spent = turn.legendary_spent.saturating_add(cost);
         }
-        if action.timing == Timing::Reaction {
+        if action.timing == Timing::Reaction && self.stats(who).has_its_traits() {
             self.spend_reaction(who);
         }
-        let pool = Resource::Action(self.table[who].sheet.pool_of(place));
+        let pool = Resource::Action(self.stats(who).pool_of(place));
         if self.stats(who).most(pool).is_some() && self.spend(who, pool, 1).is_err() {
             self.note(who, Note::NoUsesLeft { action: place });
         }
@@ -156,7 +160,7 @@ impl Play<'_> {
         let mut riders = action.riders(saved.is_some_and(|saved| !saved.passed));
         riders.try_for_each(|rider| self.apply_rider(Some(who), target.who, &rider, taken))?;
         if let Some((save, saved)) = action.save.as_ref().zip(saved) {
-            self.after_forced_save(target.who, (save, saved), Some(action), context)?;
+            self.after_forced_save(target.who, (save, saved, taken), Some(action), context)?;
         }
         hand.map_or(Ok(()), |hand| self.after_riders(*hand, taken, context))
     }

@@ -267,6 +267,7 @@ pub enum Note {
     NoUsesLeft { action: usize },
     MayRecharge { action: usize },
     LegendaryActions { left: u8 },
+    LairActions,
     LegendaryResistance { left: u8 },
     InjuryGone,
     HelperDown,

@@ -3,11 +3,14 @@
 use std::cmp::Reverse;
 
 use super::{Ending, Event, EventKind, Fight, Note, Play, ROUND, Seat, Test, TestKind};
-use crate::creature::{Condition, Timer, Turn, Until};
+use crate::creature::{Condition, Creature, Timer, Timing, Turn, Until};
 use crate::dice::{Ask, CreatureId, Label, Played, Stop};
 use crate::feature::When;
 use crate::pack::{BASE, Edition};
 use crate::refusal::{Obstacle, Refusal, RefusalKind, refuse};
+
+/// The initiative count of lair actions, which lose ties.
+const LAIR_COUNT: i32 = 20;
 
 /// Where a creature goes in the order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -147,7 +150,11 @@ impl Play<'_> {
     #[inline]
     fn begin_next_turn(&mut self) -> Played {
         loop {
-            match self.table.take_next_seat() {
+            let next = self.table.take_next_seat();
+            if self.detailed {
+                self.remind_of_lairs(next.map(|it| it.0));
+            }
+            match next {
                 Some((who, true)) => {
                     self.tell(who, EventKind::TurnBegan);
                     return self.start_turn(who);
@@ -156,6 +163,21 @@ impl Play<'_> {
                 None if self.table.order().any(|(_, creature)| creature.is_alive()) => self.begin_round()?,
                 None => return self.close_fight(),
             }
+        }
+    }
+
+    /// Lairs act before the first seat that is below their count, or else as the round ends.
+    #[cold]
+    fn remind_of_lairs(&mut self, next: Option<CreatureId>) {
+        let seats = self.table.scene.fight.iter().flat_map(|fight| &fight.seats);
+        let mut below = seats.filter(|seat| seat.acted && seat.initiative < LAIR_COUNT);
+        if below.next().map(|seat| seat.who) != next || below.next().is_some() {
+            return;
+        }
+        let has_lair = |it: &Creature| it.sheet.actions.iter().any(|action| action.timing == Timing::Lair);
+        let owners = self.table.order().map(|it| it.1).filter(|it| has_lair(it) && self.table.stats_of(it).can_act());
+        for who in owners.map(|creature| creature.id).collect::<Vec<_>>() {
+            self.note(who, Note::LairActions);
         }
     }
 

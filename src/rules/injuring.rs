@@ -134,7 +134,12 @@ impl Play<'_> {
     }
 
     /// Applies those of the effects that happen once, when an injury or a condition begins.
-    fn onset<'e>(&mut self, who: CreatureId, limb: Option<Limb>, effects: impl Iterator<Item = &'e Effect>) -> Played {
+    pub(super) fn onset<'e>(
+        &mut self,
+        who: CreatureId,
+        limb: Option<Limb>,
+        effects: impl Iterator<Item = &'e Effect>,
+    ) -> Played {
         if self.depth >= limits::CHAIN {
             return Ok(());
         }

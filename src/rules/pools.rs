@@ -56,6 +56,17 @@ impl Stats<'_> {
         Some(self.most(resource)?.saturating_sub(self.spent(resource)))
     }
 
+    /// The place of the action whose uses this one spends, which is usually its own.
+    pub fn pool_of(self, place: usize) -> usize {
+        let shared = self.sheet().actions.get(place).and_then(|it| it.shares).filter(|_| self.has_its_traits());
+        shared.and_then(|id| self.sheet().action_with_id(id)).unwrap_or(place)
+    }
+
+    /// Uses left of the action at this place in the sheet, if they are limited.
+    pub fn uses_left(self, place: usize) -> Option<u8> {
+        self.left(Resource::Action(self.pool_of(place))).map(|left| left as u8)
+    }
+
     /// The pools of this level, pact slots first since they come back sooner.
     fn slots_of(self, level: u8) -> impl Iterator<Item = Resource> + use<> {
         let pact = self.sheet().derived.pact.filter(|it| it.1 == level).map(|_| Resource::PactSlot);
@@ -80,7 +91,7 @@ impl Stats<'_> {
             .actions
             .iter()
             .enumerate()
-            .filter(|&(place, it)| it.most_uses().is_some() && sheet.pool_of(place) == place);
+            .filter(|&(place, it)| it.most_uses().is_some() && self.pool_of(place) == place);
         let actions = limited.map(|(place, action)| (Id::new(&action.name), Resource::Action(place)));
         let all = features.map(|id| (id, Resource::Feature(id))).chain(actions);
         let all = all.chain([(BASE.legendary_resistance, Resource::LegendaryResistance)]);
@@ -186,6 +197,12 @@ impl Play<'_> {
             self.restore(who, Resource::Feature(granted.id), back);
         }
         self.restore(who, Resource::PactSlot, u32::MAX);
+        if self.stats(who).has_its_traits() {
+            let actions = self.table[who].sheet.clone();
+            for (place, _) in actions.actions.iter().enumerate().filter(|(_, action)| action.short_rest) {
+                self.restore(who, Resource::Action(place), u32::MAX);
+            }
+        }
     }
 
     /// Rolls to recharge each spent action that can be.

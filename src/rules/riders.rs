@@ -23,8 +23,10 @@ impl Play<'_> {
             let can_end = applied && id != BASE.prone;
             let save = rider.repeats.filter(|_| can_end).map(|it| RepeatedSave { ability: it.ability, dc: it.dc });
             let escape = rider.escape.filter(|_| can_end);
+            // A web or a net holds whatever becomes of the one who threw it.
+            let by = escape.and(from).filter(|_| rider.conditions.contains(&BASE.grappled));
             if self.table[who].is_alive() {
-                self.gain(who, Condition { save, escape, by: escape.and(from), ..Condition::new(id, until) })?;
+                self.gain(who, Condition { save, escape, by, ..Condition::new(id, until) })?;
             }
         }
         self.settle(who)

@@ -98,7 +98,7 @@ impl Play<'_> {
                 let (escape, up_to) = action.map_or((None, None), |action| (action.escape, action.up_to));
                 self.apply_rider(from, target.who, &Rider { escape, up_to, ..rider }, taken)?;
             }
-            self.after_forced_save(target.who, (save, saved), action, &context)?;
+            self.after_forced_save(target.who, (save, saved, taken), action, &context)?;
         }
         Ok(())
     }

@@ -163,6 +163,9 @@ pub struct Action {
     /// Uses between long rests.
     #[serde(skip_serializing_if = "is_default")]
     pub uses: Option<u8>,
+    /// A short rest brings those back too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub short_rest: bool,
     /// The first of the actions that have one recharge, or one count of uses, between them.
     #[serde(skip_serializing_if = "is_default")]
     pub shares: Option<Id>,

@@ -86,8 +86,13 @@ pub struct Trait {
 impl Trait {
     /// `Legendary Resistance (3/Day)` is `legendary-resistance`.
     pub fn id(&self) -> Id {
-        Id::new(&self.name.split('(').next().unwrap_or_default().replace(['\'', '’'], ""))
+        feature_id(&self.name)
     }
+}
+
+/// The id of the feature or spell that goes with a name in a stat block.
+pub fn feature_id(name: &str) -> Id {
+    Id::new(&name.split('(').next().unwrap_or_default().replace(['\'', '’'], "").replace('/', " "))
 }
 
 /// Spells that are cast alike, under a heading such as `At will` or `Level 3 (2 slots)`.
@@ -177,9 +182,10 @@ impl Sheet {
         own.split(|letter: char| !letter.is_alphabetic()).any(|word| word.eq_ignore_ascii_case(kind.as_str()))
     }
 
-    /// The place of the action whose uses this one spends, which is usually its own.
-    pub fn pool_of(&self, place: usize) -> usize {
-        self.actions.get(place).and_then(|action| self.action_with_id(action.shares?)).unwrap_or(place)
+    /// A high elf is an elf, and a half-elf is not.
+    pub fn is_of_species(&self, kind: Id) -> bool {
+        let own = self.build.species.map_or("", Id::as_str);
+        own == kind.as_str() || (!own.starts_with("half-") && own.rsplit('-').next() == Some(kind.as_str()))
     }
 
     pub fn action_with_id(&self, id: Id) -> Option<usize> {

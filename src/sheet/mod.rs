@@ -8,7 +8,7 @@ mod check;
 mod rank;
 
 pub use action::{Action, ActionSave, Delivery, Lapse, Reach, Rider, Strike, Weapon};
-pub use block::{Defences, HitDice, Pronoun, Sheet};
+pub use block::{Defences, HitDice, Pronoun, Sheet, feature_id};
 #[cfg(feature = "app")]
 pub use block::{Speeds, SpellList, Trait};
 pub use body::{Body, Hands, Limb, LimbKind, Side};

@@ -60,7 +60,7 @@ fn worth(action: &Action, average: impl Fn(&Damage) -> f64) -> f64 {
 
 /// Whether it has a use left, and the hands for it.
 pub fn can_use(own: Stats, place: usize, action: &Action) -> bool {
-    !(action.most_uses().is_some() && own.creature.uses_left(place) == Some(0)) && has_hands(own, action)
+    !(action.most_uses().is_some() && own.uses_left(place) == Some(0)) && has_hands(own, action)
 }
 
 fn has_hands(own: Stats, action: &Action) -> bool {

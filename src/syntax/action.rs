@@ -71,7 +71,12 @@ fn read(args: &mut Args, pack: &Pack) -> Result<Action, Refusal> {
 fn with_extras(action: Action, extras: &Extras) -> Result<Action, Refusal> {
     let count = |key: &str| extras.get(key, |item| item.count(key));
     let reaches = [("ranged", Reach::Ranged), ("thrown", Reach::Either)];
-    let timings = [("bonus", Timing::Bonus), ("reaction", Timing::Reaction), ("legendary", Timing::Legendary)];
+    let timings = [
+        ("bonus", Timing::Bonus),
+        ("reaction", Timing::Reaction),
+        ("legendary", Timing::Legendary),
+        ("lair", Timing::Lair),
+    ];
     Ok(Action {
         reach: reaches.into_iter().find(|(flag, _)| extras.has(flag)).map(|it| it.1).unwrap_or_default(),
         timing: timings.into_iter().find(|(flag, _)| extras.has(flag)).map(|it| it.1).unwrap_or_default(),

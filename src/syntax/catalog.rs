@@ -9,8 +9,18 @@ use crate::pack::RollKind;
 use crate::word::{Miss, choose, variants};
 
 /// Flags that came after the first release. They take no short form from an older one, and no action's name.
-pub(super) const LATER_FLAGS: &[&str] =
-    &["split", "turns", "ally-near", "charged", "sunlight", "bright-light", "in-water", "unseen", "opportunity"];
+pub(super) const LATER_FLAGS: &[&str] = &[
+    "split",
+    "turns",
+    "ally-near",
+    "charged",
+    "sunlight",
+    "bright-light",
+    "in-water",
+    "unseen",
+    "opportunity",
+    "lair",
+];
 
 pub struct Spec {
     pub verb: Verb,
@@ -151,6 +161,7 @@ pub static COMMANDS: &[Spec] = &[
             "bonus",
             "reaction",
             "legendary",
+            "lair",
             "negates",
             "drains",
         ])

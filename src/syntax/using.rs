@@ -16,6 +16,7 @@ use crate::word::{Id, choose, fold, listed, quoted};
 pub fn usable(table: &Table, who: CreatureId) -> Vec<Id> {
     let (stats, all) = (table.stats(who), table.pack.features(table.options.edition));
     let held = stats.held(|_| true).filter(|it| it.lasting.is_none() || it.passive().on_use().is_some());
+    let held = held.filter(|it| !stats.is_part_of_action(it));
     let items = all.iter().filter(|it| it.1.item).map(|it| it.0);
     held.flat_map(|it| [it.id(), it.of]).chain(items).unique().collect()
 }
@@ -35,7 +36,9 @@ fn feature(args: &mut Args, table: &Table, who: CreatureId) -> Result<Id, Refusa
                 quoted(name)
             )),
             (Some(id), _) => item.refusal(format!("That is a spell. Type: cast {} {id}", quoted(name))),
-            _ if table[who].sheet.action(&item.text).is_some() => item.refusal("That is an action. Use attack."),
+            _ if table[who].sheet.action_with_id(Id::new(&item.text)).is_some() => {
+                item.refusal("That is an action. Use attack.")
+            }
             _ => unknown,
         }
     })

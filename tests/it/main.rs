@@ -13,6 +13,7 @@ mod guards;
 mod http;
 mod import;
 mod manual;
+mod monsters;
 mod nothing_lost;
 mod one_file;
 mod play;

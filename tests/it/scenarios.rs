@@ -137,7 +137,7 @@ macro_rules! files {
 files!(triggers, choosing, effects, dying, recovery, options, edges, tracker, attacks, conditions, language, sentences);
 files!(corrections, ranges, mobs);
 files!(downtime, experience, notation);
-files!(features, spells);
+files!(features, spells, monsters);
 
 #[test]
 fn base_rules() {

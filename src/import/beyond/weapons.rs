@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::modifiers::{Character, granted};
 use crate::creature::{Ability, Action, Hands, Reach};
 use crate::dice::Damage;
+use crate::import::character::{WEAPON_PROPERTIES, weapon_properties};
 use crate::import::loose::{Loose, narrow};
 use crate::import::{Figure, Found};
 use crate::limits;
@@ -21,7 +22,8 @@ pub fn read(character: &Character, found: &mut Found) {
         }
     }
     if character.has_feature("Martial Arts") {
-        let modifier = best(character, &[Ability::Str, Ability::Dex]);
+        let ability = best(character, &[Ability::Str, Ability::Dex]);
+        let modifier = character.modifier(ability);
         let to_hit = Some(narrow(modifier + character.proficiency()));
         let die = martial_arts_die(character).unwrap_or(4);
         if let Ok(damage) = format!("1d{die}{modifier:+} bludgeoning").parse() {
@@ -30,14 +32,17 @@ pub fn read(character: &Character, found: &mut Found) {
                 to_hit,
                 damage,
                 times,
+                ability: Some(ability),
+                properties: weapon_properties("Unarmed Strike", false, std::iter::empty()),
                 ..Action::default()
             });
         }
     }
 }
 
-fn best(character: &Character, abilities: &[Ability]) -> i64 {
-    abilities.iter().map(|&ability| character.modifier(ability)).max().unwrap_or(0)
+/// Of two that are as good, the first.
+fn best(character: &Character, abilities: &[Ability]) -> Ability {
+    abilities.iter().copied().min_by_key(|&ability| -character.modifier(ability)).unwrap_or(Ability::Str)
 }
 
 fn martial_arts_die(character: &Character) -> Option<i64> {
@@ -67,7 +72,8 @@ fn attack(character: &Character, item: &Value, found: &mut Found) -> Option<Acti
         abilities.push(Ability::Cha);
     }
     let magic = granted(item).filter(|bonus| bonus.json["type"] == "bonus" && bonus.name() == "magic");
-    let both = best(character, &abilities) + magic.filter_map(|bonus| bonus.value()).sum::<i64>();
+    let ability = best(character, &abilities);
+    let both = character.modifier(ability) + magic.filter_map(|bonus| bonus.value()).sum::<i64>();
 
     let category = if weapon["categoryId"].whole() == Some(1) { "simple-weapons" } else { "martial-weapons" };
     let own = slug(&weapon["type"].text().replace(',', ""));
@@ -103,6 +109,8 @@ fn attack(character: &Character, item: &Value, found: &mut Found) -> Option<Acti
     let mut action = Action { name: name.into(), damage, ..Action::default() };
     action.to_hit = Some(narrow(typed(13).and_then(Loose::whole).unwrap_or(to_hit)));
     action.reach = Reach::of(ranged, has("Thrown"));
+    action.ability = Some(ability);
+    action.properties = weapon_properties(name, ranged, WEAPON_PROPERTIES.into_iter().filter(|it| has(it)));
     action.hands = has("Two-Handed").then_some(Hands::Both);
     action.weapon.magical = weapon["magic"].is_true();
     action.weapon.silvered = typed(20).is_some_and(Loose::is_true);

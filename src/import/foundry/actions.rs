@@ -1,14 +1,12 @@
 //! A character's weapons, and a monster's traits, actions and spells.
 
-use std::collections::BTreeMap;
-
 use serde_json::Value;
 
 use super::activity;
 use super::actor::Actor;
 use super::description::{summary, wording};
 use super::item::system;
-use crate::creature::{Action, SpellList};
+use crate::creature::Action;
 use crate::import::loose::Loose;
 use crate::import::prose::{self, Entry};
 use crate::limits;
@@ -64,9 +62,9 @@ fn monster(actor: &mut Actor) {
     let most = |key: &str| u8::try_from(actor.data["resources"][key]["max"].whole()?).ok().filter(|&most| most > 0);
     sheet.legendary_actions = most("legact").unwrap_or(sheet.legendary_actions);
     sheet.legendary_resistance = most("legres").unwrap_or(sheet.legendary_resistance);
-    if sheet.spells.is_empty() {
-        actor.found.sheet.spells = spells(actor);
-    }
+    // Again, with the figures as they now are.
+    prose::features(&mut actor.found);
+    super::spells::read(actor);
 }
 
 fn overlay(action: &mut Action, mut stored: Action) {
@@ -96,14 +94,4 @@ fn overlay(action: &mut Action, mut stored: Action) {
         action.weapon.silvered |= stored.weapon.silvered;
         action.weapon.adamantine |= stored.weapon.adamantine;
     }
-}
-
-fn spells(actor: &Actor) -> Vec<SpellList> {
-    let mut levels = BTreeMap::<i64, Vec<String>>::new();
-    for spell in actor.items("spell") {
-        let level = system(spell)["level"].whole().unwrap_or(0).clamp(0, 9);
-        levels.entry(level).or_default().push(spell["name"].text().into());
-    }
-    let heading = |level| if level == 0 { "Cantrips".into() } else { format!("Level {level}") };
-    levels.into_iter().map(|(level, spells)| SpellList { heading: heading(level), spells }).collect()
 }

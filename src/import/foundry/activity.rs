@@ -7,6 +7,7 @@ use super::item::{has_property, sort, system};
 use crate::creature::{Ability, Action, ActionSave, Hands, Reach, Timing};
 use crate::dice::{Damage, DamagePart};
 use crate::import::Figure;
+use crate::import::character::{WEAPON_PROPERTIES, weapon_properties};
 use crate::import::loose::{Loose, narrow};
 use crate::import::prose::pattern;
 use crate::limits;
@@ -28,6 +29,7 @@ pub fn timing(item: &Value) -> Option<Timing> {
         "action" => Some(Timing::Action),
         "bonus" => Some(Timing::Bonus),
         "legendary" | "mythic" => Some(Timing::Legendary),
+        "lair" => Some(Timing::Lair),
         kind if kind.starts_with("reaction") => Some(Timing::Reaction),
         _ => (item["type"] == "weapon").then_some(Timing::Action),
     }
@@ -77,16 +79,14 @@ fn attack(actor: &mut Actor, item: &Value, activity: &Value, action: &mut Action
     };
     let spell = roll.at("type.classification") == "spell" || old.ends_with("sak");
     let either = has_property(item, "fin") || (sort(item) == "natural" && old.is_empty() && !ranged);
-    let modifier = match roll["ability"].as_str().unwrap_or(activity["ability"].text()) {
-        "none" => 0,
-        "spellcasting" => actor.modifier(casting(actor)),
-        named => match named.parse() {
-            Ok(ability) => actor.modifier(ability),
-            Err(_) if spell => actor.modifier(casting(actor)),
-            Err(_) if either => actor.modifier(Ability::Str).max(actor.modifier(Ability::Dex)),
-            Err(_) => actor.modifier(if ranged { Ability::Dex } else { Ability::Str }),
-        },
+    let nimble = actor.modifier(Ability::Dex) > actor.modifier(Ability::Str);
+    let usual = if (either && nimble) || (!either && ranged) { Ability::Dex } else { Ability::Str };
+    action.ability = match roll["ability"].as_str().unwrap_or(activity["ability"].text()) {
+        "none" => None,
+        "spellcasting" => Some(casting(actor)),
+        named => Some(named.parse().unwrap_or(if spell { casting(actor) } else { usual })),
     };
+    let modifier = action.ability.map_or(0, |ability| actor.modifier(ability));
     actor.name("mod", modifier);
 
     let magic = actor.magic_bonus(item, "magicalBonus", Figure::Actions);
@@ -116,6 +116,9 @@ fn attack(actor: &mut Actor, item: &Value, activity: &Value, action: &mut Action
     action.to_hit = Some(narrow(to_hit));
     action.reach = Reach::of(ranged, has_property(item, "thr"));
     action.hands = has_property(item, "two").then_some(Hands::Both);
+    let keys = ["fin", "hvy", "lgt", "rch", "thr", "two", "ver"];
+    let held = WEAPON_PROPERTIES.into_iter().zip(keys).filter(|it| has_property(item, it.1)).map(|it| it.0);
+    action.properties = weapon_properties(name, ranged, held);
     action.weapon.spell = spell;
     action.weapon.magical = has_property(item, "mgc") || magic > 0;
     action.weapon.silvered = has_property(item, "sil");

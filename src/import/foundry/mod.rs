@@ -8,6 +8,7 @@ mod description;
 mod effects;
 mod formula;
 mod item;
+mod spells;
 mod traits;
 
 use serde_json::Value;

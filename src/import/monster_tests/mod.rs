@@ -1,5 +1,6 @@
 //! The formats of monsters, tried on small stat blocks written for the purpose.
 
+mod features;
 mod json;
 mod layouts;
 mod mangled;

@@ -2,7 +2,7 @@
 
 use super::heading::heading;
 use super::outcome::{AMOUNT, amount, certain, damage_type, lowers_max, outcome};
-use super::{count, number, pattern, tidy, wording};
+use super::{count, holds, number, pattern, tidy, wording};
 use crate::creature::{Action, ActionSave, Hands, Reach, Timing};
 
 const ABILITY: &str = r"(str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?";
@@ -17,9 +17,11 @@ pub fn action(name: &str, text: &str, timing: Timing) -> Action {
     } else if let Some((start, save)) = save(&text) {
         // The monster's own save, to keep its meal down or catch a rock, is not one that it forces.
         let sentence = text[..start].rsplit('.').next().unwrap_or_default();
-        if !sentence.contains("damage or more") && !sentence.contains("with a successful") {
+        let own = sentence.contains("damage or more") || sentence.contains("with a successful");
+        if !own {
             action.targets = targets(&text[..start + text[start..].find('.').unwrap_or(text.len() - start)]);
             action.save = Some(save);
+            action.weapon.magical = pattern!(r"against this magic|\bmagical(?:ly)?\b").is_match(&text);
         }
     } else if let Some(found) = pattern!(r"\b(?:regains?|restores?) ", AMOUNT, r" (?:hit points|hp)").captures(&text) {
         action.healing = amount(&found);
@@ -29,6 +31,7 @@ pub fn action(name: &str, text: &str, timing: Timing) -> Action {
         let only = pattern!(r"maximum [^.]*? the (\w+) damage").captures(&text);
         action.lowers_by = only.and_then(|found| damage_type(&found[1]));
     }
+    holds::read(&text, &mut action);
     action
 }
 

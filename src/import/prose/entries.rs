@@ -6,12 +6,12 @@ use rustc_hash::FxHashSet;
 use super::heading::heading;
 use super::multiattack::Names;
 use super::spells::spell_lists;
-use super::{action, count, multiattack, pattern, tidy, wording};
+use super::{SPELL_HEADING, action, casting, count, features, lair, multiattack, pattern, tidy, wording};
 use crate::bestiary::guess_body;
 use crate::creature::{Action, Sheet, Timing, Trait};
 use crate::import::{Figure, Found};
 use crate::limits;
-use crate::word::fold;
+use crate::word::{Id, fold};
 
 /// A named paragraph. One with no name is the introduction to its section.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,7 +33,8 @@ impl Entry {
 pub fn fill(found: &mut Found, entries: impl IntoIterator<Item = Entry>) {
     let (mut multiattacks, mut group) = (Vec::new(), None::<Action>);
     // One past the limit is enough for the sheet to be refused.
-    for entry in entries.into_iter().flat_map(options).take(2 * limits::ENTRIES + 1) {
+    let mut sharing = None;
+    for (place, entry) in entries.into_iter().flat_map(options).take(2 * limits::ENTRIES + 1) {
         let (sheet, head) = (&mut found.sheet, heading(&entry.name));
         let name = fold(&head.name);
         if name.is_empty() || name.starts_with("legendaryaction") {
@@ -43,7 +44,7 @@ pub fn fill(found: &mut Found, entries: impl IntoIterator<Item = Entry>) {
             sheet.legendary_actions = uses.unwrap_or(sheet.legendary_actions);
             continue;
         }
-        let casting = name.contains("spellcasting") || name.contains("pactmagic");
+        let casting = name.contains("spellcasting") || name.contains("pactmagic") || lists_spells(&entry);
         if casting {
             sheet.spells.extend(spell_lists(&entry.text, head.uses));
         }
@@ -57,12 +58,16 @@ pub fn fill(found: &mut Found, entries: impl IntoIterator<Item = Entry>) {
                 let belongs =
                     |group: &Action| action.name.split(' ').any(|word| word.len() > 3 && group.name.contains(word));
                 group = group.filter(belongs);
+                let mut follows = place > 0;
                 if let Some(group) = &group {
-                    sheet.actions.pop_if(|last| last == group);
+                    let first = sheet.actions.pop_if(|last| last == group).is_some();
+                    follows |= !first && action.most_uses().is_none();
                     (action.recharge, action.uses) = (action.recharge.or(group.recharge), action.uses.or(group.uses));
                 } else if !action.is_playable() && pattern!("following|detailed below").is_match(&action.text) {
                     group = Some(action.clone());
                 }
+                action.shares = sharing.filter(|_| follows && action.most_uses().is_some());
+                sharing = action.shares.or(Some(Id::new(&action.name)));
                 sheet.actions.push(action);
             }
         }
@@ -73,12 +78,24 @@ pub fn fill(found: &mut Found, entries: impl IntoIterator<Item = Entry>) {
         read_multiattack(found, text);
     }
     finish(found);
+    casting::read(&mut found.sheet);
+    features(found);
+}
+
+/// Psionics, and the other names that a list of spells goes by.
+fn lists_spells(entry: &Entry) -> bool {
+    entry.timing.is_none() && entry.text.contains("following spells") && pattern!(SPELL_HEADING).is_match(&entry.text)
 }
 
 /// An entry whose paragraphs are named attacks or saves, such as a dragon's two breaths, becomes one entry for each.
-fn options(entry: Entry) -> Vec<Entry> {
+/// Each comes with its place among those that share a limit.
+fn options(entry: Entry) -> Vec<(usize, Entry)> {
+    if entry.timing.is_none() && fold(&entry.name) == "lairactions" {
+        let actions = lair::actions(&entry.text);
+        return std::iter::once(entry).chain(actions).map(|entry| (0, entry)).collect();
+    }
     let (Some(timing), Some((first, rest))) = (entry.timing, entry.text.trim().split_once('\n')) else {
-        return vec![entry];
+        return vec![(0, entry)];
     };
     let limit = entry
         .name
@@ -96,9 +113,13 @@ fn options(entry: Entry) -> Vec<Entry> {
     let options = rest.lines().take(limits::ENTRIES).filter_map(option).collect_vec();
     let playable = |name: &str, text: &str| action(name, text, timing).is_playable();
     if options.len() > 1 && !playable("", first) && options.iter().any(|option| playable(&option.name, &option.text)) {
-        return options;
+        return options
+            .into_iter()
+            .enumerate()
+            .map(|(place, it)| (if limit.is_empty() { 0 } else { place }, it))
+            .collect();
     }
-    vec![entry]
+    vec![(0, entry)]
 }
 
 fn feature(sheet: &mut Sheet, head: &Action, entry: &Entry) {
@@ -115,16 +136,11 @@ fn feature(sheet: &mut Sheet, head: &Action, entry: &Entry) {
 fn borrow_figures(actions: &mut [Action]) {
     let names = Names::new(actions);
     for place in 0..actions.len() {
-        let text = wording(&actions[place].text);
-        let uses = pattern!(
-            r"^(?:[^.]*\. )??[^.]*?\b(?:makes (?:one|an?) ([\w' -]+ attack(?: with [\w ]+)?|attack with [\w ]+|unarmed strike)|uses ([\w' -]+))"
-        );
-        let named = uses.captures(&text).filter(|found| !found[0].contains(" until ")).and_then(|found| {
-            names.first(&format!("its {}", found.get(1).or(found.get(2))?.as_str().trim_start_matches("its ")))
-        });
+        let named = names.used_in(&actions[place].text);
         if let Some(source) = named.filter(|&source| !actions[place].is_playable() && actions[source].is_playable()) {
-            let Action { name, timing, recharge, uses, cost, text, .. } = actions[place].clone();
-            actions[place] = Action { name, timing, recharge, uses, cost, text, ..actions[source].clone() };
+            let Action { name, timing, recharge, uses, short_rest, shares, cost, text, .. } = actions[place].clone();
+            actions[place] =
+                Action { name, timing, recharge, uses, short_rest, shares, cost, text, ..actions[source].clone() };
         }
     }
 }

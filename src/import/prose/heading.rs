@@ -22,14 +22,16 @@ pub fn heading(text: &str) -> Action {
 fn limit(remark: &str, action: &mut Action) -> bool {
     let remark = remark.to_ascii_lowercase();
     let figure = |pattern: &regex::Regex| pattern.captures(&remark).and_then(|found| found[1].parse::<u8>().ok());
+    let is_short = remark.contains("short") || (remark.contains("rest") && !remark.contains("long"));
     if let Some(face) = figure(pattern!(r"^recharges? (?:on )?(?:an? )?([1-6])\b")) {
         action.recharge = Some(face);
     } else if let Some(uses) = figure(pattern!(r"^(\d+) ?(?:/|per ) ?(?:day|(?:short or long |long |short )?rest)")) {
         action.uses = Some(uses);
+        action.short_rest = is_short;
     } else if let Some(cost) = figure(pattern!(r"^(?:costs? )?(\d+) (?:legendary )?actions?$")) {
         action.cost = (cost > 1).then_some(cost);
     } else if remark.starts_with("recharge") && remark.contains("rest") {
-        action.uses = Some(1);
+        (action.uses, action.short_rest) = (Some(1), is_short);
     } else {
         return false;
     }

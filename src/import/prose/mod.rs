@@ -1,17 +1,23 @@
 //! The one reader of stat-block wording, in the 2014 and 2024 styles, for every format that carries it.
 
 mod action;
+mod casting;
 mod defences;
 mod entries;
+mod features;
 mod fields;
 mod heading;
+mod holds;
+mod lair;
 mod multiattack;
 mod outcome;
 mod spells;
 
 pub use action::action;
+pub use casting::learn;
 pub use defences::{Defence, defences};
 pub use entries::{Entry, fill};
+pub use features::read as features;
 pub use fields::{armor, challenge, hit_points, is_formula, kind, number, saves, size, skills, speeds};
 pub use multiattack::multiattack;
 pub use spells::HEADING as SPELL_HEADING;
@@ -55,9 +61,10 @@ pub fn tidy(text: &str) -> String {
 
 /// The form that patterns are matched against: tidy, in lower case, and with a full stop only where a sentence ends.
 fn wording(text: &str) -> String {
-    let text = tidy(text).replace("ft. ", "ft.  ");
-    let text = pattern!(r"ft\.  ([A-Z])").replace_all(&text, "feet. $1");
-    text.replace("ft.  ", "feet ").replace("ft.", "feet").to_ascii_lowercase()
+    let text = tidy(text);
+    // Not the end of a word, as in "shift."
+    let text = pattern!(r"(^|[^A-Za-z])ft\. ([A-Z])").replace_all(&text, "${1}feet. $2");
+    pattern!(r"(^|[^A-Za-z])ft\.").replace_all(&text, "${1}feet").to_ascii_lowercase()
 }
 
 /// A small count, in words or figures.

@@ -84,6 +84,16 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Names {
+    /// The action that this wording makes or uses: `The dragon makes a tail attack`.
+    pub fn used_in(&self, text: &str) -> Option<usize> {
+        let uses = pattern!(
+            r"^(?:[^.]*\. )??[^.]*?\b(?:makes (?:one|an?) ([\w' -]+ attack(?: with [\w ]+)?|attack with [\w ]+|unarmed strike)|uses ([\w' -]+))"
+        );
+        let text = wording(text);
+        let found = uses.captures(&text).filter(|found| !found[0].contains(" until "))?;
+        self.first(&format!("its {}", found.get(1).or(found.get(2))?.as_str().trim_start_matches("its ")))
+    }
+
     pub fn new(actions: &[Action]) -> Self {
         let name = |action: &Action| {
             let name = action.name.split('(').next().unwrap_or_default().to_ascii_lowercase();

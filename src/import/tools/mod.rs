@@ -42,7 +42,7 @@ pub fn read(json: &Value, reading: &mut Reading) {
     let mut copier = Copier::new(rows);
     reading.expect(rows.len());
     for row in rows.iter().take(crate::limits::MONSTERS + 1) {
-        reading.add(&text(&row["name"]), copier.resolve(row).and_then(monster));
+        reading.add(&text(&row["name"]), copier.resolve(row).and_then(|it| monster(it, json)));
     }
 }
 
@@ -50,7 +50,7 @@ fn rows(json: &Value) -> &[Value] {
     items(json.get("monster").unwrap_or(json))
 }
 
-fn monster(Resolved { row, base, notes }: Resolved) -> Result<Found, Refusal> {
+fn monster(Resolved { row, base, notes }: Resolved, file: &Value) -> Result<Found, Refusal> {
     if !row.is_object() {
         refuse!("This entry is not a monster.");
     }
@@ -100,7 +100,7 @@ fn monster(Resolved { row, base, notes }: Resolved) -> Result<Found, Refusal> {
     if let Some(count) = figure(&row["legendaryActions"]).and_then(|count| u8::try_from(count).ok()) {
         found.sheet.legendary_actions = count;
     }
-    prose::fill(&mut found, entries(&row));
+    prose::fill(&mut found, entries(&row).into_iter().chain(lair(&row, file)));
     if let Some(base) = base.as_ref().filter(|_| !given("type") && !given("speed")) {
         found.sheet.body = base.body.clone();
     }
@@ -113,6 +113,7 @@ fn keep_inherited(row: &Value, sheet: &mut Sheet) {
     let names = SECTIONS.iter().flat_map(|(key, _)| inherited(key)).map(|item| text(&item["name"])).collect_vec();
     sheet.actions.retain(|action| names.contains(&action.name));
     sheet.traits.retain(|feature| names.contains(&feature.name));
+    sheet.derived.features.retain(|feature| names.iter().any(|name| crate::sheet::feature_id(name) == feature.id));
     let whole = names.iter().any(|name| name == "Multiattack");
     sheet.multiattack.retain(|choice| whole && choice.iter().all(|strike| names.contains(&strike.action)));
     let defences = &mut sheet.defences;
@@ -125,7 +126,7 @@ fn keep_inherited(row: &Value, sheet: &mut Sheet) {
         lists.into_iter().filter(|_| inherited(key).is_empty()).for_each(Vec::clear);
     }
     if inherited("spellcasting").is_empty() {
-        sheet.spells.clear();
+        (sheet.spells, sheet.build) = Default::default();
     }
 }
 
@@ -191,6 +192,13 @@ fn defence_line(item: &Value, key: &str) -> String {
         .filter(|kinds| !kinds.is_empty())
         .map(worded)
         .join("; ")
+}
+
+/// Lair actions are kept apart from the monsters, and are found only if the same file has them.
+fn lair(row: &Value, file: &Value) -> Option<Entry> {
+    let name = row["legendaryGroup"].get("name")?;
+    let group = items(&file["legendaryGroup"]).iter().find(|group| group["name"] == *name)?;
+    Some(Entry::new(None, "Lair Actions", tags::paragraphs(group.get("lairActions")?)))
 }
 
 fn entries(row: &Value) -> Vec<Entry> {

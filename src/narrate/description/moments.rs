@@ -12,7 +12,8 @@ pub(super) fn other(trigger: &Trigger) -> &'static str {
     match (trigger.whose, trigger.when) {
         (Whose::Ally, _) => "that ally",
         (Whose::Foe, _) => "that foe",
-        (_, Used | Hits | Misses | ForcedSave | DealsDamage | Heals | Rolls | Rolled) => "the target",
+        (Whose::Source, _) => "its source",
+        (_, Used | Hits | Misses | ForcesSave | ForcedSave | DealsDamage | Heals | Rolls | Rolled) => "the target",
         (_, IsAttacked | IsHit | WasHit | TakesDamage | Damaged | WouldDrop | WouldDie) => "the attacker",
         (_, DropsFoe) => "that foe",
         (_, IsHealed) => "the healer",
@@ -42,6 +43,7 @@ impl Voice<'_> {
             Whose::Own => ("it", "its"),
             Whose::Ally => ("an ally", "an ally's"),
             Whose::Foe => ("a foe", "a foe's"),
+            Whose::Source => ("its source", "its source's"),
         };
         let mut tests = trigger.first.all.iter().collect_vec();
         let plain = |clause: String| (clause, None);
@@ -62,6 +64,7 @@ impl Voice<'_> {
             When::WasHit => (format!("after {who} is hit"), Some("by")),
             When::Hits => (format!("when {who} hits"), Some("with")),
             When::Misses => (format!("when {who} misses"), Some("with")),
+            When::ForcesSave => (format!("when {who} forces a save"), Some("with")),
             When::ForcedSave => (format!("after {who} forces a save"), Some("with")),
             When::DealsDamage => (format!("when {who} deals {}", self.damage(&mut tests)), Some("with")),
             When::TakesDamage => (format!("when {who} takes {}", self.damage(&mut tests)), Some("from")),
@@ -164,6 +167,7 @@ impl Voice<'_> {
             Successes(count) => format!("that makes {count} successes"),
             OwnTurn => "it is its own turn".into(),
             OtherIsSource => format!("{} is the source of this", other(trigger)),
+            FirstRound => "it is the first round".into(),
             Own(state) => format!("it {}", self.state(state)),
             Other(state) => format!("{} {}", other(trigger), self.state(state)),
         }

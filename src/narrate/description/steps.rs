@@ -196,6 +196,7 @@ impl Voice<'_> {
                 Verb(format!("gets back {} of {}", self.count(uses, "use", "uses"), self.name(*pool)))
             }
             Step::RestoreSlot(level) => Verb(format!("gets back a slot of level {}", self.amount(level))),
+            Step::RestoreReaction => Verb("gets back its reaction".into()),
             Step::Summon => Clause("the creatures named appear on its side".into()),
             Step::Remind(text) => Clause(crate::word::uncapital(text.trim_end_matches('.'))),
             Step::Advantage => edge("advantage", "its attacks"),
@@ -221,6 +222,7 @@ impl Voice<'_> {
                     When::TakesDamage => "none of it is taken",
                     _ if is_attack => "the attack misses",
                     When::Rolled => "the roll fails",
+                    When::ForcesSave => "no save is needed",
                     _ => "an attack is stopped, and a save is not needed",
                 }
                 .into(),

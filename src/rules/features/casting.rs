@@ -277,6 +277,7 @@ fn is_worth_a_line(trigger: &Trigger) -> bool {
     let is_rider = matches!(trigger.when, When::Hits | When::DealsDamage);
     let speaks = |step: &Step| match step {
         Step::Apply(_) | Step::End | Step::Count(_) | Step::Remind(_) | Step::Damage(_) => false,
+        Step::RestoreReaction => false,
         Step::StayAt(_) | Step::Reroll | Step::AtLeast(_) => true,
         step => !step.is_in_hand() || matches!(trigger.when, When::Rolled | When::IsHit),
     };

@@ -29,10 +29,14 @@ impl HeldFeature {
     /// The pool that using it draws on, slots apart.
     pub(super) fn pool(&self, trigger: &Trigger, stats: Stats) -> Option<Resource> {
         let known = stats.sheet().build.spells.iter().find(|it| it.id == self.of && self.is_cast());
-        let of_action = known
-            .and_then(|it| stats.sheet().action_with_id(it.spends?))
-            .map(|it| Resource::Action(stats.sheet().pool_of(it)));
-        trigger.spends.or(known.and_then(|it| it.uses).map(|_| self.of)).map(Resource::Feature).or(of_action)
+        let of_action = |id| Some(Resource::Action(stats.pool_of(stats.sheet().action_with_id(id)?)));
+        let own = trigger.spends.or(known.and_then(|it| it.uses).map(|_| self.of));
+        match own {
+            // A stat block counts the uses of a reaction with its other actions.
+            Some(id) if stats.most(Resource::Feature(id)).is_none() => of_action(id).or(Some(Resource::Feature(id))),
+            Some(id) => Some(Resource::Feature(id)),
+            None => of_action(known?.spends?),
+        }
     }
 
     pub fn is_choice(&self, trigger: &Trigger) -> bool {

@@ -43,6 +43,13 @@ pub enum FeatureEvent {
         name: Name,
         text: Name,
     },
+    /// A reminder that the table answers with `within`, or else with `use`.
+    Cue {
+        name: Name,
+        text: Name,
+        id: Id,
+        zone: bool,
+    },
     /// The last d20 roll, as it now stands.
     Revised {
         kind: TestKind,

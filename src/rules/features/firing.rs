@@ -52,7 +52,9 @@ impl Play<'_> {
             for place in 0..self.table.creatures.len() {
                 let it = &self.table.creatures[place];
                 if it.id != who && self.table.moments_of(it.id) & WATCHES != 0 {
-                    self.fire_for(it.id, (when, if it.in_party() == side { Whose::Ally } else { Whose::Foe }), now)?;
+                    let (watcher, whose) = (it.id, if it.in_party() == side { Whose::Ally } else { Whose::Foe });
+                    self.fire_for(watcher, (when, whose), now)?;
+                    self.fire_for(watcher, (when, Whose::Source), now)?;
                 }
             }
             now.other = other;
@@ -109,6 +111,7 @@ impl Play<'_> {
             || (deals_back && (now.context.deed.dealt_back || now.other.is_none_or(|it| it == held.bearer)))
             || (trigger.once_a_turn && self.was_used_this_turn(held))
             || (trigger.first.to == Recipient::Within && trigger.then.is_empty() && self.within(held).is_empty())
+            || (trigger.whose == Whose::Source && now.other != Some(held.source))
             || is_typed
             || now.hand.stays_at.is_some();
         !is_barred

@@ -69,12 +69,17 @@ impl HeldFeature {
 }
 
 impl<'a> Stats<'a> {
+    /// Not a monster under `option features named`, which plays by its figures alone.
+    pub fn has_its_traits(self) -> bool {
+        self.options.features == Features::Applied || self.sheet().is_character()
+    }
+
     /// Its features under the option `features`.
     pub fn granted(self) -> impl Iterator<Item = &'a Granted> + Clone {
         let all = self.options.features == Features::Applied;
         let own = move |it: &&Granted| match it.by {
             GrantedBy::Wording | GrantedBy::Trait => all,
-            GrantedBy::Spell => all || self.sheet().is_character(),
+            GrantedBy::Spell => self.has_its_traits(),
             GrantedBy::Build | GrantedBy::ClassList => true,
         };
         self.sheet().derived.features.iter().filter(own)

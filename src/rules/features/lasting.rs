@@ -29,6 +29,9 @@ impl Play<'_> {
         let lasting = held.feature.lasting.get(&id).unwrap_or(&plain);
         let stats = self.stats(to);
         let mut given = lasting.passive.effects.iter().filter_map(Effect::condition);
+        if lasting.while_has.is_some_and(|needed| !stats.has(needed) && given.clone().all(|it| it != needed)) {
+            return Ok(());
+        }
         if let Some(id) = given.next().filter(|&id| stats.is_immune_to_condition(id)) {
             self.tell(to, EventKind::Resisted { id });
             return Ok(());
@@ -44,6 +47,7 @@ impl Play<'_> {
             self.take_shape(to, id, (rule, form), &held.numbers)?;
         }
         self.gain(to, condition)?;
+        self.onset(to, None, lasting.passive.effects.iter())?;
         // A higher maximum brings its hit points with it.
         let raised = self.stats(to).max_hp().zip(was).map_or(0, |(is, was)| is - was);
         if raised > 0 && lasting.shape.is_none() {
@@ -149,7 +153,12 @@ impl Play<'_> {
                 RollKind::AbilitySave(ability) => Some(TestKind::Save(ability)),
                 _ => None,
             });
-        let test = kinds.map(Test::new).reduce(|best, next| stats.better(best, next));
+        // An edge is worth about 4, and a grip may hinder one of the checks alone.
+        let worth = |test: &Test| {
+            let all = stats.modifiers(test);
+            all.bonus + 4 * (i32::from(all.advantage) - i32::from(all.disadvantage))
+        };
+        let test = kinds.map(Test::new).reduce(|best, next| if worth(&next) > worth(&best) { next } else { best });
         let (test, dc, by) = (test.unwrap_or(Test::new(TestKind::Skill(Skill::Athletics))), hold.escape, hold.by);
         if self.roll(who, Label::Roll, &test, dc)?.meets(dc.unwrap_or(0)) {
             self.end_conditions(who, |it| (it.escape, it.by) == (dc, by));

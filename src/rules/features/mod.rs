@@ -1,5 +1,6 @@
 //! Plays features, traits and spells. The other rules reach it through `moments`, and only if someone waits for one.
 
+mod actions;
 mod casting;
 mod choices;
 mod event;

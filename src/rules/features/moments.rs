@@ -14,7 +14,8 @@ use crate::rules::{
     TestKind,
 };
 
-pub const AROUND_A_ROLL: u32 = When::Rolls.bit() | When::Rolled.bit() | When::IsAttacked.bit() | When::IsHit.bit();
+pub const AROUND_A_ROLL: u32 =
+    When::ForcesSave.bit() | When::Rolls.bit() | When::Rolled.bit() | When::IsAttacked.bit() | When::IsHit.bit();
 pub const ON_A_HIT: u32 = When::Hits.bit() | When::DealsDamage.bit();
 pub const AFTER_DAMAGE: u32 = When::Damaged.bit() | When::WasHit.bit() | When::DropsFoe.bit();
 
@@ -81,6 +82,12 @@ impl Play<'_> {
             now.context.deed.melee.get_or_insert(true);
         }
         now.context.deed.told = now.context.deed.told.iter().chain(test.told.iter()).collect();
+        let forces = now.other.filter(|&by| by != ask.who && self.table.get(by).is_some());
+        if let Some(by) = forces.filter(|_| matches!(test.kind, TestKind::Save(_))) {
+            now.other = Some(ask.who);
+            self.fire(When::ForcesSave, by, &mut now)?;
+            now.other = Some(by);
+        }
         self.fire(When::Rolls, ask.who, &mut now)?;
         Ok(now)
     }
@@ -159,7 +166,7 @@ impl Play<'_> {
     pub(in crate::rules) fn after_forced_save(
         &mut self,
         who: CreatureId,
-        (save, saved): (&ActionSave, Saved),
+        (save, saved, damage): (&ActionSave, Saved, i32),
         action: Option<&Action>,
         context: &DamageContext,
     ) -> Played {
@@ -168,7 +175,7 @@ impl Play<'_> {
         }
         let threat = Threat { context: Some(context), action, conditions: &save.conditions, portions: &[] };
         let (test, kinds) = (Some(Test::new(TestKind::Save(save.ability))), kinds(&save.damage));
-        let mut now = Situation { test, kinds, saved: Some(saved), ..Situation::of(threat) };
+        let mut now = Situation { test, kinds, damage, saved: Some(saved), ..Situation::of(threat) };
         let by = now.other.replace(who).filter(|&by| by != who && self.table.get(by).is_some());
         by.map_or(Ok(()), |by| self.fire(When::ForcedSave, by, &mut now))
     }

@@ -298,7 +298,7 @@ impl Play<'_> {
         let fumbled = context.fumbled;
         let saved = self.save_against(&target, &save, None, &mut portions, context)?;
         context.fumbled |= fumbled;
-        self.after_forced_save(target.who, (&save, saved), None, context)?;
+        self.after_forced_save(target.who, (&save, saved, 0), None, context)?;
         Ok((saved, portions.first().map_or(Share::None, |it| it.share)))
     }
 

@@ -83,7 +83,8 @@ impl View<'_> {
             Predicate::SpellLevelAtMost(most) => deed.spell.is_some_and(|level| i32::from(level) <= self.number(most)),
             Predicate::School(school) => deed.school == Some(*school),
             Predicate::Named(ids) => {
-                let action = now.action.map(|action| fold(&action.name));
+                let behind = || table.get(deed.by?)?.sheet.actions.get(usize::from(deed.action?));
+                let action = now.action.or_else(behind).map(|action| fold(&action.name));
                 ids.iter()
                     .any(|&id| deed.feature == Some(id) || action.as_ref().is_some_and(|it| *it == fold(id.as_str())))
             }
@@ -131,6 +132,7 @@ impl View<'_> {
             Predicate::Successes(count) => counted().is_some_and(|it| it.successes >= *count),
             Predicate::OwnTurn => table.current().is_none_or(|current| current == held.bearer),
             Predicate::OtherIsSource => now.other == Some(held.source),
+            Predicate::FirstRound => table.scene.fight.as_ref().is_some_and(|fight| fight.round == 1),
             Predicate::Own(state) => self.is(held.bearer, state),
             Predicate::Other(state) => now.other.is_some_and(|it| table.get(it).is_some() && self.is(it, state)),
         })
@@ -141,12 +143,12 @@ impl View<'_> {
         let (creature, sheet) = (stats.creature, stats.sheet());
         match state {
             State::Has(ids) => stats.conditions().iter().any(|id| ids.contains(id)),
-            State::HasMine(id) => creature.conditions.iter().any(|it| it.id == *id && it.by == Some(source)),
+            State::HasMine(id) => creature.conditions.iter().any(|it| it.gives(*id) && it.by == Some(source)),
             State::Hurt => stats.max_hp().is_some_and(|max| creature.hp < max),
             State::Bloodied => stats.is_bloodied(),
             State::HpAtMost(most) => creature.tracks_hp() && creature.hp <= self.number(most),
             State::Down => creature.is_down(),
-            State::Type(kinds) => kinds.iter().any(|&kind| sheet.is_of_type(kind)),
+            State::Type(kinds) => kinds.iter().any(|&kind| sheet.is_of_type(kind) || sheet.is_of_species(kind)),
             State::SizeAtMost(size) => sheet.size <= *size,
             State::SizeAtLeast(size) => sheet.size >= *size,
             State::Immune(id) => {

@@ -19,6 +19,8 @@ pub struct Deed {
     /// Of the attack roll.
     pub edge: Edge,
     pub told: Told,
+    /// The place of the action behind it, in the sheet of `by`.
+    pub action: Option<u16>,
     /// The feature or spell behind it.
     pub feature: Option<Id>,
     /// The level at which that spell is cast.

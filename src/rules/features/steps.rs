@@ -153,7 +153,13 @@ impl Play<'_> {
         let view = View { to: Some(to), ..self.view(held, now) };
         match step {
             Step::Remind(text) if self.detailed => {
-                self.tell_feature(held.bearer, FeatureEvent::Reminder { name, text: Name::new(text) });
+                let (text, id, passive) = (Name::new(text), held.id(), held.passive());
+                let said = match run.trigger.when {
+                    When::Initiative if passive.zone.is_some() => FeatureEvent::Cue { name, text, id, zone: true },
+                    When::Dies if passive.on_use().is_some() => FeatureEvent::Cue { name, text, id, zone: false },
+                    _ => FeatureEvent::Reminder { name, text },
+                };
+                self.tell_feature(held.bearer, said);
             }
             Step::End => self.end_conditions(held.bearer, |it| held.is(it)),
             Step::Revive(hp) if !alive => self.revive(to, view.number(hp).max(1))?,
@@ -240,6 +246,7 @@ impl Play<'_> {
                     self.tell_feature(to, FeatureEvent::SlotRestored { level });
                 }
             }
+            Step::RestoreReaction => self.table.counters(to).turn.reacted = false,
             Step::Summon => run.form.take().map_or(Ok(()), |(form, count)| self.summon(held, form, count))?,
             _ => {}
         }

@@ -61,6 +61,11 @@ impl Play<'_> {
             }
             return;
         }
+        // What came with a grapple goes with it.
+        if condition.id == BASE.grappled && condition.escape.is_some() {
+            let grip = (condition.by, condition.escape);
+            self.end_conditions(who, |it| (it.by, it.escape) == grip && it.applied.is_none());
+        }
         if condition.is_summons() && self.table.is_alive(who) {
             self.vanish(who);
         }
@@ -132,7 +137,7 @@ impl Play<'_> {
         let auras: Vec<_> =
             auras.map(|it| (it.id, !stats.creature.is_alive() || stats.is_stopped(&it.feature.passive))).collect();
         if stats.is_incapacitated() {
-            self.end_everywhere(|it| it.by == Some(owner) && it.escape.is_some() && it.applied.is_none());
+            self.end_everywhere(|it| it.by == Some(owner) && it.escape.is_some() && it.gives(BASE.grappled));
         }
         for (aura, stopped) in auras {
             let is_behind = |it: &Condition| it.is_within(owner, aura) && it.is_suspended() != stopped;

@@ -161,7 +161,7 @@ fn single(table: &Table, actor: &Creature, place: usize) -> Markup {
                 @if edge != Edge::Plain { span.dim { " " (edge) } }
                 " " (action.damage)
             }
-            @match actor.uses_left(place) {
+            @match stats.uses_left(place) {
                 Some(0) => { " " span.chip.bad { "spent" } },
                 Some(left) if action.uses.is_some() => { " " span.chip { (left) " left" } },
                 _ => {},
