@@ -92,7 +92,15 @@ pub enum QuickEdit {
     Crit,
     Halve,
     Succeeds(CreatureId),
-    Retarget { from: CreatureId, to: CreatureId },
+    Retarget {
+        from: CreatureId,
+        to: CreatureId,
+    },
+    /// Another answer to the choice at this place among its dice.
+    Choose {
+        place: usize,
+        answer: crate::word::Id,
+    },
 }
 
 impl QuickEdit {

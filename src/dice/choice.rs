@@ -63,6 +63,13 @@ impl Choice {
         self.options.iter().copied().find(|&option| option != Self::no())
     }
 
+    /// Each way to use it, with the number that answers its question: a slot's level, or else its place.
+    #[cfg(feature = "app")]
+    pub fn numbered(&self) -> impl Iterator<Item = (String, Id)> {
+        let ways = self.options.iter().copied().filter(|&option| option != Self::no());
+        (1_u8..).zip(ways).map(|(place, option)| (option.as_str().parse().unwrap_or(place).to_string(), option))
+    }
+
     /// The option that an answer's value stands for. They count from 1, as faces do.
     pub fn option(&self, value: Option<i32>) -> Option<Id> {
         self.options.get(usize::try_from(value?).ok()?.checked_sub(1)?).copied()

@@ -184,7 +184,11 @@ impl Question {
         let value = if typed.is_empty() {
             None
         } else if let Shape::Choice(choice) = &self.shape {
-            choice.value_of(choice.read(&typed)?)
+            choice.value_of(
+                choice
+                    .read(&typed)
+                    .or_else(|why| choice.numbered().find(|it| it.0 == typed).map(|it| it.1).ok_or(why))?,
+            )
         } else if let Some(total) = ["=", "total", "t"].iter().find_map(|mark| typed.strip_prefix(mark)) {
             Some(self.shape.value_of_total(number(total)?)?)
         } else {

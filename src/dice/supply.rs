@@ -38,6 +38,11 @@ pub enum GivenFace {
         of: Id,
         answer: Id,
     },
+    /// `divine-smite=2?`: the same, dropped if there is no chance to use it so.
+    IfAble {
+        of: Id,
+        answer: Id,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -80,7 +85,7 @@ impl<'a> DiceSupply<'a> {
 
     /// The given faces that no rule has taken.
     pub fn unused(&self) -> impl Iterator<Item = &Given> {
-        self.given.iter().filter(|given| given.face != GivenFace::Ours)
+        self.given.iter().filter(|given| !matches!(given.face, GivenFace::Ours | GivenFace::IfAble { .. }))
     }
 
     /// For an attempt that came to its end. A given face that no rule took refuses it.
@@ -104,7 +109,7 @@ impl<'a> DiceSupply<'a> {
     fn given_for(&self, ask: &Ask) -> impl Iterator<Item = usize> {
         let (label, about, given) = (ask.label, ask.about, &self.given);
         let fits = move |it: &Given| match it.face {
-            GivenFace::Choice { of, .. } => label == Label::Choice && about == Some(of),
+            GivenFace::Choice { of, .. } | GivenFace::IfAble { of, .. } => label == Label::Choice && about == Some(of),
             _ => it.label == label,
         };
         let held_by = move |who| (0..given.len()).filter(move |&at| given[at].who == who && fits(&given[at]));
@@ -117,6 +122,9 @@ impl<'a> DiceSupply<'a> {
         match given.peek() {
             None | Some(GivenFace::Ours) => false,
             Some(GivenFace::Total(_) | GivenFace::Natural(_) | GivenFace::Choice { .. }) => true,
+            Some(&GivenFace::IfAble { answer, .. }) => {
+                matches!(shape, Shape::Choice(it) if it.read(answer.as_str()).is_ok())
+            }
             Some(GivenFace::Face(_)) => given.count() >= shape.each_die().len(),
         }
     }
@@ -138,6 +146,11 @@ impl<'a> DiceSupply<'a> {
         let chosen = match (place.map(|place| self.given.remove(place)), kept) {
             (Some(given @ Given { face: GivenFace::Choice { answer, .. }, .. }), _) => {
                 Some(choice.read(answer.as_str()).map_err(|why| given.refusal(why.message))?)
+            }
+            (Some(Given { face: GivenFace::IfAble { answer, .. }, .. }), _)
+                if let Ok(option) = choice.read(answer.as_str()) =>
+            {
+                Some(option)
             }
             (_, Some(kept)) => kept.chosen(),
             _ if matters && matches!(self.mode, DiceMode::Ask | DiceMode::Table) => {
@@ -172,7 +185,7 @@ impl<'a> DiceSupply<'a> {
                 GivenFace::Total(all) => {
                     total = Some(shape.value_of_total(all).map_err(|why| given.refusal(why.message))?)
                 }
-                GivenFace::Ours | GivenFace::Choice { .. } => {
+                GivenFace::Ours | GivenFace::Choice { .. } | GivenFace::IfAble { .. } => {
                     ours = true;
                     break;
                 }

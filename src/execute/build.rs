@@ -9,6 +9,10 @@ use crate::word::{Id, choose, quoted};
 
 impl Executor<'_, '_> {
     pub(super) fn correct_uses(&mut self, who: CreatureId, id: Id, left: u32) -> Played {
+        if id.as_str() == crate::rules::REACTION {
+            self.play.set_reaction_left(who, left > 0);
+            return Ok(());
+        }
         let pools = self.play.table.stats(who).pools().into_iter().map(|(id, pool)| (id.as_str(), pool));
         let what = format!("feature of {}'s with limited uses called", self.name(who));
         let pool = choose(id.as_str(), pools).map_err(|miss| Refusal::new(miss.explain(id.as_str(), &what)))?;

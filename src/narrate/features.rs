@@ -112,7 +112,9 @@ impl<'a> Story<'a> {
                 );
             }
             Assumed { id, name, option } => {
-                format!("{name} is taken to be {}. For another: amend @ {id}=OPTION", option.spoken())
+                let text = format!("{name} is taken to be {}. For another: amend @ {id}=OPTION", option.spoken());
+                let line = Line::about(creature, LineKind::Note, text).toned(Tone::Note);
+                return self.lines.push(line.stating(Fact::Unanswered { id }));
             }
             Reminder { name, text } => format!("{name} ({who}): {text}"),
             Cue { name, text, id, zone } => {

@@ -51,11 +51,13 @@ pub use dying::DeathSave;
 pub use effects::{Cause, EffectSource, StatChange};
 pub use event::{Adjustment, Ending, Event, EventKind, Note, Spared};
 pub use features::{Deed, FeatureEvent, FormLimit, HeldFeature, Usage};
+#[cfg(feature = "app")]
+pub use features::{Outline, Stance};
 pub use fight::Place;
 pub use foresight::Offer;
 pub use movement::Mover;
 pub use offers::Treatment;
-pub use pools::{Resource, UNLIMITED};
+pub use pools::{REACTION, Resource, UNLIMITED};
 pub use rest::{DAY, Rest};
 pub use saves::{Saved, Share, Target};
 pub use stats::{Stats, Why, unexplained};

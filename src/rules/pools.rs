@@ -22,6 +22,9 @@ pub enum Resource {
 /// So many uses of a feature stand for no limit.
 pub const UNLIMITED: u32 = 99;
 
+/// What `uses-left=` calls the reaction.
+pub const REACTION: &str = "reaction";
+
 impl Stats<'_> {
     /// Absent if it has no such thing, or no limit on it.
     pub fn most(self, resource: Resource) -> Option<u32> {
@@ -167,6 +170,11 @@ impl Play<'_> {
     pub fn set_left(&mut self, who: CreatureId, resource: Resource, left: u32) {
         let most = self.stats(who).most(resource).unwrap_or(0);
         self.set_spent(who, resource, most.saturating_sub(left));
+    }
+
+    /// The same for its reaction.
+    pub fn set_reaction_left(&mut self, who: CreatureId, is_left: bool) {
+        self.table.counters(who).turn.reacted = !is_left && self.table.current().is_some();
     }
 
     /// The same for the slots of one level.

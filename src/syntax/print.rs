@@ -39,6 +39,7 @@ pub fn given(dice: &[Given], table: &Table) -> String {
             GivenFace::Natural(face) => format!("{label}{who}=n{face}"),
             GivenFace::Ours => format!("{label}{who}=?"),
             GivenFace::Choice { of, answer } => format!("{}{who}={}", quoted(of.as_str()), quoted(answer.as_str())),
+            GivenFace::IfAble { of, answer } => format!("{}{who}={answer}?", quoted(of.as_str())),
         }
     };
     if dice.is_empty() { String::new() } else { format!(" @ {}", dice.iter().map(die).join(" ")) }

@@ -255,7 +255,7 @@ impl Word {
     }
 }
 
-/// `injury=5`, `save=1,14`, `save:Ada=t17`, `save=n14`, `save=?,14`, `uncanny-dodge=no,yes`.
+/// `injury=5`, `save=1,14`, `save:Ada=t17`, `save=n14`, `save=?,14`, `uncanny-dodge=no,yes`, `divine-smite=2?`.
 pub fn given(table: &Table, words: &[Word]) -> Result<Vec<Given>, Refusal> {
     let mut all = Vec::new();
     for word in words {
@@ -268,7 +268,13 @@ pub fn given(table: &Table, words: &[Word]) -> Result<Vec<Given>, Refusal> {
             Err(unknown) => {
                 let of = features::chosen(&label, table).ok_or(unknown)?;
                 for item in &word.items {
-                    let face = GivenFace::Choice { of, answer: Id::new(&item.name()?) };
+                    let face = match item.text.strip_suffix('?') {
+                        Some(text) => GivenFace::IfAble {
+                            of,
+                            answer: Id::new(&Item { text: text.into(), ..item.clone() }.name()?),
+                        },
+                        None => GivenFace::Choice { of, answer: Id::new(&item.name()?) },
+                    };
                     all.push(Given { label: Label::Choice, who, face, span: Some(item.span.clone()) });
                 }
                 continue;

@@ -9,11 +9,11 @@ use super::renumbering::Renumbering;
 #[cfg(feature = "app")]
 use crate::command::Role;
 use crate::command::{Command, Order, QuickEdit};
-use crate::dice::{Answer, CreatureId};
+use crate::dice::{Answer, CreatureId, Given, GivenFace, Label, Shape};
 use crate::narrate::Line;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
-use crate::word::is_default;
+use crate::word::{Id, is_default};
 
 /// One command that was carried out. After a correction it tells what happened in the end.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -92,13 +92,24 @@ impl LoggedOrder {
             refuse!("That creature was not at the table then. Choose another.");
         }
         let commands = self.commands.iter().map(|it| edit.applied(it).unwrap_or_else(|| it.clone())).collect_vec();
-        if commands == self.commands {
+        let dice =
+            if let QuickEdit::Choose { place, answer } = edit { self.answers_up_to(place, answer) } else { Vec::new() };
+        if commands == self.commands && dice.is_empty() {
             refuse!("That would change nothing in entry {}.", self.number);
         }
         let Some(commands) = Self { commands, ..Self::default() }.playable(then) else {
             refuse!("Someone whom it names was not at the table then.");
         };
-        Ok(Order { commands, dice: Vec::new() })
+        Ok(Order { commands, dice })
+    }
+
+    /// Answers are taken in order, so the earlier chances of the same choice are given theirs again.
+    fn answers_up_to(&self, place: usize, answer: Id) -> Vec<Given> {
+        let Some(last @ Answer { shape: Shape::Choice(choice), .. }) = self.dice.get(place) else { return Vec::new() };
+        let earlier = self.dice[..place].iter().filter(|it| it.who == last.who && it.shape.same_dice(&last.shape));
+        let answers = earlier.filter_map(|it| it.chosen().or(choice.options.first().copied())).chain([answer]);
+        let face = |answer| GivenFace::Choice { of: choice.id, answer };
+        answers.map(|it| Given { label: Label::Choice, who: Some(last.who), face: face(it), span: None }).collect()
     }
 }
 

@@ -51,6 +51,18 @@ impl HeldFeature {
         self.passive().on_use().is_some_and(|it| is_cost(it) || it.steps().any(named))
     }
 
+    /// With none named it is the lowest, or the one at which its stat block or its pact casts it.
+    pub fn set_level(&mut self, sheet: &Sheet, level: Option<u8>) {
+        let least = self.feature.spell.as_ref().map_or(1, |it| it.level);
+        let known = sheet.build.spells.iter().find(|it| it.id == self.of && self.is_cast());
+        let has_own = sheet.derived.slots.get(usize::from(least.max(1)) - 1).is_some_and(|&count| count > 0);
+        let by_pact =
+            least > 0 && !has_own && known.is_none_or(|it| !it.at_will && it.uses.is_none() && it.spends.is_none());
+        let pact = sheet.derived.pact.filter(|_| by_pact).map(|it| it.1);
+        let slot = level.or(known.and_then(|it| it.level)).or(pact).unwrap_or(least).max(least);
+        (self.numbers.slot, self.numbers.above) = (slot, slot - least);
+    }
+
     /// What tells its blows and saves from others.
     pub(in crate::rules) fn context(&self, by: Option<CreatureId>, aim: &Aim) -> DamageContext {
         let (mut context, spell) = (aim.context(&Default::default(), false), self.feature.spell.as_ref());
@@ -166,16 +178,8 @@ impl Play<'_> {
         }
     }
 
-    /// With none named it is the lowest, or the one at which its stat block or its pact casts it.
     pub(super) fn at_level(&self, held: &mut HeldFeature, level: Option<u8>) {
-        let (sheet, least) = (&self.table[held.bearer].sheet, held.feature.spell.as_ref().map_or(1, |it| it.level));
-        let known = sheet.build.spells.iter().find(|it| it.id == held.of && held.is_cast());
-        let has_own = sheet.derived.slots.get(usize::from(least.max(1)) - 1).is_some_and(|&count| count > 0);
-        let by_pact =
-            least > 0 && !has_own && known.is_none_or(|it| !it.at_will && it.uses.is_none() && it.spends.is_none());
-        let pact = sheet.derived.pact.filter(|_| by_pact).map(|it| it.1);
-        let slot = level.or(known.and_then(|it| it.level)).or(pact).unwrap_or(least).max(least);
-        (held.numbers.slot, held.numbers.above) = (slot, slot - least);
+        held.set_level(&self.table[held.bearer].sheet, level);
     }
 
     /// Tells it and pays for it. Says whether it goes ahead, since a spell may be countered.

@@ -15,6 +15,14 @@ use crate::refusal::refuse;
 use crate::rules::{EventKind, Play, Test, TestKind};
 use crate::word::Id;
 
+impl crate::rules::Table {
+    /// Those who are said to be within this zone.
+    pub fn within(&self, zone: &HeldFeature) -> impl Iterator<Item = &crate::creature::Creature> {
+        let (owner, id) = (zone.bearer, zone.id());
+        self.living().filter(move |it| it.conditions.iter().any(|it| it.is_within(owner, id)))
+    }
+}
+
 impl Play<'_> {
     /// Gives `to` one of the lasting effects of `held`. An id that it lacks is a mere name with the spell's duration.
     pub(super) fn apply(
@@ -107,9 +115,7 @@ impl Play<'_> {
 
     /// Those who are said to be within its zone.
     pub fn within(&self, zone: &HeldFeature) -> Vec<CreatureId> {
-        let inside =
-            self.table.living().filter(|it| it.conditions.iter().any(|it| it.is_within(zone.bearer, zone.id())));
-        inside.map(|creature| creature.id).collect()
+        self.table.within(zone).map(|creature| creature.id).collect()
     }
 
     /// From now on these are within it, and nobody else. With `enters`, the newcomers suffer what entering does.

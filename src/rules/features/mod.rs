@@ -9,6 +9,8 @@ mod granting;
 mod guard;
 mod held;
 mod lasting;
+#[cfg(feature = "app")]
+mod levels;
 mod moments;
 mod parts;
 mod predicates;
@@ -16,6 +18,8 @@ mod shapes;
 mod situation;
 mod steps;
 mod ties;
+#[cfg(feature = "app")]
+mod usable;
 
 pub use casting::Usage;
 pub use event::{FeatureEvent, FormLimit};
@@ -25,3 +29,5 @@ pub use held::HeldFeature;
 pub(super) use moments::{AFTER_DAMAGE, AROUND_A_ROLL, ON_A_HIT};
 pub use situation::Deed;
 pub(super) use situation::Threat;
+#[cfg(feature = "app")]
+pub use usable::{Outline, Stance};

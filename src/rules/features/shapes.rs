@@ -44,6 +44,20 @@ impl Sheet {
     }
 }
 
+impl ShapeRule {
+    pub fn limits_passed(&self, own: &Sheet, form: &Sheet, numbers: &Numbers) -> Vec<FormLimit> {
+        let value_of = |it| numbers.value_of(it);
+        let most = self.cr_at_most.as_ref().map_or(eighths(own.rank), |most| most.number(&value_of));
+        let limits = [
+            (eighths(form.rank) > most).then_some(FormLimit::Challenge),
+            self.kind.filter(|&kind| !form.is_of_type(kind)).map(FormLimit::Type),
+            (form.speed.swim > 0 && numbers.level < self.swims_from).then_some(FormLimit::Swims),
+            (form.speed.fly > 0 && numbers.level < self.flies_from).then_some(FormLimit::Flies),
+        ];
+        limits.into_iter().flatten().collect()
+    }
+}
+
 impl Play<'_> {
     /// A shape by hand: the effect of this spell, with no save or slot. `by` concentrates on it.
     pub fn give_shape(
@@ -99,14 +113,8 @@ impl Play<'_> {
             (creature.hp, creature.drained) = (form.max_hp.unwrap_or(0), 0);
         }
         self.tell_feature(who, FeatureEvent::Shaped { form: Name::new(&form.name) });
-        let most = rule.cr_at_most.as_ref().map_or(eighths(own.rank), |most| most.number(&value_of));
-        let limits = [
-            (eighths(form.rank) > most).then_some(FormLimit::Challenge),
-            rule.kind.filter(|&kind| !form.is_of_type(kind)).map(FormLimit::Type),
-            (form.speed.swim > 0 && numbers.level < rule.swims_from).then_some(FormLimit::Swims),
-            (form.speed.fly > 0 && numbers.level < rule.flies_from).then_some(FormLimit::Flies),
-        ];
-        limits.into_iter().flatten().for_each(|limit| self.tell_feature(who, FeatureEvent::PastFormLimit(limit)));
+        let limits = rule.limits_passed(&own, form, numbers);
+        limits.into_iter().for_each(|limit| self.tell_feature(who, FeatureEvent::PastFormLimit(limit)));
         rule.temporary.as_ref().map_or(Ok(()), |hp| self.grant_temporary(who, &Amount::flat(hp.number(&value_of))))
     }
 

@@ -5,7 +5,7 @@ import { drawn } from "./live.js";
 import { catchUp, seen, shownCampaign } from "./seen.js";
 
 /**
- * @typedef {{ type: string, text: string, why?: string, tone?: string }} Line
+ * @typedef {{ type: string, text: string, why?: string, tone?: string, fact?: { type: string } }} Line
  * @typedef {object} Reply
  * @property {boolean} ok
  * @property {{ message: string, field?: string }} [error]

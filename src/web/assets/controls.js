@@ -50,7 +50,7 @@ const sending = new WeakSet();
 function submit(event) {
   const form = event.target;
   if (!(form instanceof HTMLFormElement) || event.defaultPrevented) return;
-  if (!form.matches("[data-form], [data-post], [data-query]") && !event.submitter?.dataset.form) return;
+  if (!form.matches("[data-form], [data-post], [data-query], [data-picks]") && !event.submitter?.dataset.form) return;
   event.preventDefault();
   if (sending.has(form)) return;
   sending.add(form);
@@ -64,6 +64,8 @@ function submit(event) {
 async function send(form, pressed) {
   // A choice may still be on its way, as when Enter follows hard on a search.
   await settled();
+  const picked = form.querySelector("[data-pick]");
+  if (picked instanceof HTMLElement) return act(picked);
   const submitter = pressed?.isConnected ? pressed : null;
   const filled = submission(form, submitter);
   const url = form.getAttribute("data-post");
@@ -80,7 +82,11 @@ async function send(form, pressed) {
 /** @param {MouseEvent} event */
 function click(event) {
   const button = event.target instanceof Element && event.target.closest("button");
-  if (!button || (button.form && button.type === "submit")) return;
+  if (button && !(button.form && button.type === "submit")) act(button);
+}
+
+/** @param {HTMLElement} button */
+function act(button) {
   const data = button.dataset;
   if (data.request) finish(button, press({ request: JSON.parse(data.request) }));
   else if (data.post) finish(button, post(data.post, data.body && JSON.parse(data.body), data.method));

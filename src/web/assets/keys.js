@@ -65,7 +65,9 @@ function keydown(event) {
   // A blow goes on after its Crit box has been ticked.
   if (key !== " " && document.querySelector("#strike [type=checkbox]:focus")) return document.getElementById("amount")?.focus();
   if (NUMBER.test(key)) return startNumber(event);
-  const element = document.querySelector(`[data-key="${CSS.escape(keyName(event))}"]`);
+  // While a choice is asked, N means no, and not the next turn.
+  const name = CSS.escape(keyName(event));
+  const element = cardForNumber()?.querySelector(`[data-answer-key="${name}"]`) ?? document.querySelector(`[data-key="${name}"]`);
   if (!(element instanceof HTMLElement) && /[a-z]/i.test(key)) return missRow(key);
   if (element || isTextBox(target)) event.preventDefault();
   if (element instanceof HTMLInputElement) enter(element);

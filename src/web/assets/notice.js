@@ -2,6 +2,7 @@
 
 import { fieldNamed, labelOf } from "./fields.js";
 import { mark } from "./marks.js";
+import { isForPage } from "./preview.js";
 
 const NOTICE_MS = 7000;
 /** The next command may follow at once, and must not take a refusal away before it is read. */
@@ -61,7 +62,7 @@ export function report(reply, form) {
   mark(field)?.focus();
   if (!reply.ok) return;
   if (reply.note) notice(reply.note, "plain");
-  const result = gist(reply.events ?? []).map((line) => line.text).join(" ");
+  const result = gist((reply.events ?? []).filter(isForPage)).map((line) => line.text).join(" ");
   document.getElementById("spoken")?.replaceChildren(result);
   // On a small screen the log is out of sight.
   const echo = document.querySelector(".command:has(#command:placeholder-shown) #preview");

@@ -6,7 +6,7 @@ import { request } from "./api.js";
  * @typedef {object} Preview
  * @property {{ stem: string, words: string[] }} [completion]
  * @property {import("./api.js").Line[]} [events]
- * @property {{ title: string, dice: string }} [question]
+ * @property {{ label: string, title: string, dice: string }} [question]
  * @property {{ message: string }} [error]
  * @property {string} [usage]
  * @property {string} [about]
@@ -31,11 +31,17 @@ export async function previewForm(form) {
 }
 
 /**
+ * A choice that was not made says what to type, and a page has a button for that.
+ * @param {import("./api.js").Line} line
+ */
+export const isForPage = (line) => line.fact?.type !== "unanswered";
+
+/**
  * What would happen, in a sentence or two, or nothing.
  * @param {Preview} preview
  */
 export function foreseen({ events = [], question }) {
-  const lines = events.map(({ text, why }, place) => (why && place < 2 ? text.replace(/\.?$/, () => ` (${why}).`) : text));
-  if (question) lines.push(`Then a roll of ${question.dice} (${question.title}).`);
+  const lines = events.filter(isForPage).map(({ text, why }, place) => (why && place < 2 ? text.replace(/\.?$/, () => ` (${why}).`) : text));
+  if (question) lines.push(question.label === "choice" ? `Then a choice (${question.title}).` : `Then a roll of ${question.dice} (${question.title}).`);
   return lines.join(" ");
 }

@@ -14,8 +14,10 @@ import * as rules from "./rules.js";
 import * as simulate from "./simulate.js";
 import * as strike from "./strike.js";
 import * as tips from "./tips.js";
+import * as told from "./told.js";
 import * as typeahead from "./typeahead.js";
 
+told.start();
 live.start();
 // A finger that was held for a tip has pressed nothing, so this comes before what takes clicks.
 tips.start();

@@ -3,7 +3,7 @@
 use crate::creature::{Action, Creature};
 use crate::narrate::percent;
 use crate::odds::{self, Effort, Strikes};
-use crate::rules::Table;
+use crate::rules::{HeldFeature, Table};
 
 /// `55% to hit · 4.4% to injure`, for one of the user's routines.
 pub fn attack(table: &Table, user: &Creature, routine: &[(usize, u8)], target: &Creature) -> Option<String> {
@@ -16,4 +16,9 @@ pub fn attack(table: &Table, user: &Creature, routine: &[(usize, u8)], target: &
         hit.map(|hit| format!("{} to hit · ", percent(hit))).unwrap_or_default(),
         percent(injury)
     ))
+}
+
+/// `12% to injure`, for a spell or a feature.
+pub fn spell(_table: &Table, _held: &HeldFeature, _level: Option<u8>, _target: &Creature) -> Option<String> {
+    None
 }

@@ -13,7 +13,7 @@ words! {
     pub enum Form {
         Party, Monsters, OwnMonster, Prepare, Sheet, Action, Fight, Initiative, Reorder, Attack, Use, Area, Strike,
         Damage, Heal, Temp, Spend, Move, Fall, Roll, Revive, Hold, Armor, Condition, Injure, Treat, Rest, Wait, Clock,
-        Downtime, Xp, Dice, Mob, Split,
+        Downtime, Xp, Dice, Mob, Split, Cast, Within, Uses, LevelUp,
     }
 }
 

@@ -5,10 +5,12 @@ use maud::{Markup, html};
 
 use super::controls::button;
 use super::parts::log_line;
+use super::ticks::answer_label;
 use crate::command::{QuickEdit, Request};
-use crate::creature::Creature;
-use crate::dice::Label;
+use crate::creature::{Creature, GrantedBy};
+use crate::dice::{Choice, Label, Shape, Stake};
 use crate::narrate::{DamageOrigin, FOLDS_AT, Fact, Line, LineKind, Tone};
+use crate::pack::BASE;
 use crate::rules::Table;
 use crate::tracker::{Entry, LoggedOrder, Standing};
 
@@ -23,6 +25,7 @@ impl Offer {
     pub fn name(&self) -> String {
         match self.edit {
             QuickEdit::Succeeds(who) => format!("succeeds-{}", who.0),
+            QuickEdit::Choose { place, answer } => format!("choose-{place}-{answer}"),
             _ => self.short_label().to_lowercase(),
         }
     }
@@ -33,6 +36,7 @@ impl Offer {
             QuickEdit::Halve => "Halve",
             QuickEdit::Succeeds(_) => "Succeeds",
             QuickEdit::Retarget { .. } => "Target",
+            QuickEdit::Choose { .. } => "Choice",
         }
     }
 }
@@ -59,7 +63,49 @@ pub fn offers(table: &Table, logged: &LoggedOrder, events: &[Line]) -> Vec<Offer
         (struck(false) && applies(QuickEdit::Halve))
             .then(|| Offer { edit: QuickEdit::Halve, label: "Halve it".into() }),
     ];
-    blows.into_iter().flatten().chain(failed.filter_map(|who| table.get(who)).map(succeeds)).collect()
+    blows
+        .into_iter()
+        .flatten()
+        .chain(failed.filter_map(|who| table.get(who)).map(succeeds))
+        .chain(other_answers(table, logged))
+        .collect()
+}
+
+/// So many chances of one choice are offered. A mob's attacks can give twenty.
+const CHANCES: usize = 4;
+
+/// Each answer that a choice did not get.
+fn other_answers(table: &Table, logged: &LoggedOrder) -> Vec<Offer> {
+    let chances = logged.dice.iter().enumerate().filter_map(|(place, it)| match &it.shape {
+        // A failed save has its own button.
+        Shape::Choice(choice) if choice.id != BASE.legendary_resistance => {
+            Some((place, it, choice, table.get(it.who)?))
+        }
+        _ => None,
+    });
+    let (chances, mut all) = (chances.collect_vec(), Vec::new());
+    for &(place, answer, choice, creature) in &chances {
+        let alike =
+            chances.iter().filter(|it| it.1.who == answer.who && it.2.id == choice.id).map(|it| it.0).collect_vec();
+        let (number, given) = (alike.partition_point(|&it| it <= place), answer.chosen().unwrap_or(choice.options[0]));
+        let is_unlisted =
+            creature.sheet.derived.features.iter().any(|it| it.id == choice.id && it.by == GrantedBy::ClassList);
+        let is_idle = table.stats_of(creature).has_settled(choice.id) || (is_unlisted && choice.stake == Stake::None);
+        if number > CHANCES || (is_idle && answer.chosen().is_none()) {
+            continue;
+        }
+        let (who, name) = (&creature.name, choice.name);
+        let which = if alike.len() > 1 { format!(" ({number} of {})", alike.len()) } else { String::new() };
+        all.extend(choice.options.iter().filter(|&&it| it != given).map(|&option| Offer {
+            edit: QuickEdit::Choose { place, answer: option },
+            label: match option {
+                _ if option == Choice::no() => format!("{who}: no {name}{which}"),
+                _ if option == Choice::yes() => format!("{who}: {name}{which}"),
+                _ => format!("{who}: {name}, {}{which}", answer_label(option).to_lowercase()),
+            },
+        }));
+    }
+    all
 }
 
 /// With a `most` it is told in brief, and in no more lines. The last entry's quick corrections are made at once, since

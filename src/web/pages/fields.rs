@@ -112,6 +112,16 @@ impl<'a> Fields<'a> {
         self.by_id(self.texts(name).next().unwrap_or_default())
     }
 
+    /// Absent when none is chosen.
+    pub fn maybe_creature(self, name: &str) -> Read<Option<CreatureId>> {
+        Ok(self.in_order(name)?.pop())
+    }
+
+    /// The circumstances that are ticked.
+    pub fn told(self, name: &str) -> Read<crate::feature::Told> {
+        Ok(self.all(name, |it| it.word::<crate::feature::Circumstance>("such choice as"))?.into_iter().collect())
+    }
+
     /// The creature that the form is about; see `controls::about`.
     pub fn subject(self) -> Read<&'a Creature> {
         self.creature("on")
@@ -140,7 +150,12 @@ impl<'a> Fields<'a> {
 
     /// The same, with what an empty field stands for.
     pub fn key_or(self, key: &str, name: &str, blank: &'a str) -> Read<Key> {
-        let word = Word::of(itertools::Itertools::pad_using(self.texts(name), 1, |_| blank));
+        // A command has commas between the slots of each level, and so has the field.
+        let texts = self
+            .texts(name)
+            .flat_map(|text| text.split(move |it| key == "slots" && ", /".contains(it)))
+            .filter(|it| !it.is_empty());
+        let word = Word::of(itertools::Itertools::pad_using(texts, 1, |_| blank));
         syntax::key(key, IT, &word, &self.table.pack).map_err(|refusal| in_field(name, refusal))
     }
 

@@ -15,13 +15,16 @@ use crate::rules::Table;
 use crate::store::Campaign;
 use crate::syntax::checked_lines;
 
+/// The rest of a `Use` that says nothing more.
+macro_rules! plain_use {
+    () => {
+        r#""targets":[],"aim":{"advantage":false,"disadvantage":false,"bonus":0,"crit":false,"weapon":{},"reduce":0,"halve":false}}"#
+    };
+}
+
 /// A form, its fields, and the line that says what it sends.
 pub const CASES: &[(Form, &str, &str)] = &[
-    (
-        Form::Party,
-        "name1=Ann&level1=3&hp1=20&hit-die1=8&name4=Cy",
-        "add Ann level=3 hp=20 hit-dice=3d8; add Cy level=1",
-    ),
+    (Form::Party, "name1=Ann&level1=3&hp1=20&class1=8&name4=Cy", "add Ann level=3 hp=20 hit-dice=3d8; add Cy level=1"),
     (Form::Monsters, "monster=Wolf&count=2&hidden=yes&init=12", "add Wolf x2 hidden init=12"),
     (Form::OwnMonster, "name=Hag&hp=50&size=large", "add Hag cr=1 hp=50 size=large"),
     (Form::Prepare, "monster=Dire Wolf&count=2&encounter=Den", r#"prepare Den "Dire Wolf" x2"#),
@@ -68,6 +71,34 @@ pub const CASES: &[(Form, &str, &str)] = &[
     (Form::Dice, "dice=4D6k3 + 2&times=6", "roll 4d6kh3+2 x6"),
     (Form::Sheet, "on=5&note=has key #2, @ home", r#"note Ogre "has key #2, @ home""#),
     (Form::Monsters, "monster=Wolf&rolled=yes", "add Wolf hp=rolled"),
+    (
+        Form::Party,
+        "name1=Ann&level1=3&class1=paladin&species1=half-orc&casting1=16&name2=Cy&class2=fighter/champion",
+        "add Ann level=3 class=paladin cha=16 species=half-orc; add Cy level=1 class=fighter subclass=champion",
+    ),
+    (Form::Sheet, "on=3&class0=rogue&class1=wizard&levels1=2", r#"set Tam class=rogue,"wizard:2""#),
+    (Form::Sheet, "on=2&slots=4, 2&spells=shield&spells=web", "set Mira spells=shield,web slots=4,2"),
+    (Form::Sheet, "on=3&policy-uncanny-dodge=always", "set Tam always=uncanny-dodge"),
+    (Form::Sheet, "on=2&feats=heavy-armor-master", "set Mira feats=heavy-armor-master features=heavy-armor-master"),
+    (Form::LevelUp, "on=3&class=rogue&gain=7", "set Tam level=6 max-hp=45 hp=40"),
+    (Form::LevelUp, "on=3&class=fighter/champion", r#"set Tam level=6 class="rogue:5","fighter:1" subclass=champion"#),
+    (Form::Uses, "on=2&slots-2=1&reacted=yes", r#"set Mira uses-left="reaction:0" slots-left=4,1,1"#),
+    (Form::Uses, "on=1&left-second-wind=0", r#"set Bran uses-left="second-wind:0""#),
+    (Form::Within, "on=4&zone=spirit-guardians&who=5&enters=yes", "within Oda spirit-guardians Ogre enters"),
+    (Form::Attack, r#"attack=[3,5,"Shortsword"]&told-tam=ally-near"#, "attack Tam Ogre Shortsword ally-near"),
+    (Form::Attack, r#"attack=[5,2,"Javelin"]&choice=[2,"shield","2"]"#, "attack Ogre Mira Javelin @ shield:Mira=2?"),
+    (Form::Strike, "who=5&amount=4p ranged&by=3", "hit Ogre 4 piercing ranged by=Tam"),
+    (
+        Form::Condition,
+        "who=1&own=Burning&damage=1d6 fire&ability=dex&dc=12&resist=cold&by=2",
+        r#"condition Bran +"burning" damage="1d6 fire" save-ends="dex 12" resist=cold by=Mira"#,
+    ),
+    (
+        Form::Cast,
+        concat!(r#"use={"who":2,"id":"fireball","is_spell":true,"#, plain_use!(), "&level=4&who=5&who=6&die5=3"),
+        r#"cast Mira fireball Ogre,"Hill Giant" level=4 @ save:Ogre=n3"#,
+    ),
+    (Form::Cast, concat!(r#"use={"who":1,"id":"second-wind","is_spell":false,"#, plain_use!()), "use Bran second-wind"),
     (Form::Clock, "time=9:30&day=3", "clock 9:30 day=3"),
 ];
 
@@ -91,7 +122,7 @@ fn played(campaign: &Campaign, name: Form, fields: &str) -> Table {
 
 #[test]
 fn each_form_sends_what_its_fields_say() {
-    let campaign = after(&[]);
+    let campaign = after(&["cast Oda spirit-guardians"]);
     let sent = |&(form, fields, _): &(Form, &str, &str)| {
         let lines =
             read(&campaign, form, fields).and_then(|it| checked_lines(&it, campaign.table(), campaign.bestiary()));
@@ -121,6 +152,10 @@ fn a_refusal_names_its_field() {
         (Form::Condition, "who=1&own=Hex&change1=+2", "roll1", "Choose the rolls"),
         (Form::Action, "on=5&was=Javelin&name=greatclub", "name", "already"),
         (Form::Action, "on=5&name=Bite&bonus=4&damage=1d4&dc=12", "ability", "Choose the save"),
+        (Form::Sheet, "on=3&class0=rogue&class1=wizard", "levels1", "how many of the levels"),
+        (Form::Sheet, "on=3&class0=rogue&class1=rogue&levels1=1", "class1", "there already"),
+        (Form::Uses, "on=2&slots-1=5", "slots-1", "from 0 to 4"),
+        (Form::Condition, "who=1&own=Hex&dc=12", "ability", "Choose the save"),
         (Form::Rest, "rest=short&who=1&dice2=1", "dice2", "not resting"),
     ] {
         let refusal = read(&campaign, form, fields).unwrap_err();

@@ -23,6 +23,7 @@
 //! | `data-query` | field, or a form of them | the same, as it is typed, under the field's name |
 //! | `data-open="form=edit&on=3"` | button | opens a dialog of [`forms`] |
 //! | `data-group` | a row of fields | typing in it ticks its first box, or makes its first field required |
+//! | `data-picks` | form of a search | Enter presses its first button with `data-pick` |
 //! | `data-stays` | part of a dialog | the dialog stays open after a command from here |
 //! | `data-reloads` | button or form | loads the page anew once it has succeeded |
 //! | `data-print` | button | prints the page |
@@ -66,8 +67,10 @@ mod submission;
 mod table;
 #[cfg(test)]
 mod tests;
+mod ticks;
 mod treatment;
 mod turns;
+mod usable;
 mod whole_log;
 
 use std::collections::BTreeMap;
@@ -176,6 +179,7 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/css", "layout.css"),
     asset!("text/css", "log.css"),
     asset!("text/css", "table.css"),
+    asset!("text/css", "features.css"),
     asset!("text/css", "files.css"),
     asset!("text/css", "forms.css"),
     asset!("text/css", "camp.css"),
@@ -208,6 +212,7 @@ pub static ASSETS: &[Asset] = &[
     asset!("text/javascript", "simulate.js"),
     asset!("text/javascript", "strike.js"),
     asset!("text/javascript", "tips.js"),
+    asset!("text/javascript", "told.js"),
     asset!("text/javascript", "typeahead.js"),
     asset!("image/svg+xml", "icon.svg"),
 ];

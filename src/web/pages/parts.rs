@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use crate::creature::{Creature, Injury, Status};
 pub use crate::narrate::percent;
-use crate::narrate::{Block, Figure, Line, condition_label, injury_label};
+use crate::narrate::{Block, Fact, Figure, Line, condition_label, injury_label};
 use crate::rules::{Stats, Table};
 use crate::word::Id;
 
@@ -93,7 +93,11 @@ pub fn state_chips(table: &Table, creature: &Creature) -> Markup {
         }
         @if creature.is_alive() {
             (injury_chips(table, creature))
-            @for condition in &creature.conditions { (chip("note", &condition_label(table, condition))) }
+            @for condition in &creature.conditions {
+                @let form = creature.shape.as_ref().filter(|it| it.lasting == condition.id).map(|it| format!("{}: ", it.form));
+                (chip("note", &(form.unwrap_or_default() + &condition_label(table, condition))))
+            }
+            @if creature.turn.reacted && table.current().is_some() { (chip("plain", "Reaction spent")) }
             @if creature.marked { (chip("note", "Marked: the next one injures")) }
             @if creature.height > 0 { (chip("plain", &format!("{} feet up", creature.height))) }
         }
@@ -112,6 +116,10 @@ pub fn death_saves(creature: &Creature) -> Markup {
 
 /// What happened and why. For the game master alone.
 pub fn log_line(line: &Line) -> Markup {
+    // Its sentence says what to type, and here the entry has a button for that.
+    if matches!(line.fact, Some(Fact::Unanswered { .. })) {
+        return html! { @if !line.why.is_empty() { p.line.note { span { "Not used: " (line.why) "." } } } };
+    }
     html! {
         p.line.(line.tone.to_string()) { span { (line.text) } @if !line.why.is_empty() { " " small { (line.why) } }
         @if let Some(id) = line.injury { " " small { a href={ "/rules#" (id) } aria-label={ "Rule: " (id.spoken()) } { "Rule" } } } }

@@ -71,6 +71,9 @@ fn edit(logged: &LoggedOrder, unchanged: &[String], query: &Query) -> Option<Edi
             let from = query.get("from").and_then(|it| id(it)).or(logged.targets().first().copied())?;
             Edit::Quick(QuickEdit::Retarget { from, to: id(query.get("to")?)? })
         }
+        other if let Some((place, answer)) = other.strip_prefix("choose-").and_then(|it| it.split_once('-')) => {
+            Edit::Quick(QuickEdit::Choose { place: place.parse().ok()?, answer: crate::word::Id::new(answer) })
+        }
         other => Edit::Quick(QuickEdit::Succeeds(id(other.strip_prefix("succeeds-")?)?)),
     })
 }

@@ -6,7 +6,8 @@ use super::camp::{downtime, experience, rests};
 use super::controls::Form;
 use super::fields::{Fields, Posted, Read};
 use super::forms::{
-    actions, adding, campaign, conditions, creature, fighting, gear, injuries, mobs, notes, saves, sheet,
+    actions, adding, build, campaign, casting, conditions, creature, fighting, gear, injuries, mobs, notes, saves,
+    sheet, uses, zones,
 };
 use super::table::{strike, turn};
 use super::{bestiary, treatment};
@@ -29,6 +30,13 @@ impl Submission {
             Form::Party => return adding::read_party(fields),
             Form::Area => return saves::read_area(fields),
             Form::Use => return fighting::read_act(fields),
+            Form::Attack => return turn::read_attack(fields),
+            Form::Mob => return mobs::read_share(fields),
+            Form::Split => return mobs::read_split(fields),
+            Form::Cast => return casting::read(fields),
+            Form::Within => zones::read,
+            Form::Uses => uses::read,
+            Form::LevelUp => build::read_level_up,
             Form::Monsters => adding::read_monsters,
             Form::OwnMonster => adding::read_own_monster,
             Form::Prepare => bestiary::read_prepare,
@@ -37,9 +45,6 @@ impl Submission {
             Form::Fight => fighting::read_start,
             Form::Initiative => fighting::read_total,
             Form::Reorder => fighting::read_reorder,
-            Form::Attack => turn::read_attack,
-            Form::Mob => mobs::read_share,
-            Form::Split => mobs::read_split,
             Form::Strike => strike::read_hit,
             Form::Damage => creature::read_damage,
             Form::Heal => creature::read_heal,

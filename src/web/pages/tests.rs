@@ -17,6 +17,9 @@ pub fn after(lines: &[&str]) -> Campaign {
     campaign
 }
 
+/// The open dialog, with no page around it.
+static DIALOG: Page = Page { path: "/", title: "", whole: forms::region, live: forms::region };
+
 fn draw(campaign: &Campaign, page: &Page, query: &[(&str, &str)]) -> String {
     let query: BTreeMap<_, _> = query.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
     let (log, undone) = (campaign.log(LOG_ENTRIES).unwrap(), campaign.undone().unwrap());
@@ -69,12 +72,21 @@ fn every_command_has_a_button_or_a_form() {
         after(&["down Tam", "injure Bran melted", "add young red dragon", "attack young Ogre fire-breath @ save=2"]),
         after(&["hit Bran 3", "next", "undo"]),
         after(&["end", "rest short"]),
+        after(&[
+            "action Ogre Grab +6 1 bludgeoning condition=grappled escape=13",
+            "attack Ogre Mira Grab @ attack=19",
+            "cast Oda spirit-guardians",
+        ]),
     ];
     let (sent, mut offered) = (Regex::new(r#"data-(request|form)="([^"]+)"#).unwrap(), BTreeSet::new());
     for campaign in &moments {
         let pages = PAGES.iter().map(|page| draw(campaign, page, &[]));
-        let dialogs = forms::names().cartesian_product(["1", "2", "3", "8", "9"]).map(|(form, who)| {
-            draw(campaign, &PAGES[0], &[("form", form), ("on", who), ("who", who), ("injury", "1")])
+        let dialogs = forms::names().cartesian_product(["1", "2", "3", "4", "8", "9"]).map(|(form, who)| {
+            draw(
+                campaign,
+                &DIALOG,
+                &[("form", form), ("on", who), ("who", who), ("injury", "1"), ("id", "spirit-guardians")],
+            )
         });
         let corrections = ["line", "insert", "out"].map(|edit| {
             let (last, line) = (campaign.head().to_string(), "temp Bran 1");
@@ -109,6 +121,10 @@ fn a_query_that_names_nothing_still_gives_a_page() {
                 ("entry", on),
                 ("edit", "target"),
                 ("to", odd),
+                ("id", if on == "2" { "fireball" } else { odd }),
+                ("level", odd),
+                ("class", odd),
+                ("q", odd),
             ];
             assert!(draw(&campaign, &PAGES[0], &query).contains("Ogre’s turn"), "{query:?}");
         }
@@ -179,4 +195,38 @@ fn a_card_for_a_treatment_names_its_patient() {
     let asked = campaign.run("fix Mira broken-leg by=Oda", DiceMode::Ask).unwrap();
     let crate::tracker::Step::Asks(pending) = asked else { panic!("it asks for the check") };
     assert_eq!(pending.prompt.title, "Oda: mend Mira's Broken Leg");
+}
+
+#[test]
+fn every_spell_has_a_form_and_a_button() {
+    let campaign = after(&["set Mira slots=1,1,1,1,1,1,1,1,1"]);
+    let table = campaign.table();
+    let (mira, ogre) = (&table.creatures[1], &table.creatures[4]);
+    for (id, spell) in table.pack.spells(table.options.edition).iter() {
+        let held = table.stats_of(mira).holding(id, spell);
+        let name = maud::html! { (spell.name) }.into_string();
+        assert!(super::usable::button(table, &held, Some(ogre)).into_string().contains(&name), "{id}");
+        let query = [("form", "cast"), ("on", "2"), ("id", id.as_str()), ("level", "9")];
+        assert!(draw(&campaign, &DIALOG, &query).contains(&format!("Cast {name}")), "{id}");
+    }
+}
+
+#[test]
+fn a_turn_shows_only_the_spells_that_can_be_paid_for() {
+    let turn = |lines: &[&str]| draw(&after(&[lines, &["next Mira"]].concat()), &PAGES[0], &[]);
+    assert!(turn(&[]).contains("slot 3</span></span><small>DC 15 Dex · 8d6 fire"));
+    let spent = turn(&["set Mira slots-left=0,1,0"]);
+    assert!(!spent.contains("<b>Fireball</b>") && spent.contains("slot 2</span></span><small>1d4+1 force ×4"));
+}
+
+#[test]
+fn a_choice_that_was_not_asked_is_a_button_that_keeps_the_dice() {
+    let mut campaign = after(&["attack Ogre Tam Greatclub x2 @ attack=19,19 damage=1,1,4,4"]);
+    let html = draw(&campaign, &PAGES[0], &[]);
+    assert!(!html.contains("amend @"));
+    let second = Regex::new(r#"data-request="([^"]+)">Tam: Uncanny Dodge \(2 of 2\)"#).unwrap();
+    let request = second.captures(&html).unwrap()[1].replace("&quot;", "\"");
+    assert_eq!(campaign.table().creatures[2].hp, 33 - 6 - 12);
+    campaign.submit(serde_json::from_str(&request).unwrap(), DiceMode::Given).unwrap();
+    assert_eq!(campaign.table().creatures[2].hp, 33 - 6 - 6);
 }

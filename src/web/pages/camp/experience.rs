@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use crate::command::Command;
 use crate::narrate::{experience, kinds, xp};
 use crate::rules::Table;
-use crate::web::pages::controls::{Field, Form, button, check};
+use crate::web::pages::controls::{Field, Form, button, check, opener};
 use crate::web::pages::fields::{Fields, IT, Read};
 
 pub fn card(table: &Table) -> Markup {
@@ -20,6 +20,7 @@ pub fn card(table: &Table) -> Markup {
                     li.small id={ "earner-" (character.id.0) } {
                         div { (check(&*character.name, "who", &character.id.0.to_string(), true)) }
                         span.dim[character.level_earned().is_none()] { (experience(character)) }
+                        @if character.level_earned().is_some() { (opener("Level up…", "level-up", character)) }
                     }
                 } }
                 div.row { (Field::number("XP each", "amount").required()) button { "Give" } }

@@ -1,10 +1,12 @@
 //! Giving a creature an attack, a save action or healing, and changing those that it has.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::saves::{abilities, read_save};
 use crate::command::Command;
 use crate::creature::{Ability, Action, ActionSave, Creature, Reach, Timing};
+use crate::feature::{Predicate, Trigger};
 use crate::narrate::describe_action;
 use crate::syntax::Item;
 use crate::web::pages::View;
@@ -13,7 +15,7 @@ use crate::web::pages::controls::{
     weapon, words,
 };
 use crate::web::pages::fields::{Fields, IT, Read, fault, outdated};
-use crate::word::{capital, fold, words};
+use crate::word::{Id, capital, fold, words};
 
 words! {
     /// `Other` has no roll, and only its name can be changed.
@@ -89,7 +91,7 @@ fn form(view: &View, owner: &Creature, changed: Option<&Action>) -> Markup {
                     (Field::text("Legendary actions spent", "cost").maybe(old.cost))
                 }
                 div.row { (weapon(old.weapon)) }
-                @if kind == Kind::Attack { div.row {
+                @if kind == Kind::Attack { (for_features(view, &old)) div.row {
                     (select(
                         "A hit also forces a save",
                         "ability",
@@ -119,6 +121,22 @@ fn form(view: &View, owner: &Creature, changed: Option<&Action>) -> Markup {
             })) }
             (submit("Save the action"))
         }
+    }
+}
+
+/// What features ask of a weapon. One that says nothing passes every test but that of a mastery.
+fn for_features(view: &View, old: &Action) -> Markup {
+    let all = view.table.pack.features(view.table.options.edition);
+    let asked = || all.iter().flat_map(|it| it.1.passives()).flat_map(|it| &it.triggers).flat_map(Trigger::predicates);
+    let properties = asked().flat_map(|it| if let Predicate::Property(ids) = it { &ids[..] } else { &[] });
+    let masteries = asked().filter_map(|it| if let Predicate::Mastery(id) = it { Some(id) } else { None });
+    let masteries = ids(masteries.chain(&old.mastery).unique());
+    html! {
+        div.row {
+            (select("It attacks with", "uses-ability", &or_else("Not said", abilities()), old.ability.map_or("", Into::into)))
+            @if !masteries.is_empty() { (select("Mastery", "mastery", &or_else("None", masteries), old.mastery.map_or("", Id::as_str))) }
+        }
+        div.small { (checks("Properties", "properties", &ids(properties.chain(&old.properties).unique()), &old.properties)) }
     }
 }
 
@@ -168,6 +186,17 @@ fn with_figures(fields: Fields, old: Action) -> Read<Action> {
         (action.to_hit, action.damage) = (Some(fields.need("bonus", |it| it.bonus(IT))?), fields.damage("damage")?);
         action.times = fields.get("times", |it| it.count(IT))?;
         action.reach = fields.word("reach")?.unwrap_or_default();
+        let id = |it: &Item| it.name().map(Id::from);
+        let is_changed = |name| fields.posted.changed.contains(name);
+        if is_changed("uses-ability") {
+            action.ability = fields.word("uses-ability")?;
+        }
+        if is_changed("mastery") {
+            action.mastery = fields.get("mastery", id)?;
+        }
+        if is_changed("properties") {
+            action.properties = fields.all("properties", id)?;
+        }
     }
     // A length of time that is typed takes the place of "until the end of its next turn".
     let retimed = fields.posted.changed.contains("for");

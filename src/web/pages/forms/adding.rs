@@ -3,23 +3,24 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use crate::command::{Add, Command, Count, Key, Order};
-use crate::creature::{Armor, HitDice, Size};
+use super::build;
+use crate::command::{Add, Command, Count, IdList, Key, Order};
+use crate::creature::{Armor, ClassLevel, HitDice, Size};
 use crate::narrate::heading;
 use crate::pack::MonsterHp;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
 use crate::syntax::Item;
 use crate::web::pages::View;
-use crate::web::pages::controls::{Field, Form, button, choices, flag, more, or_else, select, submit, switch, words};
+use crate::web::pages::controls::{Field, Form, button, creatures, flag, more, or_else, select, submit, switch, words};
 use crate::web::pages::fields::{Fields, IT, Read, fault};
 use crate::word::{fold, slug};
 
 const ROWS: usize = 6;
 const MATCHES: usize = 6;
 
-pub fn party(_: &View) -> Markup {
-    let hit_dice = or_else("—", choices([6, 8, 10, 12].map(|sides| (sides, format!("d{sides}")))));
+pub fn party(view: &View) -> Markup {
+    let (classes, species) = (build::classes(view.table), build::species(view.table));
     html! {
         form.stack.party data-form=(Form::Party) {
             @for row in 1..=ROWS {
@@ -32,12 +33,25 @@ pub fn party(_: &View) -> Markup {
                     (Field::number("Dex score", key("dex")).example(10))
                     (Field::number("Hit points", key("hp")))
                     (Field::number("AC", key("ac")))
-                    (select("Hit Die", &key("hit-die"), &hit_dice, ""))
+                    label.field.class {
+                        span { "Class or Hit Die" }
+                        select name=(key("class")) {
+                            option value="" { "—" }
+                            optgroup.classes label="Class" { @for (value, label) in &classes { option value=(value) { (label) } } }
+                            optgroup label="No class, and this Hit Die" { @for sides in [6, 8, 10, 12] { option value=(sides) { "d" (sides) } } }
+                        }
+                    }
+                    span.with-class {
+                        (select("Species", &key("species"), &species, ""))
+                        (Field::number("Spell score", key("casting")).example(10))
+                    }
                     (select("Armor", &key("armor"), &words::<Armor>(), Armor::None))
                 }
             }
             p.dim { small {
                 "Constitution and level make the injury threshold. Leave hit points empty if the players keep them. "
+                "A class brings its features, slots and Hit Dice. "
+                span.with-class { "The spell score is the Intelligence, Wisdom or Charisma behind its spells and auras. " }
                 "Feats, saves and attacks can come later."
             } }
             (submit("Seat the party"))
@@ -67,9 +81,15 @@ fn read_character(fields: Fields, row: &str) -> Read<Add> {
     let name = fields.need(&format!("name{row}"), |it| fields.table.free_name(&it.text))?;
     let rank = fields.key_or("level", &format!("level{row}"), "1")?;
     let count = if let Key::Count(Count::Level, level) = rank { level.max(1).into() } else { 1 };
-    let hit_dice =
-        fields.get(&format!("hit-die{row}"), Item::die)?.map(|sides| Key::HitDice(vec![HitDice { count, sides }]));
-    let keys = [rank].into_iter().chain(read_figures(fields, row)?).chain(hit_dice).collect();
+    let (mut keys, field) = ([vec![rank], read_figures(fields, row)?].concat(), format!("class{row}"));
+    if let Ok(Some(sides)) = fields.get(&field, Item::die) {
+        keys.push(Key::HitDice(vec![HitDice { count, sides }]));
+    } else if let Some((class, def, subclass)) = build::read_class(fields, &field)? {
+        keys.push(Key::Class(vec![ClassLevel { class, levels: None }]));
+        keys.extend(subclass.map(|it| Key::List(IdList::Subclass, vec![it])));
+        keys.extend(def.ability.map(|it| fields.key(it.into(), &format!("casting{row}"))).transpose()?.flatten());
+    }
+    keys.extend(fields.key("species", &format!("species{row}"))?);
     Ok(Add { name, keys, ..Add::default() })
 }
 
@@ -126,7 +146,12 @@ pub fn monsters(view: &View) -> Markup {
                 }
             }
             (joining)
-            div.row { (rolled(table)) }
+            div.row {
+                (rolled(table))
+                @if table.living().any(|it| it.sheet.highest_slot() > 0 || it.is_concentrating()) {
+                    (select("Summoned, on the concentration of", "by", &or_else("Nobody", creatures(table.living())), ""))
+                }
+            }
             (submit("Add"))
         }
         (more("A monster of your own", html! {
@@ -183,5 +208,5 @@ fn read_joining(fields: Fields, name: String, mut keys: Vec<Key>) -> Read<Comman
     let [hidden, ally, group] = ["hidden", "ally", "group"].map(|name| fields.has(name));
     let count = fields.get("count", |it| it.headcount(IT))?;
     keys.extend(fields.key("init", "init")?);
-    Ok(Command::Add(Add { name, count, hidden, ally, group, keys, by: None }))
+    Ok(Command::Add(Add { name, count, hidden, ally, group, keys, by: fields.maybe_creature("by")? }))
 }

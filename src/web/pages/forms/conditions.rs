@@ -2,12 +2,13 @@
 
 use maud::{Markup, html};
 
+use super::saves::abilities;
 use crate::command::{Command, ConditionChange, Lasts};
 use crate::creature::Creature;
-use crate::pack::{Effect, RollKind};
+use crate::pack::{Effect, Moment, RollKind};
 use crate::syntax::{Item, modifier};
 use crate::web::pages::View;
-use crate::web::pages::controls::{Field, Form, checks, choices, creatures, more, or_else, select, submit};
+use crate::web::pages::controls::{Field, Form, checks, choices, creatures, ids, more, or_else, select, submit};
 use crate::web::pages::fields::{Fields, IT, Read, fault};
 use crate::word::{Id, capital};
 
@@ -46,6 +47,17 @@ pub fn add(view: &View, creature: &Creature) -> Markup {
                     (Field::amount("Hit point maximum", "max-hp").example("+5"))
                 }
             }))
+            (more("Damage, saves and concentration", html! {
+                div.row {
+                    (Field::text("Damage as its turn starts", "damage").example("1d10 fire"))
+                    (select("A save at its turn’s end ends it", "ability", &or_else("No", abilities()), ""))
+                    (Field::number("DC", "dc"))
+                    (select("It hangs on the concentration of", "by", &or_else("Nobody", creatures(table.living())), ""))
+                }
+                div.stack.small { @for (legend, key) in [("Resists", "resist"), ("Immune to", "immune"), ("Vulnerable to", "vulnerable")] {
+                    (checks(legend, key, &ids(table.pack.damage_types.keys()), &[""]))
+                } }
+            }))
             (more("Others too", checks("Who", "who", &creatures(table.living()), &[creature.id.0])))
             (submit("Add the condition"))
         }
@@ -59,7 +71,27 @@ pub fn read(fields: Fields) -> Read<Command> {
         return Err(fault("known", "Tick one, or name one of your own."));
     }
     let (lasts, level) = (read_lasts(fields)?, fields.get("level", |it| it.count(IT))?.unwrap_or(0));
-    Ok(Command::Condition { changes, lasts, level, effects: read_effects(fields)?, who: fields.who()?, by: None })
+    let effects = [read_effects(fields)?, read_harm_and_defences(fields)?].concat();
+    Ok(Command::Condition { changes, lasts, level, effects, who: fields.who()?, by: fields.maybe_creature("by")? })
+}
+
+fn read_harm_and_defences(fields: Fields) -> Read<Vec<Effect>> {
+    let kinds = |name| fields.all(name, |it| it.id("damage type", fields.table.pack.damage_types.keys()));
+    let (amount, mut effects) = (fields.damage("damage")?, Vec::new());
+    effects.extend((!amount.is_empty()).then_some(Effect::Damage { amount, when: Moment::TurnStart, injures: true }));
+    match fields.word("ability")? {
+        Some(ability) => effects.push(Effect::SaveEnds {
+            ability,
+            dc: fields.need("dc", |it| it.target_number(IT))?,
+            when: Moment::TurnEnd,
+        }),
+        None if fields.has("dc") => return Err(fault("ability", "Choose the save that the DC is for.")),
+        None => {}
+    }
+    effects.extend(Some(kinds("resist")?).filter(|it| !it.is_empty()).map(Effect::Resist));
+    effects.extend(Some(kinds("vulnerable")?).filter(|it| !it.is_empty()).map(Effect::Vulnerable));
+    effects.extend(kinds("immune")?.into_iter().map(Effect::Immune));
+    Ok(effects)
 }
 
 fn read_lasts(fields: Fields) -> Read<Lasts> {

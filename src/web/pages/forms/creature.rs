@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use strum::VariantArray;
 
 use super::saves::read_blow;
-use crate::command::{Command, Look, Request};
+use crate::command::{Blow, Command, Look, Request};
 use crate::creature::{Ability, Creature, Skill, Status, Weapon};
 use crate::dice::Damage;
 use crate::refusal::Refusal;
@@ -27,6 +27,12 @@ pub fn more(view: &View, creature: &Creature) -> Markup {
             div.row {
                 (button("Read it all", Request::Look(Look::Show(Some(who))))) (open("Edit the sheet…", "edit")) (open("Edit actions…", "action"))
                 (open("Hands and armor…", "gear")) (open("Note…", "note"))
+                @if creature.sheet.is_character() { (open("Level up…", "level-up")) }
+            }
+            h3 { "Features and spells" }
+            div.row {
+                (open("Cast a spell…", "spells")) (open("Potion…", "item")) (open("Take a shape…", "shape"))
+                (open("Uses and slots…", "uses"))
             }
             h3 { "Health" }
             div.row {
@@ -66,7 +72,10 @@ pub fn damage(view: &View, creature: &Creature) -> Markup {
             }
             div.row { (Field::amount("And also", "extra")) (select("Of type", "extra-type", &kinds, "")) }
             div.row { (flag("Crit", "crit")) (flag("Half", "half")) (weapon(Weapon::default())) }
-            div.row { (Field::number("Less damage", "reduce")) (Field::number("Damage die", "die").example("d6")) }
+            div.row {
+                (Field::number("Less damage", "reduce")) (Field::number("Damage die", "die").example("d6"))
+                (select("By", "by", &or_else("Nobody", creatures(view.table.living())), "")) (flag("Ranged", "ranged"))
+            }
             (with_others(view, creature))
             (submit("Deal the damage"))
         }
@@ -82,7 +91,11 @@ pub fn read_damage(fields: Fields) -> Read<Command> {
     let both =
         Damage { parts: first.parts.into_iter().chain(second.parts).sorted_by_key(|it| it.kind.is_none()).collect() };
     let damage = both.to_string().parse().map_err(|refusal: Refusal| fault("extra", refusal.message))?;
-    Ok(Command::Hit { damage, blow: read_blow(fields)?, who: fields.who()? })
+    Ok(Command::Hit {
+        damage,
+        blow: Blow { by: fields.maybe_creature("by")?, ..read_blow(fields)? },
+        who: fields.who()?,
+    })
 }
 
 pub fn heal(view: &View, creature: &Creature) -> Markup {

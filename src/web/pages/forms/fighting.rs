@@ -5,16 +5,17 @@ use maud::{Markup, html};
 use super::saves::{self, read_blow, read_targets};
 use crate::command::{Blow, Command, Opening, Order};
 use crate::creature::{Creature, Weapon};
+use crate::dice::CreatureId;
 use crate::narrate::{FOLDS_AT, Figure, describe_action, is_alike};
 use crate::odds::Effort;
-use crate::rules::{Aim, Place, Table, Test, TestKind};
+use crate::rules::{Aim, Place, Stance, Table, Test, TestKind};
 use crate::web::pages::controls::{
     Field, Form, about, checks, choices, creatures, edge, flag, hands, hidden, more, or_else, select, submit, switch,
     weapon,
 };
 use crate::web::pages::fields::{Fields, IT, Read};
 use crate::web::pages::parts::figure;
-use crate::web::pages::{View, difficulty};
+use crate::web::pages::{View, difficulty, ticks};
 
 pub fn start(view: &View) -> Markup {
     let table = view.table;
@@ -119,7 +120,7 @@ pub fn act(view: &View, actor: &Creature) -> Markup {
             } @else {
                 (checks("On whom", "who", &creatures(view.table.living()), aimed.map(|it| it.id.0).as_slice()))
             }
-            @if attacks { (edge()) }
+            @if attacks { (edge()) (attack_ticks(view, actor)) }
             (more("Special cases", html! {
                 div.row {
                     (Field::number("Times", "times").example(1)) (Field::number("Extra to hit", "bonus"))
@@ -132,6 +133,7 @@ pub fn act(view: &View, actor: &Creature) -> Markup {
                     ))
                 }
                 div.row { (flag("A hit is a crit", "crit")) (flag("Half damage", "half")) (weapon(Weapon::default())) }
+                div.row { (unseen_things(view, actor, attacks)) }
             }))
             (submit(&format!("Use {name}")))
         }
@@ -140,10 +142,37 @@ pub fn act(view: &View, actor: &Creature) -> Markup {
 
 pub fn read_act(fields: Fields) -> Read<Order> {
     let (who, routine) = (fields.subject()?.id, fields.need("routine", |it| Ok(it.text.clone()))?);
-    let ((targets, dice), times) = (read_targets(fields)?, fields.get("times", |it| it.count(IT))?.unwrap_or(1));
+    let ((targets, mut dice), times) = (read_targets(fields)?, fields.get("times", |it| it.count(IT))?.unwrap_or(1));
+    dice.extend(ticks::read_choices(fields)?);
+    Ok(Order { commands: vec![Command::Attack { who, targets, routine, times, aim: read_aim(fields, who)? }], dice })
+}
+
+/// What the attacker's own features ask, and its choices.
+pub fn attack_ticks(view: &View, actor: &Creature) -> Markup {
+    let stats = view.table.stats_of(actor);
+    html! { div.row.ticks {
+        (ticks::circumstances(view, actor, stats.circumstances(Stance::Attacks).iter()))
+        (ticks::choices(stats, &[Stance::Attacks]))
+    } }
+}
+
+/// What else anyone at the table might ask.
+pub fn unseen_things(view: &View, actor: &Creature, attacks: bool) -> Markup {
+    let (table, stance) = (view.table, if attacks { Stance::IsAttacked } else { Stance::Saves });
+    let own = if attacks { table.stats_of(actor).circumstances(Stance::Attacks) } else { Default::default() };
+    let others =
+        table.living().filter(|it| it.id != actor.id).flat_map(|it| table.stats_of(it).circumstances(stance).iter());
+    ticks::circumstances(
+        view,
+        actor,
+        others.chain(table.stats_of(actor).circumstances(Stance::Casts).iter()).filter(|&it| !own.has(it)),
+    )
+}
+
+pub fn read_aim(fields: Fields, who: CreatureId) -> Read<Aim> {
     let ((advantage, disadvantage), Blow { crit, halve, weapon, reduce, .. }) = (fields.edge(), read_blow(fields)?);
     let (hands, bonus) = (fields.word("hands")?, fields.get("bonus", |it| it.bonus(IT))?.unwrap_or(0));
     let ranged = fields.has("reach").then(|| fields.holds("reach", "ranged"));
-    let aim = Aim { advantage, disadvantage, ranged, hands, bonus, crit, weapon, reduce, halve, ..Aim::default() };
-    Ok(Order { commands: vec![Command::Attack { who, targets, routine, times, aim }], dice })
+    let told = ticks::read_told(fields, who)?;
+    Ok(Aim { advantage, disadvantage, ranged, hands, bonus, crit, weapon, reduce, halve, told })
 }

@@ -3,15 +3,17 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use crate::command::{Command, Mob};
+use super::fighting::{attack_ticks, read_aim};
+use crate::command::{Command, Mob, Order};
 use crate::creature::Creature;
 use crate::narrate::is_alike;
-use crate::rules::{Aim, Table, Target};
+use crate::rules::{Table, Target};
 use crate::web::pages::View;
 use crate::web::pages::controls::{
     Choices, Form, checks, choices, creatures, edge, hidden, more, radios, select, submit, switch,
 };
 use crate::web::pages::fields::{Fields, Read, fault};
+use crate::web::pages::ticks::read_choices;
 use crate::web::pages::turns::in_a_row;
 
 /// The other side comes first.
@@ -35,7 +37,7 @@ pub fn share(view: &View, actor: &Creature) -> Markup {
         form.stack data-form=(Form::Mob) {
             (radios("With", "routine", &routines, first))
             (checks("On whom, in turn", "who", &creatures(table.living().filter(|it| !is_alike(actor, it))), aimed.as_slice()))
-            (edge())
+            (edge()) (attack_ticks(view, actor))
             @if in_turn.is_some() { div.row { (switch("Each takes its turn, which then ends", "turns", true)) } }
             (more(&format!("Only some of the {}", mob.len()), checks("Who attacks", "by", &creatures(mob), &all)))
             (submit("Attack"))
@@ -61,27 +63,28 @@ pub fn split(view: &View, actor: &Creature) -> Markup {
             div.row { @for (number, (_, action)) in (1..).zip(sheet.strikes(routine)) {
                 (select(&format!("{number}. {}", action.name), "target", &targets, aimed))
             } }
-            (edge())
+            (edge()) (attack_ticks(view, actor))
             (submit("Attack"))
         }
     }
 }
 
-fn read(fields: Fields, targets: Vec<Target>, split: bool) -> Read<Command> {
-    let (who, (advantage, disadvantage)) = (fields.creatures("by")?, fields.edge());
+fn read(fields: Fields, targets: Vec<Target>, split: bool) -> Read<Order> {
+    let who = fields.creatures("by")?;
     if who.is_empty() {
         return Err(fault("by", "Tick at least one."));
     }
     let (routine, turns) = (Some(fields.need("routine", |it| Ok(it.text.clone()))?), fields.has("turns"));
-    let aim = Aim { advantage, disadvantage, ..Aim::default() };
-    Ok(Command::Mob(Mob { split: split || (who.len() == 1 && !turns), who, targets, routine, times: 1, aim, turns }))
+    let aim = read_aim(fields, who[0])?;
+    let mob = Mob { split: split || (who.len() == 1 && !turns), who, targets, routine, times: 1, aim, turns };
+    Ok(Order { commands: vec![Command::Mob(mob)], dice: read_choices(fields)? })
 }
 
-pub fn read_share(fields: Fields) -> Read<Command> {
+pub fn read_share(fields: Fields) -> Read<Order> {
     read(fields, fields.who()?.into_iter().map(Target::new).collect(), false)
 }
 
-pub fn read_split(fields: Fields) -> Read<Command> {
+pub fn read_split(fields: Fields) -> Read<Order> {
     let targets = fields.in_order("target")?;
     if targets.is_empty() {
         return Err(fault("target", "Choose a target."));

@@ -2,7 +2,9 @@
 
 pub mod actions;
 pub mod adding;
+pub mod build;
 pub mod campaign;
+pub mod casting;
 pub mod conditions;
 mod confirming;
 mod correcting;
@@ -13,7 +15,10 @@ pub mod injuries;
 pub mod mobs;
 pub mod notes;
 pub mod saves;
+mod shapes;
 pub mod sheet;
+pub mod uses;
+pub mod zones;
 
 use maud::{Markup, html};
 
@@ -49,6 +54,14 @@ static DIALOGS: &[(&str, &str, bool, Draw)] = &[
     ("revive", "Revive {}", false, Draw::Creature(creature::revive)),
     ("order", "{}’s place in the order", false, Draw::Creature(fighting::reorder)),
     ("use", "{} acts", true, Draw::Creature(fighting::act)),
+    ("spells", "A spell for {}", true, Draw::Creature(casting::search)),
+    ("cast", "{} casts a spell", true, Draw::Creature(casting::cast)),
+    ("feature", "{} uses a feature", true, Draw::Creature(casting::feature)),
+    ("item", "{} uses a potion or an item", false, Draw::Creature(casting::item)),
+    ("shape", "{} takes a shape", true, Draw::Creature(shapes::take)),
+    ("within", "{}’s aura or zone", false, Draw::Creature(zones::within)),
+    ("uses", "What {} has left", false, Draw::Creature(uses::dialog)),
+    ("level-up", "{} gains a level", false, Draw::Creature(build::level_up)),
     ("mob", "{} and the others attack", true, Draw::Creature(mobs::share)),
     ("split", "Split {}’s attacks", false, Draw::Creature(mobs::split)),
     ("condition", "A condition for {}", true, Draw::Creature(conditions::add)),

@@ -77,12 +77,23 @@ pub fn read_blow(fields: Fields) -> Read<Blow> {
         weapon: fields.weapon(),
         reduce: fields.get("reduce", |it| it.amount(IT))?.unwrap_or(0),
         die: fields.get("die", Item::die)?,
+        ranged: fields.has("ranged"),
         ..Blow::default()
     })
 }
 
 /// A row for each creature that could be caught. Typing in a row ticks it.
 pub fn targets(table: &Table, ability: Ability, ticked: Option<&Creature>) -> Markup {
+    targets_with(table, ability, ticked, &|_| None)
+}
+
+/// The same, with a remark beside each bonus.
+pub fn targets_with(
+    table: &Table,
+    ability: Ability,
+    ticked: Option<&Creature>,
+    remark: &dyn Fn(&Creature) -> Option<String>,
+) -> Markup {
     let special = [("adv", "Adv."), ("dis", "Disadv."), ("evasion", "Evasion"), ("pass", "Succeeds")];
     html! {
         div.wide { table.roll-call {
@@ -99,6 +110,7 @@ pub fn targets(table: &Table, ability: Ability, ticked: Option<&Creature>) -> Ma
                     td {
                         (figure(&Figure::of_test(stats, &test)))
                         @if modifiers.edge() != Edge::Plain { " " small { (modifiers.edge()) } }
+                        @if let Some(remark) = remark(creature) { " " small.remark { (remark) } }
                     }
                     @if modifiers.fails {
                         td.dim colspan="2" { "Fails, with no roll" }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 use strum::VariantArray;
 
+use super::build;
 use crate::command::{Command, Count, Distance, Key, Switch};
 use crate::creature::{Ability, Armor, Creature, LimbKind, Pronoun, Rank, Sheet, Side, Size, Skill, Status};
 use crate::pack::Pack;
@@ -33,6 +34,7 @@ pub fn edit(view: &View, creature: &Creature) -> Markup {
                 (Field::number("AC", "ac").value(sheet.armor_class()).required())
                 (Field::number("Speed", "speed").value(sheet.speed.walk).example(0))
             }
+            @if creature.own_sheet().is_character() { (build::class_rows(view.table, creature.own_sheet())) }
             div.row { @for &ability in Ability::VARIANTS {
                 (Field::number(ability.name(), ability).value(sheet.abilities[ability]).required())
             } }
@@ -57,8 +59,9 @@ pub fn edit(view: &View, creature: &Creature) -> Markup {
                 "Feats",
                 "feats",
                 &choices(pack.feats.iter().map(|(id, def)| (id, &def.name))),
-                &sheet.feats,
+                &[&sheet.feats[..], &sheet.build.features].concat(),
             ))
+            (build::folds(view.table, creature))
             (more("Skills and tools", skills(creature)))
             (more("Defences", defences(pack, creature)))
             (more("Body and movement", body(pack, creature)))
@@ -97,7 +100,9 @@ pub fn edit(view: &View, creature: &Creature) -> Markup {
 pub fn read(fields: Fields) -> Read<Command> {
     let creature = fields.subject()?;
     let changed = Key::names().iter().filter(|&&key| fields.posted.changed.contains(key));
-    let keys: Vec<_> = changed.map(|key| fields.key_or(key, key, when_empty(key))).try_collect()?;
+    let mut keys: Vec<_> = changed.map(|key| fields.key_or(key, key, when_empty(key))).try_collect()?;
+    keys.extend(build::read(fields, creature.own_sheet())?);
+    build::take_whole_feats(fields.table, creature.own_sheet(), &mut keys);
     if keys.is_empty() {
         refuse!("Nothing was changed.");
     } else if keys.iter().any(|key| matches!(key, Key::Name(name) if fold(name) != fold(&creature.name))) {

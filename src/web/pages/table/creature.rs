@@ -1,28 +1,31 @@
 //! The selected creature: its body, its figures and all that can be done to it.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 use strum::VariantArray;
 
-use super::{care, strike, turn};
+use super::{care, features, strike, turn};
 use crate::command::Command;
 use crate::creature::{Ability, Action, Creature, Status};
 use crate::narrate::{Figure, Summary, describe_defences, heading};
 use crate::rules::{Table, Test, TestKind};
+use crate::web::pages::View;
 use crate::web::pages::body::body_diagram;
 use crate::web::pages::controls::{button, opener};
 use crate::web::pages::parts::{figure, hit_points, stat};
 use crate::word::capital;
 
-pub fn panel(table: &Table, creature: &Creature) -> Markup {
+pub fn panel(view: &View, creature: &Creature) -> Markup {
+    let table = view.table;
     let (stats, sheet) = (table.stats_of(creature), &creature.sheet);
     let (summary, defences) = (Summary::of(stats), describe_defences(&sheet.defences));
     html! {
         section #creature aria-labelledby="creature-title" {
             header {
-                div { h2 #creature-title { (creature.name) } p.dim { (heading(sheet)) } }
+                div { h2 #creature-title { (creature.name) } p.dim { (what_it_is(table, creature)) } }
                 (hit_points(stats))
             }
-            (strike::form(table, creature))
+            (strike::form(view, creature))
             div.verbs.small {
                 (opener("Save", "area", creature))
                 (opener("Condition", "condition", creature))
@@ -32,6 +35,7 @@ pub fn panel(table: &Table, creature: &Creature) -> Markup {
             }
             @if let Some(note) = &creature.note { div.creature-note.small { p { (note) } (opener("Edit note", "note", creature)) } }
             (care::dying(table, creature))
+            (features::pools(table, creature))
             div.anatomy {
                 (body_diagram(table, creature))
                 dl.stats {
@@ -54,13 +58,31 @@ pub fn panel(table: &Table, creature: &Creature) -> Markup {
             (care::injuries(table, creature))
             (care::conditions(table, creature))
             (saves(table, creature))
+            (features::section(table, creature))
             @if sheet.actions.iter().any(Action::is_playable) && creature.status != Status::Dead {
                 details.more #own-actions {
-                    summary { "Actions and reactions" } div.actions { (turn::actions(table, creature, None, |_| true)) }
+                    summary { "Actions and reactions" } div.actions { (turn::actions(view, creature, None, |_| true)) }
                 }
             }
         }
     }
+}
+
+/// Its heading, after its shape or its species and classes.
+fn what_it_is(table: &Table, creature: &Creature) -> String {
+    let (sheet, edition) = (&creature.sheet, table.options.edition);
+    if let Some(shape) = &creature.shape {
+        let own = shape
+            .hp
+            .filter(|_| shape.own.max_hp.is_some())
+            .map(|it| format!(" · {} hit points in its own shape", it.0));
+        return format!("{} · {}{}", shape.form, heading(sheet), own.unwrap_or_default());
+    }
+    let species = sheet.build.species.and_then(|id| table.pack.species(edition).get(id)).map(|it| it.name);
+    let classes =
+        sheet.class_levels().filter_map(|it| table.pack.classes(edition).get(it.0)).map(|it| it.grants.name).join("/");
+    let build = species.map(|it| it.to_string()).into_iter().chain([classes]).join(" ");
+    [build.trim(), &heading(sheet)].into_iter().filter(|it| !it.is_empty()).join(" · ")
 }
 
 fn saves(table: &Table, creature: &Creature) -> Markup {

@@ -2,6 +2,7 @@
 
 mod care;
 mod creature;
+mod features;
 mod mob;
 mod order;
 pub mod strike;
@@ -30,8 +31,8 @@ fn selected<'a>(view: &View<'a>) -> Option<&'a Creature> {
 fn board(view: &View) -> Markup {
     html! { @match selected(view) {
         Some(selected) => div #board .board {
-            div.field-of-battle { (order::list(view, selected)) (turn::panel(view.table, selected)) }
-            (creature::panel(view.table, selected))
+            div.field-of-battle { (order::list(view, selected)) (turn::panel(view, selected)) }
+            (creature::panel(view, selected))
         },
         None => div #board { (welcome::page(view)) },
     } }

@@ -3,22 +3,33 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::{care, mob};
-use crate::command::{Command, Mob};
+use super::{care, features, mob};
+use crate::command::{Command, Mob, Order};
 use crate::creature::{Action, Creature, Timing};
 use crate::dice::{CreatureId, Damage, Edge};
+use crate::feature::{Circumstance, Told};
 use crate::narrate::{Figure, Summary, describe_action, feature_rows, suffering};
-use crate::rules::{Aim, Table, Target};
-use crate::web::pages::chances;
+use crate::rules::{Aim, Stance, Table, Target};
 use crate::web::pages::controls::{Form, button, check, encode, opener, sends};
 use crate::web::pages::fields::{Fields, Read};
+use crate::web::pages::forms::fighting::read_aim;
 use crate::web::pages::parts::figure;
+use crate::web::pages::{View, chances, ticks};
 
-pub fn panel(table: &Table, selected: &Creature) -> Markup {
+pub fn panel(view: &View, selected: &Creature) -> Markup {
+    let table = view.table;
     let Some(actor) = table.current().and_then(|who| table.get(who)) else { return html! {} };
     let target = |actor: &Creature| Some(selected).filter(|it| it.id != actor.id && it.is_alive());
     let (summary, troubles) = (Summary::of(table.stats_of(actor)), suffering(table, actor));
     let attacks = actor.sheet.actions.iter().any(|action| action.to_hit.is_some());
+    let (stats, has_spells) = (table.stats_of(actor), features::is_caster(table.stats_of(actor)));
+    let attacks =
+        attacks || stats.known_spells().iter().chain(&stats.usable_features()).any(|it| it.feature.makes_attacks());
+    // Nobody makes an opportunity attack in its own turn.
+    let own: Told =
+        stats.circumstances(Stance::Attacks).iter().filter(|&it| attacks && it != Circumstance::Opportunity).collect();
+    let against = target(actor).map_or(Told::NOTHING, |it| table.stats_of(it).circumstances(Stance::IsAttacked));
+    let against = against.iter().filter(|&it| !own.has(it) && it != Circumstance::Opportunity);
     html! {
         form #turn .card tabindex="0" aria-labelledby="turn-title" {
             div.row.heading {
@@ -31,21 +42,28 @@ pub fn panel(table: &Table, selected: &Creature) -> Markup {
                 }
                 @if attacks && target(actor).is_some() {
                     span.end.row.small role="group" aria-label="The next attack's roll" {
+                        span.told data-query { (ticks::circumstances(view, actor, against)) }
                         (check("Adv.", "edge", "adv", false)) (check("Disadv.", "edge", "dis", false))
                     }
                 }
             }
             @if !troubles.is_empty() { p.troubles { (troubles) "." } }
             (care::dying(table, actor))
+            @if attacks { div.row.small.ticks id={ "ticks-" (actor.id.0) } {
+                span.told data-query { (ticks::circumstances(view, actor, own.iter())) }
+                (ticks::choices(stats, &[Stance::Attacks]))
+            } }
             div.actions {
-                (actions(table, actor, target(actor), |action| action.timing != Timing::Legendary))
+                (actions(view, actor, target(actor), |action| action.timing != Timing::Legendary))
+                (features::buttons(table, actor, target(actor)))
                 @if actor.awaiting_recharge().next().is_some() {
                     (button("Roll to recharge", Command::Recharge { who: actor.id }))
                 }
-                @if !actor.sheet.actions.iter().any(Action::is_playable) {
+                @if !actor.sheet.actions.iter().any(Action::is_playable) && !has_spells {
                     (opener("Add an attack or a spell…", "action", actor))
                 }
             }
+            (features::spells(table, actor, target(actor)))
             (mob::controls(table, actor, selected))
             (reminders(table, actor))
             @for legend in table.living().filter(|it| it.id != actor.id && it.sheet.legendary_actions > 0) {
@@ -59,7 +77,7 @@ pub fn panel(table: &Table, selected: &Creature) -> Markup {
                     } }
                 }
                 @if stats.can_act() {
-                    div.actions { (actions(table, legend, target(legend), |action| action.timing == Timing::Legendary)) }
+                    div.actions { (actions(view, legend, target(legend), |action| action.timing == Timing::Legendary)) }
                 }
             }
         }
@@ -74,20 +92,23 @@ fn reminders(table: &Table, actor: &Creature) -> Markup {
     let features = feature_rows(table.stats_of(actor));
     let is_told = |name: &str| features.iter().any(|(told, _)| told.split(" (").next() == name.split(" (").next());
     let traits = sheet.traits.iter().filter(|it| !is_told(&it.name)).map(|it| (&it.name, &it.text));
-    let names = plain.chain(traits).collect_vec();
+    // A player knows their own features, and there are many.
+    let (named, spelled_out) =
+        if actor.own_sheet().is_character() { (&features[..], &[][..]) } else { (&[][..], &features[..]) };
+    let names = plain.chain(traits).chain(named.iter().map(|it| (&it.0, &it.1))).collect_vec();
     html! {
         @if !names.is_empty() { p.dim { small { @for (place, (name, text)) in names.into_iter().enumerate() {
             @if place > 0 { " · " }
             span title=[Some(text).filter(|text| !text.is_empty())] { (name) }
         } } } }
-        @for (name, text) in &features { p.dim { small { b { (name) } ": " (text) } } }
-        @for list in &sheet.spells { p.dim { small { b { (list.heading) } ": " (list.spells.join(", ")) } } }
+        @for (name, text) in spelled_out { p.dim { small { b { (name) } ": " (text) } } }
+        @for list in sheet.spells.iter().filter(|_| sheet.build.spells.is_empty()) { p.dim { small { b { (list.heading) } ": " (list.spells.join(", ")) } } }
     }
 }
 
 /// A button for each thing that it can roll. An attack on `target` is made at once; the rest ask for targets.
-pub fn actions(table: &Table, actor: &Creature, target: Option<&Creature>, wanted: fn(&Action) -> bool) -> Markup {
-    let sheet = &actor.sheet;
+pub fn actions(view: &View, actor: &Creature, target: Option<&Creature>, wanted: fn(&Action) -> bool) -> Markup {
+    let (table, sheet) = (view.table, &actor.sheet);
     let spent_by_name =
         sheet.actions.iter().filter(|it| it.timing == Timing::Legendary && !it.is_playable() && wanted(it));
     let routines = sheet.routines();
@@ -128,18 +149,19 @@ fn attack((who, target, routine): (CreatureId, CreatureId, String), aim: Aim) ->
 }
 
 /// The button says who attacks whom with what, and the boxes above it say how.
-pub fn read_attack(fields: Fields) -> Read<Command> {
-    let (advantage, disadvantage) = fields.edge();
-    let (aim, chosen) = (Aim { advantage, disadvantage, ..Aim::default() }, fields.decoded("attack")?);
+pub fn read_attack(fields: Fields) -> Read<Order> {
+    let chosen: (CreatureId, CreatureId, String) = fields.decoded("attack")?;
+    let aim = read_aim(fields, chosen.0)?;
     let mob: Vec<CreatureId> = if fields.has("mob") { fields.decoded("mob")? } else { Vec::new() };
-    Ok(match chosen {
+    let command = match chosen {
         // A legendary action is another creature's, and one of the mob may be the target.
         (who, target, routine) if mob.contains(&who) && !mob.contains(&target) => {
             let (targets, routine) = (vec![Target::new(target)], Some(routine));
             Command::Mob(Mob { who: mob, targets, routine, times: 1, aim, split: false, turns: true })
         }
         chosen => attack(chosen, aim),
-    })
+    };
+    Ok(Order { commands: vec![command], dice: ticks::read_choices(fields)? })
 }
 
 fn strike((action, times): (&Action, u8)) -> String {

@@ -1,0 +1,119 @@
+//! A creature's features and spells, in its turn and on its panel.
+
+use itertools::Itertools;
+use maud::{Markup, html};
+
+use crate::command::{Command, ConditionChange, Lasts};
+use crate::creature::Creature;
+use crate::narrate::describe_held;
+use crate::rules::{HeldFeature, Stance, Stats, Table};
+use crate::web::pages::controls::{button, opener};
+use crate::web::pages::ticks;
+use crate::web::pages::usable::{self, pips, spell_level};
+use crate::word::{Id, listed};
+
+/// A button for each feature that it can use, each aura and zone, and each way out of a shape or a grip.
+pub fn buttons(table: &Table, creature: &Creature, target: Option<&Creature>) -> Markup {
+    let (stats, who) = (table.stats_of(creature), creature.id);
+    html! {
+        @for held in stats.usable_features() { (usable::button(table, &held, target)) }
+        @for zone in stats.held(|it| it.zone.is_some()).unique_by(HeldFeature::id) {
+            @let inside = listed(table.within(&zone).map(|it| &it.name), "and");
+            button.action.usable type="button" data-open={ "form=within&on=" (who.0) "&id=" (zone.id()) } {
+                span { b { (zone.name()) } }
+                small { @if inside.is_empty() { "Who is within it?" } @else { "Within: " (inside) } }
+            }
+        }
+        @if let Some(shape) = &creature.shape {
+            (two_lines("Leave the shape", &shape.form, Command::Shape { who, form: None, by: None }))
+        }
+        @if let Some(dc) = creature.conditions.iter().filter_map(|it| it.escape).max() {
+            (two_lines("Escape", &format!("DC {dc}"), Command::Escape { who }))
+        }
+    }
+}
+
+fn two_lines(name: &str, detail: &str, command: Command) -> Markup {
+    html! {
+        button.action.usable type="button" data-request=(crate::web::pages::controls::sends(command)) {
+            span { b { (name) } } small { (detail) }
+        }
+    }
+}
+
+pub fn is_caster(stats: Stats) -> bool {
+    stats.sheet().highest_slot() > 0 || stats.sheet().spell_ids().next().is_some()
+}
+
+/// Those that it can pay for and that fit in a turn, the highest first.
+pub fn spells(table: &Table, caster: &Creature, target: Option<&Creature>) -> Markup {
+    let stats = table.stats_of(caster);
+    if !is_caster(stats) {
+        return html! {};
+    }
+    let fits_a_turn = |it: &HeldFeature| {
+        it.feature.spell.as_ref().is_some_and(|spell| !spell.slow)
+            && (it.passive().on_use().is_some() || it.passive().triggers.is_empty())
+    };
+    let ready = stats.known_spells().into_iter().filter(|it| fits_a_turn(it) && stats.can_pay_for(it));
+    let ready =
+        ready.sorted_by_key(|it| (std::cmp::Reverse(spell_level(it)), !it.outline().is_hostile())).collect_vec();
+    let numbers = caster.sheet.numbers(None, None);
+    html! {
+        div.row.small.casting {
+            h3 { "Spells" }
+            span.dim { "DC " (numbers.dc) " · " (format!("{:+}", numbers.attack)) " to hit" }
+            span.slots { (slots(stats)) }
+            button.end type="button" data-open={ "form=spells&on=" (caster.id.0) } data-key="." { "Find a spell… " kbd { "." } }
+        }
+        div.actions { @for held in &ready { (usable::button(table, held, target)) } }
+    }
+}
+
+fn slots(stats: Stats) -> Markup {
+    html! { @for (level, left, most) in usable::slots(stats) {
+        span.pool { span.unseen { "Slots of level " } span.dim { (level) } " " (pips(left, most)) } " "
+    } }
+}
+
+/// What is left of its uses, slots and reaction. It opens the form that corrects them.
+pub fn pools(table: &Table, creature: &Creature) -> Markup {
+    let (stats, fighting) = (table.stats_of(creature), table.current().is_some());
+    let (pools, has_slots) = (usable::pools(stats), creature.sheet.highest_slot() > 0);
+    let shows_reaction = fighting && (creature.turn.reacted || stats.can_use_a_reaction());
+    html! { @if creature.is_alive() && (shows_reaction || has_slots || !pools.is_empty()) {
+        button #pools type="button" data-open={ "form=uses&on=" (creature.id.0) } title="Correct what is left" {
+            @for pool in pools { span.pool { (pool.name) " " (pips(pool.left, pool.most)) } " " }
+            @if shows_reaction { span.pool { "Reaction " (pips(stats.can_react().into(), 1)) } " " }
+            @if has_slots { span.slots { "Slots " (slots(stats)) } }
+        }
+    } }
+}
+
+/// In its own turn the buttons are in the turn's panel.
+pub fn section(table: &Table, creature: &Creature) -> Markup {
+    let stats = table.stats_of(creature);
+    let all = stats.held(|_| true).filter(|it| it.lasting.is_none() && !it.is_cast()).collect_vec();
+    let is_unsaid = |id: &Id| creature.conditions.iter().all(|it| it.id != *id);
+    // A turn's start has no flags, so there a condition of the same name says it.
+    let lasting = stats.circumstances(Stance::TakesTurn).iter().map(|it| (Id::new(it.into()), ticks::label(it)));
+    html! { @if creature.is_alive() {
+        @if table.current() != Some(creature.id) { div.actions #own-features { (buttons(table, creature, None)) } }
+        div.row.small {
+            @if is_caster(stats) { (opener("Cast a spell…", "spells", creature)) }
+            @if creature.in_party() { (opener("Potion…", "item", creature)) }
+            @for (id, label) in lasting.filter(|it| is_unsaid(&it.0)) {
+                @let changes = vec![ConditionChange::Add(id)];
+                (button(format!("{label}, from now on"), Command::Condition {
+                    who: vec![creature.id], changes, lasts: Lasts::default(), level: 0, effects: Vec::new(), by: None,
+                }))
+            }
+        }
+        @if !all.is_empty() {
+            details.more #features {
+                summary { @if creature.own_sheet().is_character() { "Features" } @else { "Traits" } }
+                @for held in &all { p { b { (held.name()) ". " } span.dim { (describe_held(&table.pack, held)) } } }
+            }
+        }
+    } }
+}
