@@ -41,8 +41,18 @@ impl Executor<'_, '_> {
             _ if sheet.actions.len() < limits::ENTRIES => sheet.actions.push(action.clone()),
             _ => refuse!("A creature can have at most {} actions.", limits::ENTRIES),
         }
+        self.derive_masteries(who);
         self.say(Line::about(&self.play.table[who], LineKind::Action, text));
         Ok(())
+    }
+
+    /// An action's mastery is a feature of its sheet.
+    fn derive_masteries(&mut self, who: CreatureId) {
+        let (pack, edition) = (self.play.table.pack.clone(), self.play.table.options.edition);
+        let creature = &mut self.play.table[who];
+        if creature.shape.is_none() {
+            creature.sheet_mut().derive(&pack, edition, false);
+        }
     }
 
     pub fn rename_action(&mut self, who: CreatureId, was: &str, name: &str) -> Played {
@@ -60,6 +70,7 @@ impl Executor<'_, '_> {
         let sheet = creature.sheet_mut();
         let gone = sheet.actions.remove(place).name;
         sheet.multiattack.retain(|choice| choice.iter().all(|strike| !strike.action.eq_ignore_ascii_case(&gone)));
+        self.derive_masteries(who);
         let text = format!("{} no longer has {gone}.", self.name(who));
         self.say(Line::about(&self.play.table[who], LineKind::Action, text));
         Ok(())

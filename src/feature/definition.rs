@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::formula::Formula;
 use super::trigger::{Trigger, When};
-use crate::basics::{Ability, Effect, RollKind};
+use crate::basics::{Ability, Armor, Effect, RollKind};
 use crate::word::{Id, Name, is_default, words};
 
 words! {
@@ -72,6 +72,9 @@ pub struct Passive {
     /// It is an aura or a zone: those said to be `within` it have this lasting effect.
     #[serde(skip_serializing_if = "is_default")]
     pub zone: Option<Id>,
+    /// Those within this other aura of its owner's are within it too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shares_zone: Option<Id>,
     /// With this condition, a feature and its aura do nothing, and a lasting effect ends.
     #[serde(skip_serializing_if = "is_default")]
     #[schemars(extend("x-names" = "conditions"))]
@@ -90,6 +93,9 @@ impl Passive {
 pub struct Feature {
     /// As it is shown.
     pub name: Name,
+    /// It is a version of this other feature, and is known by that one's id.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub replaces: Option<Id>,
     /// One line on what is left to the table.
     #[serde(default, skip_serializing_if = "is_default")]
     pub text: String,
@@ -194,6 +200,9 @@ pub struct Lasting {
     /// It ends when its bearer no longer has this condition.
     #[serde(rename = "while", skip_serializing_if = "is_default")]
     pub while_has: Option<Id>,
+    /// It does nothing while its bearer wears one of these kinds of armor.
+    #[serde(skip_serializing_if = "is_default")]
+    pub not_in: Vec<Armor>,
     /// A save with this ability at the end of each of the bearer's turns ends it.
     #[serde(skip_serializing_if = "is_default")]
     pub save_ends: Option<Ability>,

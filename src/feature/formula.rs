@@ -25,7 +25,7 @@ words! {
         Level,
         /// 1 to 4, as cantrips grow.
         Cantrip,
-        /// The level of the slot spent.
+        /// The level of the slot spent, or else of the spell in hand.
         Slot,
         /// How far that is above the spell's own level.
         Above,
@@ -45,6 +45,10 @@ words! {
         Form,
         /// The hit point maximum of the one whom it is done to.
         Maximum,
+        /// The hit points of the one whom it is done to.
+        Hp,
+        /// The score of the ability that the roll or the attack uses.
+        Score,
     }
 }
 
@@ -105,7 +109,11 @@ impl Term {
         match self {
             Self::Operation(count, Operator::Dice, sides) => {
                 let most = limits::PACK_DICE as i32;
-                Amount::dice(count.number(value_of).clamp(0, most), sides.number(value_of).clamp(1, most) as u32)
+                match sides.number(value_of) {
+                    // Such as the die of a weapon that has none.
+                    ..1 => Amount::default(),
+                    sides => Amount::dice(count.number(value_of).clamp(0, most), sides.min(most) as u32),
+                }
             }
             Self::Operation(left, operator @ (Operator::Plus | Operator::Minus), right) => {
                 let (mut sum, mut more) = (left.amount(value_of), right.amount(value_of));

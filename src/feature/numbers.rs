@@ -24,6 +24,9 @@ pub struct Numbers {
     pub slot: u8,
     #[serde(skip_serializing_if = "is_default")]
     pub above: u8,
+    /// A feature pays for it in place of a slot.
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_slot: bool,
     /// The number typed with it.
     #[serde(skip_serializing_if = "is_default")]
     pub amount: i32,
@@ -50,7 +53,7 @@ impl Numbers {
             Above => self.above.into(),
             Dc => self.dc.into(),
             Amount => self.amount,
-            Damage | Used | Weapon | Ability | Form | Maximum => 0,
+            Damage | Used | Weapon | Ability | Form | Maximum | Hp | Score => 0,
         }
     }
 }

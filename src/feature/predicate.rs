@@ -34,7 +34,7 @@ pub enum Predicate {
     Ability(Ability),
     /// The weapon has one of these properties, such as `finesse` or `unarmed`, or says none at all.
     Property(Vec<Id>),
-    /// The attack says that it has this mastery.
+    /// The attack says that it has this mastery, or none on its sheet says any.
     Mastery(Id),
     /// The damage, or that which the save is against, has one of these types.
     DamageType(#[schemars(extend("x-names" = "damage-types"))] Vec<Id>),
@@ -48,10 +48,16 @@ pub enum Predicate {
     Advantage,
     /// The roll has disadvantage.
     Disadvantage,
-    /// The d20 roll is of one of these kinds.
+    /// The d20 roll is of one of these kinds. When casting: the spell forces such a save.
     Roll(Vec<RollKind>),
     /// The d20 shows no more than this.
     NaturalAtMost(u8),
+    /// The roll's total is below this.
+    TotalBelow(Formula),
+    /// The roll is a check with a skill.
+    Skill,
+    /// The sheet has a number of its own for that skill, tool or initiative.
+    OnSheet,
     /// The roll in hand missed or failed.
     Failed,
     /// The save in hand failed by this much or more.
@@ -64,6 +70,16 @@ pub enum Predicate {
     Landed,
     /// The table has said so, with a flag or with a condition of that name.
     Told(Circumstance),
+    /// One of these features has come into the roll or blow in hand.
+    With(Vec<Id>),
+    /// Its owner has no more uses of this feature left.
+    LeftAtMost { pool: Id, uses: Formula },
+    /// The healing is from Hit Dice.
+    HitDice,
+    /// The rest is a long one.
+    LongRest,
+    /// A fight is on.
+    InAFight,
     /// This option was chosen.
     Chosen(Id),
     /// The d20 roll uses the ability or the skill that was chosen.
@@ -118,6 +134,10 @@ pub enum State {
     Armor(Vec<Armor>),
     /// It has a shield that it can use.
     Shield,
+    /// It has this feature.
+    Feature(Id),
+    /// It can take a reaction.
+    CanReact,
     /// It has had no turn in this fight.
     NotActed,
     /// It is the owner or source of what asks.

@@ -22,6 +22,9 @@ pub enum DiceRule {
     Maximum,
     /// They are rolled twice, and the higher total counts.
     Twice,
+    /// What the step `reroll-lowest` comes to.
+    #[serde(skip)]
+    Lowest(u8),
 }
 
 /// One thing that is done to a creature, or to the roll or blow in hand.
@@ -66,6 +69,8 @@ pub enum Step {
     Push(Formula),
     /// Gives back uses of a feature.
     Restore { pool: Id, uses: Formula },
+    /// Gives back uses of a feature until it has so many.
+    RestoreTo { pool: Id, uses: Formula },
     /// Gives back a spell slot of this level.
     RestoreSlot(Formula),
     /// Gives back its reaction.
@@ -77,7 +82,7 @@ pub enum Step {
 
     /// The d20 roll in hand has advantage. When casting: the spell's attacks have.
     Advantage,
-    /// The d20 roll in hand has disadvantage. When casting: the saves against the spell have.
+    /// The d20 roll in hand has disadvantage. When casting: the first target's save has.
     Disadvantage,
     /// The d20 roll in hand cannot have advantage.
     NoAdvantage,
@@ -85,11 +90,13 @@ pub enum Step {
     Add(Formula),
     /// Adds to AC against the attack in hand.
     Ac(Formula),
-    /// The d20 is rolled again, and the new one counts.
+    /// The d20 is rolled again, and the new one counts. Beside `advantage`, the new one has that.
     Reroll,
     /// A lower d20 counts as this.
     AtLeast(Formula),
-    /// The roll in hand hits or succeeds.
+    /// The roll's total is this.
+    Total(Formula),
+    /// The roll in hand hits or succeeds. When casting: the caster's allies make their saves.
     Succeed,
     /// A hit is a crit.
     Crit,
@@ -107,6 +114,14 @@ pub enum Step {
     StayAt(Formula),
     /// Changes how the dice of the damage or healing in hand are read.
     Dice(DiceRule),
+    /// Of the damage dice that show less than their average, the lowest so many are rolled again.
+    RerollLowest(Formula),
+    /// Takes so many dice off what this feature adds to the blow in hand.
+    Forgo { dice: u8, of: Id },
+    /// No resistance helps against the blow's own damage type.
+    IgnoreResistance,
+    /// The spell spends no slot, and is cast at this level or at its own if that is higher.
+    NoSlot(u8),
     /// The first of the blow's own damage is this instead.
     Instead(DamageFormula),
     /// The blow in hand is magical.
@@ -129,6 +144,6 @@ impl Step {
         ) || matches!(
             self,
             Halve | Resist | Cancel | Absorb | StayAt(_) | Dice(_) | Magical | DamageType(_) | HalfAnyway | SpareAllies
-        ) || matches!(self, Instead(_))
+        ) || matches!(self, Total(_) | RerollLowest(_) | Forgo { .. } | IgnoreResistance | NoSlot(_) | Instead(_))
     }
 }

@@ -63,6 +63,10 @@ words! {
         IsHealed,
         /// It is casting a spell.
         Casts,
+        /// It is about to spend a slot on a spell. What pays in its place is no choice when no such slot is left.
+        SpendsSlot,
+        /// It has used a feature or cast a spell.
+        HasUsed,
         /// It enters the zone whose lasting effect this is.
         Enters,
         /// This lasting effect has ended.
@@ -209,6 +213,9 @@ pub struct Trigger {
     /// It happens at most once in anybody's turn.
     #[serde(skip_serializing_if = "is_default")]
     pub once_a_turn: bool,
+    /// It happens at most once for each casting of a spell.
+    #[serde(skip_serializing_if = "is_default")]
+    pub once_a_spell: bool,
     /// One of these is chosen.
     #[serde(skip_serializing_if = "is_default")]
     pub options: Vec<Id>,

@@ -89,12 +89,13 @@ fn grants(pack: &Pack, grants: &Grants, place: &str, faults: &mut Vec<Fault>) {
 fn moments_of(step: &Step) -> Option<&'static [When]> {
     use When::*;
     Some(match step {
-        Step::Advantage | Step::Disadvantage => &[Rolls, IsAttacked, ForcesSave, Casts],
+        Step::Advantage => &[Rolls, Rolled, IsAttacked, ForcesSave, Casts],
+        Step::Disadvantage => &[Rolls, IsAttacked, ForcesSave, Casts],
         Step::NoAdvantage => &[Rolls, IsAttacked],
         Step::Add(_) => &[Rolls, Rolled, IsAttacked, IsHit, Casts, Heals, IsHealed],
         Step::Ac(_) => &[IsAttacked, IsHit, Rolls, Rolled],
-        Step::Reroll | Step::AtLeast(_) => &[Rolled, IsHit],
-        Step::Succeed => &[Rolls, Rolled, IsAttacked],
+        Step::Reroll | Step::AtLeast(_) | Step::Total(_) => &[Rolled, IsHit],
+        Step::Succeed => &[Rolls, Rolled, IsAttacked, Casts],
         Step::Crit => &[Hits, Rolls, Rolled, IsAttacked, IsHit, DealsDamage],
         Step::Reduce(_) | Step::Resist | Step::Absorb => &[TakesDamage],
         Step::Halve => &[TakesDamage, Hits, DealsDamage],
@@ -102,6 +103,8 @@ fn moments_of(step: &Step) -> Option<&'static [When]> {
         Step::StayAt(_) => &[WouldDrop, WouldDie],
         Step::Dice(_) => &[Hits, DealsDamage, Heals, IsHealed, Casts, Used],
         Step::Instead(_) | Step::Magical => &[Hits, DealsDamage],
+        Step::RerollLowest(_) | Step::Forgo { .. } | Step::IgnoreResistance => &[Hits, DealsDamage],
+        Step::NoSlot(_) => &[SpendsSlot],
         Step::DamageType(_) => &[Hits, DealsDamage, Casts, Used],
         Step::HalfAnyway | Step::SpareAllies => &[Casts],
         _ => return None,
@@ -149,6 +152,9 @@ impl Reader<'_> {
         if feature.uses.is_none() && (feature.refill != Refill::default() || feature.short_rest_from.is_some()) {
             self.fault(&within(place, "refill"), "There are no uses to come back. Give it uses, or take this out.");
         }
+        let replaces =
+            feature.replaces.and_then(|id| unknown_in(self.pack, "features", id, &within(place, "replaces")));
+        self.faults.extend(replaces);
         let before = self.faults.len();
         self.passive(&feature.passive, place, false);
         for (&id, lasting) in &feature.lasting {
@@ -212,7 +218,7 @@ impl Reader<'_> {
         if part.bonus.is_some() && !part.is_attack() {
             self.fault(&within(place, "bonus"), "A bonus to hit needs an attack as its roll. Give it one.");
         }
-        if part.to == Recipient::Within && self.feature.passives().all(|passive| passive.zone.is_none()) {
+        if part.to == Recipient::Within && self.feature.passives().all(|it| it.zone.or(it.shares_zone).is_none()) {
             self.fault(&within(place, "to"), "Nobody can be within it, since it has no zone. Give it one.");
         }
         for (key, tests) in
@@ -238,6 +244,11 @@ impl Reader<'_> {
                 let cure = if options.is_empty() { " List it in a trigger's options." } else { "" };
                 self.fault(place, unknown(option.as_str(), "option", options) + cure);
             }
+            Predicate::LeftAtMost { pool, .. } => self.pool(*pool, place),
+            Predicate::With(ids) => ids.iter().for_each(|&id| self.state(id, place)),
+            Predicate::Own(State::Feature(id)) | Predicate::Other(State::Feature(id)) => {
+                self.faults.extend(unknown_in(self.pack, "features", *id, place));
+            }
             Predicate::Failures(_) | Predicate::Successes(_) if !is_lasting => {
                 self.fault(place, "Only a lasting effect counts failures and successes. Move the trigger to one.");
             }
@@ -254,7 +265,7 @@ impl Reader<'_> {
         match step {
             Step::Apply(id) if *id != self.id => self.lasting(*id, place),
             Step::Remove(ids) | Step::RemoveOne(ids) => ids.iter().for_each(|&id| self.state(id, place)),
-            Step::Restore { pool, .. } => self.pool(*pool, place),
+            Step::Restore { pool, .. } | Step::RestoreTo { pool, .. } => self.pool(*pool, place),
             Step::End | Step::Count(_) if !is_lasting => {
                 let word = word_of(step);
                 self.fault(

@@ -44,6 +44,8 @@ pub struct DamageContext {
     pub die: Option<u32>,
     /// The one type of it that can lower the hit point maximum. Absent: any.
     pub lowers_by: Option<Id>,
+    /// The one type of it that no resistance helps against.
+    pub unresisted: Option<Id>,
     pub deed: Deed,
 }
 
@@ -58,6 +60,7 @@ impl DamageContext {
             halve: false,
             die: None,
             lowers_by: None,
+            unresisted: None,
             deed: Deed::default(),
         }
     }

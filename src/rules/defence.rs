@@ -80,6 +80,7 @@ impl Stats<'_> {
             Effect::ExtraDie(id) if Some(id) == kind => defence.extra_dice += 1,
             _ => {}
         });
+        defence.resists &= kind.is_none() || kind != context.unresisted;
         defence
     }
 }

@@ -224,7 +224,7 @@ impl<'a> Stats<'a> {
         if let Some(def) = self.pack.conditions.get(&id).filter(|def| !def.preset || is_bare) {
             def.each_list(self.options.edition, level, &mut visit);
         }
-        if !typed.is_empty() {
+        if !typed.is_empty() && !own.is_some_and(|own| self.is_hampered(own)) {
             visit(typed);
         }
     }

@@ -107,6 +107,9 @@ impl Play<'_> {
         for roll in &rolls {
             healed += self.dice.sum(&Ask::new(Label::HitDice, who), roll)?.max(floor);
         }
+        if count > 0 {
+            healed += self.added_to_hit_dice(who)?;
+        }
         self.heal(who, healed, false)
     }
 

@@ -4,7 +4,6 @@ use super::treatment::minutes;
 use super::{Ending, Event, EventKind, Note, Play};
 use crate::creature::{Creature, Injury};
 use crate::dice::{CreatureId, Played};
-use crate::feature::When;
 use crate::pack::{BASE, Edition, FixResult};
 use crate::word::words;
 
@@ -39,7 +38,7 @@ impl Play<'_> {
             rested.push(who);
             self.finish_rest(who, rest, failed.contains(&who));
             if !failed.contains(&who) {
-                self.moment(When::Rests, who)?;
+                self.after_rest(who, rest)?;
             }
             if !self.stats(who).has(BASE.unconscious) {
                 self.lose(who, BASE.prone, Ending::Rest);

@@ -44,6 +44,11 @@ pub fn subclasses(pack: &Pack) -> Vec<Id> {
 pub fn subclass(item: &Item, pack: &Pack) -> Result<Id, Refusal> {
     let (all, typed) = (subclasses(pack), Id::new(&item.as_id().text));
     let within = |one: &Id, other: &Id| format!("-{one}-").contains(&format!("-{other}-"));
+    let named = [Edition::Y2014, Edition::Y2024].into_iter().flat_map(|edition| pack.classes(edition).iter());
+    let named = named.flat_map(|it| &it.1.subclasses).find(|it| Id::new(it.1.name.as_str()) == typed);
+    if let Some((&id, _)) = named {
+        return Ok(id);
+    }
     let alike = all.iter().filter(|id| within(id, &typed) || within(&typed, id));
     item.as_id()
         .id("subclass", all.iter())

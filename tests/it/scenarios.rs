@@ -137,7 +137,12 @@ macro_rules! files {
 files!(triggers, choosing, effects, dying, recovery, options, edges, tracker, attacks, conditions, language, sentences);
 files!(corrections, ranges, mobs);
 files!(downtime, experience, notation);
-files!(features, spells, monsters);
+files!(classes, features, spells, monsters);
+
+#[test]
+fn classes_2024() {
+    check("classes-2024.txt", &[]);
+}
 
 #[test]
 fn base_rules() {

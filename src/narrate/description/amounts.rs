@@ -36,6 +36,8 @@ fn noun(variable: Variable) -> &'static str {
         Ability => "the attack's ability modifier",
         Form => "the form's hit points",
         Maximum => "the hit point maximum",
+        Hp => "the hit points",
+        Score => "that ability's score",
     }
 }
 
@@ -114,7 +116,7 @@ impl Voice<'_> {
             Slot | Above => numbers.slot > 0,
             Dc => self.tells_dc,
             Amount => numbers.amount != 0,
-            Damage | Used | Weapon | Ability | Form | Maximum => false,
+            Damage | Used | Weapon | Ability | Form | Maximum | Hp | Score => false,
         };
         is_known.then(|| numbers.value_of(variable))
     }

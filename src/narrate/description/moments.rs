@@ -17,7 +17,7 @@ pub(super) fn other(trigger: &Trigger) -> &'static str {
         (_, IsAttacked | IsHit | WasHit | TakesDamage | Damaged | WouldDrop | WouldDie) => "the attacker",
         (_, DropsFoe) => "that foe",
         (_, IsHealed) => "the healer",
-        (_, TurnStart | TurnEnd | Initiative | Rests | Dies | Casts | Enters | Ends) => "it",
+        (_, TurnStart | TurnEnd | Initiative | Rests | Dies | Casts | SpendsSlot | HasUsed | Enters | Ends) => "it",
     }
 }
 
@@ -76,6 +76,14 @@ impl Voice<'_> {
             When::Heals => (format!("when {who} heals"), Some("with")),
             When::IsHealed => (format!("when {who} is healed"), Some("by")),
             When::Casts => plain(format!("when {who} casts a spell")),
+            When::SpendsSlot => plain(format!("when {who} would spend a slot")),
+            When::HasUsed => match tests.first() {
+                Some(Predicate::Named(ids)) => {
+                    tests.remove(0);
+                    plain(format!("when {who} uses {}", self.names(ids, "or")))
+                }
+                _ => plain(format!("when {who} uses a feature or a spell")),
+            },
             When::Enters => plain(format!("when {who} enters")),
             When::Ends => plain("when this ends".into()),
         };
@@ -146,9 +154,23 @@ impl Voice<'_> {
             Crit => "it is a crit".into(),
             Advantage => "the roll has advantage".into(),
             Disadvantage => "the roll has disadvantage".into(),
+            Roll(kinds) if trigger.when == When::Casts => {
+                format!("it forces {}", listed(kinds.iter().map(|kind| kind.spoken()), "or"))
+            }
             Roll(kinds) => format!("the roll is among {}", listed(kinds.iter().map(|kind| kind.spoken()), "and")),
             NaturalAtMost(1) => "the d20 shows 1".into(),
             NaturalAtMost(most) => format!("the d20 shows {most} or less"),
+            TotalBelow(least) => format!("the total is below {}", self.amount(least)),
+            Skill => "it is a skill check".into(),
+            OnSheet => "its sheet has a number for that roll".into(),
+            With(ids) => format!("it comes with {}", self.names(ids, "or")),
+            LeftAtMost { pool, uses } => match self.count(uses, "use", "uses").as_str() {
+                "0 uses" => format!("no use of {} is left", self.name(*pool)),
+                uses => format!("it has at most {uses} of {} left", self.name(*pool)),
+            },
+            HitDice => "that is by Hit Dice".into(),
+            LongRest => "it is a long rest".into(),
+            InAFight => "a fight is on".into(),
             Failed => "the roll fails".into(),
             FailedBy(least) => format!("the save fails by {least} or more"),
             Succeeded => "the roll succeeds".into(),
@@ -193,6 +215,8 @@ impl Voice<'_> {
                 format!("wears {} armor", listed(kinds.iter().map(|it| it.to_string().replace("none", "no")), "or"))
             }
             State::Shield => "has a shield".into(),
+            State::Feature(id) => format!("has {}", self.name(*id)),
+            State::CanReact => "can take a reaction".into(),
             State::NotActed => "has had no turn yet".into(),
             State::Me => "is the user".into(),
             State::Ally => "is an ally".into(),

@@ -46,6 +46,7 @@ impl Voice<'_> {
             trigger.slot.then(|| "a spell slot".into()),
             (trigger.optional && is_free).then(|| "by choice".into()),
             trigger.once_a_turn.then(|| "once a turn".into()),
+            trigger.once_a_spell.then(|| "once a spell".into()),
             (!trigger.options.is_empty()).then(|| format!("choosing {}", any_of(&trigger.options))),
         ];
         costs.into_iter().flatten().collect()
@@ -195,12 +196,15 @@ impl Voice<'_> {
             Step::Restore { pool, uses } => {
                 Verb(format!("gets back {} of {}", self.count(uses, "use", "uses"), self.name(*pool)))
             }
+            Step::RestoreTo { pool, uses } => {
+                Verb(format!("has {} of {} again", self.count(uses, "use", "uses"), self.name(*pool)))
+            }
             Step::RestoreSlot(level) => Verb(format!("gets back a slot of level {}", self.amount(level))),
             Step::RestoreReaction => Verb("gets back its reaction".into()),
             Step::Summon => Clause("the creatures named appear on its side".into()),
             Step::Remind(text) => Clause(crate::word::uncapital(text.trim_end_matches('.'))),
             Step::Advantage => edge("advantage", "its attacks"),
-            Step::Disadvantage => edge("disadvantage", "the saves against it"),
+            Step::Disadvantage => edge("disadvantage", "the first target's saves"),
             Step::NoAdvantage => edge("no advantage", "its attacks"),
             Step::Add(more) => Clause(match when {
                 When::Casts => format!("{} to its DC", self.signed(more)),
@@ -211,6 +215,8 @@ impl Voice<'_> {
             Step::Ac(more) => Clause(format!("{} to AC against that attack", self.signed(more))),
             Step::Reroll => Clause("the d20 is rolled again".into()),
             Step::AtLeast(face) => Clause(format!("the d20 counts as at least {}", self.amount(face))),
+            Step::Total(total) => Clause(format!("the total counts as {}", self.amount(total))),
+            Step::Succeed if when == When::Casts => Clause("its allies make their saves".into()),
             Step::Succeed => Clause("the roll succeeds".into()),
             Step::Crit => Clause("a hit is a crit".into()),
             Step::Reduce(by) => Clause(format!("the damage is reduced by {}", self.amount(by))),
@@ -233,6 +239,13 @@ impl Voice<'_> {
             Step::Dice(DiceRule::AtLeast(face)) => Clause(format!("each die counts as at least {face}")),
             Step::Dice(DiceRule::Maximum) => Clause("each die shows its highest face".into()),
             Step::Dice(DiceRule::Twice) => Clause("the dice are rolled twice, and the higher total counts".into()),
+            Step::Dice(DiceRule::Lowest(count)) => Clause(format!("up to {count} low dice are rolled again")),
+            Step::RerollLowest(count) => Clause(format!("it rerolls {}", self.count(count, "low die", "low dice"))),
+            Step::Forgo { dice: 1, of } => Clause(format!("{} loses a die", self.name(*of))),
+            Step::Forgo { dice, of } => Clause(format!("{} loses {dice} dice", self.name(*of))),
+            Step::IgnoreResistance => Clause("no resistance helps against it".into()),
+            Step::NoSlot(..2) => Clause("the spell takes no slot".into()),
+            Step::NoSlot(level) => Clause(format!("the spell takes no slot, and is cast at level {level}")),
             Step::Instead(damage) => Clause(format!("it deals {} instead", self.typed(damage, str::to_owned))),
             Step::Magical => Clause("the blow is magical".into()),
             Step::DamageType(kind) => Clause(format!("the damage is {}", self.damage_type(*kind))),

@@ -139,6 +139,7 @@ impl Voice<'_> {
         let ways = [
             lasting.concentration.then(|| "concentration".into()),
             lasting.while_has.map(|id| format!("while it has {}", self.name(id))),
+            (!lasting.not_in.is_empty()).then(|| format!("not in {} armor", listed(&lasting.not_in, "or"))),
             lasting.passive.stopped_by.map(|id| format!("ends if {}", self.name(id))),
             lasting.save_ends.map(|it| format!("{} at the end of each turn ends it", one(it.save_name()))),
             (!lasting.escape.is_empty())

@@ -7,10 +7,10 @@ use super::held::HeldFeature;
 use super::situation::Situation;
 use crate::creature::{Hands, Sheet};
 use crate::dice::{CreatureId, Played};
-use crate::feature::{Feature, Recipient, Step, Trigger, Variable, When};
+use crate::feature::{Feature, Gate, Part, Recipient, Step, Trigger, Variable, When};
 use crate::pack::Topic;
 use crate::refusal::{Obstacle, refuse};
-use crate::rules::{Aim, DamageContext, Note, Origin, Play, Stats, Target};
+use crate::rules::{Aim, DamageContext, Note, Origin, Play, Stats, Target, Test, TestKind};
 use crate::word::{Id, Name};
 
 /// What the table says with `use` or `cast`.
@@ -136,7 +136,12 @@ impl Play<'_> {
             self.check_level(&held, usage.level)?;
             self.at_level(&mut held, usage.level);
         }
-        self.choose_option(&mut held, &trigger.options)?;
+        self.backlog.this_spell.clear();
+        if held.feature.spell.as_ref().is_some_and(|spell| usage.level.is_none_or(|level| level == spell.level)) {
+            let has_slot = self.stats(who).slots_left(held.numbers.slot) > 0;
+            self.spare_slot(&mut held, has_slot)?;
+        }
+        self.choose_for(&mut held, trigger, usage.targets)?;
         let mut now = Situation::new(held.context(Some(who), &usage.aim), None);
         if !self.begin_trigger(&held, &Trigger { when: When::Used, ..trigger.clone() }, &mut now)? {
             return Ok(());
@@ -166,7 +171,40 @@ impl Play<'_> {
         if held.concentrates() || held.feature.lasting.values().any(|it| it.concentration) {
             self.check_concentration(who);
         }
+        self.fire(When::HasUsed, who, &mut Situation::new(now.context, None))?;
         self.catch_up()
+    }
+
+    /// The moment before a slot is spent on this spell, if one would be.
+    fn before_slot(&self, held: &HeldFeature, has_slot: bool) -> Option<Situation<'static>> {
+        if !held.is_cast() || !self.awaits(When::SpendsSlot.bit()) {
+            return None;
+        }
+        let mut context = held.context(Some(held.bearer), &Aim::default());
+        context.deed.spell = Some(held.least_slot(&Trigger::default(), self.stats(held.bearer))?);
+        Some(Situation { spends_slot: has_slot, ..Situation::new(context, None) })
+    }
+
+    /// A feature that could pay for this spell in place of a slot.
+    pub(super) fn payer(&self, spell: &HeldFeature) -> Option<Id> {
+        let (now, stats) = (self.before_slot(spell, false)?, self.stats(spell.bearer));
+        let waits = |it: &Trigger| it.when == When::SpendsSlot && !it.optional;
+        let pays = |held: &HeldFeature| {
+            let mut all = held.passive().triggers.iter().filter(|it| waits(it));
+            all.any(|it| self.is_due(held, it, &now) && !stats.answers(held, it).is_empty())
+        };
+        stats.held(|passive| passive.triggers.iter().any(waits)).find(pays).map(|it| it.id())
+    }
+
+    /// Lets a feature pay for this spell in place of a slot.
+    pub(super) fn spare_slot(&mut self, held: &mut HeldFeature, has_slot: bool) -> Played {
+        let Some(mut now) = self.before_slot(held, has_slot) else { return Ok(()) };
+        self.fire(When::SpendsSlot, held.bearer, &mut now)?;
+        if let Some((level, own)) = now.hand.no_slot.zip(now.context.deed.spell) {
+            let numbers = &mut held.numbers;
+            (numbers.no_slot, numbers.slot, numbers.above) = (true, level.clamp(own, 9), level.clamp(own, 9) - own);
+        }
+        Ok(())
     }
 
     fn check_level(&self, held: &HeldFeature, level: Option<u8>) -> Played {
@@ -199,6 +237,9 @@ impl Play<'_> {
         }
         if trigger.once_a_turn {
             self.mark_used_this_turn(held);
+        }
+        if trigger.once_a_spell {
+            self.backlog.this_spell.push((who, held.id()));
         }
         if trigger.is_reaction() {
             self.spend_reaction(who);
@@ -237,6 +278,8 @@ impl Play<'_> {
         casting.context.deed.told = now.context.deed.told;
         let damage = trigger.steps().filter_map(|step| if let Step::Damage(it) = step { it.kind } else { None });
         casting.kinds = damage.map(|kind| held.numbers.or_chosen(kind)).collect();
+        let save = |part: &Part| if let Some(Gate::Save(ability)) = part.roll { Some(ability) } else { None };
+        casting.test = trigger.parts().find_map(save).map(|ability| Test::new(TestKind::Save(ability)));
         self.fire(When::Casts, who, &mut casting)?;
         let countered = casting.hand.cancelled || !self.table.is_alive(who);
         if countered {
@@ -282,7 +325,7 @@ fn is_worth_a_line(trigger: &Trigger) -> bool {
     let speaks = |step: &Step| match step {
         Step::Apply(_) | Step::End | Step::Count(_) | Step::Remind(_) | Step::Damage(_) => false,
         Step::RestoreReaction => false,
-        Step::StayAt(_) | Step::Reroll | Step::AtLeast(_) => true,
+        Step::NoSlot(_) | Step::StayAt(_) | Step::Reroll | Step::AtLeast(_) => true,
         step => !step.is_in_hand() || matches!(trigger.when, When::Rolled | When::IsHit),
     };
     let rolls = trigger.parts().any(|part| part.roll.is_some());

@@ -8,7 +8,7 @@ use crate::creature::Policy;
 use crate::dice::{Choice, CreatureId, Played, Stake};
 use crate::feature::{Figure, Step, Trigger, When, Whose};
 use crate::pack::{BASE, Effect, Features};
-use crate::rules::{DamageContext, Play, Resource, Roll, Saved, Stats, TestKind, Verdict};
+use crate::rules::{DamageContext, Play, Resource, Roll, Saved, Stats, Target, TestKind, Verdict};
 use crate::word::{Id, Name};
 
 impl HeldFeature {
@@ -23,7 +23,7 @@ impl HeldFeature {
             .spells
             .iter()
             .any(|it| it.id == self.of && (it.at_will || it.uses.is_some() || it.spends.is_some()));
-        Some(spell.level).filter(|&level| level > 0 && !is_free)
+        Some(spell.level).filter(|&level| level > 0 && !is_free && !self.numbers.no_slot)
     }
 
     /// The pool that using it draws on, slots apart.
@@ -72,11 +72,15 @@ impl Play<'_> {
     /// Says whether it is used, and notes the slot and the option in `held`.
     pub(super) fn decide(&mut self, held: &mut HeldFeature, trigger: &Trigger, now: &Situation) -> Played<bool> {
         let (stats, who, id, name) = (self.stats(held.bearer), held.bearer, held.id(), held.name());
-        let is_free = !held.is_choice(trigger);
+        let is_only_way = trigger.when == When::SpendsSlot && !now.spends_slot && !trigger.optional;
+        let is_free = !held.is_choice(trigger) || is_only_way;
         if is_free && trigger.spends.is_none() && trigger.options.is_empty() {
             return Ok(held.policy != Some(Policy::Never));
         }
         let (mut options, by_slot) = (stats.answers(held, trigger), held.least_slot(trigger, stats).is_some());
+        let payer = self.payer(held).filter(|_| !trigger.is_reaction() || stats.can_react());
+        options.retain(|&it| self.view(held, now).allows_option(trigger, it));
+        options.extend(payer);
         if options.is_empty() || (is_free && held.policy == Some(Policy::Never)) {
             return Ok(false);
         }
@@ -84,12 +88,15 @@ impl Play<'_> {
         if !is_free {
             let stake = self.stake(held, trigger, now);
             let asks = held.policy.map_or(stake != Stake::None, |policy| policy == Policy::Ask);
+            let is_for_any_spell = trigger.when == When::SpendsSlot && trigger.optional;
             options.insert(0, Choice::no());
             answer = match self.dice.choose(who, &Choice { id, name, options, stake }, asks)? {
                 Some(answer) => answer,
                 None if held.policy == Some(Policy::Always) => answer,
                 None => {
-                    if held.policy != Some(Policy::Never) && (asks || trigger.whose == Whose::Own) {
+                    if held.policy != Some(Policy::Never)
+                        && (asks || (trigger.whose == Whose::Own && !is_for_any_spell))
+                    {
                         self.tell_feature(who, FeatureEvent::Unanswered { id, name, stake });
                     }
                     Choice::no()
@@ -103,22 +110,51 @@ impl Play<'_> {
         if held.is_cast() || by_slot {
             self.at_level(held, level);
         }
+        if Some(answer) == payer {
+            self.spare_slot(held, false)?;
+        }
         match trigger.options.contains(&answer) && !is_free {
             true => held.numbers.chosen = Some(answer),
-            false => self.choose_option(held, &trigger.options)?,
+            // An ordinary hit asks nothing.
+            false => self.choose_among(held, &trigger.options, held.policy == Some(Policy::Ask) || held.is_cast())?,
         }
         Ok(true)
     }
 
     /// Unanswered, it is the first.
     pub(super) fn choose_option(&mut self, held: &mut HeldFeature, options: &[Id]) -> Played {
+        self.choose_among(held, options, true)
+    }
+
+    /// The same, among the trigger's options that would do something to these creatures.
+    pub(super) fn choose_for(&mut self, held: &mut HeldFeature, trigger: &Trigger, targets: &[Target]) -> Played {
+        let fits = |&option: &Id| {
+            let mut all = targets.iter().map(|it| it.who).chain(targets.is_empty().then_some(held.bearer));
+            all.any(|who| {
+                self.view(held, &Situation { other: Some(who), ..Situation::plain() }).allows_option(trigger, option)
+            })
+        };
+        match trigger.options.iter().copied().filter(fits).collect::<Vec<_>>()[..] {
+            [] => self.choose_among(held, &trigger.options, false),
+            // It may still be named.
+            [only] if trigger.options.len() > 1 => {
+                let choice = Choice { id: held.id(), name: held.name(), options: vec![only], stake: Stake::None };
+                held.numbers.chosen = Some(only);
+                self.dice.choose(held.bearer, &choice, false).map(drop)
+            }
+            ref options => self.choose_option(held, options),
+        }
+    }
+
+    fn choose_among(&mut self, held: &mut HeldFeature, options: &[Id], matters: bool) -> Played {
         let (id, name) = (held.id(), held.name());
         held.numbers.chosen = match *options {
             [] => return Ok(()),
             [only] => Some(only),
             [option, ..] => {
                 let (choice, asks) = (Choice { id, name, options: options.to_vec(), stake: Stake::None }, held.policy);
-                let answer = self.dice.choose(held.bearer, &choice, matches!(asks, None | Some(Policy::Ask)))?;
+                let answer =
+                    self.dice.choose(held.bearer, &choice, matters && matches!(asks, None | Some(Policy::Ask)))?;
                 if answer.is_none() {
                     self.tell_feature(held.bearer, FeatureEvent::Assumed { id, name, option });
                 }
@@ -168,6 +204,7 @@ impl Play<'_> {
                 Step::Add(amount) => best.total += view.amount(amount).most(),
                 Step::Ac(amount) => against += view.amount(amount).most(),
                 Step::Apply(id) => against += held.feature.lasting.get(id).map_or(0, |it| ac_of(&it.passive, &view)),
+                Step::Total(total) => best.total = view.number(total),
                 Step::Cancel => best.fails = true,
                 Step::Reroll => best = roll.showing(if hinders { 1 } else { 20 }),
                 Step::AtLeast(face) => best = best.showing(best.natural.max(view.number(face).clamp(1, 20) as u32)),

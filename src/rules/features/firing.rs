@@ -22,6 +22,10 @@ pub struct Backlog {
     pub(super) leaving: Vec<CreatureId>,
     /// What has been used in this command, outside a fight, and when.
     pub(super) once: Vec<(CreatureId, Id, u64)>,
+    /// What has been used for the spell that is being cast.
+    pub(super) this_spell: Vec<(CreatureId, Id)>,
+    /// Lasting effects for this turn, which outside a fight is this command.
+    pub(super) brief: Vec<(CreatureId, Id)>,
     /// How many triggers have set off one another.
     depth: u8,
 }
@@ -87,6 +91,7 @@ impl Play<'_> {
             }
             self.backlog.depth += 1;
             if self.decide(&mut held, trigger, now)? && self.begin_trigger(&held, trigger, now)? {
+                now.hand.with.push((held.id(), held.name()));
                 let target = now.other.filter(|&it| self.table.get(it).is_some()).unwrap_or(held.bearer);
                 self.run(&held, trigger, (&[Target::new(target)], &Aim::default(), None), now)?;
             }
@@ -102,6 +107,9 @@ impl Play<'_> {
         let deals_back = matches!(trigger.when, When::WasHit | When::Damaged | When::TakesDamage)
             && trigger.first.to == Recipient::Target
             && any_step(|it| matches!(it, Step::Damage(_)));
+        let marks_attacker = trigger.when == When::WasHit
+            && trigger.first.to == Recipient::Target
+            && any_step(|it| matches!(it, Step::Apply(_)));
         // What the game master typed stands in for the feature.
         let is_typed = trigger.when == When::TakesDamage
             && (now.context.reduce != 0 && any_step(|it| matches!(it, Step::Reduce(_))) && !trigger.is_reaction()
@@ -112,6 +120,11 @@ impl Play<'_> {
             || (trigger.once_a_turn && self.was_used_this_turn(held))
             || (trigger.first.to == Recipient::Within && trigger.then.is_empty() && self.within(held).is_empty())
             || (trigger.whose == Whose::Source && now.other != Some(held.source))
+            || (trigger.once_a_spell
+                && now.context.deed.feature.is_some()
+                && self.backlog.this_spell.contains(&(held.bearer, held.id())))
+            || (marks_attacker && now.other.is_none())
+            || now.hand.no_slot.is_some()
             || is_typed
             || now.hand.stays_at.is_some();
         !is_barred
@@ -160,6 +173,11 @@ impl Play<'_> {
 
     /// The end of a command: the summoned who are done for leave the table.
     pub fn finish(&mut self) -> Played {
+        for (who, id) in std::mem::take(&mut self.backlog.brief) {
+            if self.table.get(who).is_some() {
+                self.end_conditions(who, |it| it.id == id && it.applied.is_some());
+            }
+        }
         for _ in 0..limits::TRIGGER_CHAIN {
             self.catch_up()?;
             if self.backlog.leaving.is_empty() && self.backlog.ended.is_empty() && self.backlog.died.is_empty() {

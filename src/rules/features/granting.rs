@@ -90,7 +90,9 @@ impl Sheet {
         }
         let mut features = std::mem::take(&mut self.derived.features);
         for granted in &mut features {
-            if let Some(kept) = old.features.iter().find(|it| !afresh && (it.id, it.by) == (granted.id, granted.by)) {
+            // Versions of one feature share its id.
+            let key = |it: &Granted| (it.id, it.by, it.feature.replaces.map(|_| it.feature.name));
+            if let Some(kept) = old.features.iter().find(|it| !afresh && key(it) == key(granted)) {
                 granted.feature = kept.feature.clone();
             }
             let numbers = self.numbers(granted.level, granted.ability);
@@ -100,13 +102,15 @@ impl Sheet {
     }
 
     fn grant(&mut self, id: Id, by: GrantedBy, def: Option<&Arc<Feature>>, class: Option<(u8, Option<Ability>)>) {
-        if let Some(def) = def.filter(|_| self.derived.features.iter().all(|it| it.id != id)) {
-            let (level, ability) = class.unzip();
-            self.derived.features.push(Granted {
-                level,
-                ability: ability.flatten(),
-                ..Granted::new(id, by, def.clone())
-            });
+        let Some(def) = def else { return };
+        let (id, (level, ability)) = (def.replaces.unwrap_or(id), class.unzip());
+        let new = Granted { level, ability: ability.flatten(), ..Granted::new(id, by, def.clone()) };
+        let Some(old) = self.derived.features.iter_mut().find(|it| it.id == id) else {
+            return self.derived.features.push(new);
+        };
+        // Within a class a version counts over the original. Between two classes the original does.
+        if if old.ability == new.ability { def } else { &old.feature }.replaces.is_some() {
+            *old = new;
         }
     }
 
@@ -127,6 +131,9 @@ impl Sheet {
         for &id in &build.features {
             let class = classes.iter().find(|(_, def, _)| def.choices.contains(&id));
             self.grant(id, GrantedBy::Build, features.get(id), class.map(|&(_, def, level)| (level, def.ability)));
+        }
+        for id in self.actions.iter().filter_map(|it| it.mastery).collect_vec() {
+            self.grant(id, GrantedBy::Build, features.get(id), None);
         }
         for id in self.traits.iter().map(|it| it.id()).collect_vec() {
             self.grant(id, GrantedBy::Trait, pack.traits(edition).get(id), None);

@@ -28,6 +28,7 @@ impl Guard {
         tell: impl FnMut(Adjustment, i32, i32),
     ) -> i32 {
         defence.resists |= self.resists.iter().any(|kinds| covers(kinds, kind));
+        defence.resists &= kind.is_none() || kind != context.unresisted;
         defence.immune |= self.cancels.iter().chain(&self.absorbs).any(|kinds| covers(kinds, kind));
         let own = self.reduces.iter_mut().filter(|(kinds, _)| covers(kinds, kind)).map(|it| &mut it.1);
         let mut reductions: smallvec::SmallVec<[&mut i32; 2]> = own.chain([typed]).collect();

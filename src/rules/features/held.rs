@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::creature::{Condition, Granted, GrantedBy, Policy};
+use crate::creature::{Armor, Condition, Granted, GrantedBy, Policy};
 use crate::dice::CreatureId;
 use crate::feature::{Feature, Numbers, Passive, Trigger, When, Whose};
 use crate::pack::Features;
@@ -89,10 +89,18 @@ impl<'a> Stats<'a> {
     pub(in crate::rules) fn lasting(self) -> impl Iterator<Item = (&'a Condition, &'a Passive)> {
         let all = &self.creature.conditions;
         let counts = move |&(place, it): &(usize, &Condition)| {
-            !it.is_suspended() && all[place + 1..].iter().all(|later| later.id != it.id || later.is_suspended())
+            !it.is_suspended()
+                && !self.is_hampered(it)
+                && all[place + 1..].iter().all(|later| later.id != it.id || later.is_suspended())
         };
         let applied = all.iter().enumerate().filter(|(_, it)| it.applied.is_some());
         applied.filter(counts).filter_map(|(_, it)| Some((it, &it.lasting()?.passive)))
+    }
+
+    /// Whether its armor keeps this lasting effect from doing anything.
+    pub(in crate::rules) fn is_hampered(self, condition: &Condition) -> bool {
+        let armor = self.sheet().armor;
+        armor != Armor::None && condition.lasting().is_some_and(|it| it.not_in.contains(&armor))
     }
 
     pub(super) fn hold(self, granted: &Granted) -> HeldFeature {

@@ -18,7 +18,8 @@ use crate::word::Id;
 impl crate::rules::Table {
     /// Those who are said to be within this zone.
     pub fn within(&self, zone: &HeldFeature) -> impl Iterator<Item = &crate::creature::Creature> {
-        let (owner, id) = (zone.bearer, zone.id());
+        let shared = zone.passive().shares_zone.filter(|_| zone.passive().zone.is_none());
+        let (owner, id) = (zone.bearer, shared.unwrap_or(zone.id()));
         self.living().filter(move |it| it.conditions.iter().any(|it| it.is_within(owner, id)))
     }
 }
@@ -120,6 +121,11 @@ impl Play<'_> {
 
     /// From now on these are within it, and nobody else. With `enters`, the newcomers suffer what entering does.
     pub fn fill_zone(&mut self, zone: &HeldFeature, inside: &[CreatureId], enters: bool) -> Played {
+        let sharing: Vec<_> = self.stats(zone.bearer).held(|it| it.shares_zone == Some(zone.id())).collect();
+        [zone].into_iter().chain(&sharing).try_for_each(|zone| self.fill_one_zone(zone, inside, enters))
+    }
+
+    fn fill_one_zone(&mut self, zone: &HeldFeature, inside: &[CreatureId], enters: bool) -> Played {
         let (owner, were) = (zone.bearer, self.within(zone));
         let Some(id) = zone.passive().zone else { return Ok(()) };
         for &who in were.iter().filter(|who| !inside.contains(who)) {

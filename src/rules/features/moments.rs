@@ -10,7 +10,7 @@ use crate::feature::{Step, When, Whose};
 use crate::rules::attack::AttackRoll;
 use crate::rules::damage::Portions;
 use crate::rules::{
-    DamageContext, EffectSource, Landing, Modifiers, Play, Portion, Roll, Saved, Share, StatChange, Taken, Test,
+    DamageContext, EffectSource, Landing, Modifiers, Play, Portion, Rest, Roll, Saved, Share, StatChange, Taken, Test,
     TestKind,
 };
 
@@ -41,6 +41,16 @@ impl Play<'_> {
     #[cold]
     fn plain_moment(&mut self, when: When, who: CreatureId) -> Played {
         self.fire(when, who, &mut Situation::plain())
+    }
+
+    pub(in crate::rules) fn after_rest(&mut self, who: CreatureId, rest: Rest) -> Played {
+        self.fire(When::Rests, who, &mut Situation { rest: Some(rest), ..Situation::plain() })
+    }
+
+    /// What features add to the healing of its Hit Dice.
+    pub(in crate::rules) fn added_to_hit_dice(&mut self, who: CreatureId) -> Played<i32> {
+        let now = Situation { rest: Some(Rest::Short), ..Situation::plain() };
+        self.roll_healing(Ask::new(Label::Healing, who), &Amount::default(), who, &mut Shared::new(), now)
     }
 
     /// Whether a turn outside a fight would do anything for it.
@@ -210,6 +220,7 @@ impl Play<'_> {
         self.fire(When::DealsDamage, who, &mut now)?;
         context.crit |= now.hand.crit && context.deed.melee.is_some();
         context.weapon.magical |= now.hand.magical;
+        context.unresisted = now.kinds.first().copied().filter(|_| now.hand.ignores_resistance);
         context.halve |= now.hand.guard.halves;
         Ok(now.hand)
     }

@@ -181,6 +181,8 @@ impl Play<'_> {
         let dc = part.dc.as_ref().map_or(held.numbers.dc.into(), |dc| view.number(dc)) + added;
         let [keen, hard] = [StatChange::Advantage, StatChange::Disadvantage].map(|it| casting().contains(&it));
         let [better, worse] = [Edge::Advantage, Edge::Disadvantage].map(|it| view.edge(part) == it);
+        let hard = hard && run.reached.first() == Some(&to);
+        let is_friend = is_used && to != held.bearer && self.are_allies(held.bearer, to);
         let half = part.half || (is_used && now.hand.half_anyway);
         let (mut harms, mut share, mut spared) = (harms(&view, &part.steps, part), Share::Full, false);
         let landed = match part.roll {
@@ -192,9 +194,16 @@ impl Play<'_> {
                     Test::new(TestKind::Check(sheet.ability_for(&held.feature).unwrap_or(sheet.spell_ability())));
                 self.roll(user, Label::Roll, &test, Some(dc))?.meets(dc)
             }
-            Some(Gate::Save(_)) if is_used && now.hand.spares_allies && self.are_allies(held.bearer, to) => {
+            Some(Gate::Save(_)) if is_friend && now.hand.spares_allies => {
                 self.tell_feature(to, FeatureEvent::NoEffect { name: held.name() });
                 (share, spared) = (Share::None, true);
+                false
+            }
+            Some(Gate::Save(ability)) if is_friend && now.hand.succeeds => {
+                self.tell_feature(to, FeatureEvent::PassedUnrolled(TestKind::Save(ability)));
+                let save = ActionSave { negates: !half, ..ActionSave::new(ability, dc) };
+                let saved = Saved { passed: true, fumbled: false, short_by: 0 };
+                share = self.stats(to).after_save(&blow.target, &save, saved, &mut blow.context);
                 false
             }
             Some(Gate::Save(ability)) => {
@@ -206,7 +215,7 @@ impl Play<'_> {
                 let saved;
                 (saved, share) = self.save_for(run, part, (target, ability, dc, half), &harms, &mut blow.context)?;
                 // Later parts may ask by how much it failed.
-                now.saved = if now.test.is_none() { Some(saved) } else { now.saved };
+                now.saved = if now.test.is_none() || run.trigger.when == When::Casts { Some(saved) } else { now.saved };
                 harms.iter_mut().for_each(|harm| harm.doubles = false);
                 !saved.passed
             }
@@ -388,11 +397,17 @@ impl Play<'_> {
                 rules.iter().any(|rule| *rule != DiceRule::Twice) && amount.pools.iter().all(|it| it.count > 0);
             let (mut total, faces) =
                 if by_face { self.dice.faces(ask, amount)? } else { (self.dice.sum(ask, amount)?, Vec::new()) };
-            for (sides, was) in faces {
+            let lowest = rules.iter().find_map(|it| if let DiceRule::Lowest(count) = it { Some(*count) } else { None });
+            let low = (0..faces.len()).filter(|&it| lowest.is_some() && 2 * faces[it].1 <= faces[it].0);
+            let again = low.sorted_by_key(|&it| faces[it].1).take(lowest.unwrap_or(0).into()).collect_vec();
+            for (place, (sides, was)) in faces.into_iter().enumerate() {
                 let mut face = was;
                 for rule in rules {
                     face = match *rule {
                         DiceRule::RerollUpTo(most) if face <= most.into() => {
+                            self.dice.sum(ask, &Amount::dice(1, sides))? as u32
+                        }
+                        DiceRule::Lowest(_) if again.contains(&place) => {
                             self.dice.sum(ask, &Amount::dice(1, sides))? as u32
                         }
                         DiceRule::AtLeast(least) => face.max(least.into()),

@@ -4,8 +4,8 @@ use super::held::HeldFeature;
 use super::situation::Situation;
 use crate::creature::{Ability, Rank, Reach};
 use crate::dice::{Amount, CreatureId, Edge};
-use crate::feature::{Formula, Part, Predicate, State, Step, Variable};
-use crate::rules::{CachedTable, Origin, Resource, TestKind};
+use crate::feature::{Formula, Part, Predicate, State, Step, Trigger, Variable};
+use crate::rules::{CachedTable, Origin, Resource, Rest, TestKind, Tool};
 use crate::word::{Id, fold};
 
 /// One feature looking at one moment.
@@ -24,7 +24,7 @@ impl View<'_> {
         match variable {
             Variable::Damage => self.now.damage,
             Variable::Used => bearer.spent(Resource::Feature(self.held.of)) as i32,
-            Variable::Weapon => action.and_then(|it| it.damage.parts.first()?.amount.largest_die()).unwrap_or(1) as i32,
+            Variable::Weapon => action.and_then(|it| it.damage.parts.first()?.amount.largest_die()).unwrap_or(0) as i32,
             Variable::Ability => {
                 let modifier = |ability| bearer.sheet().abilities.modifier(ability);
                 match action.map(|it| (it.ability, it.reach)) {
@@ -34,6 +34,17 @@ impl View<'_> {
                 }
             }
             Variable::Maximum => self.table.stats(self.to.unwrap_or(self.held.bearer)).max_hp().unwrap_or(0),
+            Variable::Hp => self.table[self.to.unwrap_or(self.held.bearer)].hp,
+            Variable::Score => {
+                let (scores, rolled) = (&bearer.sheet().abilities, self.now.test.map(|it| it.kind));
+                match rolled.and_then(|it| it.check_of().or(it.save_of())).or(action.and_then(|it| it.ability)) {
+                    Some(ability) => scores[ability],
+                    None => scores[Ability::Str].max(scores[Ability::Dex]),
+                }
+            }
+            Variable::Slot if self.held.numbers.slot == 0 && self.held.feature.spell.is_none() => {
+                self.now.context.deed.spell.unwrap_or(0).into()
+            }
             _ => self.held.numbers.value_of(variable),
         }
     }
@@ -66,6 +77,18 @@ impl View<'_> {
         if part.edge_if.iter().all(|it| self.holds(it) == Some(true)) { part.edge } else { Edge::Plain }
     }
 
+    /// An option is out if each part that names it is kept from the creatures at hand by what they are.
+    pub fn allows_option(&self, trigger: &Trigger, option: Id) -> bool {
+        let of_creature = |it: &&Predicate| matches!(it, Predicate::Own(_) | Predicate::Other(_));
+        let reaches = |part: &Part| {
+            part.all.iter().filter(of_creature).all(|it| self.holds(it) != Some(false))
+                && part.unless.iter().filter(of_creature).all(|it| self.holds(it) != Some(true))
+        };
+        let names = |part: &&Part| part.all.iter().chain(&part.any).any(|it| *it == Predicate::Chosen(option));
+        let mut parts = trigger.parts().filter(names).peekable();
+        parts.peek().is_none() || parts.any(reaches)
+    }
+
     fn holds(&self, predicate: &Predicate) -> Option<bool> {
         let Self { table, held, now, .. } = *self;
         let (context, deed) = (&now.context, &now.context.deed);
@@ -88,14 +111,17 @@ impl View<'_> {
                 ids.iter()
                     .any(|&id| deed.feature == Some(id) || action.as_ref().is_some_and(|it| *it == fold(id.as_str())))
             }
-            Predicate::Ability(_) | Predicate::Property(_) if context.weapon.spell => false,
+            Predicate::Ability(_) | Predicate::Property(_) | Predicate::Mastery(_) if context.weapon.spell => false,
             Predicate::Ability(ability) => now.action?.ability? == *ability,
             Predicate::Property(ids) => {
                 let action = now.action.filter(|it| !it.properties.is_empty())?;
                 let is_ranged = |id: &Id| action.reach == Reach::Ranged && id.as_str() == "ranged";
                 ids.iter().any(|id| action.properties.contains(id) || is_ranged(id))
             }
-            Predicate::Mastery(id) => now.action.is_some_and(|action| action.mastery == Some(*id)),
+            Predicate::Mastery(id) => {
+                let is_silent = bearer.own_sheet().actions.iter().all(|it| it.mastery.is_none());
+                melee.is_some() && (is_silent || now.action.is_some_and(|action| action.mastery == Some(*id)))
+            }
             Predicate::DamageType(kinds) => kinds.iter().any(|&kind| now.kinds.contains(&held.numbers.or_chosen(kind))),
             Predicate::DamageAtMost(most) => now.damage <= self.number(most),
             Predicate::Fall => matches!(context.origin, Origin::Fall { .. }),
@@ -104,6 +130,18 @@ impl View<'_> {
             Predicate::Disadvantage => now.roll.map_or(deed.edge, |it| it.1.edge) == Edge::Disadvantage,
             Predicate::Roll(kinds) => now.test.is_some_and(|test| test.is_any(kinds)),
             Predicate::NaturalAtMost(most) => now.roll.is_some_and(|it| it.1.natural <= u32::from(*most)),
+            Predicate::TotalBelow(least) => now.roll.is_some_and(|it| it.1.total < self.number(least)),
+            Predicate::Skill => now.test.is_some_and(|test| matches!(test.kind, TestKind::Skill(_))),
+            Predicate::OnSheet => now.test.is_some_and(|test| match test.kind {
+                TestKind::Skill(skill) => bearer.sheet.skills.contains_key(&skill),
+                TestKind::Tool(Tool::Surgeon) => bearer.sheet.surgeon.is_some(),
+                TestKind::Tool(Tool::Smith) => bearer.sheet.smith.is_some(),
+                TestKind::Initiative => bearer.sheet.initiative.is_some(),
+                _ => false,
+            }),
+            Predicate::Failed | Predicate::Succeeded if now.test.is_some_and(|it| it.kind == TestKind::Initiative) => {
+                false
+            }
             // With no DC the table knows how it went, and we do not.
             Predicate::Failed => !now.passes()?,
             Predicate::FailedBy(least) => {
@@ -112,6 +150,14 @@ impl View<'_> {
             }
             Predicate::Succeeded => now.passes()?,
             Predicate::Against(ids) => ids.iter().any(|id| now.against.contains(id)),
+            Predicate::With(ids) => now.hand.with.iter().any(|it| ids.contains(&it.0)),
+            Predicate::LeftAtMost { pool, uses } => {
+                let left = table.stats(held.bearer).left(Resource::Feature(*pool));
+                left.is_some_and(|left| i64::from(left) <= self.number(uses).into())
+            }
+            Predicate::HitDice => now.rest == Some(Rest::Short),
+            Predicate::LongRest => now.rest == Some(Rest::Long),
+            Predicate::InAFight => table.scene.fight.is_some(),
             Predicate::Landed => now.landed,
             Predicate::Told(said) => {
                 deed.told.has(*said) || bearer.conditions.iter().any(|it| it.id.as_str() == <&str>::from(said))
@@ -157,6 +203,8 @@ impl View<'_> {
             State::CrAtMost(most) => self.number(most) >= eighths(sheet.rank),
             State::Armor(kinds) => kinds.contains(&sheet.armor),
             State::Shield => sheet.shield.is_some() && stats.shield_lost_to().is_none(),
+            State::Feature(id) => stats.granted().any(|it| it.id == *id),
+            State::CanReact => stats.can_react(),
             State::NotActed => {
                 let first_round = self.table.scene.fight.as_ref().filter(|fight| fight.round == 1);
                 first_round.is_some_and(|fight| fight.seats.iter().any(|seat| seat.who == who && !seat.acted))

@@ -7,7 +7,9 @@ use super::held::HeldFeature;
 use crate::creature::Action;
 use crate::dice::{Amount, Ask, CreatureId, Edge};
 use crate::feature::{DiceRule, Step, Told};
-use crate::rules::{DamageContext, EffectSource, Origin, Portion, Roll, Saved, Share, StatChange, Test, TestKind};
+use crate::rules::{
+    DamageContext, EffectSource, Origin, Portion, Rest, Roll, Saved, Share, StatChange, Test, TestKind,
+};
 use crate::word::{Id, Name};
 
 /// Who is doing what: all that triggers ask about a blow, beside its damage.
@@ -61,6 +63,8 @@ pub struct Situation<'a> {
     pub(super) portions: &'a [Portion],
     pub(super) kinds: Ids,
     pub(super) damage: i32,
+    /// The moment is of this rest, or of the Hit Dice that a short one allows.
+    pub(super) rest: Option<Rest>,
     /// The spell being cast spends a slot.
     pub(super) spends_slot: bool,
     /// The last roll of the trigger that is being played went its user's way.
@@ -87,6 +91,11 @@ pub struct InHand {
     pub guard: Guard,
     /// It takes the place of the first of the blow's own damage.
     pub(super) instead: Option<(Amount, Option<Id>)>,
+    /// The features that have come into it.
+    pub(super) with: SmallVec<[(Id, Name); 2]>,
+    pub(super) ignores_resistance: bool,
+    /// The level at which the spell is cast with no slot.
+    pub(super) no_slot: Option<u8>,
     pub(super) riders: Vec<Harm>,
     pub(super) later: Vec<Later>,
 }
@@ -130,6 +139,7 @@ impl<'a> Situation<'a> {
             portions: &[],
             kinds: Ids::new(),
             damage: 0,
+            rest: None,
             spends_slot: false,
             landed: false,
             hand: InHand::default(),

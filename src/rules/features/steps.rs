@@ -8,7 +8,7 @@ use super::predicates::View;
 use super::situation::{Later, Situation};
 use crate::creature::{Condition, Status, Until};
 use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played};
-use crate::feature::{DiceRule, Formula, Predicate, Step, Tally, Treats, Trigger, When};
+use crate::feature::{DiceRule, Formula, Predicate, Step, Tally, Treats, Trigger, TurnEdge, When};
 use crate::rules::{Aim, DamageContext, Ending, EventKind, Play, Resource, Roll, StatChange, Test, TestKind};
 use crate::word::{Id, Name};
 
@@ -61,7 +61,7 @@ impl Play<'_> {
             return Ok(());
         }
         if let Some((roller, roll)) = now.roll {
-            now.roll = Some((roller, self.revised(held, step, (roller, roll), now)?));
+            now.roll = Some((roller, self.revised(held, (trigger, step), (roller, roll), now)?));
             return Ok(());
         }
         match step {
@@ -84,6 +84,21 @@ impl Play<'_> {
                 let kind = damage.kind.map(|kind| held.numbers.or_chosen(kind));
                 now.hand.instead = Some((self.view(held, now).amount(&damage.amount), kind));
             }
+            Step::RerollLowest(count) => {
+                let count = self.view(held, now).number(count).clamp(0, u8::MAX.into());
+                now.hand.dice.push(DiceRule::Lowest(count as u8));
+            }
+            Step::Forgo { dice, of } => {
+                let name = now.hand.with.iter().find(|it| it.0 == *of).map(|it| it.1);
+                let rider = now.hand.riders.iter_mut().find(|it| it.rider == name);
+                if let Some(Amount { pools, .. }) = rider.map(|it| &mut it.amount) {
+                    pools.iter_mut().take(1).for_each(|pool| pool.count -= i32::from(*dice));
+                    pools.retain(|pool| pool.count > 0);
+                }
+                now.hand.riders.retain(|it| it.amount != Amount::default());
+            }
+            Step::IgnoreResistance => now.hand.ignores_resistance = true,
+            Step::NoSlot(level) => now.hand.no_slot = Some(*level),
             Step::Magical => now.hand.magical = true,
             Step::DamageType(kind) => now.hand.kind = Some(held.numbers.or_chosen(*kind)),
             Step::HalfAnyway => now.hand.half_anyway = true,
@@ -102,7 +117,7 @@ impl Play<'_> {
     fn revised(
         &mut self,
         held: &HeldFeature,
-        step: &Step,
+        (trigger, step): (&Trigger, &Step),
         (roller, roll): (CreatureId, Roll),
         now: &mut Situation,
     ) -> Played<Roll> {
@@ -119,7 +134,8 @@ impl Play<'_> {
                     test: now.test.map_or("", |it| it.kind.name()),
                     ..now.ask.unwrap_or(Ask::new(Label::Roll, roller))
                 };
-                roll.showing(self.dice.d20(&ask, Edge::Plain, roll.total - roll.natural as i32)?)
+                let edge = Edge::of(trigger.steps().any(|it| *it == Step::Advantage), false);
+                roll.showing(self.dice.d20(&ask, edge, roll.total - roll.natural as i32)?)
             }
             Step::AtLeast(face) => {
                 roll.showing(roll.natural.max(self.view(held, now).number(face).clamp(1, 20) as u32))
@@ -128,6 +144,7 @@ impl Play<'_> {
                 let roll = if now.is_attack_roll() { roll.showing(roll.natural.max(2)) } else { roll };
                 Roll { total: roll.total.max(now.dc.unwrap_or(0)), fails: false, ..roll }
             }
+            Step::Total(total) => Roll { total: self.view(held, now).number(total), ..roll },
             Step::Cancel => Roll { fails: true, ..roll },
             Step::Crit => {
                 now.hand.crit = true;
@@ -172,7 +189,9 @@ impl Play<'_> {
                     Treats::AsRegeneration => self.table.options.regeneration_treats,
                 };
                 let (amount, by) = (view.amount(amount), self.actor(run, to));
-                let mut healing = Situation::new(held.context(by, &Aim::default()), Some(to));
+                // What a lasting effect gives each turn is no longer its caster's doing.
+                let healer = by.filter(|_| held.lasting.is_none() || run.trigger.when == When::Used);
+                let mut healing = Situation::new(held.context(healer, &Aim::default()), Some(to));
                 healing.hand.dice.extend(now.hand.dice.iter().copied().filter(|_| run.trigger.when == When::Used));
                 let rolled = self.roll_healing(
                     Ask::new(Label::Healing, by.unwrap_or(to)),
@@ -185,7 +204,8 @@ impl Play<'_> {
             }
             Step::Temporary(amount) => {
                 let (amount, by) = (view.amount(amount), self.actor(run, to).unwrap_or(to));
-                let rolled = self.roll_shared(&Ask::new(Label::Healing, by), &amount, &[], &mut run.shared, 1)?;
+                let rules = if run.trigger.when == When::Used { &now.hand.dice[..] } else { &[] };
+                let rolled = self.roll_shared(&Ask::new(Label::Healing, by), &amount, rules, &mut run.shared, 1)?;
                 self.grant_temporary(to, &Amount::flat(rolled))?;
             }
             Step::Drain(amount) => {
@@ -194,7 +214,13 @@ impl Play<'_> {
                 self.settle(to)?;
             }
             Step::Undrain => self.table[to].drained = 0,
-            Step::Apply(id) => self.apply(held, *id, to, *dc, run.form.map(|it| it.0))?,
+            Step::Apply(id) => {
+                let is_brief = held.feature.lasting.get(id).is_some_and(|it| it.until == Some(TurnEdge::ThisTurn));
+                if is_brief && run.trigger.when != When::Used && self.table.current().is_none() {
+                    self.backlog.brief.push((to, *id));
+                }
+                self.apply(held, *id, to, *dc, run.form.map(|it| it.0))?;
+            }
             Step::Condition(id) => {
                 self.gain(to, Condition::new(*id, Until::Ended))?;
                 self.settle(to)?;
@@ -232,9 +258,12 @@ impl Play<'_> {
                 None => self.tell_feature(to, FeatureEvent::NoEffect { name }),
             },
             Step::Push(feet) => self.tell(to, EventKind::Pushed { feet: view.number(feet) }),
-            Step::Restore { pool, uses } => {
+            Step::Restore { pool, uses } | Step::RestoreTo { pool, uses } => {
                 let uses = self.dice.sum(&Ask::new(Label::Bonus, held.bearer), &view.amount(uses))?;
-                let uses = self.restore(to, Resource::Feature(*pool), uses.max(0) as u32);
+                let left =
+                    self.stats(to).left(Resource::Feature(*pool)).filter(|_| matches!(step, Step::RestoreTo { .. }));
+                let uses = (uses.max(0) as u32).saturating_sub(left.unwrap_or(0));
+                let uses = self.restore(to, Resource::Feature(*pool), uses);
                 let name = self.stats(to).granted().find(|it| it.id == *pool).map_or(name, |it| it.feature.name);
                 if uses > 0 {
                     self.tell_feature(to, FeatureEvent::Restored { name, uses });
@@ -244,6 +273,8 @@ impl Play<'_> {
                 let level = view.number(level).clamp(1, 9) as u8;
                 if self.restore_slot(to, level) {
                     self.tell_feature(to, FeatureEvent::SlotRestored { level });
+                } else {
+                    self.tell_feature(to, FeatureEvent::NoEffect { name });
                 }
             }
             Step::RestoreReaction => self.table.counters(to).turn.reacted = false,

@@ -75,7 +75,7 @@ impl Stance {
                 matches!(trigger.when, Hits | Misses | DealsDamage)
                     || (matches!(trigger.when, Rolls | Rolled) && allows(TestKind::Attack))
             }
-            Self::Casts => matches!(trigger.when, Used | Casts | DealsDamage | ForcedSave | Heals),
+            Self::Casts => matches!(trigger.when, Used | Casts | SpendsSlot | DealsDamage | ForcedSave | Heals),
             Self::IsAttacked => suffers || matches!(trigger.when, IsAttacked | IsHit | WasHit),
             Self::IsHit => suffers || trigger.when == WasHit,
             Self::Saves => {
