@@ -6,7 +6,7 @@ use crate::sheet::Timing;
 
 /// Most have no name, and take a number.
 pub fn actions(text: &str) -> Vec<Entry> {
-    let intro = pattern!(r"(?i-u)initiative count 20.*(?:lair action|following)|lair action.*following");
+    let intro = pattern!(r"[Ii]nitiative count 20.*(?:lair action|following)|lair action.*following");
     let items = pattern!(r"\n|(?:^| )•|(?:^|[.:] )[*-] ").split(text).map(tidy);
     let items = items.skip_while(|item| item.is_empty() || intro.is_match(item)).filter(|item| !item.is_empty());
     let entry = |(number, item): (usize, String)| {
