@@ -63,11 +63,17 @@ impl Counters<'_> {
     /// Takes damage off temporary hit points and then real ones, and returns what the temporary ones absorbed,
     /// and the hit points left.
     pub fn lose(self, damage: i32) -> (i32, i32) {
-        let absorbed = damage.min(*self.temp_hp);
-        *self.temp_hp -= absorbed;
-        *self.hp = (*self.hp - (damage - absorbed)).max(0);
-        (absorbed, *self.hp)
+        let had = *self.temp_hp;
+        (*self.hp, *self.temp_hp) = after_losing((*self.hp, had), damage);
+        (had - *self.temp_hp, *self.hp)
     }
+}
+
+/// What damage leaves of hit points and temporary ones.
+#[inline]
+pub fn after_losing((hp, temp_hp): (i32, i32), damage: i32) -> (i32, i32) {
+    let absorbed = damage.min(temp_hp);
+    ((hp - (damage - absorbed)).max(0), temp_hp - absorbed)
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::dice::CreatureId;
 use crate::word::{Id, is_default};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Spent {
     #[serde(skip_serializing_if = "is_default")]
@@ -27,7 +27,6 @@ pub struct Spent {
 }
 
 impl Spent {
-    #[cfg(feature = "app")]
     pub fn is_empty(&self) -> bool {
         self.uses.is_empty() && self.slots == [0; 9] && self.pact == 0 && self.turn.is_none()
     }

@@ -44,7 +44,7 @@ pub use line::{Line, LineKind, Tone};
 pub use mob::{FOLDS_AT, is_alike};
 pub use odds::odds_report;
 #[cfg(feature = "app")]
-pub use odds::{odds_notes, odds_setting, odds_title, trigger_name};
+pub use odds::{odds_choice, odds_notes, odds_setting, odds_title, trigger_name};
 pub use prompt::Prompt;
 pub use repertoire::{feature_rows, spell_rows};
 pub use report::Block;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Block, describe_action, percent};
 use crate::creature::{Action, Creature, Status, Until};
 use crate::dice::Amount;
-use crate::odds::{About, Effort, Odds, Question, Strikes, Threat};
+use crate::odds::{About, Alternative, Effort, LeftOut, Odds, Question, Rolls, Strikes, Threat, Use};
 use crate::pack::{Effect, Topic};
 use crate::rules::{Stats, Table, Trigger};
 use crate::word::listed;
@@ -13,13 +13,18 @@ use crate::word::listed;
 /// `Ada against Ogre's Greatclub`.
 pub fn odds_title(table: &Table, question: &Question) -> String {
     let name = &table[question.who].name;
+    let repeated = |times: u8| if times > 1 { format!(", {times} times") } else { String::new() };
     match &question.about {
         About::Strikes { user, actions, times, .. } => {
             let what = match user {
                 Some((user, routine)) => format!("{}'s {routine}", table[*user].name),
                 None => actions.iter().map(|(action, _)| describe_action(action, None)).join("; "),
             };
-            format!("{name} against {what}{}", if *times > 1 { format!(", {times} times") } else { String::new() })
+            format!("{name} against {what}{}", repeated(*times))
+        }
+        About::Use(Use { held, level, times, .. }) => {
+            let level = level.filter(|&it| it > 0).map(|level| format!(" at level {level}")).unwrap_or_default();
+            format!("{name} against {}'s {}{level}{}", table[held.bearer].name, held.name(), repeated(*times))
         }
         About::Fall { feet, .. } => format!("{name} falling {feet} feet"),
         About::Death { .. } => format!("{name}'s death saves"),
@@ -64,13 +69,29 @@ pub fn odds_report(table: &Table, question: &Question, odds: &Odds) -> Vec<Block
         if odds.mark > 0.0 {
             row("Marked", chance(odds.mark));
         }
-        if stats.creature.status == Status::Up && stats.creature.in_party() && stats.creature.tracks_hp() {
+        if let Some(reverts) = odds.reverts {
+            row("Reverts", chance(reverts));
+        }
+        let it = stats.creature;
+        let can_drop = it.status == Status::Up && (it.in_party() || stats.defers_death()) && it.tracks_hp();
+        if can_drop {
             row("Drops", chance(odds.drop));
         }
         row("Dies", chance(odds.death));
+        for (place, it) in odds.choices.iter().enumerate() {
+            let drops = if can_drop { format!(", drops {}", percent(it.drop)) } else { String::new() };
+            let (injury, death) = (percent(it.injury), percent(it.death));
+            let figures = format!("damage {:.1}, injury {injury}{drops}, dies {death}", it.damage);
+            row(if place == 0 { "Choices" } else { "" }, format!("{}: {figures}", odds_choice(it)));
+        }
     }
     let notes = odds_notes(table, question, odds).into_iter().map(Block::Text);
     [Block::Heading(odds_title(table, question)), Block::Pairs(rows)].into_iter().chain(notes).collect()
+}
+
+/// `With Vex's Uncanny Dodge`.
+pub fn odds_choice(choice: &Alternative) -> String {
+    format!("{} {}'s {}", if choice.with { "With" } else { "Without" }, choice.creature, choice.name)
 }
 
 /// Those that are as likely as each other are named together.
@@ -101,6 +122,10 @@ pub fn odds_setting(table: &Table, question: &Question) -> Vec<(String, String)>
             rows.push((label, rolls(table, stats.creature, &strikes, action)));
         }
     }
+    if let About::Use(used) = &question.about {
+        let rolls = Threat::Use(used).rolls(table, stats.creature, &Effort::unasked());
+        rows.push(("Rolls".into(), rolls.map(chances).unwrap_or_default()));
+    }
     rows.retain(|(_, value)| !value.is_empty());
     rows
 }
@@ -118,7 +143,8 @@ fn state(stats: Stats, death_saves: bool) -> String {
         (it.marked && !death_saves).then(|| "marked".into()),
         (it.height > 0).then(|| format!("{} feet up", it.height)),
     ];
-    let conditions = stats.conditions().into_iter().map(|id| stats.pack.condition_name(id));
+    let name = |id| it.conditions.iter().find(|it| it.id == id).map(|it| it.name(stats.pack));
+    let conditions = stats.conditions().into_iter().map(|id| name(id).unwrap_or_else(|| stats.pack.condition_name(id)));
     parts.into_iter().flatten().chain(conditions.filter(|_| !death_saves)).join(", ")
 }
 
@@ -130,10 +156,24 @@ fn rolls<'a>(table: &Table, creature: &Creature, strikes: &Strikes<'a>, action: 
     let Ok(rolls) = strikes.rolls(table, creature, action, &Effort::unasked()) else {
         return described.unwrap_or_default();
     };
-    let attack = action.to_hit.map(|_| format!("hits {}, crits {}", percent(rolls.hit), percent(rolls.crit)));
-    let save = action.save.as_ref().map(|_| format!("the save fails {}", percent(rolls.failed_save)));
-    let chances = attack.into_iter().chain(save).join(", ");
-    described.into_iter().chain((!chances.is_empty()).then_some(chances)).join(": ")
+    described.into_iter().chain(Some(chances(rolls)).filter(|it| !it.is_empty())).join(": ")
+}
+
+fn chances(rolls: Rolls) -> String {
+    let attack = rolls.has_attack.then(|| format!("hits {}, crits {}", percent(rolls.hit), percent(rolls.crit)));
+    let save = rolls.has_save.then(|| format!("the save fails {}", percent(rolls.failed_save)));
+    attack.into_iter().chain(save).join(", ")
+}
+
+fn left_out(what: &LeftOut) -> String {
+    match what {
+        LeftOut::Choice { name } => format!("{name} is left out, since it has too many outcomes to work out as well."),
+        LeftOut::DamageBack { creature } => format!("Damage to {creature} is left out, so it stops no later attack."),
+        LeftOut::Later { name } => format!("What {name} does in later turns is left out."),
+        LeftOut::Reminder { name, text } => format!("Left out of {name}: {text}"),
+        LeftOut::Options { name, taken } => format!("{name} is taken as {}.", taken.spoken()),
+        LeftOut::Unsaid { name, flag } => format!("{name} may depend on \"{flag}\", which was not said."),
+    }
 }
 
 /// What the answer assumes or leaves out.
@@ -159,7 +199,7 @@ pub fn odds_notes(table: &Table, question: &Question, odds: &Odds) -> Vec<String
     if !it.tracks_hp() {
         notes.push(format!("{name}'s hit points are kept elsewhere, so dropping is left out."));
     }
-    if let About::Strikes { actions, times, target, .. } = &question.about {
+    if let About::Strikes { actions, times, .. } = &question.about {
         let sources = actions.iter().map(|&(_, count)| i64::from(count)).sum::<i64>() * i64::from(*times);
         if sources > 1 && odds.injury > 0.0 {
             notes.push("Injury is the chance of at least one, split by the first that comes.".into());
@@ -167,13 +207,13 @@ pub fn odds_notes(table: &Table, question: &Question, odds: &Odds) -> Vec<String
         if sources > 1 && it.in_party() && odds.death > 0.0 {
             notes.push(format!("Every attack goes to {name}, even once down. Later death saves are not counted."));
         }
-        let saves = actions.iter().any(|(action, _)| action.save.is_some());
-        if saves && stats.legendary_resistance_left() > 0 && !target.passes {
-            notes.push("Legendary Resistance is not used. Add \"pass\" to use it.".into());
-        }
         if actions.iter().any(|(action, _)| action.healing.is_some()) {
             notes.push("Healing is left out.".into());
         }
     }
+    if stats.defers_death() && odds.drop > 0.0 {
+        notes.push(format!("At 0 hit points {name} lives until its turn starts. What happens then is not counted."));
+    }
+    notes.extend(odds.left_out.iter().map(left_out));
     notes
 }

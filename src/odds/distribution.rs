@@ -91,6 +91,23 @@ impl Distribution {
         Self { least: range.start.max(self.least), chances: self.chances_in(&range).to_vec() }
     }
 
+    pub(super) fn shifted(&self, by: i32) -> Self {
+        Self { least: self.least + by, chances: self.chances.clone() }
+    }
+
+    pub(super) fn scaled(&self, scale: f64) -> Self {
+        Self { least: self.least, chances: self.chances.iter().map(|chance| chance * scale).collect() }
+    }
+
+    /// The higher of two throws.
+    pub(super) fn better_of_two(mut self) -> Self {
+        let mut below = 0.0;
+        for chance in &mut self.chances {
+            (*chance, below) = (*chance * (*chance + 2.0 * below), below + *chance);
+        }
+        self
+    }
+
     /// With each number outside `least..=most` counted as the nearest one inside.
     pub(super) fn clamped(self, least: i32, most: i32) -> Self {
         let Range { start, end } = self.range();

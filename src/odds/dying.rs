@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::effort::{Counted, Effort};
-use super::trial::Trial;
+use super::trial::{Path, Trial};
 use crate::creature::{Creature, Status};
 use crate::rules::Table;
 
@@ -37,7 +37,7 @@ pub fn dying(table: &Table, creature: &Creature, effort: &Effort) -> Counted<Dyi
         }
         // Counts only rise, so the lowest has had all that leads to it.
         let Some((_, (creature, chance))) = saving.pop_first() else { return Ok(ends) };
-        let endings = trial.endings(&creature, effort, |play| play.death_save(who), |_, _| ())?;
-        reached = endings.into_iter().map(|ending| (ending.creature, chance * ending.chance)).collect();
+        let endings = trial.endings((&[creature], &Path::default()), effort, |play| play.death_save(who), |_, _| ())?;
+        reached = endings.into_iter().map(|mut it| (it.creatures.swap_remove(0), chance * it.chance)).collect();
     }
 }

@@ -1,8 +1,9 @@
 //! Exact odds, with no sampling.
 //!
-//! Damage dice are added up by convolution. Everything else is the real rules, played on a copy of the creature
-//! once for each way that their few small dice can fall.
+//! Damage dice are added up by convolution. Everything else is the real rules, triggers and all, played on copies of
+//! those who take part, once for each way that their few small dice can fall.
 
+mod answer;
 mod d20;
 mod distribution;
 mod dying;
@@ -14,6 +15,8 @@ mod question;
 mod reckoning;
 mod rolls;
 mod round;
+mod seen;
+mod setting;
 mod states;
 mod taken;
 mod tally;
@@ -27,6 +30,7 @@ mod why;
 
 use std::collections::BTreeMap;
 
+pub use answer::{Alternative, LeftOut, reckon};
 #[cfg(test)]
 pub use d20::meets;
 pub use effort::Effort;
@@ -35,18 +39,18 @@ use indexmap::IndexMap;
 pub use outline::Outline;
 pub use prospects::{Prospect, SURGERY, prospects};
 pub use question::{About, Question};
-pub use reckoning::reckon;
+pub use rolls::Rolls;
 pub use round::Rating;
 use schemars::JsonSchema;
 use serde::Serialize;
-pub use threat::{Strikes, Threat};
+pub use threat::{Strikes, Threat, Use};
 #[cfg(feature = "app")]
-pub use unasked::{of_death, of_routine};
+pub use unasked::{of_death, of_routine, of_spell};
 
 use crate::rules::Trigger;
 use crate::word::Id;
 
-/// What can come of an attack, a save, a fall or death saves. Chances run from 0 to 1.
+/// What can come of an attack, a save, a spell, a fall or death saves. Chances run from 0 to 1.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Odds {
     /// At least one injury, new or reopened.
@@ -72,4 +76,12 @@ pub struct Odds {
     /// For death saves: waking on a natural 20.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wakes: Option<f64>,
+    /// For a creature in another shape: losing that shape.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reverts: Option<f64>,
+    /// What each choice would change. The figures above make one only if its owner's sheet says always.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<Alternative>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOut>,
 }

@@ -2,11 +2,12 @@
 
 use super::distribution::{Distribution, stretches};
 use super::effort::{Counted, Effort};
-use super::taken::Cases;
-use super::threat::{Blow, Threat};
-use super::trial::Trial;
+use super::reckoning::Reckoning;
+use super::setting::Setting;
+use super::threat::Threat;
+use super::trial::Ending;
 use crate::creature::Creature;
-use crate::rules::{Play, Table, Verdict};
+use crate::rules::{Table, Verdict};
 
 /// The damage taken from one source. A miss is in neither part.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,22 +20,13 @@ pub struct Outline {
 impl Outline {
     /// Of the first source in the threat, against the creature as it is now.
     pub fn new(table: &Table, creature: &Creature, threat: &Threat, effort: &Effort) -> Counted<Self> {
-        let (stats, mut trial, fall) = (table.stats_of(creature), Trial::new(table), std::cell::OnceCell::new());
-        let blows = match *threat {
-            Threat::Strikes(ref strikes) => match strikes.actions.first() {
-                Some(action) => strikes.landings(action, stats, &mut trial, effort)?.blows.into_vec(),
-                None => Vec::new(),
-            },
-            Threat::Fall { feet, total, any_landing } => {
-                let falls = |play: &mut Play| play.fall(creature.id, feet, total, any_landing);
-                let damage = trial.endings(creature, effort, falls, |_, _| ())?.pop().and_then(|ending| ending.falls);
-                vec![(Blow::fall(fall.get_or_init(|| damage.unwrap_or_default()), any_landing), 1.0)]
-            }
-        };
-        let (mut outline, mut cases, threshold) = (Self::default(), Cases::default(), stats.threshold());
-        for (blow, chance) in blows {
-            let harmless = |total| stats.verdict(total, &blow.context, threshold) == Verdict::Unhurt;
-            for case in cases.of(&blow, stats, false, effort)?.iter() {
+        let setting = Setting::new(table, creature, threat, None);
+        let (mut outline, mut reckoning) = (Self::default(), Reckoning::new(&setting, effort));
+        for Ending { chance, creatures, stop, .. } in reckoning.openings()? {
+            let (Some(stop), stats) = (stop, table.stats_of(&creatures[setting.target])) else { continue };
+            let threshold = stats.threshold();
+            let harmless = |total| stats.verdict(total, &stop.0.context, threshold) == Verdict::Unhurt;
+            for case in reckoning.cases(&stop.0, stats)?.iter() {
                 for stretch in stretches(case.totals.range(), harmless) {
                     let part = if harmless(stretch.start) { &mut outline.harmless } else { &mut outline.triggering };
                     part.absorb(&case.totals.within(stretch), chance, effort)?;

@@ -1,252 +1,283 @@
-//! Carries a creature's states through one blow after another.
+//! Carries the states of a table through one blow after another.
 //!
-//! Totals that the rules treat alike are taken together, and the real rules are played for one of them.
-
-use std::collections::BTreeMap;
-use std::ops::Range;
+//! Totals that the rules treat alike are taken together, and the real rules are played for one of them. When a trigger
+//! turns out to tell them apart, the work starts again in more detail.
 
 use super::distribution::{Distribution, stretches};
-use super::effort::{Counted, Effort};
-use super::states::{Bearing, State, States};
+use super::effort::{Counted, Effort, TooMuch};
+use super::seen::Seen;
+use super::setting::{Setting, Step};
+use super::states::{Bearing, SoFar, State, States};
 use super::taken::{Case, Cases};
-use super::tally::{Seen, Tally};
-use super::threat::{Blow, Strikes, Threat};
-use super::trial::{Ending, Trial};
-use super::{Odds, why};
-use crate::creature::{Action, Creature, Rider, Status};
-use crate::dice::Played;
-use crate::pack::BASE;
-use crate::rules::{DamageContext, Play, Table, Taken};
+use super::tally::Tally;
+use super::trial::{Ending, Path, Trial};
+use crate::creature::{Creature, Status, after_losing};
+use crate::rules::{Assumed, Incoming, Read, Stats, Taken};
+use crate::word::Id;
 
-struct Reckoning<'a> {
-    table: &'a Table,
+/// What is told apart, beyond what the common rules need.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Detail {
+    /// Damage dice are thrown like any others.
+    dice: bool,
+    /// Each total of damage.
+    totals: bool,
+    /// Each total that drops the creature.
+    dropping_totals: bool,
+    /// Being hurt, and being bloodied.
+    wounds: bool,
+    hit_points: bool,
+    attack_rolls: bool,
+    other_rolls: bool,
+}
+
+enum Halt {
+    TooMuch,
+    Finer,
+}
+
+impl From<TooMuch> for Halt {
+    fn from(_: TooMuch) -> Self {
+        Self::TooMuch
+    }
+}
+
+type Reckoned<T = ()> = Result<T, Halt>;
+
+/// A point in one step, which stands for all the losses of hit points that have come to it alike.
+struct Point {
+    path: Path,
+    so_far: SoFar,
+    /// The hit points and temporary ones that `lost` is to be taken off.
+    from: (i32, i32),
+    /// The rule is played for the least of them.
+    lost: Distribution,
+    shape: Option<Id>,
+    /// The last damage brought it to 0 hit points.
+    dropped: bool,
+}
+
+pub struct Reckoning<'a> {
+    setting: &'a Setting<'a>,
     effort: &'a Effort,
     bearing: Bearing<'a>,
-    trial: Trial,
-    tally: Tally,
-    /// States in which a fall has begun.
-    falling: States,
+    detail: Detail,
+    cases: Cases,
+    pub trial: Trial,
+    pub tally: Tally,
 }
 
-/// What a threat can do to a creature as it is now.
-pub fn reckon(table: &Table, creature: &Creature, threat: &Threat, effort: &Effort) -> Counted<Odds> {
-    let actions = if let Threat::Strikes(strikes) = threat { &strikes.actions[..] } else { &[] };
-    let bearing = Bearing::new(table, actions.iter().filter_map(|action| Some(action.save.as_ref()?.ability)));
-    let (trial, tally, falling) = (Trial::new(table), Tally::default(), States::default());
-    let mut reckoning = Reckoning { table, effort, bearing, trial, tally, falling };
-    let (start, certain) = (start(table, creature), Distribution::point(0, 1.0));
-    let mut states = States::new(actions.is_empty());
-    match *threat {
-        Threat::Strikes(ref strikes) => {
-            states.add(start, &certain, 1.0, &reckoning.bearing, effort)?;
-            for (place, action) in actions.iter().enumerate() {
-                states = reckoning.strike(states, strikes, action, place + 1 == actions.len())?;
-            }
-        }
-        Threat::Fall { feet, total, any_landing } => {
-            reckoning.play(&start, &certain, &mut states, |play| play.fall(creature.id, feet, total, any_landing))?;
-            reckoning.land_falls(any_landing, &mut states)?;
-        }
-    }
-    let mut odds = reckoning.tally.odds(table.stats_of(creature), states);
-    if odds.injury == 0.0 {
-        odds.why_none = why::no_injury(table.stats_of(creature), &reckoning.tally, &odds);
-    }
-    Ok(odds)
+fn shape_of(creature: &Creature) -> Option<Id> {
+    creature.shape.as_ref().map(|shape| shape.lasting)
 }
 
-fn start(table: &Table, creature: &Creature) -> State {
-    let (stats, mut creature) = (table.stats_of(creature), creature.clone());
-    // Each total has its own DC to keep concentration, which is not worth following unless losing it does something.
-    creature
-        .conditions
-        .retain(|it| it.id != BASE.concentrating || stats.condition_effects(it.id, Some(it)).count() > 0);
-    State { creature, injured: false, was_marked: false, falls: None }
-}
-
-impl Reckoning<'_> {
-    fn strike<'t>(&mut self, states: States, strikes: &Strikes<'t>, action: &'t Action, last: bool) -> Counted<States> {
-        let (mut next, mut cases) = (States::new(last), Cases::default());
-        // Those that something more will happen to, by whether they failed the save and by how much can drain.
-        let mut hit = BTreeMap::<(bool, i32), States>::new();
-        for (state, lost) in states.into_each() {
-            if !state.creature.is_alive() {
-                next.add(state, &lost, 1.0, &self.bearing, self.effort)?;
-                continue;
-            }
-            let stats = self.table.stats_of(&state.creature);
-            let landings = strikes.landings(action, stats, &mut self.trial, self.effort)?;
-            for (blow, chance) in landings.blows {
-                let drains = action.riders(blow.failed_save).any(|rider| rider.lowers_max);
-                let afflicts = action.riders(blow.failed_save).any(|rider| !rider.conditions.is_empty());
-                let drains = drains && (!last || self.may_die_of_drain(&state, &blow, &mut cases)?);
-                for case in cases.of(&blow, stats, drains, self.effort)?.iter() {
-                    let further = (drains || afflicts).then_some((blow.failed_save, case.draining));
-                    let into = further.map_or(&mut next, |further| hit.entry(further).or_default());
-                    self.suffer(&state, &lost, &blow.context, case, chance, into)?;
-                    if further.is_some() {
-                        self.land_falls(false, into)?;
-                    }
-                }
-                self.land_falls(false, &mut next)?;
-            }
-            if landings.miss > 0.0 {
-                next.add(state, &lost, landings.miss, &self.bearing, self.effort)?;
-            }
-        }
-        for ((failed_save, draining), mut states) in hit {
-            let mut riders = action.riders(failed_save).peekable();
-            while let Some(rider) = riders.next() {
-                let before = std::mem::take(&mut states);
-                self.apply(&rider, draining, before, if riders.peek().is_some() { &mut states } else { &mut next })?;
-            }
-        }
-        Ok(next)
+impl<'a> Reckoning<'a> {
+    pub fn new(setting: &'a Setting<'a>, effort: &'a Effort) -> Self {
+        let (bearing, trial) = (setting.bearing(), setting.trial());
+        let (detail, cases, tally) = Default::default();
+        Self { setting, effort, bearing, detail, cases, trial, tally }
     }
 
-    /// Whether a lower maximum could matter with no blow left to follow. If in doubt, it could.
-    fn may_die_of_drain(&self, state: &State, blow: &Blow, cases: &mut Cases) -> Counted<bool> {
-        let stats = self.table.stats_of(&state.creature);
-        let most = cases.of(blow, stats, false, self.effort)?.iter().map(|case| case.totals.range().end).max();
-        let pack = &self.table.pack;
-        let injuries = pack.injuries.values().flat_map(|def| [&def.effects, &def.on_arm, &def.on_leg, &def.on_wing]);
-        let conditions = pack.conditions.values().flat_map(|def| {
-            [&def.effects, &def.in_2014, &def.in_2024].into_iter().chain(&def.levels_2014).chain(&def.levels_2024)
-        });
-        let shifts = injuries.chain(conditions).flatten().any(|effect| matches!(effect, crate::pack::Effect::MaxHp(_)));
-        // The hit and its save may each drain.
-        let reaches = stats.max_hp().is_some_and(|max| 2 * most.unwrap_or(0) >= max);
-        Ok(reaches || shifts || state.creature.height > 0)
-    }
-
-    fn apply(&mut self, rider: &Rider, draining: i32, states: States, into: &mut States) -> Counted {
-        for (state, lost) in states.into_each() {
-            let who = state.creature.id;
-            self.play(&state, &lost, into, |play| play.apply_rider(None, who, rider, draining))?;
-        }
-        self.land_falls(false, into)
-    }
-
-    fn land_falls(&mut self, any_landing: bool, into: &mut States) -> Counted {
-        let mut cases = Cases::default();
-        // A creature is at one height, so all its falls roll the same dice.
-        for (mut state, lost) in std::mem::take(&mut self.falling).into_each() {
-            let damage = state.falls.take().unwrap_or_default();
-            let blow = Blow::fall(&damage, any_landing);
-            for case in cases.of(&blow, self.table.stats_of(&state.creature), false, self.effort)?.iter() {
-                self.suffer(&state, &lost, &blow.context, case, 1.0, into)?;
+    /// Does the work again until nothing in it asks for more detail.
+    fn in_enough_detail<T>(&mut self, work: impl Fn(&mut Self) -> Reckoned<T>) -> Counted<T> {
+        loop {
+            let Detail { dice, attack_rolls, other_rolls, .. } = self.detail;
+            (self.trial.faces.each_of_attacks, self.trial.faces.each_of_others) = (attack_rolls, other_rolls);
+            (self.trial.target, self.tally) = (Some((self.setting.who(), !dice)), Tally::default());
+            match work(self) {
+                Ok(done) => return Ok(done),
+                Err(Halt::TooMuch) => return Err(TooMuch),
+                Err(Halt::Finer) => {}
             }
+        }
+    }
+
+    fn needs(&mut self, detail: Detail) -> Reckoned {
+        if std::mem::replace(&mut self.detail, detail) == detail { Ok(()) } else { Err(Halt::Finer) }
+    }
+
+    /// How things can stand after the last step.
+    pub fn ends(&mut self) -> Counted<States> {
+        self.in_enough_detail(|it| {
+            let (steps, creatures) = (&it.setting.steps, it.setting.creatures.clone());
+            let (mut states, start) = (States::new(steps.is_empty()), State { creatures, so_far: SoFar::default() });
+            states.add(start, &Distribution::point(0, 1.0), &it.bearing, it.effort)?;
+            for (place, step) in steps.iter().enumerate() {
+                let mut next = States::new(place + 1 == steps.len());
+                states.into_each().try_for_each(|(state, lost)| it.step(step, state, &lost, &mut next))?;
+                states = next;
+            }
+            Ok(states)
+        })
+    }
+
+    /// The ways that the first step can go, as far as its first damage.
+    pub fn openings(&mut self) -> Counted<Vec<Ending<Seen>>> {
+        let Some(step) = self.setting.steps.first() else { return Ok(Vec::new()) };
+        self.in_enough_detail(|it| it.endings(step, &it.setting.creatures, &Path::default(), false))
+    }
+
+    pub fn cases(&mut self, source: &Incoming, target: Stats) -> Counted<std::rc::Rc<[Case]>> {
+        let drains = self.detail.totals && source.context.lowers_by.is_some();
+        self.cases.of(source, (self.setting.table, target), drains, self.effort)
+    }
+
+    fn step(&mut self, step: &Step, mut state: State, lost: &Distribution, into: &mut States) -> Reckoned {
+        let place = self.setting.target;
+        state.so_far.countered &= matches!(step, Step::Use(_, _, true));
+        if !state.creatures[place].is_alive() || state.so_far.countered {
+            return Ok(into.add(state, lost, &self.bearing, self.effort)?);
+        }
+        let target = &state.creatures[place];
+        let (from, shape) = ((target.hp, target.temp_hp), shape_of(target));
+        let alike: Vec<_> = stretches(lost.range(), |lost| self.wounds(target, lost)).collect();
+        for lost in alike.into_iter().map(|range| lost.within(range)).filter(|lost| lost.chance() > 0.0) {
+            let target = &mut state.creatures[place];
+            (target.hp, target.temp_hp) = after_losing(from, lost.range().start);
+            let point = Point { path: Path::default(), so_far: state.so_far, from, lost, shape, dropped: false };
+            self.follow(step, &state.creatures, &point, into)?;
         }
         Ok(())
     }
 
-    /// One case of one blow, which comes about with the chance `scale`.
-    fn suffer(
-        &mut self,
-        state: &State,
-        lost: &Distribution,
-        context: &DamageContext,
-        case: &Case,
-        scale: f64,
-        into: &mut States,
-    ) -> Counted {
-        let (stats, who) = (self.table.stats_of(&state.creature), state.creature.id);
-        let threshold = stats.threshold();
-        let verdict = |total| (total > 0, stats.verdict(total, context, threshold));
-        let fate = |total| (stats.is_dropped_by(total), stats.is_killed_outright_by(total));
-        let take = |total| {
-            let taken = Taken { total, draining: case.draining, kinds: case.kinds.clone() };
-            move |play: &mut Play| play.take(who, &taken, context)
-        };
-        self.tally.threatened(context, &case.totals, lost.chance() * scale);
-        for stretch in stretches(case.totals.range(), verdict) {
-            let (totals, triggers) = (case.totals.within(stretch.clone()), verdict(stretch.start).1);
-            let sums = lost.plus(&totals, self.effort)?;
-            for alike in stretches(sums.range(), fate) {
-                let after = sums.within(alike.clone());
-                if after.chance() == 0.0 {
-                    continue;
-                }
-                self.tally.judged(triggers);
-                let total = stretch.start.max(alike.start - (lost.range().end - 1));
-                let endings = self.endings(state, alike.start - total, take(total))?;
-                if !self.hit_points_matter(state, &endings) {
-                    self.keep(state, endings, Some(&after), scale, into)?;
-                    continue;
-                }
-                for (before, chance) in lost.possible() {
-                    let Range { start, end } = alike;
-                    for (total, of_total) in totals.within(start - before..end - before).possible() {
-                        let endings = self.endings(state, before, take(total))?;
-                        self.keep(state, endings, None, scale * chance * of_total, into)?;
-                    }
-                }
-            }
+    /// What triggers have been seen to ask about its hit points, after such a loss.
+    fn wounds(&self, creature: &Creature, lost: i32) -> Option<(i32, bool)> {
+        if self.detail.hit_points {
+            return Some((lost.min(creature.hp + creature.temp_hp), false));
         }
-        Ok(())
+        self.detail.wounds.then(|| {
+            let mut hurt = creature.clone();
+            hurt.counters().lose(lost);
+            let stats = self.setting.table.stats_of(&hurt);
+            ((stats.max_hp() > Some(hurt.hp)).into(), stats.is_bloodied())
+        })
     }
 
-    /// A rule that deals no damage itself.
-    fn play(
-        &mut self,
-        state: &State,
-        lost: &Distribution,
-        into: &mut States,
-        rule: impl Fn(&mut Play) -> Played,
-    ) -> Counted {
-        let endings = self.endings(state, lost.range().start, &rule)?;
-        let ends_here = into.are_last() && endings.iter().all(|ending| ending.falls.is_none());
-        if ends_here || !self.hit_points_matter(state, &endings) {
-            return self.keep(state, endings, Some(lost), 1.0, into);
-        }
-        for (before, chance) in lost.possible() {
-            let endings = self.endings(state, before, &rule)?;
-            self.keep(state, endings, None, chance, into)?;
-        }
-        Ok(())
-    }
-
-    fn endings(&mut self, state: &State, lost: i32, rule: impl Fn(&mut Play) -> Played) -> Counted<Vec<Ending<Seen>>> {
-        let mut creature = state.creature.clone();
-        creature.counters().lose(lost);
-        self.trial.endings(&creature, self.effort, rule, |_, events| Seen::new(events))
-    }
-
-    /// Whether one total cannot stand for its like, since it set a DC or the maximum may now cap the hit points.
-    fn hit_points_matter(&self, state: &State, endings: &[Ending<Seen>]) -> bool {
-        let max = |creature| self.table.stats_of(creature).max_hp();
-        let before = max(&state.creature);
-        let capped = |creature| max(creature) != before && Creature::is_alive(creature);
-        endings.iter().any(|ending| ending.seen.tested_concentration || capped(&ending.creature))
-    }
-
-    /// With `lost`, the endings stand for all those losses from the hit points of `state`. Without, they are exact.
-    fn keep(
-        &mut self,
-        state: &State,
-        endings: Vec<Ending<Seen>>,
-        lost: Option<&Distribution>,
-        scale: f64,
-        into: &mut States,
-    ) -> Counted {
-        let was = &state.creature;
-        let lost = lost.map(|lost| lost.clone().clamped(0, was.hp + was.temp_hp));
-        let whole = Distribution::point(0, lost.as_ref().map_or(1.0, Distribution::chance));
-        for Ending { chance, mut creature, falls, seen } in endings {
-            self.tally.saw(&seen, state, whole.chance() * scale * chance);
-            let emptied = !creature.is_alive() || (was.status == Status::Up && creature.is_down());
-            let ends_here = into.are_last() && falls.is_none();
-            let lost = match &lost {
-                Some(lost) if !emptied && !ends_here => {
-                    (creature.hp, creature.temp_hp) = (was.hp, was.temp_hp);
-                    lost
-                }
-                _ => &whole,
+    /// Those that stop at the same damage in the same state are one.
+    fn endings(&mut self, step: &Step, start: &[Creature], path: &Path, dropped: bool) -> Reckoned<Vec<Ending<Seen>>> {
+        const NEAR: usize = 64;
+        let (setting, detail) = (self.setting, self.detail);
+        let see = |_, events: &[_]| Seen::new(setting.who(), detail.other_rolls, events);
+        let all = self.trial.endings((start, path), self.effort, |play| setting.play(step, play), see)?;
+        let Read { damage, dice, wounds, hit_points, attack_roll, other_roll } = self.trial.read;
+        let reads_total = !path.damage.is_empty() && (damage || all.iter().any(|it| it.seen.drained));
+        let only_dropping = dropped && path.damage.len() == 1 && !all.iter().any(|it| it.seen.drained);
+        self.needs(Detail {
+            dice: detail.dice || dice,
+            totals: detail.totals || (reads_total && !only_dropping),
+            dropping_totals: detail.dropping_totals || reads_total,
+            wounds: detail.wounds || wounds,
+            hit_points: detail.hit_points || hit_points,
+            attack_rolls: detail.attack_rolls || attack_roll,
+            other_rolls: detail.other_rolls || other_roll,
+        })?;
+        let mut endings = Vec::<Ending<Seen>>::with_capacity(all.len());
+        for mut ending in all {
+            ending.stop.iter_mut().for_each(|stop| stop.0.context.die = setting.die);
+            let is_alike = |it: &&mut Ending<Seen>| {
+                it.stop.as_ref().zip(ending.stop.as_ref()).is_some_and(|(one, other)| one.0 == other.0)
+                    && it.seen == ending.seen
+                    && it.creatures == ending.creatures
             };
-            let into = if falls.is_some() { &mut self.falling } else { &mut *into };
-            let (injured, was_marked) = (state.injured || seen.injury.is_some(), state.was_marked || seen.marked);
-            into.add(State { creature, injured, was_marked, falls }, lost, scale * chance, &self.bearing, self.effort)?;
+            match endings.iter_mut().rev().take(if ending.stop.is_some() { NEAR } else { 0 }).find(is_alike) {
+                Some(alike) => alike.chance += ending.chance,
+                None => endings.push(ending),
+            }
+        }
+        Ok(endings)
+    }
+
+    /// Plays on from a point to the end of its step.
+    fn follow(&mut self, step: &Step, start: &[Creature], point: &Point, into: &mut States) -> Reckoned {
+        let (place, table) = (self.setting.target, self.setting.table);
+        let expected = after_losing(point.from, point.lost.range().start);
+        for Ending { chance, mut creatures, stop, seen } in self.endings(step, start, &point.path, point.dropped)? {
+            let mut lost = point.lost.scaled(chance);
+            self.tally.saw(&seen, point.so_far, lost.chance());
+            let so_far = SoFar {
+                injured: point.so_far.injured || seen.injury.is_some(),
+                was_marked: point.so_far.was_marked || seen.marked,
+                countered: seen.countered,
+            };
+            let target = &mut creatures[place];
+            let max = |creature| table.stats_of(creature).max_hp();
+            let by_damage_alone = (target.hp, target.temp_hp) == expected
+                && !seen.healed
+                && shape_of(target) == point.shape
+                && (!self.detail.wounds || max(target) == max(&start[place]));
+            let (is_certain, is_up) = (lost.range().len() == 1, target.status == Status::Up);
+            if !target.is_alive() || (into.are_last() && stop.is_none() && !seen.healed) {
+                lost = Distribution::point(0, lost.chance());
+            } else if by_damage_alone && (is_up || !is_certain) {
+                (target.hp, target.temp_hp) = point.from;
+            } else if is_certain {
+                // As a loss from its maximum, so that states which differ in nothing else are one.
+                let full = max(target).filter(|_| is_up && target.temp_hp == 0).unwrap_or(0).max(target.hp);
+                lost = Distribution::point(full - std::mem::replace(&mut target.hp, full), lost.chance());
+            } else {
+                self.needs(Detail { hit_points: true, ..self.detail })?;
+            }
+            let Some((source, path)) = stop.map(|stop| *stop) else {
+                into.add(State { creatures, so_far }, &lost, &self.bearing, self.effort)?;
+                continue;
+            };
+            let target = &creatures[place];
+            let (from, shape) = ((target.hp, target.temp_hp), shape_of(target));
+            let before = Point { path, so_far, from, lost, shape, dropped: false };
+            for case in self.cases(&source, table.stats_of(target))?.iter() {
+                for point in self.suffer(table.stats_of(target), &before, &source, case)? {
+                    self.follow(step, start, &point, into)?;
+                }
+            }
         }
         Ok(())
+    }
+
+    /// Sorts the totals of one case, with the losses before them, by what the rules make of them.
+    fn suffer(&mut self, stats: Stats, before: &Point, source: &Incoming, case: &Case) -> Counted<Vec<Point>> {
+        let (creature, context, threshold, lost) = (stats.creature, &source.context, stats.threshold(), &before.lost);
+        let verdict = |total| stats.verdict(total, context, threshold);
+        let dc = |total| creature.is_concentrating().then(|| stats.concentration_dc(total));
+        self.tally.threatened(context, &case.totals, lost.chance());
+        let mut points = Vec::new();
+        for stretch in stretches(case.totals.range(), |total| (total > 0, verdict(total), dc(total))) {
+            let totals = case.totals.within(stretch.clone());
+            let sums = lost.plus(&totals, self.effort)?;
+            if sums.chance() > 0.0 {
+                self.tally.judged(verdict(stretch.start));
+            }
+            let fate = |sum| {
+                let is_dropped = stats.is_dropped_by(sum);
+                // What is left when a form's hit points are gone comes off its own.
+                let shape = creature
+                    .shape
+                    .as_ref()
+                    .map(|it| (sum >= creature.temp_hp, (is_dropped && it.hp.is_some()).then_some(sum)));
+                (is_dropped, stats.is_killed_outright_by(sum), shape, self.wounds(creature, sum))
+            };
+            for alike in stretches(sums.range(), fate) {
+                let dropped = stats.is_dropped_by(alike.start);
+                let mut keep = |total: i32, after: Distribution| {
+                    let (hp, temp_hp) = after_losing(before.from, after.range().start - total);
+                    let draining =
+                        if context.lowers_by.is_some() && self.detail.totals { case.draining } else { total };
+                    let taken =
+                        Taken { total, draining: draining.min(crate::limits::AMOUNT), kinds: case.kinds.clone() };
+                    let (mut path, lost) = (before.path.clone(), after.clamped(0, creature.hp + creature.temp_hp));
+                    path.damage.push(Assumed { hp, temp_hp, taken });
+                    points.extend((lost.chance() > 0.0).then_some(Point { path, lost, dropped, ..*before }));
+                };
+                if self.detail.totals || (self.detail.dropping_totals && dropped) {
+                    let reaching = totals.within(alike.start - (lost.range().end - 1)..alike.end - lost.range().start);
+                    self.effort.spend(reaching.range().len(), lost.range().len().min(alike.len()) * Effort::KEPT)?;
+                    for (total, chance) in reaching.possible() {
+                        keep(total, lost.within(alike.start - total..alike.end - total).shifted(total).scaled(chance));
+                    }
+                } else {
+                    keep(stretch.start.max(alike.start - (lost.range().end - 1)), sums.within(alike));
+                }
+            }
+        }
+        Ok(points)
     }
 }

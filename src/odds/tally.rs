@@ -4,38 +4,11 @@ use itertools::Itertools;
 
 use super::Odds;
 use super::distribution::Distribution;
-use super::states::{State, States};
-use crate::creature::Status;
-use crate::dice::Label;
-use crate::rules::{DamageContext, Ending, Event, EventKind, Origin, Spared, Stats, Trigger, Verdict};
-use crate::word::Id;
-
-/// What matters of the events of one play.
-#[derive(Default)]
-pub struct Seen {
-    pub injury: Option<(Id, Trigger)>,
-    pub marked: bool,
-    pub tested_concentration: bool,
-    spared: Option<(Id, Spared)>,
-    escalated: Option<Id>,
-}
-
-impl Seen {
-    pub fn new(events: &[Event]) -> Self {
-        let mut seen = Self::default();
-        for event in events {
-            match event.what {
-                EventKind::Injured { injury, trigger: Some(trigger), .. } => seen.injury = Some((injury.id, trigger)),
-                EventKind::Judged { verdict: Verdict::Marked(_), .. } => seen.marked = true,
-                EventKind::Rolled { label: Label::Concentration, .. } => seen.tested_concentration = true,
-                EventKind::Spared { id, why } => seen.spared = Some((id, why)),
-                EventKind::InjuryEnded { injury, how: Ending::Escalated } => seen.escalated = Some(injury.id),
-                _ => {}
-            }
-        }
-        seen
-    }
-}
+use super::seen::Seen;
+use super::states::{SoFar, States};
+use crate::creature::{Creature, Status};
+use crate::rules::{DamageContext, Origin, Spared, Stats, Trigger, Verdict};
+use crate::word::{Id, Name};
 
 /// The most damage taken from one source of each sort. Absent when there is no such source.
 #[derive(Clone, Copy, Default)]
@@ -55,6 +28,8 @@ pub struct Tally {
     pub triggered: bool,
     pub spared: Vec<(Id, Spared)>,
     pub escalated: Vec<Id>,
+    /// Each feature of which the first option was taken.
+    pub assumed: Vec<(Name, Id)>,
 }
 
 impl Tally {
@@ -73,7 +48,7 @@ impl Tally {
         self.triggered |= verdict != Verdict::Unhurt;
     }
 
-    pub fn saw(&mut self, seen: &Seen, before: &State, chance: f64) {
+    pub fn saw(&mut self, seen: &Seen, before: SoFar, chance: f64) {
         if let Some(injury) = seen.injury.filter(|_| !before.injured) {
             match self.first.iter_mut().find(|(known, _)| *known == injury) {
                 Some((_, sum)) => *sum += chance,
@@ -82,18 +57,22 @@ impl Tally {
         }
         self.spared.extend(seen.spared.filter(|spared| !self.spared.contains(spared)));
         self.escalated.extend(seen.escalated.filter(|id| !self.escalated.contains(id)));
+        self.assumed.extend(seen.assumed.filter(|it| !self.assumed.contains(it)));
     }
 
-    pub fn odds(&self, before: Stats, ends: States) -> Odds {
+    pub fn odds(&self, before: Stats, target: usize, ends: States) -> Odds {
         let ends = ends.into_each().map(|(state, lost)| (state, lost.chance())).collect_vec();
         // As a share of the whole, so that rounding leaves a certainty at exactly 1.
-        let sum = |is: &dyn Fn(&State) -> bool| ends.iter().filter(|end| is(&end.0)).fold(0.0, |sum, end| sum + end.1);
-        let chance = |is: &dyn Fn(&State) -> bool| sum(is) / sum(&|_| true);
+        let sum = |is: &dyn Fn(&Creature, SoFar) -> bool| {
+            ends.iter().filter(|(it, _)| is(&it.creatures[target], it.so_far)).fold(0.0, |sum, end| sum + end.1)
+        };
+        let chance = |is: &dyn Fn(&Creature, SoFar) -> bool| sum(is) / sum(&|_, _| true);
         let mut odds = Odds {
-            injury: chance(&|state| state.injured),
-            mark: chance(&|state| state.was_marked),
-            drop: chance(&|state| before.creature.status == Status::Up && state.creature.status != Status::Up),
-            death: chance(&|state| !state.creature.is_alive()),
+            injury: chance(&|_, so_far| so_far.injured),
+            mark: chance(&|_, so_far| so_far.was_marked),
+            drop: chance(&|it, _| before.creature.status == Status::Up && it.status != Status::Up),
+            death: chance(&|it, _| !it.is_alive()),
+            reverts: before.creature.shape.is_some().then(|| chance(&|it, _| it.shape.is_none() || !it.is_alive())),
             damage: self.damage,
             ..Odds::default()
         };

@@ -13,8 +13,7 @@ pub fn no_injury(target: Stats, tally: &Tally, odds: &Odds) -> Option<String> {
     Some(match most {
         _ if !target.creature.is_alive() => format!("{name} is dead, and the dead are not injured"),
         _ if !target.gets_injuries() => "monsters get no injuries at this table (option monster-injuries)".into(),
-        None => "nothing in it can deal damage".into(),
-        Some(0) => format!("{name} takes no damage from it"),
+        None | Some(0) => format!("{name} takes no damage from it"),
         Some(_) if tally.triggered => averted(target, tally, odds),
         Some(most) => too_small(target, largest, most),
     })

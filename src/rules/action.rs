@@ -146,7 +146,7 @@ impl Play<'_> {
 
     /// A hit, its riders and the save attached to it are one source.
     #[inline]
-    fn land(&mut self, who: CreatureId, action: &Action, target: &Target, context: &mut DamageContext) -> Played {
+    pub fn land(&mut self, who: CreatureId, action: &Action, target: &Target, context: &mut DamageContext) -> Played {
         let (mut portions, mut hand, mut saved) = (Portions::new(), None, None);
         if self.awaits(ON_A_HIT) && self.table.moments_of(who) != 0 {
             hand = Some(self.roll_with_riders((who, action, &action.damage), target.who, context, &mut portions)?);

@@ -3,12 +3,12 @@
 //! The table is borrowed for as long as the cache lives, and every way to change it clears what the change could
 //! touch. So no rule has to remember the cache, and it cannot be stale.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
 use super::clock::earlier;
 use super::table::usual_place;
-use super::{Scene, Stats, Table};
+use super::{Read, Scene, Stats, Table};
 use crate::creature::{Counters, Creature};
 use crate::dice::CreatureId;
 use crate::pack::Topic;
@@ -54,6 +54,7 @@ pub struct CachedTable<'a> {
     awaited: OnceCell<Awaited>,
     /// Nobody in this many seats, from the first, has a turn to come in this round.
     seats_done: usize,
+    read: Cell<Read>,
 }
 
 /// All the stats of a table that is played from again and again.
@@ -75,14 +76,25 @@ impl KnownStats {
 
     /// For a table that equals the one they were derived from.
     pub fn lend<'a>(&self, table: &'a mut Table) -> CachedTable<'a> {
-        CachedTable { table, stats: self.0.clone(), awaited: OnceCell::new(), seats_done: 0 }
+        CachedTable { table, stats: self.0.clone(), awaited: OnceCell::new(), seats_done: 0, read: Cell::default() }
     }
 }
 
 impl<'a> CachedTable<'a> {
     pub fn new(table: &'a mut Table) -> Self {
         let stats = vec![StatCache::default(); table.creatures.len()].into();
-        Self { table, stats, awaited: OnceCell::new(), seats_done: 0 }
+        Self { table, stats, awaited: OnceCell::new(), seats_done: 0, read: Cell::default() }
+    }
+
+    /// What triggers have looked at.
+    pub fn read(&self) -> Read {
+        self.read.get()
+    }
+
+    pub(super) fn note_read(&self, note: impl FnOnce(&mut Read)) {
+        let mut read = self.read.get();
+        note(&mut read);
+        self.read.set(read);
     }
 
     #[inline]

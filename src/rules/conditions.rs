@@ -143,8 +143,7 @@ impl Play<'_> {
         if !stats.creature.is_concentrating() || stats.is_incapacitated() {
             return Ok(());
         }
-        let cap = if self.table.options.edition == Edition::Y2024 { 30 } else { i32::MAX };
-        let dc = (taken / 2).clamp(10, cap);
+        let dc = stats.concentration_dc(taken);
         if !self.roll(who, Label::Concentration, &Test::new(TestKind::Concentration), Some(dc))?.meets(dc) {
             self.lose(who, BASE.concentrating, Ending::Save);
         }
@@ -197,6 +196,10 @@ fn ends_alike(old: &Condition, new: &Condition) -> bool {
 }
 
 impl super::Stats<'_> {
+    pub fn concentration_dc(self, taken: i32) -> i32 {
+        (taken / 2).clamp(10, if self.options.edition == Edition::Y2024 { 30 } else { i32::MAX })
+    }
+
     /// Those that need it to act and move, if it cannot, and the lasting effects that another condition stops.
     fn conditions_stopped(self) -> Vec<Id> {
         let mut stopped = Vec::new();

@@ -153,7 +153,9 @@ impl Play<'_> {
         for part in &damage.parts {
             ask.about = part.kind;
             let doubled = crit.then(|| part.amount.doubled());
-            let amount = self.dice.sum(&ask, doubled.as_ref().unwrap_or(&part.amount))?;
+            let dice = doubled.as_ref().unwrap_or(&part.amount);
+            let stand_in = if self.deferred.is_some() { self.stand_in(dice, &[]) } else { None };
+            let amount = stand_in.map_or_else(|| self.dice.sum(&ask, dice), Ok)?;
             let die = part.amount.largest_die();
             into.push(Portion { kind: part.kind, amount: amount.max(0), die, share: Share::Full });
         }
@@ -185,11 +187,12 @@ impl Play<'_> {
             || context.halve
             || self.table.is_affected_in(who, Topic::Defence)
             || self.awaits(When::TakesDamage.bit())
+            || self.deferred.is_some()
     }
 
     /// All that follows once the damage taken is known.
     #[inline]
-    pub fn take(&mut self, who: CreatureId, taken: &Taken, context: &DamageContext) -> Played {
+    fn take(&mut self, who: CreatureId, taken: &Taken, context: &DamageContext) -> Played {
         let (stats, total) = (self.stats(who), taken.total);
         // A hit is judged as things stood before it.
         let threshold = stats.threshold();
@@ -250,6 +253,9 @@ impl Play<'_> {
     fn defend(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<Taken> {
         let (mut taken, mut reduce) = (Taken::default(), context.reduce);
         let mut guard = self.before_damage(who, portions, context)?;
+        if self.deferred.is_some() {
+            return self.take_as_assumed(who, portions, context, guard);
+        }
         for (place, &Portion { kind, .. }) in portions.iter().enumerate() {
             if portions[..place].iter().all(|earlier| earlier.kind != kind) {
                 let amount = self.one_type(who, kind, &portions[place..], context, (&mut guard, &mut reduce))?;

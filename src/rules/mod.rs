@@ -12,6 +12,7 @@ mod conditions;
 mod d20;
 mod damage;
 mod defence;
+mod deferred;
 mod difficulty;
 mod dying;
 mod effects;
@@ -46,6 +47,7 @@ pub use choosing::Fate;
 pub use d20::{Modifiers, Roll, Test, TestKind, Tool};
 pub use damage::{DamageContext, Origin, Portion, Taken};
 pub use defence::Defence;
+pub use deferred::{Assumed, Deferred, Incoming, Read, Unrolled};
 pub use difficulty::Difficulty;
 pub use dying::DeathSave;
 pub use effects::{Cause, EffectSource, StatChange};
@@ -83,6 +85,8 @@ pub struct Play<'a> {
     pub events: &'a mut Vec<Event>,
     /// Whether [routine](EventKind::is_routine) events are told too. Only a run that is counted goes without.
     pub detailed: bool,
+    /// Present while exact odds play the rules.
+    pub deferred: Option<Box<Deferred<'a>>>,
     /// How many effects have followed from one another.
     depth: u8,
     /// The work done on effects that come every turn.
@@ -104,6 +108,7 @@ impl<'a> Play<'a> {
             dice,
             events,
             detailed: true,
+            deferred: None,
             depth: 0,
             recurred: 0,
             begun: SmallVec::new(),

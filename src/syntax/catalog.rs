@@ -212,7 +212,9 @@ pub static COMMANDS: &[Spec] = &[
             "for",
             "damage",
             "landing",
+            "level",
         ])
+        .later("level=")
         .told(),
     spec(Verb::Fight, "[WHO=TOTAL...]")
         .does("Start a fight; those with no total roll initiative", "fight Ada=15 Bo=9")

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::creature::{Creature, Status};
-use crate::dice::{Ask, CreatureId, Dice, Edge, Label, Played};
+use crate::dice::{Amount, Ask, CreatureId, Dice, Edge, Label, Played};
 use crate::odds::Odds;
 use crate::refusal::Refusal;
 use crate::rules::{EventKind, Play, Table, Verdict};
@@ -16,6 +16,8 @@ struct EveryFace {
     chance: f64,
     /// One face of a d20 stands for all that are alike, so that several attacks in a row can be walked.
     coarse: bool,
+    /// Every face of a d20 is walked all the same, since a feature may tell them apart.
+    each_d20: bool,
     injury_dice: usize,
 }
 
@@ -30,10 +32,28 @@ impl Dice for EveryFace {
         Ok(self.fork(sides) + 1)
     }
 
+    /// When it is coarse, the ways to throw one total are counted, and walked once.
+    fn sum(&mut self, ask: &Ask, amount: &Amount) -> Played<i32> {
+        let dice = amount.pools.iter().flat_map(|it| std::iter::repeat_n(it, it.count.unsigned_abs() as usize));
+        if !self.coarse {
+            let mut each = dice.map(|pool| Ok(self.face(ask, pool.sides)? as i32 * pool.count.signum()));
+            return each.try_fold(amount.flat, |sum, face: Played<i32>| Ok(sum + face?));
+        }
+        let mut totals = BTreeMap::from([(amount.flat, 1.0)]);
+        for pool in dice {
+            for ((total, chance), face) in itertools::iproduct!(std::mem::take(&mut totals), 1..=pool.sides as i32) {
+                *totals.entry(total + face * pool.count.signum()).or_default() += chance / f64::from(pool.sides);
+            }
+        }
+        let (&total, chance) = totals.iter().nth(self.fork(totals.len() as u32) as usize).unwrap();
+        self.chance *= chance;
+        Ok(total)
+    }
+
     fn d20(&mut self, ask: &Ask, edge: Edge, bonus: i32) -> Played<u32> {
         let like = |face: u32| {
             let total = face as i32 + bonus;
-            if self.coarse && face != 1 && face != 20 {
+            if self.coarse && !self.each_d20 && face != 1 && face != 20 {
                 (0, ask.dc.is_some_and(|dc| total >= dc), total <= 1)
             } else {
                 (face, false, false)
@@ -80,8 +100,13 @@ impl EveryFace {
 #[derive(Clone, PartialEq)]
 struct Observation {
     creature: Creature,
+    others: Vec<Creature>,
     injured: bool,
     marked: bool,
+}
+
+fn others(table: &Table, who: CreatureId) -> Vec<Creature> {
+    table.creatures.iter().filter(|it| it.id != who).cloned().collect()
 }
 
 pub struct Brute {
@@ -89,14 +114,16 @@ pub struct Brute {
     who: CreatureId,
     outcomes: Vec<(Observation, f64)>,
     odds: Odds,
+    pub each_d20: bool,
     pub plays: usize,
     pub cut_off: f64,
 }
 
 impl Brute {
     pub fn new(table: &Table, who: CreatureId) -> Self {
-        let outcomes = vec![(Observation { creature: table[who].clone(), injured: false, marked: false }, 1.0)];
-        Self { table: table.clone(), who, outcomes, odds: Odds::default(), plays: 0, cut_off: 0.0 }
+        let (creature, others) = (table[who].clone(), others(table, who));
+        let outcomes = vec![(Observation { creature, others, injured: false, marked: false }, 1.0)];
+        Self { table: table.clone(), who, outcomes, odds: Odds::default(), each_d20: false, plays: 0, cut_off: 0.0 }
     }
 
     /// Plays the rule from each outcome so far. False once that has taken more than `most` plays.
@@ -104,7 +131,7 @@ impl Brute {
         let (mut next, mut table, mut events) = (Vec::<(Observation, f64)>::new(), self.table.clone(), Vec::new());
         let mut places = BTreeMap::<_, Vec<usize>>::new();
         for (before, chance) in std::mem::take(&mut self.outcomes) {
-            let mut dice = EveryFace { coarse, ..EveryFace::default() };
+            let mut dice = EveryFace { coarse, each_d20: self.each_d20, ..EveryFace::default() };
             loop {
                 self.plays += 1;
                 if self.plays > most {
@@ -112,12 +139,18 @@ impl Brute {
                 }
                 (dice.depth, dice.chance, dice.injury_dice) = (0, chance, 0);
                 table[self.who] = before.creature.clone();
+                before.others.iter().for_each(|other| table[other.id] = other.clone());
                 events.clear();
                 if rule(&mut Play::new(&mut table, &self.table.pack, &mut dice, &mut events)).is_err() {
                     self.cut_off += dice.chance;
                 } else {
-                    let mut after = Observation { creature: table[self.who].clone(), ..before };
-                    events.iter().for_each(|event| self.count(event.what, &mut after, dice.chance));
+                    let mut after =
+                        Observation { creature: table[self.who].clone(), others: others(&table, self.who), ..before };
+                    let who = self.who;
+                    events
+                        .iter()
+                        .filter(|it| it.who == who)
+                        .for_each(|it| self.count(it.what, &mut after, dice.chance));
                     // No blow looks at the healing that an injury needs.
                     after.creature.injuries.iter_mut().for_each(|it| (it.damage, it.healing_left) = (0, None));
                     let injuries: Vec<_> = after.creature.injuries.iter().map(|it| (it.id, it.limb)).collect();
@@ -164,6 +197,10 @@ impl Brute {
             mark: chance(|it| it.marked),
             drop: if was_up { chance(|it| it.creature.status != Status::Up) } else { 0.0 },
             death: self.chance_of(Status::Dead),
+            reverts: self.table[self.who]
+                .shape
+                .as_ref()
+                .map(|_| chance(|it| it.creature.shape.is_none() || !it.creature.is_alive())),
             ..self.odds.clone()
         }
     }

@@ -1,4 +1,5 @@
 mod brute;
+mod features;
 mod known;
 mod twins;
 

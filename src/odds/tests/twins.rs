@@ -128,12 +128,13 @@ fn situation(random: &mut Random) -> (Table, String) {
     (table, format!("{}{}", if house { "with the house pack: " } else { "" }, lines.join("; ")))
 }
 
-fn agree(exact: &Odds, brute: &Brute, case: &str) {
+pub fn agree(exact: &Odds, brute: &Brute, case: &str) {
     let (slow, within) = (brute.odds(), 1e-10 + brute.cut_off);
     assert!(within < 1e-4, "{case}");
     let named = |odds: &Odds| {
         let parts = [("injury", odds.injury), ("death", odds.death), ("drop", odds.drop), ("mark", odds.mark)];
-        let parts = parts.into_iter().chain([("damage", odds.damage / 200.0)]);
+        let parts =
+            parts.into_iter().chain([("damage", odds.damage / 200.0), ("reverts", odds.reverts.unwrap_or(0.0))]);
         let triggers = odds.by_trigger.iter().map(|(&trigger, &chance)| (trigger.into(), chance));
         parts.chain(triggers).chain(odds.by_injury.iter().map(|(id, &chance)| (id.as_str(), chance))).collect_vec()
     };

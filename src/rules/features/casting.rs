@@ -134,7 +134,7 @@ impl Play<'_> {
         held.numbers.amount = usage.amount.unwrap_or(held.numbers.amount);
         if held.is_cast() || trigger.slot {
             self.check_level(&held, usage.level)?;
-            self.at_level(&mut held, usage.level);
+            held.set_level(&self.table[who].sheet, usage.level);
         }
         self.backlog.this_spell.clear();
         if held.feature.spell.as_ref().is_some_and(|spell| usage.level.is_none_or(|level| level == spell.level)) {
@@ -214,10 +214,6 @@ impl Play<'_> {
             Some(level) if level < least => refuse!("{name} is of level {least}, and cannot be cast lower."),
             _ => Ok(()),
         }
-    }
-
-    pub(super) fn at_level(&self, held: &mut HeldFeature, level: Option<u8>) {
-        held.set_level(&self.table[held.bearer].sheet, level);
     }
 
     /// Tells it and pays for it. Says whether it goes ahead, since a spell may be countered.

@@ -108,7 +108,7 @@ impl Play<'_> {
         }
         let level = if by_slot { answer.as_str().parse().ok() } else { None };
         if held.is_cast() || by_slot {
-            self.at_level(held, level);
+            held.set_level(&self.table[who].sheet, level);
         }
         if Some(answer) == payer {
             self.spare_slot(held, false)?;

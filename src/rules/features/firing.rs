@@ -92,6 +92,9 @@ impl Play<'_> {
             self.backlog.depth += 1;
             if self.decide(&mut held, trigger, now)? && self.begin_trigger(&held, trigger, now)? {
                 now.hand.with.push((held.id(), held.name()));
+                if now.roll.is_some() {
+                    self.table.note_read(|read| read.note_roll(now.is_attack_roll()));
+                }
                 let target = now.other.filter(|&it| self.table.get(it).is_some()).unwrap_or(held.bearer);
                 self.run(&held, trigger, (&[Target::new(target)], &Aim::default(), None), now)?;
             }

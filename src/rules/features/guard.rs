@@ -4,7 +4,7 @@ use crate::rules::{Adjustment, DamageContext, Defence, Portion, Stats};
 use crate::word::Id;
 
 /// Each list of damage types stands for all types when it is empty.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Guard {
     pub(super) reduces: Vec<(Vec<Id>, i32)>,
     pub(super) halves: bool,
@@ -18,6 +18,11 @@ pub(super) fn covers(kinds: &[Id], kind: Option<Id>) -> bool {
 }
 
 impl Guard {
+    /// What is left of each of its reductions.
+    pub fn reductions(&mut self) -> impl Iterator<Item = &mut i32> {
+        self.reduces.iter_mut().map(|it| &mut it.1)
+    }
+
     /// As [`Defence::lets_through`], with its own part in each step. It uses up its reductions.
     pub fn lets_through(
         &mut self,

@@ -24,7 +24,7 @@ mod usable;
 pub use casting::Usage;
 pub use event::{FeatureEvent, FormLimit};
 pub(super) use firing::Backlog;
-pub(super) use guard::Guard;
+pub use guard::Guard;
 pub use held::HeldFeature;
 pub(super) use moments::{AFTER_DAMAGE, AROUND_A_ROLL, ON_A_HIT};
 pub use situation::Deed;

@@ -274,7 +274,10 @@ impl Play<'_> {
         let guard = now.hand.guard;
         let absorbed = portions.iter().filter(|it| guard.absorbs.iter().any(|kinds| covers(kinds, it.kind)));
         match absorbed.map(|it| it.share.of(it.amount)).sum() {
-            amount @ 1.. if self.table.is_alive(who) => self.heal(who, amount, false)?,
+            amount @ 1.. if self.table.is_alive(who) => {
+                self.table.note_read(|read| read.note_damage(amount));
+                self.heal(who, amount, false)?;
+            }
             _ => {}
         }
         Ok(guard)

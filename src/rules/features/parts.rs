@@ -122,6 +122,7 @@ impl Play<'_> {
             let now = Situation { other: Some(it.who), ..now.clone() };
             self.table.is_alive(it.who) && self.view(held, &now).allows(part)
         });
+        self.table.note_read(|read| read.hit_points = true);
         all.sort_by_key(|it| self.table[it.who].hp);
         let amount = self.view(held, now).amount(pool);
         let mut left = self.dice.sum(&Ask::new(Label::Damage, held.bearer), &amount)?;
@@ -387,9 +388,14 @@ impl Play<'_> {
     }
 
     /// One who announces a total has read the dice by these rules already.
-    pub(super) fn roll_by(&mut self, ask: &Ask, amount: &Amount, rules: &[DiceRule]) -> Played<i32> {
+    pub fn roll_by(&mut self, ask: &Ask, amount: &Amount, rules: &[DiceRule]) -> Played<i32> {
         if rules.contains(&DiceRule::Maximum) {
             return Ok(amount.most());
+        } else if ask.label == Label::Damage
+            && self.deferred.is_some()
+            && let Some(stand_in) = self.stand_in(amount, rules)
+        {
+            return Ok(stand_in);
         }
         let mut best = i32::MIN;
         for _ in 0..=u8::from(rules.contains(&DiceRule::Twice) && !amount.pools.is_empty()) {

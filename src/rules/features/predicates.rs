@@ -22,7 +22,10 @@ impl View<'_> {
     pub fn value_of(&self, variable: Variable) -> i32 {
         let (bearer, action) = (self.table.stats(self.held.bearer), self.now.action);
         match variable {
-            Variable::Damage => self.now.damage,
+            Variable::Damage => {
+                self.table.note_read(|read| read.note_damage(self.now.damage));
+                self.now.damage
+            }
             Variable::Used => bearer.spent(Resource::Feature(self.held.of)) as i32,
             Variable::Weapon => action.and_then(|it| it.damage.parts.first()?.amount.largest_die()).unwrap_or(0) as i32,
             Variable::Ability => {
@@ -34,7 +37,10 @@ impl View<'_> {
                 }
             }
             Variable::Maximum => self.table.stats(self.to.unwrap_or(self.held.bearer)).max_hp().unwrap_or(0),
-            Variable::Hp => self.table[self.to.unwrap_or(self.held.bearer)].hp,
+            Variable::Hp => {
+                self.table.note_read(|read| read.hit_points = true);
+                self.table[self.to.unwrap_or(self.held.bearer)].hp
+            }
             Variable::Score => {
                 let (scores, rolled) = (&bearer.sheet().abilities, self.now.test.map(|it| it.kind));
                 match rolled.and_then(|it| it.check_of().or(it.save_of())).or(action.and_then(|it| it.ability)) {
@@ -96,6 +102,9 @@ impl View<'_> {
         let counted = || bearer.conditions.iter().find(|it| held.is(it)).and_then(|it| it.applied.as_deref());
         // The save that a hit forces is no attack itself.
         let melee = deed.melee.filter(|_| now.test.is_none() || now.is_attack_roll());
+        if matches!(predicate, Predicate::NaturalAtMost(_) | Predicate::TotalBelow(_) | Predicate::FailedBy(_)) {
+            table.note_read(|read| read.note_roll(now.is_attack_roll()));
+        }
         Some(match predicate {
             Predicate::Attack => melee.is_some(),
             Predicate::Melee => melee == Some(true),
@@ -123,7 +132,7 @@ impl View<'_> {
                 melee.is_some() && (is_silent || now.action.is_some_and(|action| action.mastery == Some(*id)))
             }
             Predicate::DamageType(kinds) => kinds.iter().any(|&kind| now.kinds.contains(&held.numbers.or_chosen(kind))),
-            Predicate::DamageAtMost(most) => now.damage <= self.number(most),
+            Predicate::DamageAtMost(most) => self.value_of(Variable::Damage) <= self.number(most),
             Predicate::Fall => matches!(context.origin, Origin::Fall { .. }),
             Predicate::Crit => context.crit,
             Predicate::Advantage => now.roll.map_or(deed.edge, |it| it.1.edge) == Edge::Advantage,
@@ -187,6 +196,10 @@ impl View<'_> {
     fn is(&self, who: CreatureId, state: &State) -> bool {
         let (stats, source) = (self.table.stats(who), self.held.source);
         let (creature, sheet) = (stats.creature, stats.sheet());
+        self.table.note_read(|read| {
+            read.wounds |= matches!(state, State::Hurt | State::Bloodied);
+            read.hit_points |= matches!(state, State::HpAtMost(_));
+        });
         match state {
             State::Has(ids) => stats.conditions().iter().any(|id| ids.contains(id)),
             State::HasMine(id) => creature.conditions.iter().any(|it| it.gives(*id) && it.by == Some(source)),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::chart;
-use crate::narrate::{Block, odds_notes, odds_setting, odds_title, percent, trigger_name};
+use crate::narrate::{Block, odds_choice, odds_notes, odds_setting, odds_title, percent, trigger_name};
 use crate::odds::{Effort, Odds, Question};
 use crate::pack::{Effect, FeatDef, Gear};
 use crate::refusal::Refusal;
@@ -14,7 +14,7 @@ use crate::word::Id;
 
 pub fn answer(table: &Table, question: Result<Question, Refusal>) -> Markup {
     let answered = question.and_then(|question| {
-        let odds = question.answer(table, &table[question.who], &Effort::full()).map_err(Refusal::from)?;
+        let odds = question.answer(table, &Effort::full()).map_err(Refusal::from)?;
         Ok((question, odds))
     });
     html! {
@@ -31,7 +31,7 @@ pub fn answer(table: &Table, question: Result<Question, Refusal>) -> Markup {
                 @for note in odds_notes(table, question, odds) { small { (note) } }
             },
         } }
-        @if let Ok((question, odds)) = &answered { (injuries(table, odds)) (feats(table, question, odds)) }
+        @if let Ok((question, odds)) = &answered { (choices(odds)) (injuries(table, odds)) (feats(table, question, odds)) }
     }
 }
 
@@ -43,6 +43,7 @@ fn headlines(odds: &Odds) -> Markup {
         None => [("Injury", percent(odds.injury))]
             .into_iter()
             .chain((odds.mark > 0.0).then(|| ("Marked", percent(odds.mark))))
+            .chain(odds.reverts.map(|reverts| ("Loses its shape", percent(reverts))))
             .chain([
                 ("Drops", percent(odds.drop)),
                 ("Dies", percent(odds.death)),
@@ -51,6 +52,31 @@ fn headlines(odds: &Odds) -> Markup {
             .collect(),
     };
     html! { dl.headlines { @for (label, value) in stats { div { dt { (label) } dd { (value) } } } } }
+}
+
+fn choices(odds: &Odds) -> Markup {
+    let row = |label: &str, [injury, drop, death, damage]: [f64; 4]| {
+        html! { tr {
+            th scope="row" { (label) }
+            @for chance in [injury, drop, death] { td.number { (percent(chance)) } }
+            td.number { (format!("{damage:.1}")) }
+        } }
+    };
+    html! { @if !odds.choices.is_empty() {
+        section #odds-choices .card aria-labelledby="odds-choices-title" {
+            h2 #odds-choices-title { "What a choice would change" }
+            table.shares {
+                thead { tr {
+                    th scope="col" { "Choice" }
+                    @for label in ["Injury", "Drops", "Dies", "Damage"] { th.number scope="col" { (label) } }
+                } }
+                tbody {
+                    (row("As above", [odds.injury, odds.drop, odds.death, odds.damage]))
+                    @for it in &odds.choices { (row(&odds_choice(it), [it.injury, it.drop, it.death, it.damage])) }
+                }
+            }
+        }
+    } }
 }
 
 fn injuries(table: &Table, odds: &Odds) -> Markup {
@@ -95,7 +121,7 @@ fn feats(table: &Table, question: &Question, now: &Odds) -> Markup {
             _ => None,
         });
         let needs = needs.filter(|_| threshold == table.stats_of(creature).threshold());
-        let chance = question.answer(table, &changed, &Effort::unasked()).ok().map(|odds| figure(&odds));
+        let chance = question.answer_for(table, &changed, &Effort::unasked()).ok().map(|odds| figure(&odds));
         html! { tr {
             th scope="row" { (if has { "Without " } else { "With " }) (def.name) @if let Some(needs) = needs { " " small { (needs) } } }
             td.number { (threshold) }

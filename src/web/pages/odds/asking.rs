@@ -110,7 +110,7 @@ impl<'a> Asked<'a> {
         let target = if attacks { plain } else { Target { advantage, disadvantage, ..plain } };
         let user = self.peril.map(|peril| (peril.user.id, peril.name.clone()));
         let about = About::Strikes { user, actions, times, aim, target, die: None };
-        about.check_hands(self.table).map(|()| about)
+        about.check(self.table).map(|()| about)
     }
 
     fn attack(&self) -> Read<Action> {

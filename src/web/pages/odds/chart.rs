@@ -24,7 +24,7 @@ pub fn charts(table: &Table, creature: &Creature, threat: &Threat) -> Markup {
             let one = |action| Threat::Strikes(Strikes { actions: vec![action], ..strikes.clone() });
             actions.take(MOST_CHARTS).map(|action| (&action.name[..], one(action))).collect()
         }
-        Threat::Fall { .. } => vec![("", threat.clone())],
+        Threat::Use(_) | Threat::Fall { .. } => vec![("", threat.clone())],
     };
     let effort = Effort::full();
     html! { div.charts { @for (name, source) in sources {
