@@ -37,7 +37,10 @@ impl Play {
             0 => "Each command is saved as you give it.".into(),
             count => format!("{} so far.", counted(count, "command")),
         };
-        sit(campaign, self.seed, &format!("Campaign: {}. {saved}", path.display()), None)
+        let offer = "This campaign plays as an earlier release did. To see what bringing it up to date would change: \
+            woundbook rules update --dry-run";
+        let offer = campaign.table().is_outdated().then_some(offer);
+        sit(campaign, self.seed, &format!("Campaign: {}. {saved}", path.display()), offer)
     }
 }
 

@@ -44,6 +44,12 @@ enum Action {
     Diff { pack: PathBuf },
     /// Play the campaign by a pack from now on; `undo` takes it back
     Use { pack: PathBuf },
+    /// Bring an old campaign's pack and monsters up to date; `undo` takes it back
+    Update {
+        /// Only show what would change, and for whom
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// Write the campaign's rulebook, or a pack's, as Markdown
     Book { pack: Option<PathBuf> },
     /// Write the JSON Schema of packs, with which editors complete them
@@ -68,6 +74,17 @@ impl Rules {
             Action::Book { pack } => {
                 let table = chosen(pack)?;
                 out.raw(&Rulebook::of(&table).markdown())?;
+            }
+            Action::Update { dry_run } => {
+                peek(&file)?;
+                let mut campaign = if file.path()?.exists() { file.open()? } else { Campaign::in_memory()? };
+                let update = crate::import::update(&mut campaign, !dry_run)?;
+                let end = match dry_run {
+                    true => "Nothing was changed. To do it, leave out --dry-run.",
+                    false => "The campaign is up to date. \"undo\" takes that back.",
+                };
+                let end = (!update.differences.is_empty()).then(|| Block::Heading(end.into()));
+                out.blocks(&update.blocks().into_iter().chain(end).collect::<Vec<_>>())?;
             }
             Action::Schema => out.raw(&RuleFile::schema())?,
             Action::Check { pack } => out.text(&summary(&read_for(&pack, file.campaign.as_deref())?))?,

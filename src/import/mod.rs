@@ -21,6 +21,7 @@ mod prose;
 mod seating;
 mod srd;
 mod tools;
+mod update;
 
 pub use batch::Batch;
 pub use format::{FORMATS, read};
@@ -28,6 +29,7 @@ pub use found::{Figure, Found, Need, Note, Reading, Skipped, Unsaid};
 pub use party::TEMPLATE;
 pub use preview::{Arrival, Preview, Report};
 pub use seating::Fate;
+pub use update::update;
 
 #[cfg(test)]
 mod tests;

@@ -20,6 +20,8 @@ mod shape;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "app")]
+mod updating;
+#[cfg(feature = "app")]
 mod write;
 
 use std::sync::{Arc, LazyLock};

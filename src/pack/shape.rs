@@ -88,7 +88,7 @@ impl Shape {
     }
 
     /// What a list holds.
-    #[cfg(feature = "app")]
+    #[cfg(test)]
     pub fn item(&self) -> Option<&Self> {
         if let Self::List(item) = self { Some(item) } else { None }
     }

@@ -18,6 +18,21 @@ fn the_built_in_pack_passes_its_own_checks_and_survives_being_stored() {
 }
 
 #[test]
+fn the_pack_of_format_1_is_known_and_updated_around_its_house_rules() {
+    let exported: serde_json::Value =
+        serde_json::from_str(include_str!("../../tests/fixtures/format-1/exported.json")).unwrap();
+    let mut old: Pack = serde_json::from_value(exported["table"]["pack"].clone()).unwrap();
+    assert_eq!(old.updated(), *RuleFile::read(RuleFile::shipped("scarlet-rot").unwrap()).unwrap().pack);
+    assert!(old.is_outdated() && !old.updated().is_outdated());
+    let [dodging, petrified] = ["dodging", "petrified"].map(Id::new);
+    old.conditions[&dodging].effects.pop();
+    old.conditions.shift_remove(&Id::new("poisoned"));
+    old.injuries[&Id::new("poisoned")].condition = None;
+    let updated = old.updated();
+    assert!([dodging, petrified].iter().all(|id| updated.conditions[id] == old.conditions[id]) && updated != old);
+}
+
+#[test]
 fn one_dc_changes_and_the_rest_stays() {
     let mut wanted = Pack::built_in().injuries[&Id::new("broken-leg")].clone();
     wanted.quick_fix = Some(super::definition::QuickFix { dc: 12, result: FixResult::Suspends });

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::entries::{self, Facts, sentences};
-use crate::creature::{Creature, Granted, GrantedBy};
+use crate::creature::{Action, Creature, Granted, GrantedBy};
 use crate::feature::Feature;
 #[cfg(feature = "app")]
 use crate::narrate::Block;
@@ -35,13 +35,23 @@ pub struct Adoption {
 
 impl Adoption {
     pub fn new(table: &Table, rules: &RuleFile) -> Self {
-        let mut after = table.clone();
+        Self::with_sheets(table, table.clone(), rules)
+    }
+
+    /// `after` is the same table, on which some creatures may have newer stat blocks.
+    pub fn with_sheets(table: &Table, mut after: Table, rules: &RuleFile) -> Self {
+        let renewed =
+            table.creatures.iter().zip(&after.creatures).filter(|(was, is)| was.own_sheet() != is.own_sheet());
+        let renewed = renewed.map(|(was, _)| &was.own_sheet().name).unique().join(", ");
         after.adopt(rules);
         let mut found = Differences::default();
         found.packs(&RuleFile::of(&table.pack, &table.options).pack, &rules.pack);
         found.library([&table.pack, &rules.pack], after.options.edition);
         for option in OPTIONS {
             found.compare(format!("Option {}", option.name), [table, &after].map(|it| (option.get)(&it.options)));
+        }
+        if !renewed.is_empty() {
+            found.compare("Stat blocks", ["as they were added".into(), format!("as they are read today: {renewed}")]);
         }
         let effect = |it: &Creature| (it.name.to_string(), consequences(table.stats_of(it), after.stats(it.id)));
         let affected = table.living().map(effect).filter(|(_, text)| !text.is_empty()).collect();
@@ -50,29 +60,32 @@ impl Adoption {
 
     /// Adopts the rules, and gives the lines for the log.
     pub fn carry_out(table: &mut Table, rules: &RuleFile) -> Result<Vec<Line>, Refusal> {
-        let adoption = Self::new(table, rules);
-        if adoption.differences.is_empty() {
+        Self::new(table, rules).make(table)
+    }
+
+    /// The same, on the table that it was worked out for.
+    pub fn make(self, table: &mut Table) -> Result<Vec<Line>, Refusal> {
+        if self.differences.is_empty() {
             refuse!("The campaign has these rules already, so nothing was changed.");
         }
         let emptied =
-            |it: &&Creature| [&*table, &adoption.table].map(|t| t.stats(it.id).max_hp() == Some(0)) == [false, true];
+            |it: &&Creature| [&*table, &self.table].map(|t| t.stats(it.id).max_hp() == Some(0)) == [false, true];
         if let Some(creature) = table.living().find(emptied) {
             let name = &creature.name;
             refuse!(
                 "These rules would take {name}'s hit point maximum to 0. Lessen the penalty, or end its cause first."
             );
         }
-        let count = counted(adoption.differences.len() as i64, "change");
+        let count = counted(self.differences.len() as i64, "change");
         let mut lines =
-            vec![Line::new(LineKind::Rules, format!("The rules are now {}: {count}.", rules.pack.name)).shared()];
-        lines.extend(adoption.differences.iter().map(|Difference { rule, before, after }| {
+            vec![Line::new(LineKind::Rules, format!("The rules are now {}: {count}.", self.table.pack.name)).shared()];
+        lines.extend(self.differences.iter().map(|Difference { rule, before, after }| {
             Line::new(LineKind::Rules, format!("{rule}: {}", or_none(after)))
                 .because(format!("was: {}", or_none(before)))
         }));
-        lines
-            .extend(adoption.affected.iter().map(|(name, text)| Line::new(LineKind::Rules, format!("{name}: {text}"))));
-        lines.extend(adoption.kept_options.map(|text| Line::new(LineKind::Note, text)));
-        *table = adoption.table;
+        lines.extend(self.affected.iter().map(|(name, text)| Line::new(LineKind::Rules, format!("{name}: {text}"))));
+        lines.extend(self.kept_options.map(|text| Line::new(LineKind::Note, text)));
+        *table = self.table;
         Ok(lines)
     }
 
@@ -284,6 +297,17 @@ fn consequences(old: Stats, new: Stats) -> String {
     }
     let gone = old.granted().filter(own).filter(|was| new.granted().all(|is| is.id != was.id));
     lost.extend(gone.map(|was| was.feature.name.to_string()));
+    let is_new = |it: &&Action| old.sheet().action(&it.name).is_none();
+    gained.extend(new.sheet().actions.iter().filter(is_new).map(|it| it.name.clone()));
+    let learned = new.sheet().spell_ids().filter(|&id| !old.sheet().spell_ids().contains(&id)).count();
+    gained.extend((learned > 0).then(|| counted(learned as i64, "spell") + " to cast"));
+    for was in &old.sheet().actions {
+        match new.sheet().action(&was.name).map(|place| &new.sheet().actions[place]) {
+            Some(is) if is == was => {}
+            Some(_) => changed.push(was.name.clone()),
+            None => lost.push(was.name.clone()),
+        }
+    }
     let respelled = old.sheet().spell_ids().filter(|id| old.pack.spells.get(id) != new.pack.spells.get(id));
     changed.extend(respelled.filter_map(|id| Some(old.holding_by_id(id, true)?.name().to_string())));
     let stats = |it: Stats| {

@@ -25,6 +25,12 @@ impl Creature {
 }
 
 impl Table {
+    /// It is from an earlier release, and has not been brought up to date.
+    #[cfg(feature = "app")]
+    pub fn is_outdated(&self) -> bool {
+        self.options.features == crate::pack::Features::Named && self.pack.is_outdated()
+    }
+
     /// Plays by this file from now on.
     pub fn adopt(&mut self, rules: &RuleFile) {
         let mut pack = (*rules.pack).clone();

@@ -1,5 +1,6 @@
 //! A tracker whose every change is saved to a file that other programs may have open too.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,12 +13,16 @@ use super::rows::{self, CampaignFile};
 use super::{connection, file, formats, settings};
 use crate::bestiary::Bestiary;
 use crate::command::{Correction, Request};
-use crate::dice::{DiceMode, Random};
+use crate::creature::Sheet;
+use crate::dice::{CreatureId, DiceMode, Random};
 use crate::execute::Reply;
 use crate::narrate::Line;
 use crate::refusal::Refusal;
 use crate::rules::Table;
-use crate::tracker::{Entry, Foreseen, LoggedOrder, Pending, Step, Storage, Tracker};
+use crate::tracker::{Entry, Foreseen, LoggedOrder, Pending, Step, Storage, Tracker, parts};
+
+/// A long log is read in pieces.
+const RECORDS_AT_ONCE: i64 = 500;
 
 pub struct Campaign {
     pub(super) tracker: Tracker<CampaignFile>,
@@ -164,6 +169,27 @@ impl Campaign {
         change: impl FnOnce(&mut Table) -> Result<Vec<Line>, Refusal>,
     ) -> Result<Reply, Refusal> {
         self.write(|tracker| tracker.change(title, change))
+    }
+
+    /// The sheet with which each creature came to the table. A log that was imported does not tell.
+    pub fn first_sheets(&self) -> Result<BTreeMap<CreatureId, Sheet>, Refusal> {
+        self.read(|tracker| {
+            let (mut first, mut last) = (BTreeMap::new(), tracker.state.head);
+            while last > 0 && first.len() < tracker.table().creatures.len() {
+                let records = tracker.storage.records((last - RECORDS_AT_ONCE + 1).max(1)..=last)?;
+                // A whole campaign that was imported arrives with what had been changed before.
+                let played = records
+                    .iter()
+                    .rev()
+                    .filter(|it| tracker.storage.undone_with(it.entry.id).is_ok_and(|ids| ids.start() == ids.end()));
+                let arrivals = played.flat_map(|it| it.changes.iter().flatten()).filter_map(parts::arrival);
+                for (who, sheet) in arrivals.filter(|it| tracker.table().get(it.0).is_some()) {
+                    first.entry(who).or_insert(sheet);
+                }
+                last -= RECORDS_AT_ONCE;
+            }
+            Ok(first)
+        })
     }
 
     pub fn pending(&self) -> Vec<Pending> {

@@ -156,6 +156,13 @@ pub fn changes(before: Option<&Table>, after: &Table) -> Result<Vec<PartChange>,
     Ok(changes)
 }
 
+/// The creature that this change brings to the table, with its sheet.
+#[cfg(feature = "app")]
+pub fn arrival(change: &PartChange) -> Option<(CreatureId, Sheet)> {
+    let who = change.key.strip_prefix(SHEET).filter(|_| change.before.is_none())?.parse().ok()?;
+    Some((CreatureId(who), serde_json::from_str(change.after.as_ref()?.get()).ok()?))
+}
+
 /// Each part is given by its key and its JSON.
 #[cfg(feature = "app")]
 pub fn whole<'a>(parts: impl Iterator<Item = (&'a str, &'a str)>) -> Result<Table, Refusal> {

@@ -130,3 +130,72 @@ async function simulated(table, input) {
   const args = ["simulate", "--campaign", await table.campaignFile(), "--seed", "1", "--replay", "1", "-"];
   return execFileSync(PROGRAM, args, { input, env: { ...process.env, WOUNDBOOK_HOME: table.home }, encoding: "utf8" });
 }
+
+test("a bear totem's rage and a spell are written on the page, and played", async (t) => {
+  const table = await open(t, { lines: ["add Grog level=5 con=16 hp=80 class=barbarian", "add Mira level=5 int=18 hp=30 class=wizard"], path: "/rules" });
+  const { page } = table;
+  const dialog = page.locator("dialog[open]");
+  await page.getByRole("button", { name: "New feature" }).click();
+  await dialog.getByLabel("Name", { exact: true }).fill("Bear Totem");
+  await dialog.getByRole("button", { name: "Add to Triggers" }).click();
+  await dialog.getByLabel("Add a step: Steps").selectOption("Resist");
+  await dialog.getByText(/does nothing at the moment "used"/).waitFor();
+  await dialog.getByRole("combobox", { name: "When" }).selectOption("Takes damage");
+  await dialog.getByLabel("Add a test: If", { exact: true }).selectOption("Own");
+  await dialog.getByLabel("Choose a state: Which").selectOption("Has");
+  await page.keyboard.type("Rage");
+  await dialog.getByLabel("Add a test: Unless").selectOption("Damage type");
+  await dialog.locator('[data-effect="damage-type"] select').first().selectOption("Psychic");
+  await dialog.getByText(/if it has Rage, unless the damage is psychic/).waitFor();
+  await assertAccessible(page);
+  await adopt(table);
+  await table.run("set Grog features=bear-totem", "use Grog rage", "hit Grog 20 fire", "hit Grog 5 psychic");
+  assert.equal((await table.creature("Grog")).hp, 65);
+
+  await page.getByRole("button", { name: "New spell" }).click();
+  await dialog.getByLabel("Name", { exact: true }).fill("Rime Lance");
+  await dialog.getByLabel("Level", { exact: true }).fill("2");
+  await dialog.getByRole("button", { name: "Add to Triggers" }).click();
+  await dialog.getByLabel("Choose a roll: Roll").selectOption("Save");
+  await dialog.locator('[data-effect="save"] select').selectOption("Con");
+  await dialog.getByLabel("Add a step: Steps").selectOption("Damage");
+  await page.keyboard.type("(2+above)d6 psychic");
+  await dialog.getByLabel("Add a step: Steps").selectOption("Apply");
+  await page.keyboard.type("rimed");
+  await dialog.getByText(/has no lasting effect "rimed"/).waitFor();
+  await dialog.getByRole("button", { name: "Add to Lasting effects" }).click();
+  await page.keyboard.type("rimed");
+  await dialog.locator(".entry").getByLabel("Add an effect: Effects").selectOption("Half speed");
+  await adopt(table);
+  await table.run("cast Mira rime-lance Grog level=3 @ save=2 damage=1,2,3");
+  const grog = await table.creature("Grog");
+  assert.deepEqual([grog.hp, grog.conditions.includes("rimed")], [59, true]);
+  await page.getByRole("rowheader", { name: "Rime Lance" }).waitFor();
+});
+
+test("the form of a built-in feature, spell or class gives back what it was drawn from", async (t) => {
+  const { page } = await open(t, { path: "/rules" });
+  const entries = { feature: ["rage", "sneak-attack", "wild-shape", "aura-of-protection"], spell: ["fire-bolt", "spirit-guardians", "polymorph", "flesh-to-stone"], class: ["paladin"] };
+  for (const [noun, ids] of Object.entries(entries)) {
+    const section = noun === "class" ? "classes" : `${noun}s`;
+    for (const id of ids) {
+      await page.locator(`#all_${section}`).selectOption(`${section}.${id}`);
+      await page.getByRole("button", { name: `Change this ${noun}` }).click();
+      await page.getByRole("button", { name: "Adopt" }).click();
+      assert.match(await page.locator("dialog .refusal").innerText(), /has these rules already/, id);
+      await page.keyboard.press("Escape");
+    }
+  }
+});
+
+test("a campaign whose monsters are only named is brought up to date after a preview", async (t) => {
+  const table = await open(t, { lines: ["option features named", "add zombie"], path: "/rules" });
+  const { page } = table;
+  const offer = page.getByRole("button", { name: "Bring this campaign up to date" });
+  await offer.click();
+  await page.getByText("Gains Undead Fortitude.").waitFor();
+  await adopt(table);
+  await offer.waitFor({ state: "detached" });
+  await table.run("undo");
+  await offer.waitFor();
+});

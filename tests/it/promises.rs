@@ -86,6 +86,48 @@ fn a_campaign_of_format_1_is_played_on() {
 }
 
 #[test]
+fn a_campaign_of_format_1_is_brought_up_to_date_in_one_step() {
+    let home = format_1();
+    let rules = |args: &[&str]| text(&feed(home.path(), &[&["rules", "update"], args].concat(), "").stdout).to_owned();
+    let is_offered = || text(&feed(home.path(), &["play"], "").stdout).contains("woundbook rules update");
+    let changes = "action wolf bite +9 1d4 fire\naction goblin1 shortbow none\nset Mage ac=19";
+    assert!(replies(home.path(), &FILE, changes).iter().all(|it| it["ok"] == true) && is_offered());
+    let before = exported(home.path());
+    let preview = rules(&["--dry-run"]);
+    for wanted in ["Dodging (condition)", "Option features", "Pack Tactics", "spells to cast", "Nothing was changed"] {
+        assert!(preview.contains(wanted), "{wanted}\n{preview}");
+    }
+    assert_eq!(exported(home.path()), before);
+
+    assert!(rules(&[]).contains("is up to date") && rules(&[]).contains("No differences") && !is_offered());
+    let after = exported(home.path());
+    assert_eq!(after["table"]["options"]["features"], "applied");
+    for path in ["/table/options/save_trigger", "/table/pack/conditions/scarlet-rot", "/table/scene"] {
+        assert_eq!(after.pointer(path).unwrap(), before.pointer(path).unwrap(), "{path}");
+    }
+    let [were, are] = [&before, &after].map(|it| it["table"]["creatures"].as_array().unwrap());
+    for (was, is) in were.iter().zip(are) {
+        for path in ["/hp", "/injuries", "/conditions", "/uses_spent", "/sheet/max_hp", "/sheet/ac"] {
+            assert_eq!(is.pointer(path), was.pointer(path), "{} {path}", was["name"]);
+        }
+        // A character, and a typed monster that has the name of a built-in one.
+        if was["sheet"]["rank"]["level"].is_number() || was["name"] == "Spider" {
+            assert_eq!(is, was);
+        }
+    }
+    let actions = |name: &str| &are.iter().find(|it| it["name"] == name).unwrap()["sheet"]["actions"];
+    assert_eq!(actions("Wolf")[0]["to_hit"], 9);
+    assert!(
+        !actions("Goblin 1").to_string().contains("Shortbow") && actions("Goblin 3").to_string().contains("Shortbow")
+    );
+    let [_, mage] = &replies(home.path(), &FILE, "cast Mage fireball Wolf\nshow Mage")[..] else { panic!() };
+    assert_eq!(mage["creature"]["slots"], json!([4, 3, 2, 3, 1]));
+
+    replies(home.path(), &FILE, "undo\nundo");
+    assert_eq!(exported(home.path()), before);
+}
+
+#[test]
 fn an_export_of_format_1_is_imported_whole() {
     let home = tempdir().unwrap();
     json(home.path(), &["import", "--json", fixture("format-1/exported.json").to_str().unwrap()], "");

@@ -38,6 +38,8 @@ enum PackSource {
     Shipped(String),
     /// The campaign's own, with `value` at one place, such as `injuries.singed`. Null removes a definition.
     Edit { at: String, value: Value },
+    /// The campaign's own, brought up to date together with its monsters.
+    Update,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -50,8 +52,10 @@ pub struct Compared {
 }
 
 impl PackSource {
-    fn read(self, table: &Table) -> Result<RuleFile, Refusal> {
-        Ok(match self {
+    /// Absent for an update, which is more than a pack.
+    fn read(self, table: &Table) -> Result<Option<RuleFile>, Refusal> {
+        Ok(Some(match self {
+            Self::Update => return Ok(None),
             Self::Text(text) => RuleFile::read_under(&text, table.options.edition)?,
             Self::Base64(encoded) => match base64::prelude::BASE64_STANDARD.decode(encoded) {
                 Ok(bytes) => RuleFile::read_under(&crate::text::decode(&bytes), table.options.edition)?,
@@ -65,7 +69,7 @@ impl PackSource {
                 let rules = RuleFile::of(&table.pack, &table.options);
                 rules.edited(&at, value).map_err(|faults| refused_edit(&rules, &faults))?
             }
-        })
+        }))
     }
 }
 
@@ -73,8 +77,11 @@ pub async fn adopt(State(app): State<App>, Sent(Proposal { pack, dry_run }): Sen
     let work = move |campaign: &mut Campaign| {
         campaign.refresh()?;
         let rules = pack.read(campaign.table())?;
-        let adoption = Adoption::new(campaign.table(), &rules);
-        if !dry_run {
+        let adoption = match &rules {
+            Some(rules) => Adoption::new(campaign.table(), rules),
+            None => crate::import::update(campaign, !dry_run)?,
+        };
+        if let Some(rules) = rules.filter(|_| !dry_run) {
             campaign.change(&format!("rules use {}", rules.pack.name), |table| Adoption::carry_out(table, &rules))?;
         }
         Ok(Compared {

@@ -112,7 +112,7 @@ function add(adder) {
 /**
  * Shows the differences before anything is adopted.
  * @param {string} title
- * @param {(form: HTMLFormElement) => object} pack
+ * @param {(form: HTMLFormElement) => object | string} pack
  * @param {string} [fields] made by the server, which escapes users' text
  * @param {() => void} [remove]
  */
@@ -199,6 +199,7 @@ export function start() {
     const { rule, pack } = button.dataset;
     if (rule !== undefined) edit(rule);
     else if (button.dataset.ruleOf) edit(/** @type {HTMLSelectElement} */ (document.getElementById(button.dataset.ruleOf)).value);
+    else if ("packUpdate" in button.dataset) propose("Bring this campaign up to date", () => "update");
     else if (pack) propose(button.textContent ?? pack, () => ({ shipped: pack }));
   });
   document.addEventListener("change", (event) => {

@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::controls::sends;
 use super::{View, layout};
 use crate::command::Command;
-use crate::pack::{LIBRARY, OPTIONS, SHIPPED};
+use crate::pack::{Features, LIBRARY, OPTIONS, SHIPPED};
 use crate::rulebook::{CREDIT, Part, Row, Rulebook, Section, Topic};
 use crate::word::{Id, capital};
 
@@ -25,6 +25,20 @@ fn edit(label: &str, at: &str) -> Markup {
     html! { button.small type="button" data-rule=(at) { (label) } }
 }
 
+fn offer() -> Markup {
+    html! {
+        p.row.offer.no-print {
+            span.dim { "Monsters’ traits, spells and repeated saves are left to you, as in an earlier release." }
+            button.small type="button" data-pack-update { "Bring this campaign up to date…" }
+        }
+    }
+}
+
+/// For the Table, while its log still shows commands from the earlier release.
+pub fn recent_offer(view: &View) -> Markup {
+    html! { @if view.table.is_outdated() && view.log.iter().any(|entry| entry.orders.is_none()) { (offer()) } }
+}
+
 fn book(view: &View) -> Markup {
     let book = Rulebook::of(&view.table);
     // An injury's anchor must not take the id of a part of the page.
@@ -33,6 +47,7 @@ fn book(view: &View) -> Markup {
     let mut taken: HashSet<&str> = ids.chain(["the_book", "the_options", "the_library", "the_packs"]).collect();
     html! {
         article #the_book {
+            @if view.table.options.features == Features::Named { (offer()) }
             header {
                 div {
                     h2 { (book.title) }

@@ -31,7 +31,7 @@ fn selected<'a>(view: &View<'a>) -> Option<&'a Creature> {
 fn board(view: &View) -> Markup {
     html! { @match selected(view) {
         Some(selected) => div #board .board {
-            div.field-of-battle { (order::list(view, selected)) (turn::panel(view, selected)) }
+            div.field-of-battle { (order::list(view, selected)) (turn::panel(view, selected)) (super::rules::recent_offer(view)) }
             (creature::panel(view, selected))
         },
         None => div #board { (welcome::page(view)) },

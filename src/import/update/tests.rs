@@ -1,0 +1,56 @@
+use super::stat_blocks::renewed;
+use crate::bestiary::built_in;
+use crate::creature::{GrantedBy, Sheet};
+use crate::pack::Edition::{Y2014, Y2024};
+
+/// Without all that format 1 had no place for.
+fn as_in_format_1(sheet: &Sheet) -> Sheet {
+    let mut old = Sheet { build: Default::default(), derived: Default::default(), ..sheet.clone() };
+    old.actions.iter_mut().for_each(|action| (action.escape, action.shares) = (None, None));
+    old
+}
+
+#[test]
+fn a_built_in_monster_gets_its_own_editions_stat_block_under_any_name() {
+    for (name, edition) in
+        [("Giant Constrictor Snake", Y2014), ("Mage", Y2014), ("Troll", Y2024), ("Adult Gold Dragon", Y2014)]
+    {
+        let today = built_in(name, edition).unwrap();
+        let old = as_in_format_1(&today);
+        for first in [Some(&old), None] {
+            assert_eq!(renewed(&old, first, Y2014).as_ref(), Some(&*today), "{name}");
+        }
+        let renamed = Sheet { name: "Old Tom".into(), ..old };
+        assert_eq!(renewed(&renamed, Some(&renamed), Y2014).unwrap().actions, today.actions, "{name}");
+        assert_eq!(renewed(&today, Some(&today), Y2014), None, "{name}");
+    }
+}
+
+#[test]
+fn with_no_log_an_action_that_differs_is_taken_to_be_the_game_masters() {
+    let mut old = as_in_format_1(&built_in("Giant Constrictor Snake", Y2014).unwrap());
+    old.actions[0].to_hit = Some(12);
+    let sheet = renewed(&old, None, Y2014).unwrap();
+    assert_eq!((&sheet.actions[0], sheet.actions[1].escape), (&old.actions[0], Some(16)));
+}
+
+#[test]
+fn an_imported_monster_is_read_again_from_its_wording() {
+    let old: Sheet = serde_json::from_value(serde_json::json!({
+        "name": "Bog Troll", "rank": { "cr": "4" }, "max_hp": 61, "ac": 19,
+        "traits": [{ "name": "Regeneration", "text": "The bog troll regains 7 hit points at the start of its turn." }],
+        "actions": [{
+            "name": "Vine", "to_hit": 6, "damage": "1d8+4 bludgeoning", "conditions": ["grappled"],
+            "text": "Melee Weapon Attack: +6 to hit, reach 10 ft., one target. Hit: 8 (1d8 + 4) bludgeoning damage, and \
+                     the target is grappled (escape DC 14).",
+        }],
+    }))
+    .unwrap();
+    let sheet = renewed(&old, Some(&old), Y2014).unwrap();
+    assert_eq!((sheet.actions[0].escape, sheet.max_hp, sheet.ac), (Some(14), Some(61), Some(19)));
+    let read = sheet.derived.features.iter().find(|it| it.by == GrantedBy::Wording).unwrap();
+    assert!(serde_json::json!(read.feature).to_string().contains(r#"{"heal":"7"}"#), "{read:?}");
+    let mut changed = old.clone();
+    changed.actions[0].conditions.clear();
+    assert_eq!(renewed(&changed, Some(&old), Y2014).unwrap().actions, changed.actions);
+}
