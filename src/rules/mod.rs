@@ -39,12 +39,14 @@ mod treatment;
 mod trigger;
 mod turns;
 
+use attack::AttackRoll;
 pub use attack::{ActionName, Aim, Landing};
 pub use cache::CachedTable;
 #[cfg(feature = "app")]
 pub use cache::KnownStats;
 pub use choosing::Fate;
 pub use d20::{Modifiers, Roll, Test, TestKind, Tool};
+use damage::Portions;
 pub use damage::{DamageContext, Origin, Portion, Taken};
 pub use defence::Defence;
 pub use deferred::{Assumed, Deferred, Incoming, Read, Unrolled};

@@ -155,12 +155,14 @@ fn every_example_in_help_is_carried_out() {
             "deathsave" | "stabilize" => "down Ada",
             "revive" => "kill Ada",
             "redo" => "undo",
+            "within" => "set Ada level=6 class=paladin",
+            "escape" => "action Ogre grab +99 condition=grappled escape=12;attack Ogre Ada grab @ attack=10",
             "amend" => "hit Ada 3",
             "succeed" => "save Dragon dex 30",
             _ => "",
         };
         let mut campaign = Campaign::in_memory().unwrap();
-        for line in setup.split(';').chain([more, spec.example]) {
+        for line in setup.split(';').chain(more.split(';')).chain([spec.example]) {
             assert!(campaign.run(line, DiceMode::Auto).is_ok(), "{line} (for {})", spec.name());
         }
     }

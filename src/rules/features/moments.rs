@@ -7,11 +7,9 @@ use super::situation::{Harm, Ids, InHand, Situation, Threat};
 use crate::creature::{Action, ActionSave};
 use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played};
 use crate::feature::{Step, When, Whose};
-use crate::rules::attack::AttackRoll;
-use crate::rules::damage::Portions;
 use crate::rules::{
-    DamageContext, EffectSource, Landing, Modifiers, Play, Portion, Rest, Roll, Saved, Share, StatChange, Taken, Test,
-    TestKind,
+    AttackRoll, DamageContext, EffectSource, Landing, Modifiers, Play, Portion, Portions, Rest, Roll, Saved, Share,
+    StatChange, Taken, Test, TestKind,
 };
 
 pub const AROUND_A_ROLL: u32 =

@@ -13,9 +13,9 @@ use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played, Roller};
 use crate::feature::{DiceRule, Gate, Part, Recipient, Step, Trigger, When};
 use crate::limits;
 use crate::pack::Effect;
-use crate::rules::damage::Portions;
 use crate::rules::{
-    ActionName, Aim, DamageContext, Landing, Origin, Play, Portion, Saved, Share, StatChange, Target, Test, TestKind,
+    ActionName, Aim, DamageContext, Landing, Origin, Play, Portion, Portions, Saved, Share, StatChange, Target, Test,
+    TestKind,
 };
 use crate::word::Id;
 

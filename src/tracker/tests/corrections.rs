@@ -22,7 +22,7 @@ fn with_dice(line: &str, dice: &[Answer]) -> String {
         let mark = if matches!(die.shape, Shape::D20 { .. }) { 'n' } else { 't' };
         format!("{}={mark}{}", die.label, die.value.unwrap())
     };
-    format!("{line} @ {}", dice.iter().map(face).join(" "))
+    format!("{line} @ {}", dice.iter().filter(|die| die.value.is_some()).map(face).join(" "))
 }
 
 fn sentences(tracker: &Tracker<Memory>) -> Vec<String> {

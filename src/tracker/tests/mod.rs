@@ -1,4 +1,5 @@
 mod corrections;
+mod features;
 mod printing;
 mod questions;
 pub mod random_lines;

@@ -70,6 +70,22 @@ const RARE: &[&str] = &[
     "clear all",
     "reveal WHO",
     "recharge WHO",
+    "add Multi class=fighter:3,wizard:2 subclass=champion species=half-orc spells=shield,fireball slots=4,4 by=WHO",
+    "set WHO features=evasion always=shield never=rage spell-dc=15 spell-attack=7 slots-left=1,1 uses-left=rage:2",
+    "action WHO grab +3 AMOUNT KIND condition=STATE escape=12 ability=dex properties=finesse,light mastery=vex",
+    "hit WHO AMOUNT KIND ranged sunlight by=WHO @ uncanny-dodge=no,yes shield:WHO=2",
+    "attack WHO WHO claw ally-near charged",
+    "condition WHO +\"on fire\" damage=\"1d10 fire\" save-ends=\"dex 12\" resist=KIND immune=cold,acid vulnerable=KIND by=WHO",
+    "use WHO potion of healing WHO",
+    "cast WHO fireball WHO,WHO level=4 dis half",
+    "cast WHO shield WHO",
+    "cast WHO scorching ray WHO adv crit",
+    "cast WHO conjure animals form=wolf x4",
+    "shape WHO brown bear by=WHO",
+    "shape WHO none",
+    "within Vee aura WHO,WHO enters",
+    "within Vee aura none",
+    "escape WHO",
 ];
 
 /// Names that could be taken for a keyword, a number or one another.
@@ -113,7 +129,7 @@ proptest! {
         names in prop::collection::vec(select(&AWKWARD[..]), 6),
         lines in prop::collection::vec(line_like([FORMS, RARE].concat()), 120),
     ) {
-        let usual = Tracker::after(&format!("{CAST};prepare \"The Pit\" wolf"));
+        let usual = Tracker::after(&format!("{CAST};set Vee features=aura-of-protection;prepare \"The Pit\" wolf"));
         let mut awkward = usual.clone();
         for (creature, name) in usual.table().creatures.iter().zip(names) {
             _ = awkward.run(&format!("set {} name=\"{name}\"", creature.name), DiceMode::Given);
@@ -127,7 +143,7 @@ proptest! {
 
 #[test]
 fn the_random_lines_leave_out_no_command() {
-    let tracker = Tracker::after(&format!("{CAST};prepare \"The Pit\" wolf"));
+    let tracker = Tracker::after(&format!("{CAST};set Vee features=aura-of-protection;prepare \"The Pit\" wolf"));
     let mut unseen: Vec<_> = COMMANDS.iter().map(|spec| spec.verb).collect();
     let mut runner = proptest::test_runner::TestRunner::new(config(1));
     for form in [FORMS, RARE].concat() {
