@@ -7,6 +7,7 @@ use super::typed::{Command, Use};
 use super::verb::Verb;
 use crate::bestiary::Query;
 use crate::dice::{CreatureId, Given};
+use crate::narrate::SpellQuery;
 use crate::odds::Question;
 use crate::word::is_default;
 
@@ -48,6 +49,7 @@ pub enum Look {
     Xp,
     #[serde(skip)]
     Bestiary(Query),
+    Spells(SpellQuery),
     #[serde(skip)]
     Odds(Box<Question>),
 }

@@ -7,7 +7,7 @@ words! {
         Add, Set, Action, Show, Odds, Fight, Next, End, Initiative, Hit, Attack, Save, Fall, Move, Roll, Heal, Temp,
         Condition, Deathsave, Stabilize, Down, Kill, Revive, Recharge, Fix, Repair, Surgery, Rest, Spend, Wait, Clock,
         Injure, Cure, Hold, Armor, Hide, Reveal, Remove, Clear, Bestiary, Prepare, Deploy, Forget, Option, Dice,
-        Use, Cast, Shape, Within, Escape, Downtime, Difficulty, Xp, Note,
+        Use, Cast, Shape, Within, Escape, Spells, Downtime, Difficulty, Xp, Note,
         Undo, Redo, Amend, Succeed, Correct, Insert, Retract, Log, Help,
     }
 }

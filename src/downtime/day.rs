@@ -1,8 +1,10 @@
 //! One day and its night: healing first, then surgery on what is left, during a long rest.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
-use super::healing::heal;
+use super::healing::Remedies;
 use crate::creature::{Creature, Injury, Status};
 use crate::dice::{CreatureId, Played};
 use crate::limits;
@@ -45,6 +47,7 @@ pub struct Downtime {
     /// A day, unless a house rule makes a long rest take that or more.
     pub days_a_rest: u32,
     steps: usize,
+    remedies: Rc<Remedies>,
 }
 
 impl Downtime {
@@ -62,7 +65,7 @@ impl Downtime {
         }
         let rest = Treatment::Surgery { medicine: false }.takes(&table.pack);
         let days = rest / DAY + 1;
-        Ok(Self { waking: days * DAY - rest, days_a_rest: days as u32, steps: 0 })
+        Ok(Self { waking: days * DAY - rest, days_a_rest: days as u32, steps: 0, remedies: Remedies::of(table).into() })
     }
 
     pub fn is_spent(&self) -> bool {
@@ -79,7 +82,7 @@ impl Downtime {
 
     pub fn pass_day(&mut self, play: &mut Play) -> Played {
         let (bedtime, told) = (play.table.scene.clock + self.waking, play.events.len());
-        heal(play, lasts, |steps| self.spend(steps))?;
+        self.remedies.clone().heal(play, lasts, |steps| self.spend(steps))?;
         if !play.table.options.rest_removes {
             self.try_fixes(play)?;
         }

@@ -9,7 +9,7 @@ use crate::downtime::{Downtime, is_whole};
 use crate::narrate::{Line, LineKind, Tone, healing_line, recovery_line};
 use crate::pack::BASE;
 use crate::refusal::refuse;
-use crate::rules::{DAY, Event, EventKind, Note, Table};
+use crate::rules::{DAY, Event, EventKind, FeatureEvent, Note, Table};
 use crate::word::counted;
 
 /// What every day brings, or what another line sums up.
@@ -27,6 +27,8 @@ fn is_routine(what: EventKind) -> bool {
                 | Used { .. }
                 | Healed { .. }
                 | Paid { .. }
+                | Feature(FeatureEvent::Used { .. } | FeatureEvent::Reminder { .. } | FeatureEvent::Assumed { .. })
+                | Feature(FeatureEvent::Unanswered { .. } | FeatureEvent::Triggered { .. })
                 | Note(self::Note::SecondLongRest)
         )
 }
@@ -77,6 +79,10 @@ impl Executor<'_, '_> {
             match event.what {
                 EventKind::Used { action } => {
                     source = creature.sheet.actions.get(action).map(|it| format!("{}'s {}", creature.name, it.name));
+                }
+                EventKind::Feature(FeatureEvent::Used { name, slot, .. }) => {
+                    let level = if slot > 0 { format!(" at level {slot}") } else { String::new() };
+                    source = Some(format!("{}'s {name}{level}", creature.name));
                 }
                 EventKind::Healed { amount, .. } => {
                     let (sum, sources) = healed.entry(event.who).or_default();

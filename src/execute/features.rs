@@ -33,7 +33,7 @@ impl Executor<'_, '_> {
         let form = form.as_deref().map(|name| self.form(name)).transpose()?;
         let form = form.as_ref().map(|sheet| (sheet, count.unwrap_or(1)));
         self.play.pay_for_action(&held);
-        self.play.use_feature(held, Usage { targets, aim, level, amount, form })
+        self.play.use_feature(held, Usage { targets, aim, level, amount, form, count })
     }
 
     pub fn shape(&mut self, who: CreatureId, form: Option<&str>, by: Option<CreatureId>) -> Played {

@@ -41,6 +41,7 @@ pub fn look(look: &Look, table: &Table, bestiary: &Bestiary) -> Result<Reply, Re
         }
         Look::Xp => Reply::of_blocks(vec![experience_report(table)]),
         Look::Bestiary(query) => Reply::of_blocks(monsters(table, bestiary, query)),
+        Look::Spells(query) => Reply::of_blocks(crate::narrate::spells_report(table, query)),
         Look::Odds(question) => {
             let odds = question.answer(table, &Effort::full())?;
             Reply { blocks: odds_report(table, question, &odds), odds: Some(odds), ..Reply::default() }

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::formula::Formula;
+use super::summons::Summons;
 use super::trigger::{Trigger, When};
 use crate::basics::{Ability, Armor, Effect, RollKind};
 use crate::word::{Id, Name, is_default, words};
@@ -111,6 +112,9 @@ pub struct Feature {
     /// What makes it a spell.
     #[serde(default, skip_serializing_if = "is_default")]
     pub spell: Option<Spell>,
+    /// Whom the step `summon` brings.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub summons: Option<Box<Summons>>,
     /// It is magical, although it is no spell.
     #[serde(default, skip_serializing_if = "is_default")]
     pub magical: bool,
@@ -197,6 +201,12 @@ pub struct Lasting {
     /// It hangs on its source's concentration, although it is from no spell.
     #[serde(skip_serializing_if = "is_default")]
     pub concentration: bool,
+    /// Its source keeps it on one creature: giving it to another moves it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub single: bool,
+    /// Whoever has the zone that gives it is always within.
+    #[serde(skip_serializing_if = "is_default")]
+    pub includes_source: bool,
     /// It ends when its bearer no longer has this condition.
     #[serde(rename = "while", skip_serializing_if = "is_default")]
     pub while_has: Option<Id>,

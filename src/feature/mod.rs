@@ -6,6 +6,7 @@ mod formula;
 mod numbers;
 mod predicate;
 mod step;
+mod summons;
 mod told;
 mod trigger;
 
@@ -15,5 +16,6 @@ pub use formula::{DamageFormula, Formula, Operator, Term, Variable};
 pub use numbers::{Numbers, cantrip_tier};
 pub use predicate::{Predicate, State};
 pub use step::{DiceRule, Step, Tally};
+pub use summons::{SummonedAction, SummonedBlock};
 pub use told::{Circumstance, Told};
 pub use trigger::{Gate, Part, Recipient, Trigger, When, Whose};

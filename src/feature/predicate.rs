@@ -26,6 +26,8 @@ pub enum Predicate {
     Magical,
     /// It is a spell cast at this level or lower; a cantrip is 0.
     SpellLevelAtMost(Formula),
+    /// The spell that is being cast spends a slot.
+    SpendsSlot,
     /// It is a spell of this school.
     School(Id),
     /// It is one of these actions, spells or features.

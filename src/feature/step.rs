@@ -75,7 +75,7 @@ pub enum Step {
     RestoreSlot(Formula),
     /// Gives back its reaction.
     RestoreReaction,
-    /// Adds the creatures that are named with `form=`, on the user's side.
+    /// Adds the creatures that are named with `form=`, or else those of its `summons`, on the user's side.
     Summon,
     /// Shows these words, for what the program cannot see.
     Remind(String),

@@ -174,6 +174,9 @@ pub struct Part {
     /// Its damage is a source of its own, and no part of what came before.
     #[serde(skip_serializing_if = "is_default")]
     pub separate: bool,
+    /// Its damage never takes the last hit point.
+    #[serde(skip_serializing_if = "is_default")]
+    pub leaves_one: bool,
     /// A crit does not double its dice.
     #[serde(skip_serializing_if = "is_default")]
     pub undoubled: bool,

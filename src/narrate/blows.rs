@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::story::Story;
 use super::{Fact, InjuryCard, Line, LineKind, Tone, injury_title, source_name, time_of_day};
 use crate::creature::{Creature, Injury};
-use crate::rules::{Adjustment, DeathSave, EventKind, Origin, Spared, Trigger, Verdict};
+use crate::rules::{Adjustment, DeathSave, EffectSource, EventKind, Origin, Spared, Trigger, Verdict};
 use crate::word::{Id, counted};
 
 impl<'a> Story<'a> {
@@ -25,7 +25,10 @@ impl<'a> Story<'a> {
                     Origin::Hit | Origin::Save => None,
                 };
                 let halved = std::mem::take(&mut self.halved);
-                let line = self.damaged(creature, taken, kind, cause, absorbed, hp);
+                // An injury's name tells the type of its damage, and a spell's may not.
+                let is_typed = cause.is_none()
+                    || (!crit && matches!(origin, Origin::Ongoing { source: EffectSource::Feature(..), .. }));
+                let line = self.damaged(creature, taken, kind.filter(|_| is_typed), cause, absorbed, hp);
                 self.blow = Some((creature.id, self.lines.len()));
                 self.lines.push(line.stating(Fact::Damage { amount: taken, origin: origin.into(), crit, halved }));
             }
@@ -111,7 +114,7 @@ impl<'a> Story<'a> {
         let kind = kind.map(|kind| format!(" {}", kind.spoken())).unwrap_or_default();
         let (text, vague) = match (taken, cause) {
             (0, _) => (format!("{name} takes no damage."), format!("{name} is unharmed.")),
-            (_, Some(cause)) => (format!("{name} takes {taken}{cause}."), format!("{name} takes damage{cause}.")),
+            (_, Some(cause)) => (format!("{name} takes {taken}{kind}{cause}."), format!("{name} takes damage{cause}.")),
             (_, None) => (format!("{name} takes {taken}{kind}."), format!("{name} takes damage.")),
         };
         let line = Line { amount: Some(taken), ..Line::about(creature, LineKind::Damage, text) };

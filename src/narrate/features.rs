@@ -41,6 +41,9 @@ impl<'a> Story<'a> {
             Triggered { name } => {
                 return self.counted(creature, LineKind::Action, Tone::Plain, format!("{who}'s {name} applies."));
             }
+            Acts { name } => {
+                return self.counted(creature, LineKind::Action, Tone::Plain, format!("{name} acts on {who}."));
+            }
             Applied { name } => {
                 return self.working.extend((!self.working.contains(&name.to_string())).then(|| name.to_string()));
             }
@@ -120,6 +123,11 @@ impl<'a> Story<'a> {
             Cue { name, text, id, zone } => {
                 let (verb, typed) = (if zone { "within" } else { "use" }, crate::word::quoted(who));
                 format!("{name} ({who}): {text} Name them: {verb} {typed} {id} WHO")
+            }
+            NobodySummoned { name } => format!("{name} has brought nobody. To name a monster: amend form=MONSTER"),
+            PastSummonsLimit { name } => format!("{name} could not bring those at this level."),
+            NothingToCounter { id, name } => {
+                format!("{name} undoes nothing by itself. To stop the spell before it: undo, then amend @ {id}=yes")
             }
             PastFormLimit(FormLimit::Challenge) => {
                 format!("That form's challenge rating is above what {who} could take.")

@@ -170,9 +170,7 @@ pub struct InjuryCard {
 impl InjuryCard {
     pub fn new(table: &Table, creature: &Creature, injury: &Injury) -> Self {
         let (pack, stats) = (&*table.pack, table.stats_of(creature));
-        let older = creature.injuries.iter().take_while(|other| other.number != injury.number);
-        let first = older.filter_map(|other| other.healing_left).fold(0, i32::saturating_add);
-        let healing_in_all = injury.healing_left.map(|left| left.saturating_add(first));
+        let healing_in_all = creature.healing_owed(injury);
         let state = match (injury.fixed_until, injury.timer) {
             (Some(until), _) => format!("fixed until {}", time_of_day(&table.scene, until)),
             (None, Some(timer)) => format!("{} left", counted(timer.turns, "turn")),

@@ -16,12 +16,14 @@ mod line;
 mod mob;
 mod odds;
 mod prompt;
+mod remedies;
 mod repertoire;
 mod report;
 mod roster;
 #[cfg(feature = "app")]
 mod secrecy;
 mod sheet;
+mod spellbook;
 mod statblock;
 mod story;
 mod time;
@@ -46,6 +48,7 @@ pub use odds::odds_report;
 #[cfg(feature = "app")]
 pub use odds::{odds_choice, odds_notes, odds_setting, odds_title, trigger_name};
 pub use prompt::Prompt;
+pub use remedies::spells_that_treat;
 pub use repertoire::{feature_rows, spell_rows};
 pub use report::Block;
 #[cfg(feature = "app")]
@@ -54,6 +57,7 @@ pub use roster::{hit_points, roster};
 #[cfg(feature = "app")]
 pub use secrecy::Secrecy;
 pub use sheet::creature_report;
+pub use spellbook::{SpellQuery, spells_report};
 pub use statblock::{describe_action, heading, stat_block};
 #[cfg(feature = "app")]
 pub use statblock::{describe_body, describe_defences};

@@ -150,7 +150,9 @@ fn injuries(table: &Table, creature: &Creature) -> Vec<(String, String)> {
     let row = |injury| {
         let InjuryCard { title, state, effects, cure, .. } = InjuryCard::new(table, creature, injury);
         let sentences = [capital(&state), effects].into_iter().filter(|part| !part.is_empty()).map(|part| part + ". ");
-        (title, sentences.collect::<String>() + &cure)
+        let all =
+            format!("{}{cure} {}", sentences.collect::<String>(), super::spells_that_treat(table, creature, injury));
+        (title, all.trim_end().to_owned())
     };
     creature.injuries.iter().map(row).collect()
 }

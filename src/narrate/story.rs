@@ -138,7 +138,9 @@ impl<'a> Story<'a> {
             EventKind::Lost { id } if id == BASE.summoned && self.after.get(creature.id).is_none() => {}
             EventKind::Gained { id, .. } if creature.shape.as_ref().is_some_and(|shape| shape.lasting == id) => {}
             EventKind::Gained { id, until, .. } if let Some(own) = self.applied(creature, id) => {
-                let (text, effects) = (format!("{name} has {}", own.name(pack)), describe_effects(pack, &own.effects));
+                let text = zone_name(own)
+                    .map_or_else(|| format!("{name} has {}", own.name(pack)), |it| format!("{name} is within {it}"));
+                let effects = describe_effects(pack, &own.effects);
                 let line = Line::about(creature, LineKind::Condition, format!("{text}{}.", lasting(self.after, until)));
                 self.lines
                     .push(Line { public: (!creature.hidden).then(|| format!("{text}.")), ..line.because(effects) });
@@ -155,6 +157,9 @@ impl<'a> Story<'a> {
             }
             EventKind::Lost { id } if id == BASE.concentrating => {
                 self.seen(creature, LineKind::Condition, Tone::Plain, format!("{name} stops concentrating."));
+            }
+            EventKind::Lost { id } if let Some(zone) = self.applied(creature, id).and_then(zone_name) => {
+                self.seen(creature, LineKind::Condition, Tone::Plain, format!("{name} is no longer within {zone}."));
             }
             EventKind::Lost { id } => {
                 self.seen(
@@ -398,4 +403,9 @@ fn noted(creature: &Creature, note: Note) -> String {
         Note::HelperDown => format!("{name} did not live to finish it."),
         Note::CannotFly => format!("{name} cannot stay in the air, and will fall when hurt or at the start of a turn."),
     }
+}
+
+/// Of the spell, if the condition is had for being within its zone.
+fn zone_name(condition: &Condition) -> Option<crate::word::Name> {
+    condition.applied.as_ref().filter(|it| it.zone.is_some() && it.feature.spell.is_some()).map(|it| it.feature.name)
 }

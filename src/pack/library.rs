@@ -42,6 +42,9 @@ static TRAITS: Editions = editions!("traits");
 static SPELLS: Editions = editions!("spells");
 static CLASSES: Editions = editions!("classes");
 
+/// The spells of SRD 5.1 that SRD 5.2 has under another name.
+const DROPPED: [&str; 2] = ["branding-smite", "feeblemind"];
+
 fn read(text: &str) -> File {
     toml::from_str(text).unwrap_or_else(|fault| panic!("the library is tested: {fault}"))
 }
@@ -63,6 +66,19 @@ impl<'a, T> Catalog<'a, T> {
 
     pub fn get(&self, id: Id) -> Option<&'a T> {
         self.lists().find_map(|list| list.get(&id))
+    }
+
+    /// Leaves out what only the other edition has.
+    pub fn of_edition(&self) -> impl Iterator<Item = (Id, &'a T)> + use<'a, T> {
+        let (own, edition) = (self.own, self.edition);
+        let is_old = {
+            let (files, section) = (self.files, self.section);
+            move |id: Id| files.iter().any(|it| section(&it[0]).contains_key(&id))
+        };
+        self.iter().filter(move |&(id, _)| {
+            own.is_some_and(|it| it.contains_key(&id))
+                || if edition == Edition::Y2014 { is_old(id) } else { !DROPPED.contains(&id.as_str()) }
+        })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Id, &'a T)> + use<'a, T> {

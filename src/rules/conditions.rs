@@ -59,7 +59,10 @@ impl Play<'_> {
         }
         condition.level = condition.level.min(levels);
         let (until, level) = (condition.until, condition.level);
-        creature.conditions.push(condition);
+        // The last of a name counts, so a weaker casting waits behind a stronger.
+        let stronger = creature.conditions.iter().position(|old| old.id == id && slot(old) > slot(&condition));
+        let place = stronger.filter(|_| condition.applied.is_some()).unwrap_or(creature.conditions.len());
+        creature.conditions.insert(place, condition);
         self.tell(who, EventKind::Gained { id, until, level });
         self.begin(who, id, level)
     }
@@ -184,10 +187,14 @@ impl Play<'_> {
     }
 }
 
+fn slot(condition: &Condition) -> u8 {
+    condition.applied.as_ref().map_or(0, |it| it.numbers.slot)
+}
+
 fn ends_alike(old: &Condition, new: &Condition) -> bool {
     match (old.until, new.until) {
         _ if (old.by, old.applied.is_some()) != (new.by, new.applied.is_some()) => false,
-        _ if new.applied.is_some() => true,
+        _ if new.applied.is_some() => slot(old) <= slot(new),
         _ if old.save != new.save => false,
         (Until::TurnEnd(old, was), Until::TurnEnd(new, is)) => old == new && was.turns <= is.turns,
         (Until::Clock(old), Until::Clock(new)) => old <= new,

@@ -1,12 +1,44 @@
 //! Hit points coming back, and magic paying for injuries.
 
-use super::{Ending, EventKind, FeatureEvent, Note, Play};
-use crate::creature::{Ability, Status};
+use super::{Ending, EventKind, FeatureEvent, Note, Play, Stats};
+use crate::creature::{Ability, Creature, Injury, Status};
 use crate::dice::{Amount, Ask, CreatureId, Label, Played};
 use crate::limits;
 use crate::pack::{Edition, Effect, Topic};
 use crate::refusal::{Obstacle, refuse};
 use crate::word::counted;
+
+/// What some healing comes to for one creature.
+pub struct Healing {
+    /// After what halves or stops it.
+    pub amount: i32,
+    /// The hit points that it gains.
+    pub gained: i32,
+    /// What it pays towards injuries, if it is magical.
+    pub treats: i32,
+}
+
+impl Stats<'_> {
+    pub fn healed_by(self, offered: i32) -> Healing {
+        let mut amount = i64::from(offered.max(0));
+        self.each_effect(Topic::Other, |_, effect| {
+            if let Effect::Healing { percent } = *effect {
+                amount = (amount * i64::from(percent) / 100).min(limits::AMOUNT.into());
+            }
+        });
+        let amount = amount as i32;
+        let gained = self.max_hp().map_or(amount, |max| amount.min(max - self.creature.hp).max(0));
+        Healing { amount, gained, treats: if self.options.overheal_counts { amount } else { gained } }
+    }
+}
+
+impl Creature {
+    /// The magical healing that treats this injury, with that of the older ones, which are paid first.
+    pub fn healing_owed(&self, injury: &Injury) -> Option<i32> {
+        let older = self.injuries.iter().take_while(|other| other.number != injury.number);
+        Some(older.filter_map(|other| other.healing_left).fold(injury.healing_left?, i32::saturating_add))
+    }
+}
 
 impl Play<'_> {
     pub fn heal_by_dice(&mut self, targets: &[CreatureId], amount: &Amount, magical: bool) -> Played {
@@ -22,14 +54,7 @@ impl Play<'_> {
 
     pub fn heal(&mut self, who: CreatureId, offered: i32, magical: bool) -> Played {
         self.must_live(who)?;
-        let (stats, mut amount) = (self.stats(who), i64::from(offered.max(0)));
-        stats.each_effect(Topic::Other, |_, effect| {
-            if let Effect::Healing { percent } = *effect {
-                amount = (amount * i64::from(percent) / 100).min(limits::AMOUNT.into());
-            }
-        });
-        let amount = amount as i32;
-        let gained = stats.max_hp().map_or(amount, |max| amount.min(max - stats.creature.hp).max(0));
+        let Healing { amount, gained, treats } = self.stats(who).healed_by(offered);
         *self.table.counters(who).hp += if self.table[who].tracks_hp() { gained } else { 0 };
         let creature = &self.table[who];
         let (hp, wakes) = (creature.hp, creature.is_down() && gained > 0);
@@ -38,7 +63,7 @@ impl Play<'_> {
             self.wake(who, hp);
         }
         if magical {
-            self.pay_injuries(who, if self.table.options.overheal_counts { amount } else { gained });
+            self.pay_injuries(who, treats);
         }
         Ok(())
     }

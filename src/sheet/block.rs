@@ -176,10 +176,11 @@ impl Sheet {
         matches!(self.rank, Rank::Level(_))
     }
 
-    /// A character with no type is a humanoid.
+    /// A character with no type is a humanoid. A trait's name counts too, as Shapechanger does.
     pub fn is_of_type(&self, kind: Id) -> bool {
         let own = if self.kind.is_empty() && self.is_character() { "humanoid" } else { &self.kind };
         own.split(|letter: char| !letter.is_alphabetic()).any(|word| word.eq_ignore_ascii_case(kind.as_str()))
+            || self.traits.iter().any(|it| it.name.eq_ignore_ascii_case(kind.as_str()))
     }
 
     /// A high elf is an elf, and a half-elf is not.

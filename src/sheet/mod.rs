@@ -8,9 +8,9 @@ mod check;
 mod rank;
 
 pub use action::{Action, ActionSave, Delivery, Lapse, Reach, Rider, Strike, Weapon};
-pub use block::{Defences, HitDice, Pronoun, Sheet, feature_id};
+pub use block::{Defences, HitDice, Pronoun, Sheet, Speeds, feature_id};
 #[cfg(feature = "app")]
-pub use block::{Speeds, SpellList, Trait};
+pub use block::{SpellList, Trait};
 pub use body::{Body, Hands, Limb, LimbKind, Side};
 pub use build::{Build, ClassLevel, Derived, Granted, GrantedBy, KnownSpell, Policy};
 pub use check::clean_name;

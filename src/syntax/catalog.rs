@@ -347,6 +347,10 @@ pub static COMMANDS: &[Spec] = &[
         .flags(&["enters"])
         .since(2),
     spec(Verb::Escape, "WHO").does("Try to break free of a grapple, a web or the like", "escape Ada").since(2),
+    spec(Verb::Spells, "[SPELL]")
+        .does("Search the spells, or read one", "spells class=cleric level=1-2")
+        .keys(&["class", "level", "school"])
+        .since(2),
     spec(Verb::Downtime, "[DAYS]")
         .does("Let days pass with rests, surgery and healing, or see the chances of recovery", "downtime 7d")
         .flags(&["real"])

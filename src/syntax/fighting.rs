@@ -68,6 +68,17 @@ pub fn aim(extras: &Extras) -> Result<Aim, Refusal> {
 /// The name that was chosen and its actions, each by its place with how often it is used.
 pub fn routine(args: &mut Args, user: &Creature) -> Result<(String, Vec<(usize, u8)>), Refusal> {
     let (name, choices) = (&user.name, user.sheet.routines());
+    if let Some(item) =
+        args.peek().filter(|it| args.spec.verb == crate::command::Verb::Attack && user.sheet.action(&it.text).is_none())
+    {
+        let is_named =
+            |id: &crate::word::Id| fold(id.as_str()) == fold(&item.text) && user.sheet.action_with_id(*id).is_none();
+        let granted = user.conditions.iter().filter(|it| it.lasting().is_some_and(|it| it.passive.on_use().is_some()));
+        let granted = granted.map(|it| it.id).find(is_named).map(|id| ("use", id));
+        if let Some((verb, id)) = granted.or_else(|| user.sheet.spell_ids().find(is_named).map(|id| ("cast", id))) {
+            return Err(item.refusal(format!("That is no weapon. Type: {verb} {} {id} TARGET", quoted(name))));
+        }
+    }
     let Some(first) = choices.iter().find(|(_, routine)| routine.len() == 1 && routine[0].1 == 1).cloned() else {
         refuse!("{name} has no action to roll. Give one like this: action {} sword +5 1d8+3 slashing", quoted(name));
     };

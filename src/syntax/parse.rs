@@ -44,6 +44,7 @@ impl ParsedLine {
         let words = self.tokens.words.len() - 1;
         match self.verb {
             Verb::Show | Verb::Odds | Verb::Bestiary | Verb::Help | Verb::Log | Verb::Difficulty => true,
+            Verb::Spells => true,
             Verb::Clock | Verb::Prepare | Verb::Dice | Verb::Downtime | Verb::Xp => words == 0,
             Verb::Option => words <= 1,
             _ => false,
@@ -107,6 +108,7 @@ fn look(args: &mut Args, table: &Table) -> Result<Look, Refusal> {
     Ok(match args.spec.verb {
         Verb::Odds => Look::Odds(Box::new(odds::read(table, args)?)),
         Verb::Bestiary => Look::Bestiary(roster::search(args)?),
+        Verb::Spells => Look::Spells(using::spell_search(args, table)?),
         Verb::Help => Look::Help(more.then(|| settings::topic(args)).transpose()?),
         Verb::Option => Look::Options(more.then(|| settings::named(args)).transpose()?.map(|it| it.name.into())),
         Verb::Prepare => Look::Encounters,

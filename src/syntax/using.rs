@@ -8,9 +8,10 @@ use super::{features, fighting, harm, names, roster};
 use crate::bestiary::Bestiary;
 use crate::command::{Command, Use, Verb};
 use crate::dice::CreatureId;
+use crate::narrate::SpellQuery;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::{HeldFeature, Table};
-use crate::word::{Id, choose, fold, listed, quoted};
+use crate::word::{Id, choose, fold, listed, plain, quoted};
 
 /// All that `use` can name for this creature: what it has, and then the items that anyone can use.
 pub fn usable(table: &Table, who: CreatureId) -> Vec<Id> {
@@ -63,15 +64,22 @@ pub fn use_or_cast(args: &mut Args, table: &Table, bestiary: &Bestiary) -> Resul
     let flags = args.spec.all_flags();
     let is_number = |item: &Item| !item.quoted && item.text.parse::<i64>().is_ok();
     let is_flag = |item: &Item| !item.quoted && flags.contains(&&item.shortened().text.to_lowercase()[..]);
-    let named =
-        if args.peek().is_some_and(|it| !is_number(it) && !is_flag(it)) { args.creatures(table)? } else { Vec::new() };
+    let named = match args.peek().is_some_and(|it| !is_number(it) && !is_flag(it)) {
+        true if held.as_ref().is_some_and(HeldFeature::has_rays) => {
+            let word = args.names(table)?;
+            word.items.iter().map(|it| names::several(table, it, false)).flatten_ok().try_collect()?
+        }
+        true => args.creatures(table)?,
+        false => Vec::new(),
+    };
     let amount = args.item_if(is_number);
     if let Some(item) = amount.as_ref().filter(|_| !args.amount_follows) {
         return Err(item.refusal(format!("{id} takes no amount. For a higher slot, write level={}.", item.text)));
     }
     let (amount, extras) = (amount.map(|item| item.amount("The amount")).transpose()?, args.finish()?);
     let form = extras.get("form", |item| roster::monster(item, table, bestiary))?;
-    if count.is_some() && form.is_none() {
+    let has_own = held.as_ref().is_some_and(|it| it.feature.has_blocks());
+    if count.is_some() && form.is_none() && !has_own {
         refuse!("The number is of creatures that are summoned. Name them with form=, or leave it out.");
     }
     // A bare `adv` is for its attacks if it makes any, and else for its targets' saves.
@@ -83,6 +91,25 @@ pub fn use_or_cast(args: &mut Args, table: &Table, bestiary: &Bestiary) -> Resul
     });
     let level = extras.get("level", |item| item.small("The level", 0, 9))?;
     Ok(Command::Use(Use { targets, aim, level, amount, form, count, ..Use::new(who, id, is_spell) }))
+}
+
+pub fn spell_search(args: &mut Args, table: &Table) -> Result<SpellQuery, Refusal> {
+    let (text, extras) = (args.phrase(|_| false).map(|item| plain(&item.text)).unwrap_or_default(), args.finish()?);
+    let all = table.pack.spells(table.options.edition);
+    let spells = || all.iter().filter_map(|it| it.1.spell.as_ref());
+    let levels = |item: &Item| {
+        let (least, most) = item.text.split_once('-').unwrap_or((&item.text, &item.text));
+        let level = |text: &str| Item { text: text.replace("cantrip", "0"), ..item.clone() }.small("The level", 0, 9);
+        Ok(level(least)?..=level(most)?)
+    };
+    let classes = spells().flat_map(|it| &it.classes).unique().collect_vec();
+    let schools = spells().flat_map(|it| &it.school).unique().collect_vec();
+    Ok(SpellQuery {
+        text,
+        class: extras.get("class", |item| item.id("class with spells", classes.iter().copied()))?,
+        school: extras.get("school", |item| item.id("school", schools.iter().copied()))?,
+        levels: extras.get("level", levels)?,
+    })
 }
 
 pub fn shape(args: &mut Args, table: &Table, bestiary: &Bestiary) -> Result<Command, Refusal> {

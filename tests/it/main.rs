@@ -23,3 +23,4 @@ mod rules;
 mod run;
 mod scenarios;
 mod simulate;
+mod spells;

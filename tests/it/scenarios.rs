@@ -138,6 +138,7 @@ files!(triggers, choosing, effects, dying, recovery, options, edges, tracker, at
 files!(corrections, ranges, mobs);
 files!(downtime, experience, notation);
 files!(classes, features, spells, monsters);
+files!(casting, summons, treating);
 
 #[test]
 fn classes_2024() {

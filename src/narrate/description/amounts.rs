@@ -144,7 +144,12 @@ impl Voice<'_> {
     }
 
     pub(super) fn minutes(&self, formula: &Formula) -> String {
-        let spoken = |text: &str| text.parse().map_or_else(|_| format!("{text} minutes"), |it: u64| span(60 * it));
+        let spoken = |text: &str| {
+            text.parse().map_or_else(
+                |_| format!("{text} minutes"),
+                |it: u64| if it == 0 { "until it is ended".into() } else { span(60 * it) },
+            )
+        };
         self.shown_as(formula, spoken, str::to_owned)
     }
 

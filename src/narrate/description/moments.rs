@@ -141,6 +141,7 @@ impl Voice<'_> {
                 "0" => "the spell is a cantrip".into(),
                 _ => format!("the spell's level is at most {level}"),
             }),
+            SpendsSlot => "that spell spends a slot".into(),
             School(school) => format!("the spell is of {}", school.spoken()),
             Named(ids) => format!("it is {}", self.names(ids, "or")),
             Ability(ability) => format!("the attack uses {}", ability.name()),

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::amounts::signed;
 use super::moments::other;
 use super::voice::{Voice, any_of};
+use crate::dice::Edge;
 use crate::feature::{DamageFormula, DiceRule, Gate, Part, Recipient, Step, Tally, Trigger, When};
 use crate::sheet::Timing;
 use crate::word::{capital, listed};
@@ -24,6 +25,9 @@ impl Voice<'_> {
             _ => moment + &costs,
         };
         let parts = trigger.parts().map(|part| self.part(trigger, part)).filter(|it| !it.is_empty()).join("; ");
+        // There the amount is not typed.
+        let parts =
+            if trigger.when == When::Casts { parts.replace("the amount named", "that spell's level") } else { parts };
         capital(&[head, parts].into_iter().filter(|it| !it.is_empty()).join(": "))
     }
 
@@ -75,6 +79,7 @@ impl Voice<'_> {
             _ => String::new(),
         };
         let outcomes = |roll: String, landed: &str, missed: &str, [steps, otherwise]: [String; 2]| {
+            let roll = roll + &self.edge(trigger, part);
             let half = part.half.then(|| format!("half damage on a {missed}"));
             let told = [(landed, steps), (missed, otherwise)].into_iter().filter(|it| !it.1.is_empty());
             let told = told.map(|(outcome, steps)| format!("on a {outcome} {steps}")).chain(half).join("; ");
@@ -109,7 +114,11 @@ impl Voice<'_> {
                 _ => format!("{count} times"),
             })
         });
-        let clauses = [provisos, times.filter(|it| it != "once").unwrap_or_default()];
+        let pool = part
+            .pool
+            .as_ref()
+            .map(|it| format!("from the weakest up, as far as {} in all", self.count(it, "hit point", "hit points")));
+        let clauses = [provisos, times.filter(|it| it != "once").unwrap_or_default(), pool.unwrap_or_default()];
         if done.is_empty() { done } else { clauses.into_iter().chain([done]).filter(|it| !it.is_empty()).join(", ") }
     }
 
@@ -134,6 +143,25 @@ impl Voice<'_> {
         clauses.join(", and ")
     }
 
+    fn summoned(&self) -> String {
+        let blocks = self.feature.summons.iter().flat_map(|it| &it.blocks);
+        match listed(blocks.map(|it| it.name.as_str()).unique(), "or") {
+            names if names.is_empty() => "the creatures named appear".into(),
+            names => format!("{} appears", super::voice::one(&names)),
+        }
+    }
+
+    /// ` with advantage if it is fighting the target`, or nothing.
+    fn edge(&self, trigger: &Trigger, part: &Part) -> String {
+        let tests = Part { all: part.edge_if.clone(), ..Part::default() };
+        match part.edge {
+            Edge::Plain => String::new(),
+            edge => {
+                format!(" with {edge} {}", self.provisos(trigger, &tests, tests.all.iter().collect())).trim_end().into()
+            }
+        }
+    }
+
     fn typed(&self, damage: &DamageFormula, value: fn(&str) -> String) -> String {
         let kind = damage.kind.map(|kind| self.damage_type(kind) + " ").unwrap_or_default();
         self.shown_as(&damage.amount, value, |amount| {
@@ -154,6 +182,7 @@ impl Voice<'_> {
         let is_rider = in_a_blow && part.to == Recipient::Target && !part.separate && part.roll.is_none();
         let all = listed(harms.iter().map(|it| self.typed(it, if is_rider { signed } else { str::to_owned })), "and");
         let undoubled = if part.undoubled { ", not doubled by a crit" } else { "" };
+        let all = if part.leaves_one { all + " (never its last hit point)" } else { all };
         if is_rider { Phrase::Clause(all + undoubled) } else { Phrase::Verb(format!("takes {all}{undoubled}")) }
     }
 
@@ -201,7 +230,7 @@ impl Voice<'_> {
             }
             Step::RestoreSlot(level) => Verb(format!("gets back a slot of level {}", self.amount(level))),
             Step::RestoreReaction => Verb("gets back its reaction".into()),
-            Step::Summon => Clause("the creatures named appear on its side".into()),
+            Step::Summon => Clause(format!("{} on its side", self.summoned())),
             Step::Remind(text) => Clause(crate::word::uncapital(text.trim_end_matches('.'))),
             Step::Advantage => edge("advantage", "its attacks"),
             Step::Disadvantage => edge("disadvantage", "the first target's saves"),

@@ -46,7 +46,8 @@ impl Voice<'_> {
             (true, None) => Some("concentration".into()),
             (false, minutes) => minutes.map(|minutes| format!("lasts {minutes}")),
         };
-        [level].into_iter().chain(lasts).chain(spell.slow.then(|| "slow to cast".into())).join(", ")
+        let unless = spell.concentration_below.map(|level| format!("no concentration from level {level}"));
+        [level].into_iter().chain(lasts).chain(unless).chain(spell.slow.then(|| "slow to cast".into())).join(", ")
     }
 
     fn uses(&self) -> String {
@@ -138,6 +139,7 @@ impl Voice<'_> {
         let dc = lasting.dc.as_ref().filter(|_| self.tells_dc).map(|dc| format!("DC {}", self.amount(dc)));
         let ways = [
             lasting.concentration.then(|| "concentration".into()),
+            lasting.single.then(|| "one creature at a time".into()),
             lasting.while_has.map(|id| format!("while it has {}", self.name(id))),
             (!lasting.not_in.is_empty()).then(|| format!("not in {} armor", listed(&lasting.not_in, "or"))),
             lasting.passive.stopped_by.map(|id| format!("ends if {}", self.name(id))),
@@ -164,6 +166,7 @@ impl Voice<'_> {
         let first = does.first_mut()?;
         let is_zone = self.feature.passives().any(|passive| passive.zone == Some(id));
         let title = match (is_zone, self.feature.lasting.len()) {
+            (true, _) if lasting.includes_source => "for the user and those within".into(),
             (true, _) => "for those within".into(),
             (false, _) => format!("with {}{}", self.name(id), self.ending(lasting)),
         };

@@ -7,7 +7,7 @@ use super::held::HeldFeature;
 use super::situation::Situation;
 use crate::creature::{Hands, Sheet};
 use crate::dice::{CreatureId, Played};
-use crate::feature::{Feature, Gate, Part, Recipient, Step, Trigger, Variable, When};
+use crate::feature::{DamageFormula, Feature, Gate, Part, Recipient, Step, Trigger, Variable, When};
 use crate::pack::Topic;
 use crate::refusal::{Obstacle, refuse};
 use crate::rules::{Aim, DamageContext, Note, Origin, Play, Stats, Target, Test, TestKind};
@@ -23,12 +23,19 @@ pub struct Usage<'a> {
     pub amount: Option<i32>,
     /// The stat block to take the shape of or to summon, and how many of it.
     pub form: Option<(&'a Arc<Sheet>, usize)>,
+    /// How many it summons of a stat block of its own, if not one.
+    pub count: Option<usize>,
 }
 
 impl Feature {
     /// Whether it takes a stat block, to give its shape or to summon it.
     pub fn takes_form(&self) -> bool {
         self.gives_shape() || self.passive.triggers.iter().flat_map(Trigger::steps).any(|step| *step == Step::Summon)
+    }
+
+    /// Whether it summons a stat block of its own when no monster is named.
+    pub fn has_blocks(&self) -> bool {
+        self.summons.as_ref().is_some_and(|it| !it.blocks.is_empty())
     }
 
     pub fn gives_shape(&self) -> bool {
@@ -46,9 +53,24 @@ impl HeldFeature {
 
     /// Whether `use` or `cast` needs a number with it.
     pub fn takes_amount(&self) -> bool {
-        let named = |step: &Step| matches!(step, Step::Heal(it) | Step::Temporary(it) if it.names(Variable::Amount));
-        let is_cost = |it: &Trigger| it.cost.as_ref().is_some_and(|cost| cost.names(Variable::Amount));
-        self.passive().on_use().is_some_and(|it| is_cost(it) || it.steps().any(named))
+        let named = |step: &Step| match step {
+            Step::Heal(it) | Step::Temporary(it) | Step::Damage(DamageFormula { amount: it, .. }) => {
+                it.names(Variable::Amount)
+            }
+            _ => false,
+        };
+        let is_counted = |it: &Trigger| it.cost.iter().chain(&it.first.times).any(|it| it.names(Variable::Amount));
+        self.passive().on_use().is_some_and(|it| is_counted(it) || it.steps().any(named))
+    }
+
+    /// Whether `use` or `cast` gives back hit points.
+    pub fn heals(&self) -> bool {
+        self.passive().on_use().is_some_and(|it| it.steps().any(|step| matches!(step, Step::Heal(_))))
+    }
+
+    /// Whether it has rays or darts to share out, so that a target may be named more than once.
+    pub fn has_rays(&self) -> bool {
+        self.passive().on_use().is_some_and(|it| it.parts().any(|part| part.times.is_some()))
     }
 
     /// With none named it is the lowest, or the one at which its stat block or its pact casts it.
@@ -142,6 +164,9 @@ impl Play<'_> {
             self.spare_slot(&mut held, has_slot)?;
         }
         self.choose_for(&mut held, trigger, usage.targets)?;
+        let own = [Target::new(who)];
+        let targets =
+            if usage.targets.is_empty() && self.is_for_its_user(&held, trigger)? { &own } else { usage.targets };
         let mut now = Situation::new(held.context(Some(who), &usage.aim), None);
         if !self.begin_trigger(&held, &Trigger { when: When::Used, ..trigger.clone() }, &mut now)? {
             return Ok(());
@@ -149,21 +174,11 @@ impl Play<'_> {
         if !held.feature.text.is_empty() && held.lasting.is_none() && self.detailed {
             self.tell_feature(who, FeatureEvent::Reminder { name, text: Name::new(&held.feature.text) });
         }
-        let own = [Target::new(who)];
-        let targets = if usage.targets.is_empty() { &own } else { usage.targets };
-        let harms = trigger.parts().any(|it| {
-            it.to == Recipient::Target && (it.roll.is_some() || it.steps.iter().any(|it| matches!(it, Step::Damage(_))))
-        });
-        // Nobody means to be their own target of a fireball.
-        let targets = if harms && usage.targets.is_empty() && !held.feature.gives_shape() && held.lasting.is_none() {
-            let begins_more = trigger.parts().any(|it| it.to == Recipient::Own);
-            if !begins_more {
-                refuse!(Obstacle::TargetNeeded => "{name} needs a target.");
-            }
-            &[]
-        } else {
-            targets
-        };
+        if trigger.when == When::Casts {
+            self.tell_feature(who, FeatureEvent::NothingToCounter { id: held.id(), name });
+        }
+        let own_form = usage.form.is_none().then(|| held.summoned_sheet()).flatten().map(Arc::new);
+        let usage = Usage { form: usage.form.or(own_form.as_ref().map(|it| (it, usage.count.unwrap_or(1)))), ..usage };
         self.run(&held, trigger, (targets, &usage.aim, usage.form), &mut now)?;
         if held.lasting.is_none() {
             self.follow_up(&held, trigger, usage, targets)?;
@@ -207,6 +222,33 @@ impl Play<'_> {
         Ok(())
     }
 
+    /// Whether its user is the target when none is named. Nobody means to be their own target of a fireball.
+    fn is_for_its_user(&self, held: &HeldFeature, trigger: &Trigger) -> Played<bool> {
+        let can_be_shaken_off =
+            |id: &Id| held.feature.lasting.get(id).is_some_and(|it| it.save_ends.is_some() || !it.escape.is_empty());
+        let is_for_another = |part: &Part| {
+            part.roll.is_some()
+                || part.pool.is_some()
+                || part.steps.iter().any(|step| match step {
+                    Step::Damage(_) | Step::Kill | Step::Drop | Step::Revive(_) | Step::Stabilize => true,
+                    Step::Apply(id) => can_be_shaken_off(id),
+                    _ => false,
+                })
+        };
+        let now = Situation::new(held.context(Some(held.bearer), &Aim::default()), Some(held.bearer));
+        let aimed = trigger.parts().filter(|it| matches!(it.to, Recipient::Target | Recipient::First));
+        let mut on_itself = aimed.clone().filter(|it| self.view(held, &now).allows(it)).peekable();
+        if !aimed.clone().any(is_for_another) {
+            Ok(aimed.count() > 0)
+        } else if on_itself.peek().is_some() && !on_itself.any(is_for_another) {
+            Ok(true)
+        } else if held.lasting.is_none() && trigger.parts().any(|it| it.to == Recipient::Own) {
+            Ok(false)
+        } else {
+            refuse!(Obstacle::TargetNeeded => "{} needs a target.", held.name())
+        }
+    }
+
     fn check_level(&self, held: &HeldFeature, level: Option<u8>) -> Played {
         let (name, least) = (held.name(), held.feature.spell.as_ref().map_or(1, |spell| spell.level));
         match level {
@@ -228,6 +270,8 @@ impl Play<'_> {
                 who,
                 FeatureEvent::Used { id: held.id(), name, spell: held.is_cast(), slot: paid, chosen },
             );
+        } else if is_worth_a_line(trigger) && held.lasting.is_some() && held.feature.spell.is_some() {
+            self.tell_feature(who, FeatureEvent::Acts { name });
         } else if is_worth_a_line(trigger) {
             self.tell_feature(who, FeatureEvent::Triggered { name });
         }
@@ -293,25 +337,21 @@ impl Play<'_> {
             .steps()
             .any(|step| matches!(step, Step::Apply(_)) || (*step == Step::Summon && usage.form.is_some()));
         if held.feature.spell.as_ref().is_some_and(|it| it.concentration || it.minutes.is_some()) && gives_nothing {
-            let bearers = if trigger.parts().any(|it| it.roll.is_some()) { &[Target::new(who)] } else { targets };
+            let is_own = targets.is_empty() || trigger.parts().any(|it| it.roll.is_some());
+            let bearers = if is_own { &[Target::new(who)] } else { targets };
             return bearers.iter().try_for_each(|it| self.apply(held, held.of, it.who, held.numbers.dc.into(), None));
         }
-        let own = |it: &HeldFeature| it.of == held.of && it.lasting.is_some() && it.source == who;
-        let others: Vec<_> = usage.targets.iter().copied().filter(|it| it.who != who).collect();
-        if others.is_empty() {
+        let has_filled = trigger.parts().any(|it| it.to == Recipient::Within);
+        if has_filled || self.open_zone(held, usage.targets)? || trigger.parts().any(|it| it.to != Recipient::Own) {
             return Ok(());
         }
-        let zone = self.stats(who).held(|it| it.zone.is_some()).find(own);
-        let granted = self.stats(who).held(|it| it.on_use().is_some()).find(own);
-        match (zone, granted) {
-            (Some(zone), _) => self.fill_zone(&zone, &others.iter().map(|it| it.who).collect::<Vec<_>>(), false),
-            (_, Some(granted)) if trigger.parts().all(|it| it.to == Recipient::Own) => {
-                let mut now = Situation::new(granted.context(Some(who), &usage.aim), None);
-                let Some(attack) = granted.passive().on_use() else { return Ok(()) };
-                self.run(&granted, attack, (&others, &usage.aim, None), &mut now)
-            }
-            _ => Ok(()),
-        }
+        let own = |it: &HeldFeature| it.of == held.of && it.lasting.is_some() && it.source == who;
+        let Some(granted) = self.stats(who).held(|it| it.on_use().is_some()).find(own) else { return Ok(()) };
+        let others: Vec<_> = usage.targets.iter().copied().filter(|it| it.who != who).collect();
+        let Some(attack) = granted.passive().on_use().filter(|_| !others.is_empty()) else { return Ok(()) };
+        let (mut chosen, mut now) = (granted.clone(), Situation::new(granted.context(Some(who), &usage.aim), None));
+        self.choose_option(&mut chosen, &attack.options)?;
+        self.run(&chosen, attack, (&others, &usage.aim, None), &mut now)
     }
 }
 

@@ -18,6 +18,10 @@ pub enum FeatureEvent {
     Triggered {
         name: Name,
     },
+    /// A spell that is on it does something.
+    Acts {
+        name: Name,
+    },
     /// It bears on the damage that follows.
     Applied {
         name: Name,
@@ -80,6 +84,17 @@ pub enum FeatureEvent {
     },
     PastFormLimit(FormLimit),
     Summoned,
+    NobodySummoned {
+        name: Name,
+    },
+    PastSummonsLimit {
+        name: Name,
+    },
+    /// It answers another's spell, and was cast with none in hand.
+    NothingToCounter {
+        id: Id,
+        name: Name,
+    },
     Vanished,
     Restored {
         name: Name,

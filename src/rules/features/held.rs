@@ -34,8 +34,9 @@ impl HeldFeature {
         self.lasting.unwrap_or(self.of)
     }
 
+    /// Whatever a spell leaves behind acts under the spell's name.
     pub fn name(&self) -> Name {
-        self.feature.name_of(self.lasting)
+        self.feature.name_of(self.lasting.filter(|_| self.feature.spell.is_none()))
     }
 
     pub fn passive(&self) -> &Passive {

@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use super::event::FeatureEvent;
 use super::granting::worked_out;
 use super::held::HeldFeature;
 use super::situation::Situation;
 use crate::creature::{Applied, Condition, RepeatedSave, Sheet, Skill, Timer, Until};
-use crate::dice::{CreatureId, Label, Played};
-use crate::feature::{Lasting, Numbers, TurnEdge, When, Whose};
+use crate::dice::{Ask, CreatureId, Label, Played};
+use crate::feature::{Figure, Lasting, Numbers, TurnEdge, When, Whose};
 use crate::limits;
-use crate::pack::{BASE, Effect, RollKind};
+use crate::pack::{Effect, RollKind};
 use crate::refusal::refuse;
-use crate::rules::{EventKind, Play, Test, TestKind};
+use crate::rules::{EventKind, Play, Target, Test, TestKind};
 use crate::word::Id;
 
 impl crate::rules::Table {
@@ -55,14 +54,36 @@ impl Play<'_> {
             condition = self.condition_of(held, id, lasting, to, dc);
             self.take_shape(to, id, (rule, form), &held.numbers)?;
         }
+        self.roll_maximum(held, lasting, &mut condition)?;
+        let earlier = self.table.creatures.iter().filter(|it| lasting.single && it.id != to).map(|it| it.id);
+        let earlier: Vec<_> = earlier.collect();
         self.gain(to, condition)?;
+        earlier.into_iter().for_each(|who| self.end_conditions(who, |it| it.id == id && it.by == Some(held.source)));
         self.onset(to, None, lasting.passive.effects.iter())?;
+        if !self.table.is_alive(to) {
+            return Ok(());
+        }
         // A higher maximum brings its hit points with it.
         let raised = self.stats(to).max_hp().zip(was).map_or(0, |(is, was)| is - was);
         if raised > 0 && lasting.shape.is_none() {
             self.heal(to, raised, false)?;
         }
         self.settle(to)
+    }
+
+    /// Dice that add to a hit point maximum are rolled once, as it is gained.
+    fn roll_maximum(&mut self, held: &HeldFeature, lasting: &Lasting, condition: &mut Condition) -> Played {
+        let figures = lasting.passive.figures.iter().zip(&mut condition.effects[lasting.passive.effects.len()..]);
+        for (figure, effect) in figures {
+            let Figure::MaxHp(more) = figure else { continue };
+            let more = more.amount(&|it| held.numbers.value_of(it));
+            if !more.pools.is_empty() {
+                *effect = Effect::MaxHp(
+                    self.dice.sum(&Ask::new(Label::Healing, held.bearer), &more)?.clamp(-limits::BONUS, limits::BONUS),
+                );
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn condition_of(
@@ -119,6 +140,14 @@ impl Play<'_> {
         self.table.within(zone).map(|creature| creature.id).collect()
     }
 
+    /// Those named are within the zone that `held` has just made. Says whether it has made one.
+    pub(super) fn open_zone(&mut self, held: &HeldFeature, named: &[Target]) -> Played<bool> {
+        let is_own = |it: &HeldFeature| it.of == held.of && it.lasting.is_some() && it.source == held.bearer;
+        let Some(zone) = self.stats(held.bearer).held(|it| it.zone.is_some()).find(is_own) else { return Ok(false) };
+        let inside: Vec<_> = named.iter().map(|it| it.who).filter(|&who| self.table.is_alive(who)).collect();
+        self.fill_zone(&zone, &inside, false).map(|()| true)
+    }
+
     /// From now on these are within it, and nobody else. With `enters`, the newcomers suffer what entering does.
     pub fn fill_zone(&mut self, zone: &HeldFeature, inside: &[CreatureId], enters: bool) -> Played {
         let sharing: Vec<_> = self.stats(zone.bearer).held(|it| it.shares_zone == Some(zone.id())).collect();
@@ -128,6 +157,8 @@ impl Play<'_> {
     fn fill_one_zone(&mut self, zone: &HeldFeature, inside: &[CreatureId], enters: bool) -> Played {
         let (owner, were) = (zone.bearer, self.within(zone));
         let Some(id) = zone.passive().zone else { return Ok(()) };
+        let always = zone.feature.lasting.get(&id).filter(|it| it.includes_source).map(|_| owner);
+        let inside: Vec<_> = itertools::Itertools::unique(always.into_iter().chain(inside.iter().copied())).collect();
         for &who in were.iter().filter(|who| !inside.contains(who)) {
             self.end_conditions(who, |it| it.is_within(owner, zone.id()));
         }
@@ -174,24 +205,6 @@ impl Play<'_> {
         let (test, dc, by) = (test.unwrap_or(Test::new(TestKind::Skill(Skill::Athletics))), hold.escape, hold.by);
         if self.roll(who, Label::Roll, &test, dc)?.meets(dc.unwrap_or(0)) {
             self.end_conditions(who, |it| (it.escape, it.by) == (dc, by));
-        }
-        Ok(())
-    }
-
-    /// Adds creatures on the summoner's side, who share one initiative and last as the spell does.
-    pub(super) fn summon(&mut self, held: &HeldFeature, form: &Arc<Sheet>, count: usize) -> Played {
-        let (summoner, lasting) = (&self.table[held.bearer], Lasting::default());
-        let (ally, hidden) = (summoner.in_party(), summoner.hidden);
-        let added = self.table.add_numbered(form, count)?;
-        let group = added.first().map(|&first| Id::new(&format!("{} group", self.table[first].name)));
-        for who in added {
-            let condition = self.condition_of(held, BASE.summoned, &lasting, who, 0);
-            let began_in = self.table.current().filter(|_| condition.until.clock().is_some());
-            let creature = &mut self.table[who];
-            (creature.ally, creature.hidden, creature.group) = (ally, hidden, group);
-            creature.conditions.push(Condition { began_in, ..condition });
-            self.tell_feature(who, FeatureEvent::Summoned);
-            self.join(who, None)?;
         }
         Ok(())
     }

@@ -14,9 +14,11 @@ mod levels;
 mod moments;
 mod parts;
 mod predicates;
+mod remedies;
 mod shapes;
 mod situation;
 mod steps;
+mod summoning;
 mod ties;
 #[cfg(feature = "app")]
 mod usable;

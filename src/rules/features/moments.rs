@@ -295,10 +295,12 @@ impl Play<'_> {
         context: &DamageContext,
     ) -> Played<bool> {
         let when = if outright { When::WouldDie } else { When::WouldDrop };
-        if !self.awaits(when.bit()) {
+        let is_spared = context.deed.leaves_one && !self.table[who].is_down();
+        if !is_spared && !self.awaits(when.bit()) {
             return Ok(false);
         }
         let mut now = Self::after(taken, context);
+        now.hand.stays_at = is_spared.then_some(1);
         self.fire(when, who, &mut now)?;
         let Some(hp) = now.hand.stays_at.filter(|_| self.table.is_alive(who)) else { return Ok(false) };
         // What negates a killing spell leaves the hit points that it had.

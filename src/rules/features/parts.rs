@@ -70,6 +70,9 @@ impl Play<'_> {
         };
         for group in parts.chunk_by(goes_on) {
             (run.shared, run.for_area) = (Vec::new(), None);
+            if group[0].to == Recipient::Within && trigger.when == When::Used && held.lasting.is_none() {
+                self.open_zone(held, targets)?;
+            }
             let recipients = self.recipients(held, group[0], targets, now);
             for target in self.reached_by_pool(held, group[0], recipients, now)? {
                 let is_aimed = !matches!(group[0].to, Recipient::Own | Recipient::Source);
@@ -87,7 +90,7 @@ impl Play<'_> {
             for target in targets.iter().filter(|it| !run.reached.contains(&it.who)) {
                 self.tell_feature(target.who, FeatureEvent::NoEffect { name: held.name() });
             }
-        } else if held.is_cast() {
+        } else if held.is_cast() && trigger.when != When::Used {
             self.check_concentration_of(held, now);
         }
         Ok(())
@@ -149,10 +152,17 @@ impl Play<'_> {
                 self.is_dead_already(to);
             }
             run.reached.push(to);
+            // Darts strike at once, so the table has rolled them all.
+            for part in parts.iter().filter(|it| it.times.is_some() && it.roll.is_none()) {
+                for harm in harms(&self.view(held, now), &part.steps, part) {
+                    self.dice.sum_if_given(&Ask::new(Label::Damage, held.bearer).about(harm.kind), &harm.amount)?;
+                }
+            }
             return Ok(());
         }
         let mut context = held.context(self.actor(run, to), run.aim);
         context.deed.dealt_back = matches!(when, When::WasHit | When::Damaged | When::TakesDamage);
+        context.deed.leaves_one = parts.iter().any(|it| it.leaves_one);
         let mut blow = Blow { target, context, harms: Vec::new(), later: Vec::new(), attack: None };
         for &part in parts {
             let is_tested =

@@ -113,6 +113,7 @@ impl View<'_> {
             Predicate::Spell => context.weapon.spell,
             Predicate::Magical => context.weapon.spell || context.weapon.magical,
             Predicate::SpellLevelAtMost(most) => deed.spell.is_some_and(|level| i32::from(level) <= self.number(most)),
+            Predicate::SpendsSlot => now.spends_slot,
             Predicate::School(school) => deed.school == Some(*school),
             Predicate::Named(ids) => {
                 let behind = || table.get(deed.by?)?.sheet.actions.get(usize::from(deed.action?));

@@ -30,6 +30,8 @@ pub struct Deed {
     pub school: Option<Id>,
     /// It answers a blow, and so sets off no damage back.
     pub dealt_back: bool,
+    /// It never takes the last hit point.
+    pub leaves_one: bool,
 }
 
 /// What a saving throw is against.

@@ -278,7 +278,10 @@ impl Play<'_> {
                 }
             }
             Step::RestoreReaction => self.table.counters(to).turn.reacted = false,
-            Step::Summon => run.form.take().map_or(Ok(()), |(form, count)| self.summon(held, form, count))?,
+            Step::Summon => match run.form {
+                Some((form, count)) => self.summon(held, form, count)?,
+                None => self.tell_feature(held.bearer, FeatureEvent::NobodySummoned { name }),
+            },
             _ => {}
         }
         Ok(())
@@ -330,7 +333,9 @@ impl Play<'_> {
 
     fn dispel(&mut self, held: &HeldFeature, to: CreatureId, level: i32) -> Played {
         let spell = |it: &Condition| {
-            let applied = it.applied.as_ref().filter(|it| it.feature.spell.is_some() && it.zone.is_none())?;
+            let applied = it.applied.as_ref().filter(|it| it.zone.is_none())?;
+            // What an instantaneous spell has made for good is no longer magic.
+            applied.feature.spell.as_ref().filter(|spell| spell.minutes.is_some() || it.until != Until::Ended)?;
             Some((applied.of, it.by, i32::from(applied.numbers.slot)))
         };
         let spells: Vec<_> = itertools::Itertools::unique(self.table[to].conditions.iter().filter_map(spell)).collect();

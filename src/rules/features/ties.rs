@@ -43,7 +43,7 @@ impl Play<'_> {
         }
     }
 
-    fn end_everywhere(&mut self, ended: impl Fn(&Condition) -> bool + Copy) {
+    pub(super) fn end_everywhere(&mut self, ended: impl Fn(&Condition) -> bool + Copy) {
         for place in 0..self.table.creatures.len() {
             let creature = &self.table.creatures[place];
             if creature.conditions.iter().any(ended) {

@@ -110,6 +110,7 @@ fn list(view: &View, found: &[Arc<Sheet>], chosen: Option<&Arc<Sheet>>) -> Marku
                 @else if found.len() > PAGE { (from + 1) " to " (until) " of " (found.len()) }
                 @else { (counted(found.len() as i64, "monster")) }
             }
+            (button("List the spells", Request::Look(Look::Spells(Default::default()))))
             @if found.len() > PAGE {
                 button.end type="button" data-show={ "from=" (from.saturating_sub(PAGE)) } disabled[from == 0] { "Previous" }
                 button type="button" data-show={ "from=" (until) } disabled[until == found.len()] { "Next" }

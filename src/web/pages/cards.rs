@@ -8,13 +8,13 @@ use super::parts::{bar, log_line, rule_link};
 use super::ticks::answer_label;
 use crate::creature::{Creature, Injury};
 use crate::dice::{Choice, Shape};
-use crate::narrate::InjuryCard;
+use crate::narrate::{InjuryCard, spells_that_treat};
 use crate::rules::Table;
 use crate::tracker::Pending;
 
 /// `actions` are the buttons under it. `linked` makes its title a link to the rule, which players cannot open.
 pub fn injury_card(table: &Table, creature: &Creature, injury: &Injury, linked: bool, actions: Markup) -> Markup {
-    let card = InjuryCard::new(table, creature, injury);
+    let (card, spells) = (InjuryCard::new(table, creature, injury), spells_that_treat(table, creature, injury));
     html! {
         article.card.injury.fixed[injury.is_fixed()] id={ "injury-" (creature.id.0) "-" (injury.number) } {
             h3 {
@@ -29,6 +29,7 @@ pub fn injury_card(table: &Table, creature: &Creature, injury: &Injury, linked: 
                 (bar(injury.damage - left, injury.damage, "good"))
             }
             p.dim { (card.cure) }
+            @if !spells.is_empty() { p.dim { (spells) } }
             (actions)
         }
     }

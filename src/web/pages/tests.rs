@@ -53,6 +53,7 @@ fn verbs(attribute: &str, value: &str) -> Vec<String> {
         Request::Look(Look::Show(_)) => vec![Verb::Show],
         Request::Look(Look::Help(_)) => vec![Verb::Help],
         Request::Look(Look::Difficulty(_)) => vec![Verb::Difficulty],
+        Request::Look(Look::Spells(_)) => vec![Verb::Spells],
         Request::Undo => vec![Verb::Undo],
         Request::Redo => vec![Verb::Redo],
         Request::Log { .. } => vec![Verb::Log],

@@ -89,7 +89,8 @@ fn form(view: &View, user: &Creature, is_spell: bool) -> Markup {
     let least = stats.slot_for(&plain);
     let level = view.param("level").parse().ok().filter(|level| least.is_some_and(|least| (least..=9).contains(level)));
     let held = usable::at_level(stats, &plain, level);
-    let (outline, takes_form) = (held.outline(), held.lasting.is_none() && held.feature.takes_form());
+    let has_blocks = held.lasting.is_none() && held.feature.has_blocks();
+    let (outline, takes_form) = (held.outline(), held.lasting.is_none() && held.feature.takes_form() && !has_blocks);
     let (aimed, attacks) = (aimed(view, user, &outline), held.feature.makes_attacks());
     let stances = &[Stance::Casts, Stance::Attacks][usize::from(!is_spell)..1 + usize::from(attacks)];
     let chance = |target: &Creature| {
@@ -114,6 +115,7 @@ fn form(view: &View, user: &Creature, is_spell: bool) -> Markup {
                 }
             }
             @if takes_form { (shapes::picker(view, &held, aimed.unwrap_or(user))) }
+            @if has_blocks && held.summons_several() { div.row { (Field::number("How many", "count").example(1)) } }
             @if let Some(ability) = outline.save() {
                 (saves::targets_with(table, ability, aimed, &chance))
             } @else if outline.targets > 0 {
@@ -211,7 +213,8 @@ pub fn read(fields: Fields) -> Read<Order> {
     used.level = fields.get("level", |it| it.small(IT, 1, 9))?.filter(|&level| level != usual.numbers.slot);
     used.amount = fields.get("amount", |it| it.positive(IT))?;
     used.form = fields.get("monster", |it| Ok(it.text.clone()))?;
-    used.count = fields.get("count", |it| it.headcount(IT))?.filter(|_| used.form.is_some());
+    used.count =
+        fields.get("count", |it| it.headcount(IT))?.filter(|_| used.form.is_some() || held.feature.has_blocks());
     if used.form.is_none() && (fields.has("q") || (held.lasting.is_none() && held.feature.gives_shape())) {
         return Err(fault("q", "Choose a monster."));
     }

@@ -22,7 +22,8 @@ const MATCHES: usize = 6;
 /// Those that fit the query's `q`, with whether each is within the limits. With nothing typed, the strongest that are.
 fn forms(view: &View, held: &HeldFeature, bearer: &Creature) -> impl Iterator<Item = (Arc<Sheet>, bool)> + use<> {
     let (text, rule) = (view.param("q").trim(), held.feature.lasting.values().find_map(|it| it.shape.as_ref()));
-    let kind = rule.and_then(|it| it.kind).filter(|_| text.is_empty()).map_or("", Id::as_str);
+    let summoned = held.feature.summons.as_ref().and_then(|it| it.kinds.first().copied());
+    let kind = rule.and_then(|it| it.kind).or(summoned).filter(|_| text.is_empty()).map_or("", Id::as_str);
     let query = Query { text: text.into(), kind: kind.into(), cr: None };
     let found = if text.is_empty() && kind.is_empty() {
         Vec::new()
@@ -31,6 +32,7 @@ fn forms(view: &View, held: &HeldFeature, bearer: &Creature) -> impl Iterator<It
     };
     let judged = found.into_iter().map(|form| {
         let allowed = rule.is_none_or(|it| it.limits_passed(bearer.own_sheet(), &form, &held.numbers).is_empty());
+        let allowed = allowed && held.could_summon(&form, 1);
         (form, allowed)
     });
     judged.filter(|it| it.1 || !text.is_empty()).sorted_by_cached_key(|(form, allowed)| {
