@@ -119,7 +119,12 @@ impl<'a> Story<'a> {
                 let line = Line::about(creature, LineKind::Note, text).toned(Tone::Note);
                 return self.lines.push(line.stating(Fact::Unanswered { id }));
             }
-            Reminder { name, text } => format!("{name} ({who}): {text}"),
+            // One line does for a whole mob.
+            Reminder { text, .. } if self.reminded.iter().any(|it| it.1 == text && it.0 != creature.id) => return,
+            Reminder { name, text } => {
+                self.reminded.push((creature.id, text));
+                format!("{name} ({who}): {text}")
+            }
             Cue { name, text, id, zone } => {
                 let (verb, typed) = (if zone { "within" } else { "use" }, crate::word::quoted(who));
                 format!("{name} ({who}): {text} Name them: {verb} {typed} {id} WHO")

@@ -7,6 +7,7 @@ use super::repertoire::{feature_rows, spell_rows};
 use super::{Block, span};
 use crate::creature::{Ability, Action, ActionSave, Armor, Body, Creature, Defences, Lapse, Reach, Sheet, Timing};
 use crate::rules::{Event, Table};
+use crate::sheet::feature_id;
 use crate::word::{Id, capital, counted, listed};
 
 /// `Large giant, CR 2`.
@@ -169,12 +170,19 @@ pub fn stat_block(table: &Table, sheet: &Sheet) -> Vec<Block> {
                 .join(", "),
         ),
     ];
-    let actions =
-        sheet.actions.iter().map(|action| (action.name.clone(), with_text(describe_action(action, None), action)));
+    // What a feature adds to an action is told with it.
+    let (added, features): (Vec<_>, Vec<_>) = feature_rows(stats)
+        .into_iter()
+        .partition(|(name, _)| sheet.actions.iter().any(|action| feature_id(&action.name) == feature_id(name)));
+    let actions = sheet.actions.iter().map(|action| {
+        let more = added.iter().find(|(name, _)| feature_id(name) == feature_id(&action.name)).map(|it| it.1.clone());
+        let told = [describe_action(action, None)].into_iter().chain(more).filter(|it| !it.is_empty()).join(". ");
+        (action.name.clone(), with_text(told, action))
+    });
     vec![
         Block::Heading(format!("{}: {}", sheet.name, heading(sheet))),
         Block::pairs(rows.into_iter().chain(fixed_rows(sheet))),
-        Block::Pairs(feature_rows(stats).into_iter().chain(actions).chain(spell_rows(stats)).collect()),
+        Block::Pairs(features.into_iter().chain(actions).chain(spell_rows(stats)).collect()),
     ]
 }
 

@@ -18,6 +18,7 @@ pub fn narrate(before: &Table, after: &Table, events: &[Event], said: Vec<(usize
         lines: Vec::new(),
         parts: Vec::new(),
         working: Vec::new(),
+        reminded: Vec::new(),
         halved: false,
         blow: None,
         dropped: None,
@@ -47,6 +48,8 @@ pub(super) struct Story<'a> {
     parts: Vec<(EffectSource, StatChange)>,
     /// The steps towards the damage that is coming.
     pub working: Vec<String>,
+    /// Each reminder so far, with whose it was.
+    pub reminded: Vec<(CreatureId, crate::word::Name)>,
     /// Whether one of those steps halved it.
     pub halved: bool,
     /// The line of the last damage, which its injury is added to.

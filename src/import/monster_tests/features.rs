@@ -57,6 +57,15 @@ fn a_hit_keeps_its_grip_and_its_damage_each_turn() {
 }
 
 #[test]
+fn nothing_hangs_on_a_grapple_that_was_not_read() {
+    let found = newt(
+        "Actions\nCoil. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) fire damage. If the \
+         moon is full, it is grappled. Until this grapple ends, it takes 2 fire damage at the start of each of its turns.",
+    );
+    assert_eq!(feature(&found, "coil"), Value::Null);
+}
+
+#[test]
 fn a_lair_gives_actions() {
     let found = newt(
         "Lair Actions\nOn initiative count 20, the newt takes a lair action to cause one of the following:\n\

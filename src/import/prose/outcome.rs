@@ -88,7 +88,7 @@ pub fn certain(sentence: &str) -> Option<&str> {
         return Some(sentence);
     }
     let ordinary = pattern!(
-        r"^if (?:the target|the creature|it) is(?: an?)?(?: non-?\w+)?(?: (?:medium|large|huge|gargantuan)(?: size)? or smaller)?",
+        r"^if (?:the target|the creature|it) is(?: an?)?(?: non-?\w+)?(?: (?:tiny|small|medium|large|huge|gargantuan)(?: size)? or smaller)?",
         r"(?: creature| humanoid)?(?: (?:other than|that isn't|and isn't|and not|and doesn't already) [^,]*)?,? "
     );
     let rest = &sentence[ordinary.find(sentence)?.end()..];

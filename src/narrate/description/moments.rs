@@ -45,7 +45,9 @@ impl Voice<'_> {
             Whose::Foe => ("a foe", "a foe's"),
             Whose::Source => ("its source", "its source's"),
         };
-        let mut tests = trigger.first.all.iter().collect_vec();
+        // What an action adds to itself needs no telling which action it is.
+        let is_itself = |it: &&Predicate| matches!(it, Predicate::Named(ids) if ids.first() == Some(&self.id));
+        let mut tests = trigger.first.all.iter().filter(|it| !is_itself(it)).collect_vec();
         let plain = |clause: String| (clause, None);
         let (clause, joint) = match trigger.when {
             When::Used => return String::new(),

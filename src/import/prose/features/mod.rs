@@ -92,7 +92,9 @@ fn figures(sheet: &Sheet, entry: &Action) -> Figures {
     set("unrolled", one((!entry.is_playable()).then_some(true)));
     set("targets", one(entry.targets));
     let given = entry.riders(true).flat_map(|rider| rider.conditions);
-    set("condition", one(given.copied().find(|&it| it != BASE.prone)));
+    let given = given.filter(|&&it| it != BASE.prone).map(Id::to_string).collect_vec();
+    set("condition", one(given.first()));
+    set("holds", given);
     if let Some(save) = &entry.save {
         set("ability", one(Some(save.ability)));
         set("dc", one(Some(save.dc)));
@@ -141,6 +143,14 @@ fn has_unread_rule(text: &str, fits: &[Fit]) -> bool {
 
 /// `users` are the other actions that are played as this one.
 fn of_action<'a>(sheet: &Sheet, action: &'a Action, users: impl Iterator<Item = &'a Action>) -> Option<Feature> {
+    // Most actions say nothing beyond their figures, and a book has thousands.
+    let only_figures = pattern!(
+        r"^[^:]*Attack(?: Roll)?:[^(:]*Hit: [\d() d+-]+ \w+ damage(?: plus [\d() d+-]+ \w+ damage)?\.$",
+        r"|^[^.:]*(?:\.[^.:]*)? \w+ damage on a failed save, or half as much damage on a successful one\.$"
+    );
+    if only_figures.is_match(&action.text) {
+        return None;
+    }
     let (text, figures) = (plain::plain(&action.text, sheet), figures(sheet, action));
     let named = json!({ "named": std::iter::once(action).chain(users).map(|it| Id::new(&it.name)).collect_vec() });
     let save_at = action.save.as_ref().and_then(|_| pattern!(r"\bsave\b").find(&text)).map(|it| it.start());
@@ -163,6 +173,12 @@ fn of_action<'a>(sheet: &Sheet, action: &'a Action, users: impl Iterator<Item = 
     let [mark, when, tests, steps, end, untied] = ["mark", "mark-when", "mark-if", "mark-steps", "mark-ends", "untied"]
         .map(|key| draft.as_object_mut().and_then(|keys| keys.remove(key)));
     untied.into_iter().for_each(|triggers| merge(&mut draft, json!({ "triggers": triggers })));
+    // It would never end, if what it lasts as long as was not read.
+    let is_adrift = |mark: &Value| {
+        let hangs = pattern!(r"until (?:this|the) (?:grapple|curse|poison) ends|while (?:grappled|poisoned|cursed)");
+        !figures.contains_key("condition") && mark.get("while").is_none() && hangs.is_match(&text)
+    };
+    let mark = mark.filter(|mark| !is_adrift(mark));
     // All that the rows gave as `mark` is one lasting effect.
     if let Some((mut mark, at)) = mark.zip(marked_at) {
         let (id, name) = (&figures["mark"][0], &figures["markname"][0]);
