@@ -253,3 +253,16 @@ export async function open(t, { demo, lines, path = "/", ...options } = {}) {
   await table.visit(path);
   return table;
 }
+
+/** How many keys and clicks `act` takes. The page itself counts them. */
+export async function inputs(table, act) {
+  await table.page.evaluate(() => {
+    window.counting?.abort();
+    [window.inputs, window.counting] = [0, new AbortController()];
+    const options = { capture: true, signal: window.counting.signal };
+    for (const type of ["keydown", "mousedown"]) addEventListener(type, () => window.inputs++, options);
+  });
+  await act(table.page);
+  await table.caughtUp();
+  return table.page.evaluate(() => window.inputs);
+}

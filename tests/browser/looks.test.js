@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { LAPTOP, PHONE, assertAccessible, open } from "./harness.js";
 
 const TROUBLES = ["down Tam", "injure Bran broken-arm limb=left-arm", "injure Bran singed", "add adult red dragon init=5"];
-const DIALOGS = "add party fight area campaign time keys more damage heal move roll gear revive order use condition injure treat edit action hit-dice";
+const DIALOGS = "add party fight area campaign time keys more damage heal move roll gear revive order use condition injure treat edit action hit-dice spells cast item shape uses level-up";
 
 for (const [colorScheme, size, screen] of [["light", "laptop", LAPTOP], ["dark", "laptop", LAPTOP], ["dark", "phone", PHONE]]) {
   test(`every page, ${colorScheme}, on a ${size}`, async (t) => {
@@ -27,7 +27,7 @@ for (const [colorScheme, size, screen] of [["dark", "laptop", LAPTOP], ["light",
   test(`every dialog, ${colorScheme}, on a ${size}`, async (t) => {
     const table = await open(t, { demo: true, colorScheme, ...screen });
     for (const name of DIALOGS.split(" ")) {
-      const dialog = await table.dialog(`${name}&on=2&injury=2&routine=1&q=gob`);
+      const dialog = await table.dialog(`${name}&on=2&injury=2&routine=1&q=gob&id=fireball`);
       assert.ok(await dialog.evaluate((box) => box.scrollWidth <= box.clientWidth), `${name} is too wide`);
       await assertAccessible(table.page, name);
     }

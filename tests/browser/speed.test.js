@@ -1,20 +1,8 @@
-// How many keys and clicks the common things take. The page itself counts them.
+// How many keys and clicks the common things take.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { open } from "./harness.js";
-
-async function inputs(table, act) {
-  await table.page.evaluate(() => {
-    window.counting?.abort();
-    [window.inputs, window.counting] = [0, new AbortController()];
-    const options = { capture: true, signal: window.counting.signal };
-    for (const type of ["keydown", "mousedown"]) addEventListener(type, () => window.inputs++, options);
-  });
-  await act(table.page);
-  await table.caughtUp();
-  return table.page.evaluate(() => window.inputs);
-}
+import { inputs, open } from "./harness.js";
 
 const keys = (...pressed) => async (page) => {
   for (const key of pressed) await page.keyboard.press(key);

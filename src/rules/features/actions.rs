@@ -10,7 +10,7 @@ use crate::word::Id;
 
 impl Stats<'_> {
     /// The place of the action whose wording gave this feature.
-    fn action_behind(self, id: Id) -> Option<usize> {
+    pub fn action_behind(self, id: Id) -> Option<usize> {
         self.granted().find(|it| it.id == id && it.by == GrantedBy::Wording)?;
         self.sheet().actions.iter().position(|action| feature_id(&action.name) == id)
     }

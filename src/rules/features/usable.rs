@@ -4,10 +4,12 @@ use itertools::Itertools;
 use strum::VariantArray;
 
 use super::held::HeldFeature;
-use crate::creature::{Ability, Timing};
-use crate::dice::{Amount, Damage, DamagePart};
+use super::predicates::View;
+use super::situation::Situation;
+use crate::creature::{Ability, Policy, Timing};
+use crate::dice::{Amount, CreatureId, Damage, DamagePart};
 use crate::feature::{Gate, Part, Passive, Predicate, Recipient, Step, Told, Trigger, When, Whose};
-use crate::rules::{Resource, Stats, Test, TestKind};
+use crate::rules::{CachedTable, Resource, Stats, Table, Test, TestKind};
 use crate::word::Id;
 
 /// The figures of a feature or a spell at one level, before anything is rolled.
@@ -75,7 +77,9 @@ impl Stance {
                 matches!(trigger.when, Hits | Misses | DealsDamage)
                     || (matches!(trigger.when, Rolls | Rolled) && allows(TestKind::Attack))
             }
-            Self::Casts => matches!(trigger.when, Used | Casts | SpendsSlot | DealsDamage | ForcedSave | Heals),
+            Self::Casts => {
+                matches!(trigger.when, Used | Casts | SpendsSlot | ForcesSave | DealsDamage | ForcedSave | Heals)
+            }
             Self::IsAttacked => suffers || matches!(trigger.when, IsAttacked | IsHit | WasHit),
             Self::IsHit => suffers || trigger.when == WasHit,
             Self::Saves => {
@@ -220,7 +224,9 @@ impl<'a> Stats<'a> {
             };
             held.passive().triggers.iter().find(is_ahead).map(|it| self.answers(held, it)).filter(|it| !it.is_empty())
         };
-        let open = self.held(|it| !it.triggers.is_empty()).filter(|it| !self.has_settled(it.id()));
+        let open = self.held(|it| !it.triggers.is_empty()).filter(|it| matches!(it.policy, None | Some(Policy::Ask)));
+        // One that can be used by itself, as Reckless Attack can, needs no answer.
+        let open = open.filter(|it| it.is_cast() || it.passive().on_use().is_none());
         open.filter_map(|held| answers(&held).map(|it| (held, it))).unique_by(|it| it.0.id()).collect()
     }
 
@@ -243,6 +249,28 @@ impl<'a> Stats<'a> {
 
     /// Whether its sheet says `always` or `never` for this choice.
     pub fn has_settled(self, id: Id) -> bool {
-        self.sheet().build.policies.get(&id).is_some_and(|&it| it != crate::creature::Policy::Ask)
+        self.sheet().build.policies.get(&id).is_some_and(|&it| it != Policy::Ask)
+    }
+}
+
+impl Table {
+    /// What its lasting effects would say to any spell that it cast, as a rage does.
+    pub fn casting_reminders(&self, who: CreatureId) -> Vec<String> {
+        let waits = |it: &Trigger| (it.when, it.whose) == (When::Casts, Whose::Own);
+        let all =
+            self.stats(who).held(|it| it.triggers.iter().any(waits)).filter(|it| it.lasting.is_some()).collect_vec();
+        if all.is_empty() {
+            return Vec::new();
+        }
+        let (mut copy, now, mut texts) = (self.clone(), Situation::plain(), Vec::new());
+        let table = CachedTable::new(&mut copy);
+        for held in &all {
+            let view = View { table: &table, held, now: &now, to: None };
+            let due = held.passive().triggers.iter().filter(|it| waits(it) && view.allows(&it.first));
+            let steps = due.flat_map(|it| &it.first.steps);
+            texts
+                .extend(steps.filter_map(|step| if let Step::Remind(text) = step { Some(text.clone()) } else { None }));
+        }
+        texts
     }
 }

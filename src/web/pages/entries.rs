@@ -63,11 +63,10 @@ pub fn offers(table: &Table, logged: &LoggedOrder, events: &[Line]) -> Vec<Offer
         (struck(false) && applies(QuickEdit::Halve))
             .then(|| Offer { edit: QuickEdit::Halve, label: "Halve it".into() }),
     ];
-    blows
+    other_answers(table, logged)
         .into_iter()
-        .flatten()
+        .chain(blows.into_iter().flatten())
         .chain(failed.filter_map(|who| table.get(who)).map(succeeds))
-        .chain(other_answers(table, logged))
         .collect()
 }
 

@@ -94,8 +94,9 @@ pub fn state_chips(table: &Table, creature: &Creature) -> Markup {
         @if creature.is_alive() {
             (injury_chips(table, creature))
             @for condition in &creature.conditions {
-                @let form = creature.shape.as_ref().filter(|it| it.lasting == condition.id).map(|it| format!("{}: ", it.form));
-                (chip("note", &(form.unwrap_or_default() + &condition_label(table, condition))))
+                @let form = creature.shape.as_ref().filter(|it| it.lasting == condition.id);
+                @let label = condition_label(table, condition);
+                (chip("note", &form.map(|it| label.replacen(&condition.name(&table.pack), &it.form, 1)).unwrap_or(label)))
             }
             @if creature.turn.reacted && table.current().is_some() { (chip("plain", "Reaction spent")) }
             @if creature.marked { (chip("note", "Marked: the next one injures")) }

@@ -195,11 +195,7 @@ pub fn read(fields: Fields) -> Read<Order> {
     let stats = fields.table.stats_of(fields.table.get(used.who).ok_or_else(outdated)?);
     let held = stats.holding_by_id(used.id, used.is_spell).ok_or_else(outdated)?;
     let (outline, mut dice) = (held.outline(), ticks::read_choices(fields)?);
-    if fields.has("who")
-        || (used.targets.is_empty()
-            && outline.targets > 0
-            && (outline.is_hostile() && outline.at_once || outline.healing.is_some()))
-    {
+    if fields.has("who") || (used.targets.is_empty() && outline.targets > 0 && outline.healing.is_some()) {
         let (targets, saves) = saves::read_targets(fields)?;
         used.targets = targets;
         dice.extend(saves);

@@ -68,21 +68,21 @@ pub fn panel(view: &View, creature: &Creature) -> Markup {
     }
 }
 
-/// Its heading, after its shape or its species and classes.
+/// `Level 7 Half-Orc Paladin`, for a character that has a class or another shape.
 fn what_it_is(table: &Table, creature: &Creature) -> String {
     let (sheet, edition) = (&creature.sheet, table.options.edition);
-    if let Some(shape) = &creature.shape {
-        let own = shape
-            .hp
-            .filter(|_| shape.own.max_hp.is_some())
-            .map(|it| format!(" · {} hit points in its own shape", it.0));
-        return format!("{} · {}{}", shape.form, heading(sheet), own.unwrap_or_default());
-    }
-    let species = sheet.build.species.and_then(|id| table.pack.species(edition).get(id)).map(|it| it.name);
+    let species = sheet.build.species.and_then(|id| table.pack.species(edition).get(id));
     let classes =
         sheet.class_levels().filter_map(|it| table.pack.classes(edition).get(it.0)).map(|it| it.grants.name).join("/");
-    let build = species.map(|it| it.to_string()).into_iter().chain([classes]).join(" ");
-    [build.trim(), &heading(sheet)].into_iter().filter(|it| !it.is_empty()).join(" · ")
+    match &creature.shape {
+        Some(shape) => format!("{} {}", capital(&sheet.size.to_string()), shape.form),
+        None if classes.is_empty() || !sheet.is_character() => heading(sheet),
+        None => format!(
+            "Level {} {}{classes}",
+            sheet.level(),
+            species.map(|it| format!("{} ", it.name)).unwrap_or_default()
+        ),
+    }
 }
 
 fn saves(table: &Table, creature: &Creature) -> Markup {

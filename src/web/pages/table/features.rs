@@ -4,19 +4,19 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use crate::command::{Command, ConditionChange, Lasts};
-use crate::creature::Creature;
+use crate::creature::{Creature, Timing};
 use crate::narrate::describe_held;
 use crate::rules::{HeldFeature, Stance, Stats, Table};
-use crate::web::pages::controls::{button, opener};
+use crate::web::pages::controls::{button, opener, sends};
 use crate::web::pages::ticks;
 use crate::web::pages::usable::{self, pips, spell_level};
-use crate::word::{Id, listed};
+use crate::word::{Id, counted, listed};
 
 /// A button for each feature that it can use, each aura and zone, and each way out of a shape or a grip.
 pub fn buttons(table: &Table, creature: &Creature, target: Option<&Creature>) -> Markup {
     let (stats, who) = (table.stats_of(creature), creature.id);
     html! {
-        @for held in stats.usable_features() { (usable::button(table, &held, target)) }
+        @for held in stats.usable_features().into_iter().filter(|it| !has_button(stats, it)) { (usable::button(table, &held, target)) }
         @for zone in stats.held(|it| it.zone.is_some()).unique_by(HeldFeature::id) {
             @let inside = listed(table.within(&zone).map(|it| &it.name), "and");
             button.action.usable type="button" data-open={ "form=within&on=" (who.0) "&id=" (zone.id()) } {
@@ -25,7 +25,8 @@ pub fn buttons(table: &Table, creature: &Creature, target: Option<&Creature>) ->
             }
         }
         @if let Some(shape) = &creature.shape {
-            (two_lines("Leave the shape", &shape.form, Command::Shape { who, form: None, by: None }))
+            @let own = shape.hp.filter(|_| shape.own.max_hp.is_some()).map(|it| format!("back to {}", counted(it.0, "hit point")));
+            (two_lines("Leave the shape", own.as_ref().unwrap_or(&shape.form), Command::Shape { who, form: None, by: None }))
         }
         @if let Some(dc) = creature.conditions.iter().filter_map(|it| it.escape).max() {
             (two_lines("Escape", &format!("DC {dc}"), Command::Escape { who }))
@@ -33,9 +34,16 @@ pub fn buttons(table: &Table, creature: &Creature, target: Option<&Creature>) ->
     }
 }
 
+/// Whether it is among the actions of a stat block, which have their own buttons.
+pub fn has_button(stats: Stats, held: &HeldFeature) -> bool {
+    let action =
+        stats.action_behind(held.of).filter(|_| held.lasting.is_none()).map(|place| &stats.sheet().actions[place]);
+    action.is_some_and(|it| it.is_playable() || matches!(it.timing, Timing::Legendary | Timing::Lair))
+}
+
 fn two_lines(name: &str, detail: &str, command: Command) -> Markup {
     html! {
-        button.action.usable type="button" data-request=(crate::web::pages::controls::sends(command)) {
+        button.action.usable type="button" data-request=(sends(command)) {
             span { b { (name) } } small { (detail) }
         }
     }
@@ -58,6 +66,8 @@ pub fn spells(table: &Table, caster: &Creature, target: Option<&Creature>) -> Ma
     let ready = stats.known_spells().into_iter().filter(|it| fits_a_turn(it) && stats.can_pay_for(it));
     let ready =
         ready.sorted_by_key(|it| (std::cmp::Reverse(spell_level(it)), !it.outline().is_hostile())).collect_vec();
+    let reminders = table.casting_reminders(caster.id).join(" ");
+    let buttons = html! { div.actions { @for held in &ready { (usable::button(table, held, target)) } } };
     let numbers = caster.sheet.numbers(None, None);
     html! {
         div.row.small.casting {
@@ -66,7 +76,7 @@ pub fn spells(table: &Table, caster: &Creature, target: Option<&Creature>) -> Ma
             span.slots { (slots(stats)) }
             button.end type="button" data-open={ "form=spells&on=" (caster.id.0) } data-key="." { "Find a spell… " kbd { "." } }
         }
-        div.actions { @for held in &ready { (usable::button(table, held, target)) } }
+        @if reminders.is_empty() { (buttons) } @else { details.more { summary { small { (reminders) } } (buttons) } }
     }
 }
 

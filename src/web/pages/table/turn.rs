@@ -54,7 +54,7 @@ pub fn panel(view: &View, selected: &Creature) -> Markup {
                 (ticks::choices(stats, &[Stance::Attacks]))
             } }
             div.actions {
-                (actions(view, actor, target(actor), |action| action.timing != Timing::Legendary))
+                (actions(view, actor, target(actor), |action| !is_off_turn(action)))
                 (features::buttons(table, actor, target(actor)))
                 @if actor.awaiting_recharge().next().is_some() {
                     (button("Roll to recharge", Command::Recharge { who: actor.id }))
@@ -80,21 +80,34 @@ pub fn panel(view: &View, selected: &Creature) -> Markup {
                     div.actions { (actions(view, legend, target(legend), |action| action.timing == Timing::Legendary)) }
                 }
             }
+            @for owner in table.living().filter(|it| it.sheet.actions.iter().any(|action| action.timing == Timing::Lair)) {
+                h3 { (owner.name) span.dim { " · lair actions, at initiative 20" } }
+                div.actions { (actions(view, owner, target(owner), |action| action.timing == Timing::Lair)) }
+            }
         }
     }
+}
+
+fn is_off_turn(action: &Action) -> bool {
+    matches!(action.timing, Timing::Legendary | Timing::Lair)
 }
 
 /// What has nothing to roll.
 fn reminders(table: &Table, actor: &Creature) -> Markup {
     let sheet = &actor.sheet;
     let plain = sheet.actions.iter().filter(|it| !it.is_playable() && !it.name.eq_ignore_ascii_case("multiattack"));
-    let plain = plain.filter(|it| it.timing != Timing::Legendary).map(|it| (&it.name, &it.text));
     let features = feature_rows(table.stats_of(actor));
     let is_told = |name: &str| features.iter().any(|(told, _)| told.split(" (").next() == name.split(" (").next());
+    let plain = plain.filter(|it| !is_off_turn(it) && !is_told(&it.name)).map(|it| (&it.name, &it.text));
     let traits = sheet.traits.iter().filter(|it| !is_told(&it.name)).map(|it| (&it.name, &it.text));
+    let stats = table.stats_of(actor);
+    let with_buttons = stats.usable_features().into_iter().chain(stats.held(|it| it.zone.is_some())).collect_vec();
+    let lacks_button =
+        |row: &&(String, String)| with_buttons.iter().all(|it| row.0.split(" (").next() != Some(it.name().as_str()));
+    let rows = features.iter().filter(lacks_button).collect_vec();
     // A player knows their own features, and there are many.
     let (named, spelled_out) =
-        if actor.own_sheet().is_character() { (&features[..], &[][..]) } else { (&[][..], &features[..]) };
+        if actor.own_sheet().is_character() { (&rows[..], &[][..]) } else { (&[][..], &rows[..]) };
     let names = plain.chain(traits).chain(named.iter().map(|it| (&it.0, &it.1))).collect_vec();
     html! {
         @if !names.is_empty() { p.dim { small { @for (place, (name, text)) in names.into_iter().enumerate() {
@@ -109,8 +122,7 @@ fn reminders(table: &Table, actor: &Creature) -> Markup {
 /// A button for each thing that it can roll. An attack on `target` is made at once; the rest ask for targets.
 pub fn actions(view: &View, actor: &Creature, target: Option<&Creature>, wanted: fn(&Action) -> bool) -> Markup {
     let (table, sheet) = (view.table, &actor.sheet);
-    let spent_by_name =
-        sheet.actions.iter().filter(|it| it.timing == Timing::Legendary && !it.is_playable() && wanted(it));
+    let spent_by_name = sheet.actions.iter().filter(|it| is_off_turn(it) && !it.is_playable() && wanted(it));
     let routines = sheet.routines();
     // What it does on most turns comes first.
     let routines = routines.iter().enumerate().sorted_by_key(|(_, (_, routine))| matches!(routine[..], [(_, 1)]));
@@ -126,7 +138,7 @@ pub fn actions(view: &View, actor: &Creature, target: Option<&Creature>, wanted:
                 @if let Some(target) = target {
                     button.action data-form=(Form::Attack) name="attack" value=(encode(&(actor.id, target.id, name))) {
                         (label)
-                        @if let Some(chance) = chances::attack(table, actor, routine, target) { small.plain-roll { (chance) } }
+                        @if let Some(chance) = chances::attack(table, actor, routine, ticks::remembered(view, actor), target) { small.plain-roll { (chance) } }
                     }
                 } @else {
                     button.action type="button" data-open={ "form=use&on=" (actor.id.0) "&routine=" (number) } {
