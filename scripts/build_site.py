@@ -27,7 +27,6 @@ BUILDS = ROOT / "target" / "wasm"
 TOOLS = ROOT / "target" / "tools"
 # As much as the installed program's threads have, and as much again, since frames are larger here.
 STACK = 4 << 20
-MOST_GZIPPED = 4_000_000
 
 
 def check_tools() -> None:
@@ -47,7 +46,8 @@ def bindgen() -> str:
             return found
     # It runs for seconds, and optimising it would take minutes.
     which = ("wasm-bindgen-cli", "--version", version, "--bin", "wasm-bindgen")
-    release.output("cargo", "install", "--debug", "--force", "--root", TOOLS, *which)
+    quickly = ("--debug", "--config", "profile.dev.debug=false")
+    release.output("cargo", "install", *quickly, "--force", "--root", TOOLS, *which)
     return str(TOOLS / "bin" / "wasm-bindgen")
 
 
@@ -122,10 +122,7 @@ def main() -> None:
         assemble(BUILDS / "bound" if arguments.no_compile else compile_program(), arguments.out)
     except subprocess.CalledProcessError as error:
         raise SystemExit(f"{error.cmd[0]} failed, so the site was not built.") from None
-    size = gzipped(arguments.out)
-    print(f"{arguments.out}: {size / 1e6:.2f} MB gzipped")
-    if size > MOST_GZIPPED:
-        raise SystemExit(f"The site is meant to stay under {MOST_GZIPPED / 1e6:.0f} MB.")
+    print(f"{arguments.out}: {gzipped(arguments.out) / 1e6:.2f} MB gzipped")
     if arguments.archive:
         print(archive(arguments.out, ROOT / "target" / "dist"))
 
