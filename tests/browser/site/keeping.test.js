@@ -61,6 +61,7 @@ test("a campaign goes to the installed program and comes back, and the page says
   await page.waitForFunction(() => window.asked);
   await page.getByRole("button", { name: "Kept in this browser Never downloaded" }).click();
   await sees(page, "has promised to keep");
+  await settled(page);
   await assertAccessible(page);
   const file = await download(it, page.getByRole("link", { name: "Download the campaign file" }));
   await sees(page, /Last downloaded on \d+ \w+ 20\d\d at/);

@@ -103,20 +103,21 @@ for (const engine of ENGINES) {
     await browser.engine.goto(host.address("/"));
     await until("the start", async () => (await browser.texts("body[data-live], .failed")).length > 0);
     const [failure] = await browser.texts(".failed");
-    // Its driver's sessions are private windows, and older builds for Linux have no file system for a site.
-    if (engine === "webkit" && failure?.includes("This window cannot keep a campaign")) return t.skip(failure);
+    // WebKitGTK, as its driver starts it, gives a site no file system.
+    if (engine === "webkit" && failure?.includes("This window cannot keep a campaign")) return t.skip("It is told that it cannot keep a campaign.");
     assert.equal(failure, undefined);
+    await browser.visit(host, "/");
     await browser.click("button", "Play the demo");
     await shows("#order", "Bran");
     await browser.type("c14s\n");
     await shows("#log", "Bran takes 14");
     await until("the site to be stored", () => browser.engine.evaluate(() => "offline" in document.documentElement.dataset));
     host.stop();
-    await browser.engine.goto(host.address("/simulate"));
+    await browser.visit(host, "/simulate");
     await shows("#log", "Bran takes 14");
-    await browser.settled();
     await browser.engine.evaluate(() => (document.querySelector("[name=runs]").value = "50"));
     await browser.click("#play");
     await shows("#simulated", "Mira dies");
+    assert.deepEqual(await browser.faults(), []);
   });
 }
