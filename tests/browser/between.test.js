@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { PHONE, assertAccessible, open, settled } from "./harness.js";
+import { INSTALLED_ONLY, PHONE, assertAccessible, open, settled, stall } from "./harness.js";
 
 const PARTY = ["add Ada level=5 con=14 hp=50 ac=15", "add Oda level=5 hp=40 surgeon=5"];
 const HURT = [...PARTY, "injure Ada broken-ribs damage=20"];
@@ -48,14 +48,13 @@ test("no command waits for the chances", async (t) => {
   const table = await open(t, { lines: HURT, path: "/camp" });
   const { page } = table;
   await forecast(page, "55%");
-  const held = [];
-  await page.route("**/page/forecast", (route) => held.push(route));
+  await stall(page, "/page/forecast");
   for (const label of ["1 minute", "10 minutes"]) {
     await page.getByRole("button", { name: label, exact: true }).click();
     await table.takenIn();
   }
   assert.equal((await table.api("/api/state")).clock, 660);
-  assert.equal(held.length, 1);
+  assert.equal(await page.evaluate(() => window.stalled), 1);
 });
 
 test("an encounter is rated, comes with rolled hit points, and gives its experience", async (t) => {
@@ -85,7 +84,7 @@ test("an encounter is rated, comes with rolled hit points, and gives its experie
   assert.equal((await table.creature("Oda")).xp, 7175);
 });
 
-test("a note stays text, and no player gets it or the game master's dice", async (t) => {
+test("a note stays text, and no player gets it or the game master's dice", INSTALLED_ONLY, async (t) => {
   const table = await open(t, { lines: HURT });
   const { page } = table;
   const [phone, secret] = [await table.phone("Ada"), "<b>cursed</b>, by ring #2"];

@@ -47,6 +47,14 @@ const CASES = [
 test("the dialogs send what their fields say", async (t) => {
   const table = await open(t, { demo: true, lines: ["dice all ours"] });
   const { page } = table;
+  await page.evaluate(() => {
+    const send = fetch;
+    window.fetch = async (url, options) => {
+      const response = await send(url, options);
+      if (url === "/page/press") window.answer = await response.clone().json();
+      return response;
+    };
+  });
   for (const [query, fields, label, line] of CASES) {
     await t.test(line, async () => {
       const dialog = await table.dialog(query);
@@ -56,10 +64,9 @@ test("the dialogs send what their fields say", async (t) => {
         else if (await field.evaluate((element) => element.matches("select"))) await field.selectOption(value);
         else await field.fill(value);
       }
-      const answered = page.waitForResponse("**/page/press");
+      await page.evaluate(() => (window.answer = undefined));
       await dialog.getByRole("button", { name: label, exact: true }).click();
-      const response = await answered;
-      assert.equal((await response.json()).error, undefined);
+      assert.equal((await (await page.waitForFunction(() => window.answer)).jsonValue()).error, undefined);
       assert.equal((await table.api("/api/log?count=1")).entries[0].line, line);
       await dialog.waitFor({ state: "detached" });
     });

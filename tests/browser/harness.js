@@ -37,6 +37,26 @@ export async function settled(page) {
   await page.waitForFunction(() => document.body?.dataset.live === "fresh" && !document.documentElement.ariaBusy);
 }
 
+/**
+ * Holds back the page's requests for a path, and counts them in `window.stalled`, until the function that is returned is
+ * called. It does so in the page's `fetch`, since the site's requests never reach the network.
+ */
+export async function stall(page, path = "/page/press") {
+  await page.evaluate((held) => {
+    const [send, released] = [fetch, new Promise((resolve) => (window.release = resolve))];
+    window.stalled = 0;
+    window.fetch = async (url, options) => {
+      if (url === held) {
+        window.stalled++;
+        await released;
+      }
+      return send(url, options);
+    };
+    released.then(() => (window.fetch = send));
+  }, path);
+  return () => page.evaluate(() => window.release());
+}
+
 /** Fails on anything that axe finds, and on a page that is wider than its window. */
 export async function assertAccessible(page, what = page.url()) {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);

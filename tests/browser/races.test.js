@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ESC, type } from "./engines.js";
-import { INSTALLED_ONLY, open, serve, settled } from "./harness.js";
+import { INSTALLED_ONLY, open, serve, settled, stall } from "./harness.js";
 
 const PARTY = ["add Mira level=5 con=12 hp=27 hit-dice=5d6", "add Oda level=5 con=14 hp=38 hit-dice=5d8"];
 const FIGHT = [...PARTY, "add ogre", "fight Ogre=20 Mira=15 Oda=3"];
@@ -18,15 +18,6 @@ const stopClock = (page) => page.evaluate(() => {
   const now = performance.now();
   performance.now = () => now;
 });
-
-/** Keeps the page's presses from the server until the function that is returned is called. */
-async function stall(page) {
-  await page.evaluate(() => {
-    const [send, released] = [fetch, new Promise((resolve) => (window.release = resolve))];
-    window.fetch = (url, options) => (url === "/page/press" ? released.then(() => send(url, options)) : send(url, options));
-  });
-  return () => page.evaluate(() => window.release());
-}
 
 for (const [when, early, late] of [["after", "", "14\n"], ["while", "1", "4\n"]]) {
   test(`a roll that is typed ${when} the phone answers is not used`, INSTALLED_ONLY, async (t) => {
@@ -63,7 +54,8 @@ test("two tabs that press the same at once act once, and a press about something
   await table.visit("/", other);
   const race = async (keys, others = keys) => {
     const release = await stall(page);
-    await Promise.all([page.waitForRequest("**/page/press"), type(page, keys)]);
+    await type(page, keys);
+    await page.waitForFunction(() => window.stalled > 0);
     await type(other, others);
     await settled(other);
     await release();

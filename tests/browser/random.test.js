@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ESC, type } from "./engines.js";
-import { open, serve, settled } from "./harness.js";
+import { ON_SITE, open, serve, settled } from "./harness.js";
 
 const SEED = Number(process.env.SEED ?? 1);
 const STEPS = Number(process.env.STEPS ?? 150);
@@ -82,7 +82,15 @@ function moves({ upTo, oneIn, pick }, page, { creatures, questions }) {
 test("hurried input at the page does just what the same commands do at the API", async (t) => {
   const [table, twin] = [await open(t, { lines: FIGHT }), await serve(t, { lines: FIGHT })];
   const [{ page }, random, lag, story] = [table, randomFrom(SEED), randomFrom(SEED + 1), []];
-  await page.route(/\/(page|api)\//, (route) => sleep(lag.oneIn(4) ? lag.upTo(120) : 0).then(() => route.continue()));
+  const delay = () => sleep(lag.oneIn(4) ? lag.upTo(120) : 0);
+  await page.route(/\/(page|api)\//, (route) => delay().then(() => route.continue()));
+  if (ON_SITE) {
+    await page.exposeFunction("delay", delay);
+    await page.evaluate(() => {
+      const send = fetch;
+      window.fetch = (url, options) => window.delay().then(() => send(url, options));
+    });
+  }
   const game = async (server) => {
     const { creatures, fight, clock, questions } = await server.api("/api/state");
     return { creatures, fight, clock, questions: questions.map(({ title }) => title), entries: (await server.log()).length };
