@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rusqlite::Connection;
 use rusqlite::config::DbConfig;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tempfile::{TempDir, tempdir};
 
 use crate::common::{feed, listing, replies, text};
@@ -53,7 +53,7 @@ fn a_campaign_that_is_renamed_while_it_is_open_takes_its_commands_along() {
     server.get("/api/log");
     assert!(home.join(format!("{FILE}-journal")).exists());
     drop((writer, server));
-    assert_eq!((hp(home, "b"), hp(home, FILE)), (json!(950), json!(7)));
+    assert_eq!((hp(home, "b"), hp(home, FILE)), (Value::from(950), Value::from(7)));
 }
 
 #[test]
