@@ -49,7 +49,7 @@ pub use odds::odds_report;
 pub use odds::{odds_choice, odds_notes, odds_setting, odds_title, trigger_name};
 pub use prompt::Prompt;
 pub use remedies::spells_that_treat;
-pub use repertoire::{feature_rows, spell_rows};
+pub use repertoire::feature_rows;
 pub use report::Block;
 #[cfg(feature = "app")]
 pub use roster::health_in_words;

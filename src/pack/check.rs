@@ -88,6 +88,8 @@ impl<'a> Checker<'a> {
                     let here = within(place, &field.key);
                     if (field.required || matches!(shape, Shape::Choice(_))) && is_empty(value) {
                         self.faults.push(Fault::about(&here, "cannot be empty."));
+                    } else if let Some(length) = field.length.filter(|&it| value.as_array().map(Vec::len) != Some(it)) {
+                        self.faults.push(Fault::about(&here, format!("must have {length} items.")));
                     } else {
                         self.check(&field.shape, value, &here);
                     }

@@ -59,6 +59,8 @@ pub struct Field {
     pub required: bool,
     /// Null when leaving it out means "none".
     pub default: Value,
+    /// Of a list that always has so many items.
+    pub length: Option<usize>,
 }
 
 /// The program sets it, and no file can.
@@ -197,6 +199,7 @@ impl<'a> Reader<'a> {
             shape: self.shape(property, ""),
             required: items(schema, "required").any(|it| it == key),
             default: property["default"].clone(),
+            length: property["minItems"].as_u64().map(|length| length as usize),
         };
         properties.map(field).collect()
     }
@@ -208,6 +211,7 @@ impl<'a> Reader<'a> {
             shape: Shape::Nothing,
             required: false,
             default: Value::Null,
+            length: None,
         });
         let about = self.about(schema);
         let own = bare.chain(self.fields(schema)).map(|it| Field { about: about.clone(), required: false, ..it });

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::Campaign;
 use super::random_play::seated;
 use crate::dice::{DiceMode, Random};
-use crate::pack::{Options, Pack, RuleFile, SHIPPED, Shape};
+use crate::pack::{Field, Options, Pack, RuleFile, SHIPPED, Shape};
 use crate::rulebook::{Adoption, Rulebook};
 use crate::tracker::tests::random_lines::{config, line};
 
@@ -54,7 +54,11 @@ impl Generator {
             Shape::List(item) => (0..self.one_of([1, 1, 2, 3])).map(|_| self.value(item)).collect(),
             Shape::Record(fields) => {
                 let wanted: Vec<_> = fields.iter().filter(|it| it.required || self.random.roll(3) == 1).collect();
-                wanted.into_iter().map(|it| (it.key.clone(), self.value(&it.shape))).collect::<Map<_, _>>().into()
+                let value = |it: &Field| match it.length.zip(it.shape.item()) {
+                    Some((length, item)) => (it.key.clone(), (0..length).map(|_| self.value(item)).collect()),
+                    None => (it.key.clone(), self.value(&it.shape)),
+                };
+                wanted.into_iter().map(value).collect::<Map<_, _>>().into()
             }
             Shape::Map(..) => json!({ self.id("injuries"): self.one_of([1, 2, 500]) }),
             Shape::Choice(choices) => match self.one_of(choices.iter()) {

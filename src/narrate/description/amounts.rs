@@ -77,7 +77,7 @@ fn words(term: &Term, known: Known) -> String {
         Operator::Dice if *right == Term::Variable(Variable::Weapon) && first == "1" => "one weapon die".into(),
         Operator::Dice if *right == Term::Variable(Variable::Weapon) => format!("{} weapon dice", tight(left)),
         Operator::Dice if is_plain => format!("{first}d({second})"),
-        Operator::Dice => format!("d{}s equal to {first}", tight(right)),
+        Operator::Dice => format!("({first})d{}", tight(right)),
         Operator::Max if is_plain => format!("{second} (at least {first})"),
         Operator::Max => format!("{first} (at least {second})"),
         Operator::Min if is_plain => format!("{second} (at most {first})"),

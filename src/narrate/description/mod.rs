@@ -31,7 +31,7 @@ pub fn describe_held(pack: &Pack, held: &HeldFeature) -> String {
         Some(_) => {
             let voice =
                 Voice { pack, id: held.of, feature: &held.feature, numbers: Some(held.numbers), tells_dc: true };
-            sentences(held.passive().triggers.iter().map(|trigger| voice.trigger(trigger)))
+            sentences(voice.triggers(&held.passive().triggers, false))
         }
     }
 }
@@ -49,5 +49,11 @@ pub(super) fn describe_lasting(
     let voice = Voice { pack, id: applied.of, feature, numbers: Some(applied.numbers), tells_dc };
     let triggers = condition.lasting().into_iter().flat_map(|it| &it.passive.triggers).filter(|it| wanted(it));
     let text = (condition.id == applied.of).then(|| feature.text.trim_end_matches('.').to_owned());
-    triggers.map(|it| voice.trigger(it)).chain(text).filter(|it| !it.is_empty()).map(|it| uncapital(&it)).join("; ")
+    voice
+        .triggers(triggers, true)
+        .into_iter()
+        .chain(text)
+        .filter(|it| !it.is_empty())
+        .map(|it| uncapital(&it))
+        .join("; ")
 }

@@ -2,17 +2,24 @@
 
 use itertools::Itertools;
 
-use super::voice::{Voice, any_of, one};
-use crate::feature::{Circumstance, Part, Predicate, State, Trigger, When, Whose};
+use super::voice::{CHOSEN, Voice, any_of, one, without_repeats};
+use crate::feature::{Circumstance, Gate, Part, Predicate, State, Trigger, When, Whose};
+use crate::pack::RollKind;
 use crate::word::listed;
 
 /// What the other creature of a moment is called.
 pub(super) fn other(trigger: &Trigger) -> &'static str {
     use When::*;
+    let is_save = |kind: &RollKind| matches!(kind, RollKind::Save | RollKind::AbilitySave(_));
+    let is_of_a_save = |test: &Predicate| match test {
+        Predicate::Roll(kinds) => kinds.iter().all(is_save),
+        test => matches!(test, Predicate::Against(_)),
+    };
     match (trigger.whose, trigger.when) {
         (Whose::Ally, _) => "that ally",
         (Whose::Foe, _) => "that foe",
         (Whose::Source, _) => "its source",
+        (_, Rolls | Rolled) if trigger.first.all.iter().any(is_of_a_save) => "the one who forces it",
         (_, Used | Hits | Misses | ForcesSave | ForcedSave | DealsDamage | Heals | Rolls | Rolled) => "the target",
         (_, IsAttacked | IsHit | WasHit | TakesDamage | Damaged | WouldDrop | WouldDie) => "the attacker",
         (_, DropsFoe) => "that foe",
@@ -97,6 +104,9 @@ impl Voice<'_> {
     fn rolls(tests: &mut Vec<&Predicate>) -> String {
         let named = tests.iter().position(|it| matches!(it, Predicate::Roll(_))).map(|place| tests.remove(place));
         if let Some(Predicate::Roll(kinds)) = named {
+            if kinds[..] == [RollKind::Attack] {
+                return Self::rolls(tests).replace("d20 rolls", "attacks");
+            }
             return listed(kinds.iter().map(|kind| kind.spoken()), "and");
         }
         let is_attack = |it: &&Predicate| {
@@ -104,15 +114,17 @@ impl Voice<'_> {
         };
         match tests.iter().any(is_attack).then(|| deed(tests)).flatten() {
             Some(attack) => format!("{}s", attack.split_once(' ').unwrap_or_default().1),
+            None if tests.iter().any(|it| matches!(it, Predicate::Against(_))) => "saves".into(),
             None => "d20 rolls".into(),
         }
     }
 
     fn damage(&self, tests: &mut Vec<&Predicate>) -> String {
         match tests.iter().position(|it| matches!(it, Predicate::DamageType(_))).map(|place| tests.remove(place)) {
-            Some(Predicate::DamageType(kinds)) => {
-                format!("{} damage", listed(kinds.iter().map(|&it| self.damage_type(it)), "or"))
-            }
+            Some(Predicate::DamageType(kinds)) => match listed(kinds.iter().map(|&it| self.damage_type(it)), "or") {
+                kinds if kinds == CHOSEN => format!("damage of {CHOSEN}"),
+                kinds => format!("{kinds} damage"),
+            },
             _ => "damage".into(),
         }
     }
@@ -120,13 +132,15 @@ impl Voice<'_> {
     /// `if A and either B or C, unless D`. `all` is what is left to say of the part's own.
     pub(super) fn provisos(&self, trigger: &Trigger, part: &Part, mut all: Vec<&Predicate>) -> String {
         let said = |tests: &[Predicate]| tests.iter().map(|it| self.test(it, trigger)).collect_vec();
+        let subjects = ["the target ", "the attacker ", "that ally ", "that foe ", "the roll "];
+        let joined = |tests, last| listed(without_repeats(tests, &subjects), last);
         let deed = deed(&mut all).map(|deed| format!("it is {deed}"));
         let mut all = deed.into_iter().chain(all.into_iter().map(|it| self.test(it, trigger))).collect_vec();
         if !part.any.is_empty() {
             let either = if all.is_empty() || part.any.len() == 1 { "" } else { "either " };
-            all.push(format!("{either}{}", listed(said(&part.any), "or")));
+            all.push(format!("{either}{}", joined(said(&part.any), "or")));
         }
-        let clauses = [("if", listed(all, "and")), ("unless", listed(said(&part.unless), "or"))];
+        let clauses = [("if", joined(all, "and")), ("unless", joined(said(&part.unless), "or"))];
         clauses.iter().filter(|it| !it.1.is_empty()).map(|(word, tests)| format!("{word} {tests}")).join(", ")
     }
 
@@ -178,7 +192,11 @@ impl Voice<'_> {
             FailedBy(least) => format!("the save fails by {least} or more"),
             Succeeded => "the roll succeeds".into(),
             Against(ids) => format!("the save is against {}", self.names(ids, "or")),
-            Landed => "that took effect".into(),
+            Landed => match trigger.parts().find_map(|part| part.roll.as_ref()) {
+                Some(Gate::Save(_)) => "that save failed".into(),
+                Some(Gate::Check) => "that check succeeded".into(),
+                _ => "that hit".into(),
+            },
             Told(said) => circumstance(*said).into(),
             Chosen(option) => format!("{} is chosen", option.spoken()),
             UsesChosen => match self.numbers.and_then(|it| it.chosen) {
@@ -200,7 +218,7 @@ impl Voice<'_> {
 
     fn state(&self, state: &State) -> String {
         match state {
-            State::Has(ids) if ids.iter().all(|id| self.pack.conditions.contains_key(id)) => {
+            State::Has(ids) if ids.iter().all(|id| self.pack.conditions.get(id).is_some_and(|it| !it.preset)) => {
                 format!("is {}", self.names(ids, "or"))
             }
             State::Has(ids) => format!("has {}", self.names(ids, "or")),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::amounts::signed;
 use super::moments::other;
-use super::voice::{Voice, any_of};
+use super::voice::{CHOSEN, Voice, any_of, without_repeats};
 use crate::dice::Edge;
 use crate::feature::{DamageFormula, DiceRule, Gate, Part, Recipient, Step, Tally, Trigger, When};
 use crate::sheet::Timing;
@@ -31,7 +31,7 @@ impl Voice<'_> {
         capital(&[head, parts].into_iter().filter(|it| !it.is_empty()).join(": "))
     }
 
-    fn costs(&self, trigger: &Trigger) -> Vec<String> {
+    pub(super) fn costs(&self, trigger: &Trigger) -> Vec<String> {
         let takes = trigger.takes.map(|timing| match timing {
             Timing::Action => "action",
             Timing::Bonus => "bonus action",
@@ -57,8 +57,9 @@ impl Voice<'_> {
     }
 
     fn recipient(&self, trigger: &Trigger, part: &Part) -> &'static str {
+        let is_tested = !(part.all.is_empty() && part.any.is_empty() && part.unless.is_empty());
         match part.to {
-            Recipient::Target if trigger.targets.is_some() && part.times.is_none() => "each target",
+            Recipient::Target if trigger.targets.is_some() && part.times.is_none() && !is_tested => "each target",
             Recipient::Target => other(trigger),
             Recipient::First => "the first target",
             Recipient::Own => "it",
@@ -138,7 +139,10 @@ impl Voice<'_> {
             }
         }
         if let Some(place) = place {
-            clauses.insert(place, format!("{who} {}", listed(verbs, "and")).trim_start().to_owned());
+            clauses.insert(
+                place,
+                format!("{who} {}", listed(without_repeats(verbs, &["gains ", "is "]), "and")).trim_start().to_owned(),
+            );
         }
         clauses.join(", and ")
     }
@@ -163,17 +167,14 @@ impl Voice<'_> {
     }
 
     fn typed(&self, damage: &DamageFormula, value: fn(&str) -> String) -> String {
-        let kind = damage.kind.map(|kind| self.damage_type(kind) + " ").unwrap_or_default();
-        self.shown_as(&damage.amount, value, |amount| {
-            match amount.contains(' ') && !amount.ends_with(" die") && !amount.ends_with(" dice") {
-                true => format!(
-                    "{}{kind}damage equal to {}",
-                    if amount.starts_with('+') { "more " } else { "" },
-                    amount.trim_start_matches(['+', ' '])
-                ),
-                false if amount.starts_with("+ ") => format!("{} more of {kind}damage", &amount[2..]),
-                false => format!("{amount} {kind}damage"),
-            }
+        let kind = match damage.kind.map(|kind| self.damage_type(kind)) {
+            Some(kind) if kind == CHOSEN => format!("damage of {CHOSEN}"),
+            kind => format!("{}damage", kind.map(|kind| kind + " ").unwrap_or_default()),
+        };
+        self.shown_as(&damage.amount, value, |amount| match amount.strip_prefix('+') {
+            _ if !amount.contains(' ') => format!("{amount} {kind}"),
+            Some(more) => format!("more {kind} equal to {}", more.trim_start()),
+            None => format!("{kind} equal to {amount}"),
         })
     }
 

@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::amounts::signed;
 use super::voice::{Voice, one};
-use crate::feature::{Figure, Lasting, Passive, Refill, ShapeRule, Step, Treats, Trigger, TurnEdge};
+use crate::feature::{Figure, Lasting, Passive, Refill, ShapeRule, Step, Treats, Trigger, TurnEdge, When};
 use crate::narrate::describe_effect;
 use crate::pack::Effect;
 use crate::rules::UNLIMITED;
-use crate::word::{Id, capital, listed};
+use crate::word::{Id, capital, listed, uncapital};
 
 /// Each with a capital and a full stop. The empty are left out.
 pub(super) fn sentences(all: impl IntoIterator<Item = String>) -> String {
@@ -29,7 +29,7 @@ impl Voice<'_> {
         let lasting = feature.lasting.iter().filter(|(id, _)| !told_in_place(**id));
         let lasting = lasting.filter_map(|(&id, lasting)| self.lasting(id, lasting));
         let own = [self.spell(), self.uses(), self.constant(&feature.passive).join("; ")];
-        let own = own.into_iter().chain(feature.passive.triggers.iter().map(|it| self.trigger(it)));
+        let own = own.into_iter().chain(self.triggers(&feature.passive.triggers, false));
         own.chain(lasting.flatten()).chain(stopped).chain([treats.into()]).collect()
     }
 
@@ -70,6 +70,31 @@ impl Voice<'_> {
             _ => format!("{count} uses per {rest} rest"),
         };
         self.shown_as(uses, count, phrase) + &sooner
+    }
+
+    /// A sentence for each. Neighbours that do the same at different moments share one.
+    pub(super) fn triggers<'t>(&self, all: impl IntoIterator<Item = &'t Trigger>, of_lasting: bool) -> Vec<String> {
+        let told = |trigger: &Trigger| {
+            let (text, is_used) = (self.trigger(trigger), trigger.when == When::Used);
+            let has_head = !is_used || !self.costs(trigger).is_empty();
+            let bare = uncapital(&text);
+            let (head, body) = text.split_once(": ").filter(|_| has_head).unwrap_or(("", &bare));
+            // That a spell's caster has the spell goes without saying.
+            let is_plain = self.feature.spell.is_some() && body == format!("it gains {}", self.feature.name);
+            let head = if !has_head && of_lasting { "When used" } else { head };
+            (head.to_owned(), if is_plain && is_used { String::new() } else { body.to_owned() })
+        };
+        let shared = all.into_iter().map(told).coalesce(|one, next| {
+            match one.1 == next.1 && !one.0.is_empty() && !next.0.is_empty() {
+                true => Ok((format!("{}, or {}", one.0, uncapital(&next.0)), one.1)),
+                false => Err((one, next)),
+            }
+        });
+        let sentence = |(head, body): (String, String)| match head.is_empty() || body.is_empty() {
+            true => head + &body,
+            false => format!("{head}: {}", body),
+        };
+        shared.map(sentence).collect()
     }
 
     /// What holds all the time.
@@ -156,7 +181,7 @@ impl Voice<'_> {
     fn does(&self, lasting: &Lasting) -> Vec<String> {
         let shape = lasting.shape.as_ref().map(|rule| self.shape(rule));
         let constant = shape.into_iter().chain(self.constant(&lasting.passive)).join("; ");
-        let triggers = lasting.passive.triggers.iter().map(|it| self.trigger(it));
+        let triggers = self.triggers(&lasting.passive.triggers, true);
         [constant].into_iter().chain(triggers).filter(|it| !it.is_empty()).collect()
     }
 
@@ -171,7 +196,7 @@ impl Voice<'_> {
             (false, _) => format!("with {}{}", self.name(id), self.ending(lasting)),
         };
         let joint = if first.contains(':') { "," } else { ":" };
-        *first = format!("{title}{joint} {}", if joint == "," { crate::word::uncapital(first) } else { first.clone() });
+        *first = format!("{title}{joint} {}", if joint == "," { uncapital(first) } else { first.clone() });
         Some(does)
     }
 

@@ -156,7 +156,12 @@ impl Form<'_> {
     /// In a record that is `optional`, every field can be left empty.
     fn fields<'f>(&self, fields: impl IntoIterator<Item = &'f Field>, record: &Value, optional: bool) -> Markup {
         html! { @for field in fields {
-            @let value = record.get(&field.key).unwrap_or(&field.default);
+            // A moment, a refill and a recipient are their first word when they are left out.
+            @let usual = match (&field.shape, field.key.as_str()) {
+                (Shape::Word(words), "when" | "refill" | "to" | "whose") if field.default.is_null() => json!(words[0]),
+                _ => field.default.clone(),
+            };
+            @let value = record.get(&field.key).unwrap_or(&usual);
             // Left out, a number would come back as the usual one.
             div.keyed data-field=(field.key) data-empty=[field.default.is_number().then_some(0)] {
                 (self.value(&field.shape, value, &spoken(&field.key), &field.about, optional || !field.required))
@@ -185,6 +190,7 @@ impl Form<'_> {
     fn value(&self, shape: &Shape, value: &Value, label: &str, about: &str, optional: bool) -> Markup {
         let text =
             value.as_str().map_or_else(|| if value.is_null() { String::new() } else { value.to_string() }, Into::into);
+        let is_prose = *shape == Shape::Text(crate::limits::REMINDER) && LIBRARY.contains(&self.section);
         let hint = (!about.is_empty()).then_some(about);
         let select = |choices: Vec<(&String, String)>| {
             html! {
@@ -235,7 +241,7 @@ impl Form<'_> {
                 }
             }
             _ => html! {
-                label.field.short[matches!(shape, Shape::Number(_) | Shape::Formula)] title=[hint] {
+                label.field.short[matches!(shape, Shape::Number(_) | Shape::Formula) && text.len() < 10].long[is_prose] title=[hint] {
                     span { (label) }
                     input data-shape="text" value=(text) autocomplete="off" placeholder=[match shape {
                         Shape::Damage => Some("1d6 necrotic"),
@@ -270,7 +276,7 @@ impl Form<'_> {
                     @for value in values { (drawn(value)) }
                     @if values.is_empty() && is_word { (drawn(&Value::Null)) }
                     button.small.adder type="button" data-adds aria-label={ "Add to " (label) } {
-                        "+" @if is_record { " " (item.name()) }
+                        "+" @if is_record { " " (item.name().trim_start_matches("Summoned")) }
                     }
                     template { (drawn(&Value::Null)) }
                 }
