@@ -177,8 +177,10 @@ impl<'a> Checker<'a> {
     }
 
     fn formula(&mut self, formula: &Formula, place: &str) {
-        let has_slot =
-            || self.feature.is_some_and(|it| it["spell"].is_object()) || self.any_trigger(|it| it["slot"] == true);
+        // At a moment, the slot may be that of the spell in hand.
+        let may_have_slot =
+            |trigger: &Value| trigger["slot"] == true || trigger["when"].as_str().is_some_and(|it| it != "used");
+        let has_slot = || self.feature.is_some_and(|it| it["spell"].is_object()) || self.any_trigger(may_have_slot);
         if let Some(problem) = unsound(formula.term()) {
             self.fault(place, format!("{formula} {problem}"));
         } else if [Variable::Slot, Variable::Above].into_iter().any(|it| formula.names(it)) && !has_slot() {

@@ -303,7 +303,10 @@ impl Reader<'_> {
 
     fn pool(&mut self, id: Id, place: &str) {
         let named = || features(self.pack).filter(move |it| it.0 == id).map(|it| it.1);
-        if id == self.id && self.feature.uses.is_some() || id != self.id && named().any(|it| it.uses.is_some()) {
+        let is_own = id == self.feature.replaces.unwrap_or(self.id);
+        let mut versions = features(self.pack).filter(|(own, it)| it.replaces.unwrap_or(*own) == id);
+        let has_uses = if is_own { self.feature.uses.is_some() } else { versions.any(|it| it.1.uses.is_some()) };
+        if has_uses {
             return;
         }
         let pools = features(self.pack).filter(|it| it.1.uses.is_some()).map(|it| it.0).unique().collect_vec();

@@ -91,7 +91,7 @@ fn the_list_of_what_is_applied_is_current() {
     let traits = row("Monsters' traits", |edition| pack.traits(edition).iter().map(|it| told(it.1)).collect());
     let level = |level: u8| {
         row(&level.to_string(), |edition| {
-            let all = pack.spells(edition).iter().map(|it| it.1);
+            let all = pack.spells(edition).of_edition().map(|it| it.1);
             all.filter(|it| it.spell.as_ref().is_some_and(|spell| spell.level == level)).map(|it| told(it)).collect()
         })
     };

@@ -39,6 +39,9 @@ fn the_manual_lists_every_key_and_effect() {
             Shape::DamageFormula => "formula and type".into(),
             Shape::Map(_, inner) if matches!(**inner, Shape::Number(_)) => "a level for each id".into(),
             Shape::Map(..) => "one for each id".into(),
+            Shape::Record(_) if shape.fields().len() > 4 && !["Trigger", "Part"].contains(&shape.name()) => {
+                "keys below".into()
+            }
             Shape::Choice(_) if !["choice", "roll"].contains(&shape.noun()) => format!("{}s", shape.noun()),
             Shape::Record(_) if ["Trigger", "Part"].contains(&shape.name()) => {
                 format!("{}s", shape.name().to_lowercase())
@@ -70,7 +73,7 @@ fn the_manual_lists_every_key_and_effect() {
     let item = |shape: &'static Shape, key| shape.at(key).and_then(|it| it.item().or(it.at("any"))).unwrap();
     let feature = definition("features");
     let (lasting, trigger) = (item(feature, "lasting"), item(feature, "triggers"));
-    let test = item(trigger, "if");
+    let (test, summons) = (item(trigger, "if"), feature.at("summons").unwrap());
     let shapes = [
         ("feature", feature),
         ("spell", feature.at("spell").unwrap()),
@@ -80,6 +83,9 @@ fn the_manual_lists_every_key_and_effect() {
         ("state", test.at("own").unwrap()),
         ("step", item(trigger, "steps")),
         ("shape", lasting.at("shape").unwrap()),
+        ("summons", summons),
+        ("block", item(summons, "blocks")),
+        ("action", item(item(summons, "blocks"), "actions")),
         ("class", definition("classes")),
     ];
     shapes.into_iter().for_each(|(name, shape)| keep("docs/vocabulary.md", name, shape, &[]));
