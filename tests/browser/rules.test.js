@@ -175,7 +175,7 @@ test("a bear totem's rage and a spell are written on the page, and played", asyn
 
 test("the form of a built-in feature, spell or class gives back what it was drawn from", async (t) => {
   const { page } = await open(t, { path: "/rules" });
-  const entries = { feature: ["rage", "sneak-attack", "wild-shape", "aura-of-protection"], spell: ["fire-bolt", "spirit-guardians", "polymorph", "flesh-to-stone"], class: ["paladin"] };
+  const entries = { feature: ["rage", "sneak-attack", "wild-shape", "aura-of-protection"], spell: ["fire-bolt", "spirit-guardians", "summon-dragon", "flesh-to-stone"], class: ["paladin"] };
   for (const [noun, ids] of Object.entries(entries)) {
     const section = noun === "class" ? "classes" : `${noun}s`;
     for (const id of ids) {
