@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::common::{feed, replies};
-use crate::scenarios::check;
+use crate::scenarios::{check, check_in_one_run};
 
 fn under(file: &str, pack: &str) {
     check(file, &["--rules", &format!("{}/{pack}", env!("CARGO_MANIFEST_DIR"))]);
@@ -12,6 +12,11 @@ fn under(file: &str, pack: &str) {
 #[test]
 fn each_effect_does_what_it_says() {
     under("vocabulary.txt", "tests/scenarios/vocabulary.toml");
+}
+
+#[test]
+fn each_word_of_a_feature_does_what_it_says() {
+    check_in_one_run("words.txt", &["--rules", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenarios/words.toml")]);
 }
 
 #[test]

@@ -109,9 +109,27 @@ fn play(lines: &[&str], args: &[&str]) -> Option<String> {
 
 /// Plays every scenario of one file. `args` go to `woundbook run`.
 pub fn check(file: &str, args: &[&str]) {
+    with_scenarios(file, |scenarios| {
+        let fault = |(title, lines): &Scenario| Some(format!("{title}\n  {}", play(lines, args)?));
+        scenarios.iter().filter_map(fault).join("\n")
+    });
+}
+
+/// The same in one run, up to the first fault, for many scenarios under a pack that is slow to check.
+pub fn check_in_one_run(file: &str, args: &[&str]) {
+    with_scenarios(file, |scenarios| {
+        let lines = scenarios.iter().flat_map(|it| it.1.iter().copied().chain(["remove all", "clear"]));
+        play(&lines.collect_vec(), args).unwrap_or_default()
+    });
+}
+
+/// A title and its lines.
+type Scenario<'a> = (&'a str, Vec<&'a str>);
+
+fn with_scenarios(file: &str, faults_of: impl Fn(&[Scenario]) -> String) {
     let source =
         std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/scenarios").join(file)).unwrap();
-    let (mut opening, mut scenarios) = (Vec::new(), Vec::<(&str, Vec<&str>)>::new());
+    let (mut opening, mut scenarios) = (Vec::new(), Vec::<Scenario>::new());
     for line in source.lines().map(str::trim) {
         if let Some(title) = line.strip_prefix("## ") {
             scenarios.push((title, opening.clone()));
@@ -120,8 +138,7 @@ pub fn check(file: &str, args: &[&str]) {
         }
     }
     assert!(!scenarios.is_empty(), "{file} has no scenario");
-    let faults =
-        scenarios.iter().filter_map(|(title, lines)| Some(format!("{title}\n  {}", play(lines, args)?))).join("\n");
+    let faults = faults_of(&scenarios);
     assert!(faults.is_empty(), "{file}:\n{faults}");
 }
 

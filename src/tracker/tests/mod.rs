@@ -1,8 +1,10 @@
 mod corrections;
 mod features;
+mod library;
 mod printing;
 mod questions;
 pub mod random_lines;
+mod words;
 
 use super::{Memory, Pending, State, Step, Tracker};
 use crate::creature::Creature;
