@@ -226,7 +226,7 @@ def check_scaling(printed: Printed, data: Data) -> Iterator[tuple[str, object, o
     yield "scaling", sorted({it for formula in amounts(data) for it in growth(formula)[0]}), sorted(wanted)
     flat = re.search(r"(?:increases? by|additional|gain) (?:an additional )?(\d+)\b(?! feet| hour)", printed.higher)
     if flat and re.search("hit points|healing", printed.higher) and not wanted:
-        yield "flat scaling", max(growth(it)[1] for it in amounts(data) or [0]), 2 * int(flat[1])
+        yield "flat scaling", max(growth(it)[1] for it in amounts(data) or ["0"]), 2 * int(flat[1])
     counts = [
         growth(it[key])[1] for it in tables(data.get("triggers", [])) for key in ("times", "targets") if key in it
     ]

@@ -149,7 +149,7 @@ impl<'a> Story<'a> {
                     .push(Line { public: (!creature.hidden).then(|| format!("{text}.")), ..line.because(effects) });
             }
             EventKind::Gained { id, until, level } => {
-                let state = leveled(pack, id, level);
+                let state = passing_spell(pack, creature, id).unwrap_or_else(|| leveled(pack, id, level));
                 let is_state = pack.conditions.get(&id).is_some_and(|def| !def.preset) && level == 0;
                 let text = format!("{name} {} {state}", if is_state { "is" } else { "has" });
                 let line = Line::about(creature, LineKind::Condition, format!("{text}{}.", lasting(self.after, until)));
@@ -165,15 +165,9 @@ impl<'a> Story<'a> {
                 self.seen(creature, LineKind::Condition, Tone::Plain, format!("{name} is no longer within {zone}."));
             }
             EventKind::Lost { id } => {
-                self.seen(
-                    creature,
-                    LineKind::Condition,
-                    Tone::Plain,
-                    format!(
-                        "{} ends for {name}.",
-                        self.applied(creature, id).map_or_else(|| pack.condition_name(id), |it| it.name(pack))
-                    ),
-                );
+                let own = self.applied(creature, id).map(|it| it.name(pack));
+                let what = own.or_else(|| passing_spell(pack, creature, id)).unwrap_or_else(|| pack.condition_name(id));
+                self.seen(creature, LineKind::Condition, Tone::Plain, format!("{what} ends for {name}."));
             }
             EventKind::Resisted { id } => {
                 self.counted(
@@ -411,4 +405,9 @@ fn noted(creature: &Creature, note: Note) -> String {
 /// Of the spell, if the condition is had for being within its zone.
 fn zone_name(condition: &Condition) -> Option<crate::word::Name> {
     condition.applied.as_ref().filter(|it| it.zone.is_some() && it.feature.spell.is_some()).map(|it| it.feature.name)
+}
+
+/// The name of a spell of its own that has come and gone within one command.
+fn passing_spell(pack: &crate::pack::Pack, creature: &Creature, id: Id) -> Option<String> {
+    creature.sheet.derived.cast.get(&id).filter(|_| !pack.conditions.contains_key(&id)).map(|it| it.name.to_string())
 }

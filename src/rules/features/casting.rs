@@ -270,7 +270,7 @@ impl Play<'_> {
                 who,
                 FeatureEvent::Used { id: held.id(), name, spell: held.is_cast(), slot: paid, chosen },
             );
-        } else if is_worth_a_line(trigger) && held.lasting.is_some() && held.feature.spell.is_some() {
+        } else if is_worth_a_line(trigger) && held.source != who && held.feature.spell.is_some() {
             self.tell_feature(who, FeatureEvent::Acts { name });
         } else if is_worth_a_line(trigger) {
             self.tell_feature(who, FeatureEvent::Triggered { name });
