@@ -57,6 +57,8 @@ pub use roster::{hit_points, roster};
 #[cfg(feature = "app")]
 pub use secrecy::Secrecy;
 pub use sheet::creature_report;
+#[cfg(feature = "app")]
+pub use sheet::describe_condition;
 pub use spellbook::{SpellQuery, spells_report};
 pub use statblock::{describe_action, heading, stat_block};
 #[cfg(feature = "app")]

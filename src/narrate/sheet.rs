@@ -8,10 +8,10 @@ use super::repertoire::{feature_rows, spell_rows};
 use super::statblock::{describe_armor, fixed_rows};
 use super::{Block, Figure, InjuryCard, Summary, condition_label, describe_action, describe_effects, heading};
 use super::{hit_points, time_of_day};
-use crate::creature::{Ability, Creature, Status};
+use crate::creature::{Ability, Condition, Creature, Status};
 use crate::pack::Travel;
 use crate::rules::{Aim, Stats, Table, Test, TestKind};
-use crate::word::capital;
+use crate::word::{Id, capital};
 
 /// It is printed for the players too, and so leaves out the note.
 pub fn creature_report(table: &Table, creature: &Creature) -> Vec<Block> {
@@ -134,14 +134,18 @@ fn slots(stats: Stats) -> String {
     levels.map(|(level, (left, most))| format!("level {level}: {left} of {most}")).join(", ")
 }
 
+/// All that it does. `own` is absent for one that another condition brings.
+pub fn describe_condition(stats: Stats, id: Id, own: Option<&Condition>) -> String {
+    let effects = stats.condition_effects(id, own).filter(|effect| !effect.is_one_off());
+    let triggers = own.map(|own| describe_lasting(stats.pack, stats.creature, own, |_| true));
+    [describe_effects(stats.pack, effects)].into_iter().chain(triggers).filter(|part| !part.is_empty()).join("; ")
+}
+
 fn conditions(table: &Table, stats: Stats) -> Vec<(String, String)> {
     let row = |id| {
         let own = stats.creature.conditions.iter().rfind(|condition| condition.id == id);
         let label = own.map_or_else(|| table.pack.condition_name(id), |own| condition_label(table, own));
-        let effects = stats.condition_effects(id, own).filter(|effect| !effect.is_one_off());
-        let triggers = own.map(|own| describe_lasting(&table.pack, stats.creature, own, |_| true));
-        let parts = [describe_effects(&table.pack, effects)].into_iter().chain(triggers);
-        (label, parts.filter(|part| !part.is_empty()).join("; "))
+        (label, describe_condition(stats, id, own))
     };
     stats.conditions().into_iter().map(row).collect()
 }

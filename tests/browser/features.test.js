@@ -97,6 +97,7 @@ test("a barbarian rages in 1 input, and a troll regenerates until it is burnt", 
   const { table, page, click, select, roll, type, has, look } = await fight(t, ["add troll"], ["Grog", "Troll"]);
   assert.equal(await inputs(table, () => click(/^Rage/)), 1);
   await page.locator("#pools .pool", { hasText: "Rage" }).getByRole("img", { name: "3 of 4" }).waitFor();
+  await page.locator("#turn").getByRole("button", { name: /^End Rage/ }).waitFor();
   await select("Troll");
   await look("barbarian");
   await click(/^Greataxe/);
@@ -303,6 +304,33 @@ test("a dragon's breath meets an aura, Evasion and Danger Sense", async (t) => {
   await table.run("next");
   await look("adult");
   await assertAccessible(page);
+});
+
+test("a typed hit names its attacker where that matters, and a grip can be escaped", async (t) => {
+  const { table, page, click, tick, select, roll, type, has, look } = await fight(t, ["add fire elemental", "add crocodile"], ["Grog", "Fire", "Crocodile"]);
+  await type("b14s");
+  await look("by");
+  await type("\n");
+  await roll([/1d10/, "6"]);
+  await has("Grog", { hp: 74 });
+  await type("14p");
+  await tick("Ranged", "#strike");
+  await type("\n");
+  await has("Grog", { hp: 74 });
+
+  await table.run("attack Crocodile Grog bite @ attack=19 damage=1");
+  await select("Grog");
+  await click(/^Escape/);
+  await roll([/DC 12/, "15"]);
+  await has("Grog", { conditions: [] });
+
+  // A choice of an older entry.
+  await table.run("hit Vex 14 slashing", "hit Grog 1");
+  await page.locator("#log .entry").nth(1).hover();
+  await click("Choice", "#log");
+  await look("older-choice");
+  await click("Correct it", DIALOG);
+  await has("Vex", { hp: 43 });
 });
 
 test("by touch, a smite takes 2 taps and a potion 2, and all fits a phone", async (t) => {

@@ -44,8 +44,11 @@ const CASES = [
   ["time", { "Set the clock, with no time passing": "9:30", Day: "3" }, "Set", "clock 9:30 day=3"],
 ];
 
+/** Spells that are typed as actions. */
+const TYPED = ["action Mira fireball save dex 15 8d6 fire targets=3 uses=2", "action Oda sacred flame save dex 15 2d8 radiant negates", "action Oda cure wounds heal 1d8+4 uses=4"];
+
 test("the dialogs send what their fields say", async (t) => {
-  const table = await open(t, { demo: true, lines: ["dice all ours"] });
+  const table = await open(t, { demo: true, lines: ["dice all ours", ...TYPED] });
   const { page } = table;
   await page.evaluate(() => {
     const send = fetch;
@@ -59,7 +62,7 @@ test("the dialogs send what their fields say", async (t) => {
     await t.test(line, async () => {
       const dialog = await table.dialog(query);
       for (const [name, value] of Object.entries(fields)) {
-        const field = dialog.locator("label", { has: page.getByText(name, { exact: true }) }).or(dialog.locator("label").getByText(name, { exact: true })).locator("input, select").first();
+        const field = dialog.locator("label", { has: page.locator("span").getByText(name, { exact: true }) }).or(dialog.locator("label").getByText(name, { exact: true })).locator("input, select").first();
         if (typeof value === "boolean") await field.setChecked(value);
         else if (await field.evaluate((element) => element.matches("select"))) await field.selectOption(value);
         else await field.fill(value);
@@ -75,10 +78,10 @@ test("the dialogs send what their fields say", async (t) => {
 
 test("a refusal is shown in the form, which keeps what was typed", async (t) => {
   const { page } = await open(t, { demo: true, path: "/?form=edit&on=1" });
-  await page.getByLabel("Level").fill("five");
+  await page.getByLabel("Level", { exact: true }).fill("five");
   await page.keyboard.press("Enter");
   await page.getByRole("dialog").getByRole("alert").getByText("must be a whole number").waitFor();
-  assert.equal(await page.getByLabel("Level").inputValue(), "five");
+  assert.equal(await page.getByLabel("Level", { exact: true }).inputValue(), "five");
 });
 
 test("a party is seated whole or not at all, as one undo, and a mistake is marked in its row", async (t) => {

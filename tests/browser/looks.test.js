@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { LAPTOP, PHONE, assertAccessible, open } from "./harness.js";
 
 const TROUBLES = ["down Tam", "injure Bran broken-arm limb=left-arm", "injure Bran singed", "add adult red dragon init=5"];
-const DIALOGS = "add party fight area campaign time keys more damage heal move roll gear revive order use condition injure treat edit action hit-dice spells cast item shape uses level-up";
+const DIALOGS = "add party fight area campaign time keys more damage heal move roll gear revive order use condition injure treat edit action hit-dice spells known cast item shape uses level-up";
 
 for (const [colorScheme, size, screen] of [["light", "laptop", LAPTOP], ["dark", "laptop", LAPTOP], ["dark", "phone", PHONE]]) {
   test(`every page, ${colorScheme}, on a ${size}`, async (t) => {

@@ -162,6 +162,13 @@ impl<'a> Stats<'a> {
         all.unique_by(HeldFeature::id).filter_map(|it| self.usable(it.id())).collect()
     }
 
+    /// Whether all that this feature gives is a lasting effect of its own name, which its user has already.
+    pub fn is_switched_on(self, held: &HeldFeature) -> bool {
+        let is_own = |it: &Trigger| it.first.to == Recipient::Own && it.first.steps.contains(&Step::Apply(held.of));
+        let has_it = self.creature.conditions.iter().any(|it| it.id == held.of && it.by == Some(held.bearer));
+        has_it && held.lasting.is_none() && !held.feature.gives_shape() && held.passive().on_use().is_some_and(is_own)
+    }
+
     /// The spells that its sheet names, and those that it has cast.
     pub fn known_spells(self) -> Vec<HeldFeature> {
         let ids = self.sheet().spell_ids().chain(self.sheet().derived.cast.keys().copied()).unique();

@@ -13,7 +13,7 @@ use crate::pack::BASE;
 use crate::refusal::refuse;
 use crate::rules::Table;
 use crate::web::pages::View;
-use crate::web::pages::controls::{Choices, Field, Form, about, checks, choices, more, or_else, select};
+use crate::web::pages::controls::{Choices, Field, Form, about, checks, choices, more, or_else, select, submit};
 use crate::web::pages::fields::{Fields, IT, Read, fault};
 use crate::web::pages::usable::level_name;
 use crate::word::Id;
@@ -94,6 +94,10 @@ fn features(table: &Table, sheet: &Sheet) -> Markup {
         @if !offered.is_empty() { div.small { (checks("Chosen", "features", &choices(offered.iter().map(|&id| (id, name(id)))), own)) } }
         div.row { (select("Another feature, feat or trait", "features", &or_else("—", by_label(choices(others))), "")) }
     }
+}
+
+pub fn known_spells(view: &View, creature: &Creature) -> Markup {
+    html! { form.stack data-form=(Form::Sheet) { (about(creature)) (spells(view.table, creature.own_sheet())) (submit("Save the spells")) } }
 }
 
 fn spells(table: &Table, sheet: &Sheet) -> Markup {

@@ -8,7 +8,7 @@ use super::{saves, shapes};
 use crate::command::{Command, Order, Use};
 use crate::creature::Creature;
 use crate::dice::{Given, GivenFace, Label};
-use crate::narrate::describe_held;
+use crate::narrate::{FOLDS_AT, describe_held, is_alike};
 use crate::rules::{HeldFeature, Outline, Stance, Stats};
 use crate::web::pages::controls::{
     Field, Form, checks, choices, creatures, edge, encode, flag, hidden, ids, more, radios, submit,
@@ -94,9 +94,12 @@ fn form(view: &View, user: &Creature, is_spell: bool) -> Markup {
     let (aimed, attacks) = (aimed(view, user, &outline), held.feature.makes_attacks());
     let stances = &[Stance::Casts, Stance::Attacks][usize::from(!is_spell)..1 + usize::from(attacks)];
     let chance = |target: &Creature| {
-        let is_harmful = outline.at_once && !outline.damage.is_empty();
+        let is_of_mob = table.living().filter(|it| is_alike(it, target)).count() >= FOLDS_AT;
+        let is_harmful = outline.at_once && !outline.damage.is_empty() && !is_of_mob;
         is_harmful.then(|| chances::spell(table, &plain, least.map(|_| held.numbers.slot), target)).flatten()
     };
+    // The focus would scroll a long list of targets to its end.
+    let is_short = outline.save().is_none() || table.living().count() <= 8;
     let concentrates = held.is_cast() && held.feature.spell.as_ref().is_some_and(|it| it.concentration);
     html! {
         form.stack data-form=(Form::Cast) {
@@ -116,6 +119,10 @@ fn form(view: &View, user: &Creature, is_spell: bool) -> Markup {
             }
             @if takes_form { (shapes::picker(view, &held, aimed.unwrap_or(user))) }
             @if has_blocks && held.summons_several() { div.row { (Field::number("How many", "count").example(1)) } }
+            div.row.ticks {
+                @if attacks { (ticks::circumstances(view, user, stats.circumstances(Stance::Attacks).iter())) }
+                (ticks::choices(stats, stances))
+            }
             @if let Some(ability) = outline.save() {
                 (saves::targets_with(table, ability, aimed, &chance))
             } @else if outline.targets > 0 {
@@ -124,16 +131,12 @@ fn form(view: &View, user: &Creature, is_spell: bool) -> Markup {
                 (checks(&legend, "who", &creatures(offered), aimed.map(|it| it.id.0).as_slice()))
             }
             @if attacks { (edge()) }
-            div.row.ticks {
-                @if attacks { (ticks::circumstances(view, user, stats.circumstances(Stance::Attacks).iter())) }
-                (ticks::choices(stats, stances))
-            }
             @if outline.is_hostile() {
                 (more("Special cases", html! {
                     div.row { @if attacks { (flag("A hit is a crit", "crit")) } (flag("Half damage", "half")) (unseen_things(view, user, attacks)) }
                 }))
             }
-            div.row.submit { button.primary autofocus[!held.takes_amount() && !takes_form] {
+            div.row.submit { button.primary autofocus[is_short && !held.takes_amount() && !takes_form] {
                 @if is_spell { "Cast " } @else { "Use " } (held.name())
             } }
         }

@@ -6,7 +6,7 @@ use super::saves::{self, read_blow, read_targets};
 use crate::command::{Blow, Command, Opening, Order};
 use crate::creature::{Creature, Weapon};
 use crate::dice::CreatureId;
-use crate::narrate::{FOLDS_AT, Figure, describe_action, is_alike};
+use crate::narrate::{FOLDS_AT, Figure, describe_action, describe_held, is_alike};
 use crate::odds::Effort;
 use crate::rules::{Aim, Place, Stance, Table, Test, TestKind};
 use crate::web::pages::controls::{
@@ -107,7 +107,7 @@ pub fn act(view: &View, actor: &Creature) -> Markup {
     let actions = || routine.iter().map(|&(place, _)| &sheet.actions[place]);
     let attacks = actions().any(|action| action.to_hit.is_some());
     let save = actions().find_map(|action| action.save.as_ref()).filter(|_| !attacks);
-    let aimed = view.creature("who").filter(|it| it.id != actor.id);
+    let (aimed, stats) = (view.creature("who").filter(|it| it.id != actor.id), view.table.stats_of(actor));
     html! {
         form.stack data-form=(Form::Use) {
             (about(actor)) (hidden("routine", &name))
@@ -115,6 +115,11 @@ pub fn act(view: &View, actor: &Creature) -> Markup {
                 b { (action.name) ". " }
                 span.dim { @if action.text.is_empty() { (describe_action(action, None)) } @else { (action.text) } }
             } }
+            @for held in stats.held(|_| true).filter(|it| stats.is_part_of_action(it)) {
+                @if routine.iter().any(|it| Some(it.0) == stats.action_behind(held.of)) {
+                    p.dim { small { (describe_held(&view.table.pack, &held)) } }
+                }
+            }
             @if let Some(save) = save {
                 (saves::targets(view.table, save.ability, aimed))
             } @else {

@@ -55,6 +55,7 @@ static DIALOGS: &[(&str, &str, bool, Draw)] = &[
     ("order", "{}’s place in the order", false, Draw::Creature(fighting::reorder)),
     ("use", "{} acts", true, Draw::Creature(fighting::act)),
     ("spells", "A spell for {}", true, Draw::Creature(casting::search)),
+    ("known", "{}’s spells", true, Draw::Creature(build::known_spells)),
     ("cast", "{} casts a spell", true, Draw::Creature(casting::cast)),
     ("feature", "{} uses a feature", true, Draw::Creature(casting::feature)),
     ("item", "{} uses a potion or an item", false, Draw::Creature(casting::item)),

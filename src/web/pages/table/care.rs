@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use crate::command::{Command, ConditionChange, Lasts};
 use crate::creature::{Creature, Injury, Status};
-use crate::narrate::{condition_label, describe_effects};
+use crate::narrate::{condition_label, describe_condition};
 use crate::odds;
 use crate::rules::{Table, Treatment};
 use crate::web::pages::cards::injury_card;
@@ -56,22 +56,22 @@ fn fix_on_offer(table: &Table, patient: &Creature, injury: &Injury) -> Markup {
     } }
 }
 
+pub fn change(creature: &Creature, change: ConditionChange) -> Command {
+    let (who, changes) = (vec![creature.id], vec![change]);
+    Command::Condition { who, changes, lasts: Lasts::default(), level: 0, effects: Vec::new(), by: None }
+}
+
 pub fn conditions(table: &Table, creature: &Creature) -> Markup {
     let stats = table.stats_of(creature);
-    let end = |id| {
-        let (who, changes) = (vec![creature.id], vec![ConditionChange::End(id)]);
-        Command::Condition { who, changes, lasts: Lasts::default(), level: 0, effects: Vec::new(), by: None }
-    };
     html! { @for condition in creature.conditions.iter().filter(|_| creature.is_alive()) {
-        @let effects = stats.condition_effects(condition.id, Some(condition)).filter(|effect| !effect.is_one_off());
         div.condition.small {
             p {
                 span.chip.note { (condition_label(table, condition)) }
-                " " small { (describe_effects(&table.pack, effects)) }
+                " " small { (describe_condition(stats, condition.id, Some(condition))) }
             }
             (button(
-                html! { "End" span.unseen { " " (table.pack.condition_name(condition.id)) } },
-                end(condition.id),
+                html! { "End" span.unseen { " " (condition.name(&table.pack)) } },
+                change(creature, ConditionChange::End(condition.id)),
             ))
         }
     } }

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use crate::command::{Command, ConditionChange, Lasts};
+use super::care::change;
+use crate::command::{Command, ConditionChange};
 use crate::creature::{Creature, Timing};
-use crate::narrate::describe_held;
+use crate::narrate::feature_rows;
 use crate::rules::{HeldFeature, Stance, Stats, Table};
 use crate::web::pages::controls::{button, opener, sends};
 use crate::web::pages::ticks;
@@ -16,7 +17,14 @@ use crate::word::{Id, counted, listed};
 pub fn buttons(table: &Table, creature: &Creature, target: Option<&Creature>) -> Markup {
     let (stats, who) = (table.stats_of(creature), creature.id);
     html! {
-        @for held in stats.usable_features().into_iter().filter(|it| !has_button(stats, it)) { (usable::button(table, &held, target)) }
+        @for held in stats.usable_features().into_iter().filter(|it| !has_button(stats, it)) {
+            // A second press must not spend a second use.
+            @if stats.is_switched_on(&held) {
+                (two_lines(&format!("End {}", held.name()), "it is on", change(creature, ConditionChange::End(held.of))))
+            } @else {
+                (usable::button(table, &held, target))
+            }
+        }
         @for zone in stats.held(|it| it.zone.is_some()).unique_by(HeldFeature::id) {
             @let inside = listed(table.within(&zone).map(|it| &it.name), "and");
             button.action.usable type="button" data-open={ "form=within&on=" (who.0) "&id=" (zone.id()) } {
@@ -53,7 +61,7 @@ pub fn is_caster(stats: Stats) -> bool {
     stats.sheet().highest_slot() > 0 || stats.sheet().spell_ids().next().is_some()
 }
 
-/// Those that it can pay for and that fit in a turn, the highest first.
+/// Those that it can pay for and that fit in a turn: those that deal damage first, and then by level.
 pub fn spells(table: &Table, caster: &Creature, target: Option<&Creature>) -> Markup {
     let stats = table.stats_of(caster);
     if !is_caster(stats) {
@@ -64,8 +72,9 @@ pub fn spells(table: &Table, caster: &Creature, target: Option<&Creature>) -> Ma
             && (it.passive().on_use().is_some() || it.passive().triggers.is_empty())
     };
     let ready = stats.known_spells().into_iter().filter(|it| fits_a_turn(it) && stats.can_pay_for(it));
-    let ready =
-        ready.sorted_by_key(|it| (std::cmp::Reverse(spell_level(it)), !it.outline().is_hostile())).collect_vec();
+    let ready = ready
+        .sorted_by_cached_key(|it| (it.outline().damage.is_empty(), std::cmp::Reverse(spell_level(it))))
+        .collect_vec();
     let reminders = table.casting_reminders(caster.id).join(" ");
     let buttons = html! { div.actions { @for held in &ready { (usable::button(table, held, target)) } } };
     let numbers = caster.sheet.numbers(None, None);
@@ -74,7 +83,9 @@ pub fn spells(table: &Table, caster: &Creature, target: Option<&Creature>) -> Ma
             h3 { "Spells" }
             span.dim { "DC " (numbers.dc) " · " (format!("{:+}", numbers.attack)) " to hit" }
             span.slots { (slots(stats)) }
-            button.end type="button" data-open={ "form=spells&on=" (caster.id.0) } data-key="." { "Find a spell… " kbd { "." } }
+            span.end {}
+            @if caster.sheet.build.spells.is_empty() && caster.shape.is_none() { (opener("Choose spells…", "known", caster)) }
+            button type="button" data-open={ "form=spells&on=" (caster.id.0) } data-key="." { "Find a spell… " kbd { "." } }
         }
         @if reminders.is_empty() { (buttons) } @else { details.more { summary { small { (reminders) } } (buttons) } }
     }
@@ -103,7 +114,7 @@ pub fn pools(table: &Table, creature: &Creature) -> Markup {
 /// In its own turn the buttons are in the turn's panel.
 pub fn section(table: &Table, creature: &Creature) -> Markup {
     let stats = table.stats_of(creature);
-    let all = stats.held(|_| true).filter(|it| it.lasting.is_none() && !it.is_cast()).collect_vec();
+    let all = feature_rows(stats);
     let is_unsaid = |id: &Id| creature.conditions.iter().all(|it| it.id != *id);
     // A turn's start has no flags, so there a condition of the same name says it.
     let lasting = stats.circumstances(Stance::TakesTurn).iter().map(|it| (Id::new(it.into()), ticks::label(it)));
@@ -113,16 +124,13 @@ pub fn section(table: &Table, creature: &Creature) -> Markup {
             @if is_caster(stats) { (opener("Cast a spell…", "spells", creature)) }
             @if creature.in_party() { (opener("Potion…", "item", creature)) }
             @for (id, label) in lasting.filter(|it| is_unsaid(&it.0)) {
-                @let changes = vec![ConditionChange::Add(id)];
-                (button(format!("{label}, from now on"), Command::Condition {
-                    who: vec![creature.id], changes, lasts: Lasts::default(), level: 0, effects: Vec::new(), by: None,
-                }))
+                (button(format!("{label}, from now on"), change(creature, ConditionChange::Add(id))))
             }
         }
         @if !all.is_empty() {
             details.more #features {
                 summary { @if creature.own_sheet().is_character() { "Features" } @else { "Traits" } }
-                @for held in &all { p { b { (held.name()) ". " } span.dim { (describe_held(&table.pack, held)) } } }
+                @for (name, text) in &all { p { b { (name) ". " } span.dim { (text) } } }
             }
         }
     } }

@@ -8,7 +8,7 @@ use crate::command::{Command, Mob, Order};
 use crate::creature::{Action, Creature, Timing};
 use crate::dice::{CreatureId, Damage, Edge};
 use crate::feature::{Circumstance, Told};
-use crate::narrate::{Figure, Summary, describe_action, feature_rows, suffering};
+use crate::narrate::{Figure, Summary, describe_action, describe_held, feature_rows, suffering};
 use crate::rules::{Aim, Stance, Table, Target};
 use crate::web::pages::controls::{Form, button, check, encode, opener, sends};
 use crate::web::pages::fields::{Fields, Read};
@@ -35,10 +35,10 @@ pub fn panel(view: &View, selected: &Creature) -> Markup {
             div.row.heading {
                 h2 #turn-title { (actor.name) "’s turn" }
                 span.dim {
+                    @if let Some(target) = target(actor) { "On " b.aimed { (target.name) } " · " }
+                    @else if attacks { "Select a target · " }
                     "Speed " (figure(&summary.walk))
                     @if let Some(fly) = &summary.fly { ", fly " (figure(fly)) }
-                    @if let Some(target) = target(actor) { " · on " b.aimed { (target.name) } }
-                    @else if attacks { " · select a target" }
                 }
                 @if attacks && target(actor).is_some() {
                     span.end.row.small role="group" aria-label="The next attack's roll" {
@@ -101,7 +101,8 @@ fn reminders(table: &Table, actor: &Creature) -> Markup {
     let plain = plain.filter(|it| !is_off_turn(it) && !is_told(&it.name)).map(|it| (&it.name, &it.text));
     let traits = sheet.traits.iter().filter(|it| !is_told(&it.name)).map(|it| (&it.name, &it.text));
     let stats = table.stats_of(actor);
-    let with_buttons = stats.usable_features().into_iter().chain(stats.held(|it| it.zone.is_some())).collect_vec();
+    let with_buttons = stats.usable_features().into_iter().chain(stats.held(|it| it.zone.is_some()));
+    let with_buttons = with_buttons.chain(stats.held(|_| true).filter(|it| stats.is_part_of_action(it))).collect_vec();
     let lacks_button =
         |row: &&(String, String)| with_buttons.iter().all(|it| row.0.split(" (").next() != Some(it.name().as_str()));
     let rows = features.iter().filter(lacks_button).collect_vec();
@@ -186,8 +187,14 @@ fn single(table: &Table, actor: &Creature, place: usize) -> Markup {
     // The bonus and damage of an attack stand beside its name, and so do the uses that are left.
     let damage = if test.is_some() { Damage::default() } else { action.damage.clone() };
     let rest = describe_action(&Action { to_hit: None, damage, times: None, uses: None, ..action.clone() }, None);
+    let riders = stats.held(|_| true).filter(|it| it.lasting.is_none() && stats.action_behind(it.of) == Some(place));
+    let text = if action.text.is_empty() {
+        riders.map(|it| describe_held(&table.pack, &it)).join(" ")
+    } else {
+        action.text.clone()
+    };
     html! {
-        span title=[Some(&action.text).filter(|text| !text.is_empty())] {
+        span title=[Some(text).filter(|text| !text.is_empty())] {
             b { (action.name) }
             @if let Some(test) = &test {
                 " " (figure(&Figure::of_test(stats, test)))
