@@ -25,6 +25,8 @@ RUNS = 400_000
 PEER_FIGHTS = 60_000
 REPEATS = 9
 SPEED_TARGET = 4.0
+FEATURES_RUNS = 50_000
+FEATURES_TARGET = 1.5
 THREAD_TARGET = 1.8
 
 
@@ -68,21 +70,25 @@ def main() -> int:
     given = parser.parse_args()
     program = given.program or built()
 
-    def simulate(binary: str, threads: int, *more: str) -> Timing:
-        flags = ["--json", "--seed", "1", "--runs", str(RUNS), "--threads", str(threads)]
-        return timed([binary, "simulate", *flags, *more, str(HERE / "ogres.txt")])
+    def simulate(binary: str, threads: int, *more: str, fight: str = "ogres", runs: int = RUNS) -> Timing:
+        flags = ["--json", "--seed", "1", "--runs", str(runs), "--threads", str(threads)]
+        return timed([binary, "simulate", *flags, *more, str(HERE / f"{fight}.txt")])
 
     def ours(threads: int, *more: str) -> Timing:
         return simulate(program, threads, "--no-baseline", *more)
 
     peer, one, two, focused, compared, older_one, older_compared = [], [], [], [], [], [], []
+    peer_trolls, trolls = [], []
     with tempfile.TemporaryDirectory() as folder:
         install = ["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder, f"{PEER}@{PEER_VERSION}"]
         subprocess.run(install, check=True)
         library = str(Path(folder) / "node_modules" / PEER)
+        play_peer = ["node", str(HERE / "simulate_peer.cjs"), library, str(PEER_FIGHTS)]
         # In turns, so that a busy moment falls on both.
         for _ in range(REPEATS):
-            peer.append(json.loads(timed(["node", str(HERE / "simulate_peer.cjs"), library, str(PEER_FIGHTS)]).output))
+            peer_trolls.append(json.loads(timed([*play_peer, "trolls"]).output))
+            trolls.append(simulate(program, 1, "--no-baseline", fight="trolls", runs=FEATURES_RUNS))
+            peer.append(json.loads(timed([*play_peer, "ogres"]).output))
             one.append(ours(1))
             two.append(ours(2))
             focused.append(ours(1, "--monster-targeting", "focus"))
@@ -107,6 +113,11 @@ def main() -> int:
         for name, old, new in [("usual tactics", older_one, one), ("the default command", older_compared, compared)]:
             faster = [was.cpu / now.cpu for was, now in zip(old, new, strict=True)]
             holds.append(verdict(f"{name} beside the older build", faster, 1.0))
+    print(f"{PEER}, trolls: {statistics.median(it['rate'] for it in peer_trolls):,.0f} fights per CPU-second")
+    rates = [json.loads(it.output)["fights"] / it.cpu for it in trolls]
+    print(f"woundbook, trolls, with features and spells: {statistics.median(rates):,.0f} fights per CPU-second")
+    beside = [rate / theirs["rate"] for rate, theirs in zip(rates, peer_trolls, strict=True)]
+    holds.append(verdict("  beside the peer", beside, FEATURES_TARGET))
     sooner = [alone.wall / paired.wall for alone, paired in zip(one, two, strict=True)]
     holds.append(verdict("two threads beside one", sooner, THREAD_TARGET))
     print(f"  two threads kept {statistics.median(it.cpu / it.wall for it in two):.2f} cores busy")

@@ -28,6 +28,11 @@ pub struct Told(u8);
 impl Told {
     pub const NOTHING: Self = Self(0);
 
+    #[cfg(feature = "app")]
+    pub const fn only(circumstance: Circumstance) -> Self {
+        Self(1 << circumstance as u8)
+    }
+
     pub fn has(self, circumstance: Circumstance) -> bool {
         self.0 & 1 << circumstance as u8 != 0
     }

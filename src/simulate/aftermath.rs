@@ -60,7 +60,7 @@ impl SimulatedFight<'_> {
     }
 
     fn can_heal(&self, place: usize) -> bool {
-        self.healing_action(place).is_some()
+        self.healing_action(place).is_some() || self.healing_usable(place, None).is_some()
     }
 
     /// Of the dying, the one with the most failures.

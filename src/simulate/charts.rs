@@ -124,7 +124,8 @@ impl Report {
     /// Each sheet that has something which no run uses, with a list of it.
     pub fn left_out(&self) -> Vec<(String, String)> {
         let lists = self.ignored.iter().map(|it| {
-            let kinds = [("Traits", &it.traits), ("Spells", &it.spells), ("Actions", &it.actions)];
+            let kinds =
+                [("Traits", &it.traits), ("Features", &it.features), ("Spells", &it.spells), ("Actions", &it.actions)];
             let filled = kinds.into_iter().filter(|(_, names)| !names.is_empty());
             (it.creature.clone(), filled.map(|(kind, names)| format!("{kind}: {}.", names.join(", "))).join(" "))
         });
@@ -155,6 +156,7 @@ impl Report {
             counts("Injuries to the party", "Injury", &self.injuries.by_kind),
             counts("What triggered them", "Trigger", &self.injuries.by_trigger),
             counts("What dealt them", "Action", &self.injuries.by_action),
+            self.used_chart(),
             self.round_chart(),
             chart("How they come out", "", &["Character", "Hit points", "Still injured"], carried),
             counts("Injuries carried out", "Injury", &self.carried.injuries),
@@ -218,6 +220,15 @@ impl Report {
         });
         let head = ["Against", "Difficulty", "Fought", "Won", "Lost", "Rounds", "Injuries after", "Dead after"];
         chart("Each fight", "", &head, rows)
+    }
+
+    fn used_chart(&self) -> Chart {
+        let rows = self.used.iter().sorted_by_key(|it| &it.creature).map(|it| {
+            let level = if it.level > 0 { it.level.to_string() } else { String::new() };
+            let times = if it.per_run < 0.01 { "<0.01".into() } else { format!("{:.2}", it.per_run) };
+            Row { cells: vec![format!("{}: {}", it.creature, it.name), level, times], bars: Vec::new() }
+        });
+        chart("Spells and features used", "", &["Used", "Level", "Times a run"], rows)
     }
 
     fn round_chart(&self) -> Chart {

@@ -4,14 +4,18 @@ use std::sync::Arc;
 
 use super::record::Record;
 use super::repertoire::Repertoire;
+use super::script::Ahead;
 use super::stage::Stage;
 use super::tactics::Tactics;
+use super::usable::Purpose;
+use super::using::slot_levels;
+use crate::bestiary::Bestiary;
 use crate::creature::Status;
 use crate::dice::paired::TacticDice;
 use crate::dice::{CreatureId, DiceSource, Played};
 use crate::narrate::{Line, LineKind, Tone};
 use crate::refusal::{Obstacle, Refusal, RefusalKind, refuse};
-use crate::rules::{CachedTable, KnownStats, Play, Table, Target};
+use crate::rules::{CachedTable, EventKind, FeatureEvent, KnownStats, Play, Table, Target};
 use crate::word::Id;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,12 +48,17 @@ pub struct Hold {
     pub id: Id,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Fighter {
     pub side: usize,
     pub has_acted: bool,
     /// It can be attacked.
     pub exposed: bool,
+    /// The slot levels that it keeps for later fights.
+    pub keeps: u32,
+    pub has_foe_that_rises: bool,
+    /// Something is yet to go off when it dies.
+    pub bursts: bool,
 }
 
 /// What a fight keeps in mind. Creatures are named by their place at the table, and the room is reused.
@@ -62,6 +71,10 @@ pub struct Field {
     pub exposed: [Vec<usize>; 2],
     /// The party's living members at 0 hit points.
     pub fallen: Vec<usize>,
+    /// The monsters at 0 hit points that may yet rise.
+    pub lingering: Vec<usize>,
+    /// The foe that the creature whose turn it is has in mind.
+    pub picked_foe: Option<usize>,
     /// How many targets each side has picked, for spreading its attacks.
     pub picked: [usize; 2],
     pub holds: Vec<Hold>,
@@ -84,13 +97,14 @@ pub struct SimulatedFight<'a> {
 }
 
 /// Brings the repertoires up to date with the table, and refuses a fight that cannot be fought.
-pub fn muster(table: &Table, repertoires: &mut Vec<Repertoire>) -> Result<(), Refusal> {
+pub fn muster(table: &Table, bestiary: &Bestiary, repertoires: &mut Vec<Repertoire>) -> Result<(), Refusal> {
     let mut standing = [false; 2];
     for (place, creature) in table.creatures.iter().enumerate() {
+        let sheet = creature.own_sheet();
         match repertoires.get_mut(place) {
-            Some(known) if Arc::ptr_eq(&known.sheet, &creature.sheet) || known.sheet == creature.sheet => {}
-            Some(stale) => *stale = Repertoire::new(&creature.sheet),
-            None => repertoires.push(Repertoire::new(&creature.sheet)),
+            Some(known) if known.who == creature.id && (Arc::ptr_eq(&known.sheet, sheet) || known.sheet == *sheet) => {}
+            Some(stale) => *stale = Repertoire::of(table.stats_of(creature), bestiary),
+            None => repertoires.push(Repertoire::of(table.stats_of(creature), bestiary)),
         }
         if creature.is_alive() {
             repertoires[place].check(creature)?;
@@ -136,27 +150,66 @@ impl<'a> SimulatedFight<'a> {
 
     #[cold]
     pub fn read_events(&mut self, cause: &Arc<str>) {
+        for event in &*self.play.events {
+            if let EventKind::Feature(FeatureEvent::Used { name, slot, .. }) = event.what {
+                self.record.used.push((event.who, name, slot));
+            }
+        }
         self.record.take_stock(&self.play.table, self.play.events, cause, Vec::new);
         if !self.record.reranked.is_empty() {
             self.count_heads();
         }
     }
 
+    /// What it can do in the shape that it has.
+    #[inline]
+    pub fn repertoire(&self, place: usize) -> &'a Repertoire {
+        let own = &self.repertoires[place];
+        if self.play.table.creatures[place].shape.is_none() { own } else { own.in_shape(self.stats(place)) }
+    }
+
+    /// Casters share out their slots, and auras take in those whom they reach.
+    #[cold]
+    fn get_set(&mut self, place: usize, ahead: Ahead) -> Played {
+        let (stats, side) = (self.stats(place), self.field.fighters[place].side);
+        let fights =
+            if stats.sheet().derived.slots.is_empty() { ahead.before_a_rest } else { ahead.before_a_long_rest };
+        let levels = slot_levels(stats);
+        self.field.fighters[place].keeps = if side == PARTY { levels - levels.div_ceil(fights.max(1)) } else { 0 };
+        let bursts = self.repertoires[place].usables.iter().any(|it| it.purpose == Purpose::Burst);
+        self.field.fighters[place].bursts = bursts && self.play.table.creatures[place].is_alive();
+        if self.repertoire(place).may_have_zones { self.fill_zones(place) } else { Ok(()) }
+    }
+
     /// Plays a fight that has just begun, and what follows it.
-    pub fn fight(&mut self) -> Played<Fought> {
-        let Field { fighters, sides, exposed, fallen, holds, picked, .. } = &mut *self.field;
+    pub fn fight(&mut self, ahead: Ahead) -> Played<Fought> {
+        let Field { fighters, sides, exposed, fallen, lingering, holds, picked, .. } = &mut *self.field;
         fighters.clear();
-        sides.iter_mut().chain(&mut *exposed).chain([fallen, &mut self.record.reranked]).for_each(Vec::clear);
+        sides
+            .iter_mut()
+            .chain(&mut *exposed)
+            .chain([fallen, lingering, &mut self.record.reranked])
+            .for_each(Vec::clear);
         for (place, creature) in self.play.table.creatures.iter().enumerate() {
             let (side, up) = (if creature.in_party() { PARTY } else { MONSTERS }, creature.status == Status::Up);
-            fighters.push(Fighter { side, has_acted: false, exposed: up });
+            fighters.push(Fighter { side, exposed: up, ..Fighter::default() });
             sides[side].push(place);
             (if up { &mut exposed[side] } else { &mut self.record.reranked }).push(place);
         }
         holds.clear();
         *picked = [0; 2];
         self.count_heads();
-        let has_legend = self.repertoires.iter().any(|it| !it.legendary.is_empty());
+        let (mut has_legend, mut has_burst) = (false, false);
+        for (place, repertoire) in self.repertoires.iter().enumerate().take(self.field.fighters.len()) {
+            has_legend |= repertoire.sheet.legendary_actions > 0;
+            if repertoire.is_full {
+                self.get_set(place, ahead)?;
+                has_burst |= self.field.fighters[place].bursts;
+            }
+            if repertoire.weakness.is_some() && self.field.fighters[place].side == MONSTERS {
+                self.field.fighters.iter_mut().for_each(|it| it.has_foe_that_rises = it.side == PARTY);
+            }
+        }
         let mut rounds = 1;
         let ending = loop {
             self.take_stock(self.lingering);
@@ -167,6 +220,9 @@ impl<'a> SimulatedFight<'a> {
             }
             rounds = round;
             self.take_turn(who)?;
+            if has_burst {
+                self.set_off_bursts()?;
+            }
             if has_legend {
                 self.legendary_actions(who)?;
             }
@@ -180,6 +236,11 @@ impl<'a> SimulatedFight<'a> {
         };
         self.record.say(|| announce(ending, rounds));
         self.aftermath(ending)?;
+        // Places hold for the whole fight, so the summoned who are done for leave only now.
+        self.play.finish()?;
+        if !self.play.events.is_empty() {
+            self.record.take_stock(&self.play.table, self.play.events, self.lingering, Vec::new);
+        }
         let party = || self.play.table.creatures.iter().filter(|creature| creature.in_party());
         let carried = party().filter(|it| it.is_alive()).map(|it| it.injuries.len() as u32).sum();
         Ok(Fought { ending, rounds, carried, dead: party().filter(|it| !it.is_alive()).count() as u32 })
@@ -187,7 +248,8 @@ impl<'a> SimulatedFight<'a> {
 
     /// Looks again at those who have fallen or risen.
     fn count_heads(&mut self) {
-        let (Field { fighters, exposed, fallen, .. }, finish_off) = (&mut *self.field, self.tactics.finish_off);
+        let (Field { fighters, exposed, fallen, lingering, .. }, finish_off) =
+            (&mut *self.field, self.tactics.finish_off);
         let list = |list: &mut Vec<usize>, place: usize, belongs: bool| match list.iter().position(|&it| it == place) {
             Some(at) if !belongs => _ = list.remove(at),
             None if belongs => list.insert(list.partition_point(|&it| it < place), place),
@@ -195,17 +257,21 @@ impl<'a> SimulatedFight<'a> {
         };
         for place in self.record.reranked.drain(..) {
             let (creature, fighter) = (&self.play.table.creatures[place], &mut fighters[place]);
-            fighter.exposed = creature.status == Status::Up || (creature.is_down() && finish_off);
+            fighter.exposed =
+                creature.status == Status::Up || (creature.is_down() && finish_off && fighter.side == PARTY);
             list(&mut exposed[fighter.side], place, fighter.exposed);
             list(fallen, place, creature.is_down() && fighter.side == PARTY);
+            if fighter.side == MONSTERS && (creature.is_down() || !lingering.is_empty()) {
+                list(lingering, place, creature.is_down() && self.play.table.stats_at(place).defers_death());
+            }
         }
         // With no monster left to finish them, a party that is all down has not won.
-        if exposed[MONSTERS].is_empty() && exposed[PARTY].len() <= fallen.len() && finish_off {
+        if exposed[MONSTERS].is_empty() && lingering.is_empty() && exposed[PARTY].len() <= fallen.len() && finish_off {
             exposed[PARTY].clear();
         }
         self.ending = match exposed {
             [party, _] if party.is_empty() => Some(Ending::Lost),
-            [_, monsters] if monsters.is_empty() => Some(Ending::Won),
+            [_, monsters] if monsters.is_empty() && lingering.is_empty() => Some(Ending::Won),
             _ => None,
         };
     }

@@ -23,6 +23,9 @@ mod tests;
 mod threads;
 mod turn;
 mod twin;
+mod usable;
+mod using;
+mod worth;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 

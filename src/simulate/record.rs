@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::dice::CreatureId;
 use crate::narrate::{Line, narrate};
-use crate::rules::{Event, EventKind, Table, Trigger, Verdict};
-use crate::word::Id;
+use crate::rules::{Event, EventKind, FeatureEvent, Table, Trigger, Verdict};
+use crate::word::{Id, Name};
 
 #[derive(Clone)]
 pub enum Mishap {
@@ -30,13 +30,15 @@ pub struct Record {
     pub mishaps: Vec<(CreatureId, Mishap)>,
     /// The places of those who have fallen, risen or died since this was last cleared.
     pub reranked: Vec<usize>,
+    /// Each spell or feature that was used in a fight, with its slot.
+    pub used: Vec<(CreatureId, Name, u8)>,
     pub log: Option<Log>,
 }
 
 impl Record {
     pub fn new(table: &Table, logged: bool) -> Self {
         let log = logged.then(|| Log { lines: Vec::new(), before: table.clone() });
-        Self { mishaps: Vec::new(), reranked: Vec::new(), log }
+        Self { mishaps: Vec::new(), reranked: Vec::new(), used: Vec::new(), log }
     }
 
     /// Reads and drops the events so far. Any injury among them is put down to `cause`.
@@ -49,11 +51,13 @@ impl Record {
         said: impl FnOnce() -> Vec<(usize, Line)>,
     ) {
         for event in &*events {
-            use EventKind::{Died, Dropped, Injured, Judged, Woke};
+            use EventKind::{Died, Dropped, Feature, Injured, Judged, Revived, Woke};
             if let Injured { .. }
             | Dropped
             | Died { .. }
             | Woke { .. }
+            | Revived { .. }
+            | Feature(FeatureEvent::Lingers | FeatureEvent::Vanished)
             | Judged { verdict: Verdict::Marked(_) | Verdict::Injured { .. }, .. } = event.what
             {
                 self.note(table, event, cause);
@@ -72,8 +76,8 @@ impl Record {
                 Mishap::Injury { id: injury.id, trigger, cause: cause.clone() }
             }
             EventKind::Judged { .. } => Mishap::Triggered,
-            _ if !table[who].in_party() => return,
-            EventKind::Dropped => Mishap::Drop,
+            _ if !table.get(who).is_some_and(|it| it.in_party()) => return,
+            EventKind::Dropped | EventKind::Feature(FeatureEvent::Lingers) => Mishap::Drop,
             EventKind::Died { .. } => Mishap::Death,
             _ => return,
         };

@@ -1,13 +1,13 @@
 //! A few runs before the real ones, to find slips in the script and to learn who takes part.
 
-use std::sync::Arc;
-
 use super::Simulation;
+use super::assumptions::Ignored;
 use super::runner::Runner;
 use super::script::Fault;
 use super::twin::Rules;
+use crate::bestiary::Bestiary;
 use crate::command::Verb;
-use crate::creature::Sheet;
+use crate::creature::Condition;
 use crate::dice::CreatureId;
 use crate::refusal::{Refusal, RefusalKind};
 use crate::rules::{Difficulty, Table};
@@ -19,8 +19,12 @@ const RUNS: u64 = 100;
 pub struct Cast {
     /// The characters and allies, in the order added.
     pub party: Vec<(CreatureId, String)>,
-    /// One sheet of each name that fights.
-    pub sheets: Vec<Arc<Sheet>>,
+    /// Everyone who fights, with the name of its sheet.
+    pub fighters: Vec<(CreatureId, String)>,
+    /// For one sheet of each name: all that it has which does nothing unless a run uses it.
+    pub idle: Vec<Ignored>,
+    /// Somebody has features, spells, or a trait that the rules play.
+    pub has_features: bool,
     /// The monsters of each fight, by the number of its line.
     pub foes: Vec<(usize, Vec<String>)>,
     /// The difficulty of each, by the same.
@@ -31,20 +35,24 @@ pub struct Cast {
 
 impl Cast {
     fn meet_party(&mut self, table: &Table) {
-        for creature in table.living().filter(|it| it.in_party()) {
+        for creature in table.living().filter(|it| it.in_party() && !it.conditions.iter().any(Condition::is_summons)) {
             if let Err(place) = self.party.binary_search_by_key(&creature.id, |(who, _)| *who) {
                 self.party.insert(place, (creature.id, creature.name.to_string()));
             }
         }
     }
 
-    fn meet_fighters(&mut self, line: usize, table: &Table) {
+    fn meet_fighters(&mut self, line: usize, table: &Table, bestiary: &Bestiary) {
         if self.foes.iter().any(|(known, _)| *known == line) {
             return;
         }
         for creature in table.living() {
-            if self.sheets.iter().all(|known| known.name != creature.sheet.name) {
-                self.sheets.push(creature.sheet.clone());
+            let (stats, sheet) = (table.stats_of(creature), creature.own_sheet());
+            self.fighters.push((creature.id, sheet.name.clone()));
+            self.has_features |=
+                stats.granted().next().is_some() || sheet.spell_ids().next().is_some() || sheet.highest_slot() > 0;
+            if self.idle.iter().all(|known| known.creature != sheet.name) {
+                self.idle.push(Ignored::unless_used(stats, bestiary));
             }
         }
         self.difficulties.extend(table.difficulty().map(|difficulty| (line, difficulty)));
@@ -76,7 +84,7 @@ fn play_through(simulation: &Simulation, rules: Rules, cast: &mut Cast) -> Resul
         runner.run(run, |step, table| {
             cast.meet_party(table);
             if step.is(Verb::Fight) {
-                cast.meet_fighters(step.number, table);
+                cast.meet_fighters(step.number, table, &simulation.bestiary);
             }
         });
         cast.meet_party(&runner.stage.table);

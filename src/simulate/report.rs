@@ -1,10 +1,12 @@
 //! What the runs came to. These JSON fields are promised to other programs, and none of them is a timing.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::Simulation;
-use super::assumptions::{Ignored, assumptions, ignored};
+use super::assumptions::{Ignored, assumptions};
 use super::fight::Ending;
 use super::tactics::Tactics;
 use super::tally::{CONTRASTS, Measure, Tally};
@@ -34,6 +36,8 @@ pub struct Report {
     pub rounds: Vec<f64>,
     pub injuries: Injuries,
     pub carried: Carried,
+    /// The spells and features that were used in fights, the commonest first.
+    pub used: Vec<Used>,
     pub examples: Examples,
     pub skipped: Vec<Skipped>,
     pub tactics: Tactics,
@@ -127,6 +131,16 @@ pub struct Count {
     pub injury: Option<Id>,
 }
 
+/// One spell or feature of all the creatures with one sheet.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Used {
+    pub creature: String,
+    pub name: String,
+    /// Of the slot, or 0.
+    pub level: u8,
+    pub per_run: f64,
+}
+
 /// How the script leaves the party.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Carried {
@@ -204,6 +218,14 @@ impl Simulation {
             Skipped { line: step.number, text: step.command.line().trim().into(), runs: *runs, reason: reason.clone() }
         };
         let [injury, drop, death, defeat] = tally.firsts;
+        let user = |who| self.cast.fighters.iter().find(|it| it.0 == who).map_or("Another", |it| it.1.as_str());
+        let used = tally.used.iter().map(|(&(who, name, slot), &count)| ((user(who), name, slot), count));
+        let used = used.into_grouping_map().sum().into_iter();
+        let used = used
+            .sorted_by_key(|&((user, name, slot), count)| (Reverse(count), user, name.as_str(), slot))
+            .collect_vec();
+        let names_used_by =
+            |user: &str| used.iter().filter(|it| it.0.0 == user).map(|it| it.0.1).collect_vec().into_iter();
         Report {
             runs: tally.runs,
             seed: self.seed,
@@ -238,7 +260,16 @@ impl Simulation {
             skipped: tally.skipped.iter().map(skipped).collect(),
             tactics: self.tactics,
             assumptions: assumptions(self),
-            ignored: self.cast.sheets.iter().filter_map(ignored).collect(),
+            ignored: self.cast.idle.iter().filter_map(|it| it.less(names_used_by(&it.creature))).collect(),
+            used: used
+                .iter()
+                .map(|&((creature, name, level), count)| Used {
+                    creature: creature.into(),
+                    name: name.to_string(),
+                    level,
+                    per_run: share(count, tally.runs),
+                })
+                .collect(),
         }
     }
 

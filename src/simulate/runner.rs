@@ -109,6 +109,7 @@ impl<'a> Runner<'a> {
         let (table, mishaps, first) = &self.start;
         self.stage.table.restore(table);
         self.stage.record.mishaps.clone_from(mishaps);
+        self.stage.record.used.clear();
         self.fights.clear();
         self.skipped.clear();
         let (mut place, simulation) = (*first, self.simulation);
@@ -222,7 +223,7 @@ impl<'a> Runner<'a> {
         if !Arc::ptr_eq(&stage.pack, &stage.table.pack) {
             stage.pack = stage.table.pack.clone();
         }
-        muster(&stage.table, repertoires)?;
+        muster(&stage.table, &self.simulation.bestiary, repertoires)?;
         stage.restart_dice(key);
         let (plain, read);
         let (opening, dice) = if command.0.is_bare() {
@@ -246,6 +247,6 @@ impl<'a> Runner<'a> {
         if dice.is_empty() {
             opening.begin(&mut fight.play)?;
         }
-        fight.fight()
+        fight.fight(self.simulation.script.steps[place].ahead)
     }
 }

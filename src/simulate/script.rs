@@ -4,6 +4,7 @@ use super::scripted::Scripted;
 use crate::command::Verb;
 use crate::limits;
 use crate::refusal::Refusal;
+use crate::rules::Rest;
 use crate::syntax::ParsedLine;
 
 /// Why a script cannot be simulated.
@@ -24,6 +25,14 @@ pub struct Step {
     /// Counted from 1, blank lines included.
     pub number: usize,
     pub command: Scripted,
+    pub ahead: Ahead,
+}
+
+/// How many fights there are from one step on, its own included.
+#[derive(Clone, Copy, Default)]
+pub struct Ahead {
+    pub before_a_rest: u32,
+    pub before_a_long_rest: u32,
 }
 
 impl Step {
@@ -64,7 +73,7 @@ impl Script {
                     return Err(refuse(&format!("A simulated script has at most {} commands.", steps.len())));
                 }
                 _ => {
-                    steps.push(Step { number, command: Scripted(parsed) });
+                    steps.push(Step { number, command: Scripted(parsed), ahead: Ahead::default() });
                     undone.clear();
                 }
             }
@@ -74,6 +83,19 @@ impl Script {
             return Err(
                 Refusal::new("The script has no fight to simulate. Add both sides, then the line: fight").into()
             );
+        }
+        let mut ahead = Ahead::default();
+        for step in steps.iter_mut().rev() {
+            match step.command.0.rest() {
+                Some(Rest::Long) => ahead = Ahead::default(),
+                Some(Rest::Short) => ahead.before_a_rest = 0,
+                None => {
+                    let fights = u32::from(step.is(Verb::Fight));
+                    (ahead.before_a_rest, ahead.before_a_long_rest) =
+                        (ahead.before_a_rest + fights, ahead.before_a_long_rest + fights);
+                }
+            }
+            step.ahead = ahead;
         }
         Ok(Self { steps, has_turns })
     }

@@ -9,8 +9,9 @@ use super::fight::Ending;
 use super::record::Mishap;
 use super::rehearsal::Cast;
 use super::runner::Runner;
+use crate::dice::CreatureId;
 use crate::rules::Trigger;
-use crate::word::Id;
+use crate::word::{Id, Name};
 
 /// What is measured in each run under every set of rules. The first three follow again for each character.
 #[derive(Clone, Copy)]
@@ -64,6 +65,8 @@ pub struct Tally {
     pub by_trigger: BTreeMap<Trigger, u64>,
     pub by_cause: BTreeMap<Arc<str>, u64>,
     pub to_monsters: u64,
+    /// Each spell or feature that was used, by whom and with which slot.
+    pub used: FxHashMap<(CreatureId, Name, u8), u64>,
     /// Injuries that the living have at the end.
     pub carried: FxHashMap<Id, u64>,
     /// For each character: runs that it ends alive and injured, and the hit points that it ends with.
@@ -123,6 +126,7 @@ impl Tally {
             *self.by_trigger.entry(*trigger).or_default() += 1;
             *self.by_cause.entry(cause.clone()).or_default() += 1;
         }
+        runner.stage.record.used.iter().for_each(|&used| *self.used.entry(used).or_default() += 1);
         for ((who, _), [injured, hp]) in cast.party.iter().zip(&mut self.ends) {
             let Some(creature) = runner.stage.table.get(*who).filter(|creature| creature.is_alive()) else { continue };
             *injured += u64::from(!creature.injuries.is_empty());
@@ -150,6 +154,7 @@ impl Tally {
         other.by_kind.into_iter().for_each(|(key, count)| *self.by_kind.entry(key).or_default() += count);
         other.by_trigger.into_iter().for_each(|(key, count)| *self.by_trigger.entry(key).or_default() += count);
         other.by_cause.into_iter().for_each(|(key, count)| *self.by_cause.entry(key).or_default() += count);
+        other.used.into_iter().for_each(|(key, count)| *self.used.entry(key).or_default() += count);
         other.carried.into_iter().for_each(|(key, count)| *self.carried.entry(key).or_default() += count);
         for (step, (count, first)) in other.skipped {
             let known = self.skipped.entry(step).or_insert_with(|| (0, first.clone()));

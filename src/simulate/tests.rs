@@ -58,3 +58,85 @@ fn a_run_that_stands_for_another_ends_as_that_one_does() {
     }
     assert!(spared.iter().all(|runs| (1..200).contains(runs)), "{spared:?}");
 }
+
+fn report(script: &str, runs: u64) -> Report {
+    let (table, bestiary, tactics) =
+        (Table::default(), Bestiary::default(), Tactics { round_limit: 20, ..Tactics::default() });
+    let simulation = Simulation::new(script, Setup { table, bestiary, tactics, twin: Twin::None, runs, seed: 7 });
+    let simulation = simulation.unwrap_or_else(|fault| panic!("{fault:?}"));
+    let report = simulation.report(&simulation.work(&Progress::default()).unwrap());
+    assert_eq!(report.skipped, []);
+    report
+}
+
+/// Times a run, at any level.
+fn used(report: &Report, name: &str) -> f64 {
+    report.used.iter().filter(|it| it.name == name).map(|it| it.per_run).sum()
+}
+
+#[test]
+fn a_party_uses_its_features_and_spells() {
+    let report = report(include_str!("../../benches/trolls.txt"), 60);
+    for name in ["Rage", "Divine Smite", "Lay on Hands", "Uncanny Dodge", "Shield", "Fireball", "Fire Bolt"] {
+        assert!(used(&report, name) > 0.0, "{name}");
+    }
+    // A smite is only for a crit, and a wizard of level 7 has four slots that hold a fireball.
+    assert!(used(&report, "Divine Smite") < 1.0 && used(&report, "Fireball") <= 4.0);
+    assert!(report.encounters[0].won > 0.5 && report.assumptions.iter().any(|it| it.contains("ally-near")));
+    assert!(report.ignored.iter().any(|it| it.features.contains(&"Reckless Attack".into())));
+}
+
+#[test]
+fn a_sheets_policy_holds() {
+    let smites = |policy: &str| {
+        let pala = format!("add Pala level=5 class=paladin hp=400 spells=light {policy}");
+        used(
+            &report(&format!("{pala}\naction Pala sword +30 1 slashing x2\nadd hill giant\nfight"), 10),
+            "Divine Smite",
+        )
+    };
+    assert_eq!([smites("always=divine-smite"), smites("never=divine-smite")], [6.0, 0.0]);
+}
+
+#[test]
+fn a_troll_is_beaten_only_by_what_stops_its_regeneration() {
+    let won = |more: &str| {
+        let script =
+            format!("add Ada level=20 hp=900 ac=30\naction Ada sword +30 50 slashing x2\n{more}\nadd troll\nfight");
+        report(&script, 5).encounters[0].won
+    };
+    let torchbearer = "add Bo level=20 hp=900 ac=30\naction Bo club +30 5\naction Bo torch +30 1 fire";
+    assert_eq!([won(""), won(torchbearer)], [0.0, 1.0]);
+}
+
+#[test]
+fn a_caster_shares_its_slots_among_the_fights_before_a_long_rest() {
+    let missiles = |later: &str| {
+        let mira = "add Mira level=9 hp=900 ac=30 spells=magic-missile slots=4\naction Mira poke +30 2";
+        used(
+            &report(&format!("{mira}\nadd Post cr=1 hp=45\naction Post wobble +0 0\nfight\n{later}"), 5),
+            "Magic Missile",
+        )
+    };
+    let rat = "add rat\nfight";
+    assert_eq!(missiles(rat), 2.0);
+    assert!(missiles("") > 3.0 && missiles(&format!("rest long\n{rat}")) > 3.0);
+}
+
+#[test]
+fn a_monster_casts_and_a_fighter_takes_a_second_wind() {
+    let ada = "add Ada level=9 class=fighter hp=120 ac=18\naction Ada sword +2 1d8 slashing";
+    let report = report(&format!("{ada}\nadd mage\nfight"), 10);
+    assert!(report.used.iter().any(|it| it.creature == "Mage" && it.level >= 3), "{:?}", report.used);
+    assert!(used(&report, "Second Wind") > 0.0);
+}
+
+#[test]
+fn shapes_and_summons_come_and_go() {
+    let dru = "add Dru level=8 class=druid wis=16 hp=50 spells=produce-flame";
+    assert!(used(&report(&format!("{dru}\nadd ogre x2\nfight"), 10), "Wild Shape") > 0.0);
+    let day = "cast Dru conjure-animals form=wolf x4\nshape Dru brown bear\nadd ogre x3\nfight\nadd goblin\nfight";
+    let report = report(&format!("{dru}\nadd Ada level=20 hp=900\naction Ada sword +9 2d6\n{day}"), 20);
+    assert_eq!(report.characters.iter().map(|it| &it.name).collect::<Vec<_>>(), ["Dru", "Ada"]);
+    assert_eq!(report.fights, 40);
+}

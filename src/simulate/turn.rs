@@ -1,20 +1,23 @@
 //! What a creature does with its turn. Every result comes from the rules; only the choices are made here.
 
 use super::fight::{Field, Hold, MONSTERS, PARTY, SimulatedFight};
-use super::repertoire::{Choice, Routine, can_use, is_harmless, reach};
+use super::repertoire::{Choice, Repertoire, Routine, can_use, is_harmless, reach};
 use super::tactics::{Healing, Tactics, Targeting};
 use crate::creature::{Action, Condition, Status, Timing, Until};
 use crate::dice::paired::{TacticRoll, mix};
 use crate::dice::{CreatureId, Played};
-use crate::pack::BASE;
+use crate::feature::{Circumstance, Told};
+use crate::pack::{BASE, Features};
 use crate::rules::{Aim, EventKind, Mover, Stats, Target};
 
-/// It uses Legendary Resistance while it has any.
+/// Where traits are only named, Legendary Resistance is no choice, and is used while there is any.
+#[inline]
 fn target(it: Stats) -> Target {
-    Target { passes: it.legendary_resistance_left() > 0, ..Target::new(it.creature.id) }
+    let passes = it.options.features == Features::Named && it.legendary_resistance_left() > 0;
+    Target { passes, ..Target::new(it.creature.id) }
 }
 
-impl SimulatedFight<'_> {
+impl<'a> SimulatedFight<'a> {
     pub fn stats(&self, place: usize) -> Stats<'_> {
         self.play.table.stats_at(place)
     }
@@ -36,13 +39,12 @@ impl SimulatedFight<'_> {
         if !self.can_act(place) {
             return Ok(());
         }
-        let repertoire = &self.repertoires[place];
-        let healed_with = if repertoire.healing.is_empty() { None } else { self.heal(place, self.tactics.healing)? };
-        if healed_with != Some(Timing::Action) {
+        let repertoire = self.repertoire(place);
+        if repertoire.is_full || self.field.fighters[place].has_foe_that_rises {
+            self.take_full_turn(place)?;
+            self.field.picked_foe = None;
+        } else {
             self.attack(place, &repertoire.actions)?;
-        }
-        if healed_with != Some(Timing::Bonus) && !repertoire.bonus.is_empty() {
-            self.attack(place, &repertoire.bonus)?;
         }
         self.field.fighters[place].has_acted = true;
         Ok(())
@@ -73,13 +75,16 @@ impl SimulatedFight<'_> {
     /// Heals those who need it most, if any do, and says what that took.
     #[cold]
     pub fn heal(&mut self, place: usize, policy: Healing) -> Played<Option<Timing>> {
-        let (side, repertoire) = (self.field.fighters[place].side, &self.repertoires[place]);
+        let side = self.field.fighters[place].side;
         // A monster never lies fallen, so it can only be healed before that.
         let bloodied_too = policy == Healing::Bloodied || side == MONSTERS;
         if policy == Healing::Never || (!bloodied_too && self.field.fallen.is_empty()) {
             return Ok(None);
         }
-        let Some((used, action)) = self.healing_action(place) else { return Ok(None) };
+        let action = self.healing_action(place);
+        if action.is_none() && self.healing_usable(place, None).is_none() {
+            return Ok(None);
+        }
         let (table, Field { chosen, fighters, .. }) = (&self.play.table, &mut *self.field);
         let needy = |&friend: &usize| {
             let it = &table.creatures[friend];
@@ -88,30 +93,28 @@ impl SimulatedFight<'_> {
         chosen.clear();
         chosen.extend((0..table.creatures.len()).filter(needy));
         chosen.sort_by_key(|&friend| table.creatures.get(friend).map(|it| (it.hp, u8::MAX - it.failures)));
-        chosen.truncate(reach(action));
-        if chosen.is_empty() {
-            return Ok(None);
-        }
-        let action = &repertoire.sheet.actions[used];
+        let Some(&first) = chosen.first() else { return Ok(None) };
+        let Some((used, action)) = action else {
+            return self.healing_usable(place, Some(first)).map_or(Ok(None), |it| self.heal_chosen(place, it));
+        };
+        self.field.chosen.truncate(reach(action));
         self.use_on(place, used, action, None)?;
         Ok(Some(action.timing))
     }
 
     /// The strongest healing that it has left.
-    pub fn healing_action<'r>(&self, place: usize) -> Option<(usize, &'r Action)>
-    where
-        Self: 'r,
-    {
-        let repertoire = &self.repertoires[place];
+    pub fn healing_action(&self, place: usize) -> Option<(usize, &'a Action)> {
+        let repertoire = self.repertoire(place);
         let mut actions = repertoire.healing.iter().map(|&used| (used, &repertoire.sheet.actions[used]));
         actions.find(|&(used, action)| can_use(self.stats(place), used, action))
     }
 
-    fn attack(&mut self, place: usize, routines: &[Routine]) -> Played {
+    pub fn attack(&mut self, place: usize, routines: &[Routine]) -> Played {
         let Some(mut foe) = self.pick_foe(place) else { return Ok(()) };
-        let repertoire = &self.repertoires[place];
-        let obvious = repertoire.obvious(routines, &self.play.table.creatures[place], &self.repertoires[foe]);
-        let Some(routine) = obvious.or_else(|| self.weigh(place, routines, foe)) else { return Ok(()) };
+        self.field.picked_foe = None;
+        let repertoire = self.repertoire(place);
+        let obvious = repertoire.obvious(routines, &self.play.table.creatures[place], self.repertoire(foe));
+        let Some(routine) = obvious.or_else(|| Some(self.weigh(place, routines, foe)?.0)) else { return Ok(()) };
         for &(used, times) in &routine.strikes {
             let action = &repertoire.sheet.actions[used];
             for _ in 0..times {
@@ -127,23 +130,34 @@ impl SimulatedFight<'_> {
                 if count > 1 {
                     self.choose_around(place, foe, count);
                 }
-                self.use_on(place, used, action, (count == 1).then_some(foe))?;
+                if self.use_on(place, used, action, (count == 1).then_some(foe))? {
+                    return Ok(());
+                }
             }
         }
         Ok(())
     }
 
+    /// What the best of them should deal to this foe, with what features add.
+    pub fn worth_of_routines(&self, place: usize, routines: &[Routine], foe: usize) -> f64 {
+        let own = self.repertoire(place);
+        let obvious = own.obvious(routines, &self.play.table.creatures[place], self.repertoire(foe));
+        let worth = obvious.map(|it| it.most).or_else(|| Some(self.weigh(place, routines, foe)?.1));
+        let riders = if std::ptr::eq(routines, &own.actions[..]) { own.riders } else { 0.0 };
+        worth.map_or(0.0, |worth| worth + riders)
+    }
+
     #[cold]
-    fn weigh<'r>(&self, place: usize, routines: &'r [Routine], foe: usize) -> Option<&'r Routine> {
+    fn weigh<'r>(&self, place: usize, routines: &'r [Routine], foe: usize) -> Option<(&'r Routine, f64)> {
         let fighter = self.field.fighters[place];
         let choice = Choice {
             own: self.stats(place),
             foe: self.stats(foe),
-            foe_repertoire: &self.repertoires[foe],
+            foe_repertoire: self.repertoire(foe),
             foes: self.field.exposed[1 - fighter.side].len(),
             opening: !fighter.has_acted,
         };
-        self.repertoires[place].best(routines, &choice)
+        self.repertoire(place).best(routines, &choice)
     }
 
     #[cold]
@@ -152,8 +166,8 @@ impl SimulatedFight<'_> {
     }
 
     #[inline]
-    fn pick_foe(&mut self, place: usize) -> Option<usize> {
-        let Field { fighters, sides, exposed, picked, .. } = &mut *self.field;
+    pub fn pick_foe(&mut self, place: usize) -> Option<usize> {
+        let Field { fighters, sides, exposed, picked, picked_foe, .. } = &mut *self.field;
         let (side, creatures) = (fighters[place].side, &self.play.table.creatures);
         let (foes, targeting) = match side {
             PARTY => (&exposed[MONSTERS], self.tactics.party_targeting),
@@ -161,6 +175,7 @@ impl SimulatedFight<'_> {
         };
         match targeting {
             _ if foes.is_empty() => None,
+            _ if picked_foe.is_some_and(|foe| fighters[foe].exposed) => *picked_foe,
             Targeting::Focus => foes.iter().copied().min_by_key(|&foe| creatures[foe].hp),
             Targeting::Spread => {
                 picked[side] += 1;
@@ -176,7 +191,7 @@ impl SimulatedFight<'_> {
 
     /// The foe, and as many others as the action catches, by lot.
     #[cold]
-    fn choose_around(&mut self, place: usize, foe: usize, count: usize) {
+    pub fn choose_around(&mut self, place: usize, foe: usize, count: usize) {
         let Field { chosen, exposed, fighters, .. } = &mut *self.field;
         chosen.clear();
         let draw = self.dice.roll(self.play.table.creatures[place].id, TacticRoll::Target).0;
@@ -186,25 +201,39 @@ impl SimulatedFight<'_> {
     }
 
     #[cold]
-    fn aim_at_chosen(&mut self) {
+    pub fn aim_at_chosen(&mut self) {
         let Field { targets, chosen, .. } = &mut *self.field;
         targets.clear();
         targets.extend(chosen.iter().map(|&place| target(self.play.table.stats_at(place))));
     }
 
-    /// Uses it on one foe, or else on those who have been chosen.
-    fn use_on(&mut self, place: usize, used: usize, action: &Action, foe: Option<usize>) -> Played {
+    /// With no map, a friend who stands is taken to be beside the target.
+    #[inline]
+    pub fn aim(&self, place: usize) -> &'static Aim {
+        const ALLY_NEAR: Aim = Aim { told: Told::only(Circumstance::AllyNear), ..Aim::PLAIN };
+        let side = self.field.fighters[place].side;
+        let fallen = if side == PARTY && self.tactics.finish_off { self.field.fallen.len() } else { 0 };
+        if self.field.exposed[side].len() > 1 + fallen { &ALLY_NEAR } else { &Aim::PLAIN }
+    }
+
+    /// Uses it on one foe, or else on those who have been chosen. Says whether what answered it has ended its turn.
+    pub fn use_on(&mut self, place: usize, used: usize, action: &Action, foe: Option<usize>) -> Played<bool> {
         let (who, one) = (self.play.table.creatures[place].id, foe.map(|foe| target(self.stats(foe))));
         if one.is_none() {
             self.aim_at_chosen();
         }
         let targets = one.as_ref().map_or(&self.field.targets[..], std::slice::from_ref);
-        self.play.act(who, used, action, targets, &Aim::PLAIN)?;
-        if !self.play.events.is_empty() {
-            self.remember_holds(place, action);
-            self.read_events(&self.repertoires[place].causes[used]);
-        }
-        Ok(())
+        let (repertoire, aim) = (self.repertoire(place), self.aim(place));
+        self.play.act(who, used, action, targets, aim)?;
+        if self.play.events.is_empty() { Ok(false) } else { self.after_events(place, repertoire, used) }
+    }
+
+    #[cold]
+    fn after_events(&mut self, place: usize, repertoire: &Repertoire, used: usize) -> Played<bool> {
+        self.remember_holds(place, &repertoire.sheet.actions[used]);
+        self.play.catch_up()?;
+        self.read_events(&repertoire.causes[used]);
+        Ok(!self.can_act(place) || !std::ptr::eq(repertoire, self.repertoire(place)))
     }
 
     #[cold]
@@ -234,12 +263,13 @@ impl SimulatedFight<'_> {
     /// Each creature that has them takes one after another's turn.
     #[cold]
     pub fn legendary_actions(&mut self, after: CreatureId) -> Played {
-        for (place, repertoire) in self.repertoires.iter().enumerate().take(self.field.fighters.len()) {
-            if !repertoire.legendary.is_empty()
-                && self.play.table.creatures[place].id != after
-                && self.stats(place).legendary_actions_left() > 0
-            {
-                self.attack(place, &repertoire.legendary)?;
+        for place in 0..self.field.fighters.len() {
+            if self.play.table.creatures[place].id != after && self.stats(place).legendary_actions_left() > 0 {
+                let routines = &self.repertoire(place).legendary;
+                if !self.use_legendary(place)? && !routines.is_empty() {
+                    self.attack(place, routines)?;
+                }
+                self.field.picked_foe = None;
             }
         }
         Ok(())

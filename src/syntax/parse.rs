@@ -39,6 +39,16 @@ impl ParsedLine {
         self.tokens.words.len() == 1 && self.tokens.dice.is_empty()
     }
 
+    /// The rest that it takes, whoever is at the table.
+    #[cfg(feature = "app")]
+    pub fn rest(&self) -> Option<crate::rules::Rest> {
+        match self.verb {
+            Verb::Rest => self.tokens.words.get(1)?.items[0].word("rest").ok(),
+            Verb::Downtime => Some(crate::rules::Rest::Long),
+            _ => None,
+        }
+    }
+
     /// Whether it changes nothing, whoever is at the table.
     pub fn only_looks(&self) -> bool {
         let words = self.tokens.words.len() - 1;

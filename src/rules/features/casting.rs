@@ -86,7 +86,7 @@ impl HeldFeature {
     }
 
     /// What tells its blows and saves from others.
-    pub(in crate::rules) fn context(&self, by: Option<CreatureId>, aim: &Aim) -> DamageContext {
+    pub fn context(&self, by: Option<CreatureId>, aim: &Aim) -> DamageContext {
         let (mut context, spell) = (aim.context(&Default::default(), false), self.feature.spell.as_ref());
         context.origin = Origin::Ongoing { source: self.effect_source(), injures: true };
         context.weapon.spell |= spell.is_some();

@@ -13,7 +13,7 @@ use crate::word::{Id, Name};
 
 impl HeldFeature {
     /// The lowest slot that using it takes, if it takes one.
-    pub(super) fn least_slot(&self, trigger: &Trigger, stats: Stats) -> Option<u8> {
+    pub fn least_slot(&self, trigger: &Trigger, stats: Stats) -> Option<u8> {
         let Some(spell) = self.feature.spell.as_ref().filter(|_| self.is_cast()) else {
             return trigger.slot.then_some(1);
         };
@@ -27,7 +27,7 @@ impl HeldFeature {
     }
 
     /// The pool that using it draws on, slots apart.
-    pub(super) fn pool(&self, trigger: &Trigger, stats: Stats) -> Option<Resource> {
+    pub fn pool(&self, trigger: &Trigger, stats: Stats) -> Option<Resource> {
         let known = stats.sheet().build.spells.iter().find(|it| it.id == self.of && self.is_cast());
         let of_action = |id| Some(Resource::Action(stats.pool_of(stats.sheet().action_with_id(id)?)));
         let own = trigger.spends.or(known.and_then(|it| it.uses).map(|_| self.of));

@@ -157,7 +157,7 @@ impl Play<'_> {
 
     /// Plays what follows from the deaths and endings so far.
     #[inline]
-    pub(in crate::rules) fn catch_up(&mut self) -> Played {
+    pub fn catch_up(&mut self) -> Played {
         if self.backlog.ended.is_empty() && self.backlog.died.is_empty() { Ok(()) } else { self.work_off() }
     }
 

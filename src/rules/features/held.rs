@@ -52,7 +52,7 @@ impl HeldFeature {
         self.lasting.is_none() && self.feature.spell.is_some()
     }
 
-    pub(super) fn concentrates(&self) -> bool {
+    pub fn concentrates(&self) -> bool {
         self.is_cast() && self.feature.spell.as_ref().is_some_and(|spell| spell.concentrates_at(self.numbers.slot))
     }
 

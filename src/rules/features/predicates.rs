@@ -229,6 +229,19 @@ impl View<'_> {
     }
 }
 
+#[cfg(feature = "app")]
+impl CachedTable<'_> {
+    /// Whether this part of its use would reach that creature, if the rolls before it went the user's way.
+    pub fn would_reach(&self, held: &HeldFeature, part: usize, to: CreatureId) -> bool {
+        let Some(part) = held.passive().on_use().and_then(|trigger| trigger.parts().nth(part)) else { return false };
+        let now = Situation {
+            landed: true,
+            ..Situation::new(held.context(Some(held.bearer), &Default::default()), Some(to))
+        };
+        View { table: self, held, now: &now, to: Some(to) }.allows(part)
+    }
+}
+
 pub(super) fn eighths(rank: Rank) -> i32 {
     match rank {
         Rank::Level(level) => 8 * i32::from(level),

@@ -1,0 +1,371 @@
+//! The turn of a creature that has spells or features to use, and who is within auras and zones.
+
+use smallvec::SmallVec;
+
+use super::fight::{Field, SimulatedFight};
+use super::repertoire::{Repertoire, Routine, share_past};
+use super::tactics::Healing;
+use super::usable::{Purpose, Usable};
+use super::worth::{IN_A_ZONE, ROUNDS};
+use crate::creature::{Status, Timing};
+use crate::dice::{CreatureId, Played};
+use crate::feature::{Part, Passive, Recipient, Step, Trigger, When};
+use crate::pack::Effect;
+use crate::rules::{Aim, HeldFeature, Stats, Usage};
+
+/// What a slot must gain over the best that is free, for each of its levels, and what a limited use must.
+const A_LEVEL: f64 = 3.0;
+const A_USE: f64 = 1.0;
+
+/// What a creature weighs its choices by.
+struct Outlook {
+    place: usize,
+    foe: usize,
+    /// How many more rounds the fight may last.
+    rounds: f64,
+    may_spend_slot: bool,
+    may_concentrate: bool,
+}
+
+/// The sum of the levels of the slots that it has left.
+pub fn slot_levels(stats: Stats) -> u32 {
+    (1..=stats.sheet().highest_slot()).map(|level| u32::from(level) * stats.slots_left(level)).sum()
+}
+
+impl<'a> SimulatedFight<'a> {
+    #[cold]
+    pub fn take_full_turn(&mut self, place: usize) -> Played {
+        let slots = slot_levels(self.stats(place));
+        if self.repertoire(place).may_have_zones {
+            self.fill_zones(place)?;
+        }
+        let heals = self.repertoire(place).heals;
+        let healed_with = if heals { self.heal(place, self.tactics.healing)? } else { None };
+        let healed_self_with = if heals { self.heal_self(place, healed_with)? } else { None };
+        let is_open = |timing| healed_with != Some(timing) && healed_self_with != Some(timing);
+        let (repertoire, granted) = (self.repertoire(place), self.granted(place));
+        let Some(mut outlook) = self.outlook(place, slots) else {
+            return self.finish_off_foe(place, is_open(Timing::Action)).map(drop);
+        };
+        let all = || repertoire.usables.iter().chain(&granted);
+        if let Some(free) = self.best(all().filter(|it| it.timing.is_none()), &outlook, 0.0) {
+            self.use_as_planned(place, free)?;
+        }
+        let has_action = is_open(Timing::Action) && !self.finish_off_foe(place, true)?;
+        let plan = |it: &Self, timing, routines: &[Routine], outlook: &Outlook| {
+            let plain = it.worth_of_routines(place, routines, outlook.foe);
+            it.best(all().filter(move |it| it.timing == Some(timing)), outlook, plain)
+        };
+        let action = has_action.then(|| plan(self, Timing::Action, &repertoire.actions, &outlook)).flatten();
+        outlook.may_spend_slot &= action.is_none_or(|it| it.slot == 0);
+        outlook.may_concentrate &= action.is_none_or(|it| !it.concentrates);
+        let bonus = is_open(Timing::Bonus).then(|| plan(self, Timing::Bonus, &repertoire.bonus, &outlook)).flatten();
+        // A rage or a mark comes before the attacks that it helps.
+        bonus.map_or(Ok(()), |it| self.use_as_planned(place, it))?;
+        match action {
+            _ if !has_action => {}
+            Some(usable) if std::ptr::eq(repertoire, self.repertoire(place)) => self.use_as_planned(place, usable)?,
+            _ => self.attack_if_able(place, |it| &it.actions)?,
+        }
+        if bonus.is_none() && is_open(Timing::Bonus) { self.attack_if_able(place, |it| &it.bonus) } else { Ok(()) }
+    }
+
+    /// A legendary action that is a spell or a feature, if that is the best. Says whether it took one.
+    pub fn use_legendary(&mut self, place: usize) -> Played<bool> {
+        let repertoire = self.repertoire(place);
+        let left = self.stats(place).legendary_actions_left();
+        let is_open = |it: &&Usable| {
+            let cost = it.action.map(|action| repertoire.sheet.actions[action].cost.unwrap_or(1));
+            it.timing == Some(Timing::Legendary) && cost.is_some_and(|cost| cost <= left)
+        };
+        let usables = repertoire.usables.iter().filter(is_open);
+        let outlook = usables.clone().next().and_then(|_| self.outlook(place, slot_levels(self.stats(place))));
+        let Some(outlook) = outlook else { return Ok(false) };
+        let best = self.best(usables, &outlook, self.worth_of_routines(place, &repertoire.legendary, outlook.foe));
+        best.map_or(Ok(false), |it| self.use_as_planned(place, it).map(|()| true))
+    }
+
+    fn attack_if_able(&mut self, place: usize, routines: impl Fn(&Repertoire) -> &[Routine]) -> Played {
+        let routines = routines(self.repertoire(place));
+        if routines.is_empty() || !self.can_act(place) { Ok(()) } else { self.attack(place, routines) }
+    }
+
+    /// What its lasting effects let it do, such as the attack of a Spiritual Weapon.
+    fn granted(&self, place: usize) -> Vec<Usable> {
+        let own = self.stats(place);
+        if own.creature.conditions.iter().all(|it| it.lasting().is_none_or(|it| it.passive.on_use().is_none())) {
+            return Vec::new();
+        }
+        let held = own.held(|it| it.on_use().is_some()).filter(|it| it.lasting.is_some());
+        held.filter_map(|it| Usable::new(own, it, None, 1.0, None)).filter(|it| it.purpose == Purpose::Harm).collect()
+    }
+
+    /// `slots` are the slot levels that it began its turn with. Absent with no foe standing.
+    fn outlook(&mut self, place: usize, slots: u32) -> Option<Outlook> {
+        let (foe, fighter) = (self.pick_foe(place)?, self.field.fighters[place]);
+        self.field.picked_foe = Some(foe);
+        let (creatures, exposed) = (&self.play.table.creatures, &self.field.exposed);
+        let hit_points: i32 = exposed[1 - fighter.side].iter().map(|&it| creatures[it].hp).sum();
+        let dealt: f64 = exposed[fighter.side].iter().map(|&it| self.repertoire(it).threat).sum();
+        Some(Outlook {
+            place,
+            foe,
+            rounds: (f64::from(hit_points) / dealt.max(1.0)).clamp(0.5, ROUNDS),
+            may_spend_slot: slots > fighter.keeps && slots == slot_levels(self.stats(place)),
+            may_concentrate: !creatures[place].is_concentrating(),
+        })
+    }
+
+    /// The one that gains most over `plain`, less its cost.
+    fn best<'u>(&self, usables: impl Iterator<Item = &'u Usable>, outlook: &Outlook, plain: f64) -> Option<&'u Usable> {
+        let (own, mut best) = (self.stats(outlook.place), (None, plain));
+        for usable in usables {
+            let is_barred = matches!(usable.purpose, Purpose::Heal | Purpose::HealSelf | Purpose::Burst)
+                || (usable.slot > 0 && !outlook.may_spend_slot)
+                || (usable.concentrates && !outlook.may_concentrate);
+            if !is_barred && usable.can_be_paid(own) {
+                let cost = A_LEVEL * f64::from(usable.slot) + if usable.pool.is_some() { A_USE } else { 0.0 };
+                let gain = self.worth(usable, outlook) - cost;
+                best = if gain > best.1 { (Some(usable), gain) } else { best };
+            }
+        }
+        best.0
+    }
+
+    fn worth(&self, usable: &Usable, outlook: &Outlook) -> f64 {
+        let (place, side) = (outlook.place, self.field.fighters[outlook.place].side);
+        let (own, repertoire) = (self.stats(place), self.repertoire(place));
+        if usable.lasts && self.has_effect_of(place, usable) && usable.purpose != Purpose::Help {
+            return 0.0;
+        }
+        match usable.purpose {
+            Purpose::Shape => {
+                let is_stronger = !outlook.may_spend_slot && usable.damage() > repertoire.free_threat;
+                if outlook.rounds > 1.0 && (own.is_bloodied() || is_stronger) { f64::MAX } else { 0.0 }
+            }
+            Purpose::Harm => {
+                let caught = usable.reach.min(self.field.exposed[1 - side].len());
+                self.worth_to(usable, outlook, outlook.foe, if usable.most_hp < i32::MAX { 1 } else { caught })
+            }
+            Purpose::Help => {
+                self.friends_for(place, usable).into_iter().map(|it| self.worth_to(usable, outlook, it, 1)).sum()
+            }
+            _ => self.worth_to(usable, outlook, place, 1),
+        }
+    }
+
+    fn has_effect_of(&self, place: usize, usable: &Usable) -> bool {
+        let mut applied = self.play.table.creatures[place].conditions.iter().filter_map(|it| it.applied.as_ref());
+        usable.held.lasting.is_none() && applied.any(|it| it.of == usable.held.of)
+    }
+
+    /// As if `count` creatures were like this one.
+    fn worth_to(&self, usable: &Usable, outlook: &Outlook, target: usize, count: usize) -> f64 {
+        let (stats, is_foe) = (self.stats(target), usable.purpose == Purpose::Harm);
+        if stats.creature.hp > usable.most_hp {
+            return 0.0;
+        }
+        let (has_it, guarded) = (self.has_effect_of(target, usable), self.repertoire(target).guarded);
+        let (mut damage, mut gain, mut own) = (0.0, 0.0, 0.0);
+        for term in &usable.terms {
+            if term.tested.is_some_and(|part| !self.play.table.would_reach(&usable.held, part, stats.creature.id)) {
+                continue;
+            }
+            let rounds = if term.rounds > 1.0 { term.rounds.min(outlook.rounds) } else { term.rounds };
+            let is_wasted = |id| stats.is_immune_to_condition(id) || stats.has(id);
+            if term.is_own {
+                own += (term.damage + term.share * self.repertoire(outlook.place).free_threat) * rounds;
+            } else if !(has_it && term.rounds != 1.0 || term.condition.is_some_and(is_wasted)) {
+                let context = guarded.then(|| usable.held.context(None, &Aim::PLAIN));
+                let share = context.map_or(1.0, |context| share_past(stats, term.kind, &context));
+                damage += term.damage * share * rounds;
+                let Repertoire { threat, free_threat, .. } = *self.repertoire(target);
+                gain += term.share * rounds * if is_foe { -threat } else { free_threat };
+            }
+        }
+        let resists = if is_foe && stats.legendary_resistance_left() > 0 { 0.25 } else { 1.0 };
+        own + (damage.min(stats.creature.hp.into()) + gain * resists) * count as f64
+    }
+
+    /// Those who hit hardest, of the standing who lack it.
+    fn friends_for(&self, place: usize, usable: &Usable) -> SmallVec<[usize; 8]> {
+        let friends = self.field.exposed[self.field.fighters[place].side].iter().copied();
+        let is_open =
+            |&it: &usize| self.play.table.creatures[it].status == Status::Up && !self.has_effect_of(it, usable);
+        let mut friends: SmallVec<[_; 8]> = friends.filter(is_open).collect();
+        friends.sort_by(|&one, &other| self.repertoire(other).free_threat.total_cmp(&self.repertoire(one).free_threat));
+        friends.truncate(usable.reach);
+        friends
+    }
+
+    fn use_as_planned(&mut self, place: usize, usable: &Usable) -> Played {
+        if !self.can_act(place) || !usable.can_be_paid(self.stats(place)) {
+            return Ok(());
+        }
+        self.field.chosen.clear();
+        match usable.purpose {
+            Purpose::Harm => {
+                let Some(foe) = self.pick_foe(place) else { return Ok(()) };
+                self.field.picked_foe = Some(foe).filter(|_| usable.timing != Some(Timing::Action));
+                if usable.reach > 1 {
+                    self.choose_around(place, foe, usable.reach)
+                } else {
+                    self.field.chosen.push(foe)
+                }
+            }
+            Purpose::Help => {
+                let friends = self.friends_for(place, usable);
+                self.field.chosen.extend(friends);
+            }
+            _ => self.field.chosen.push(place),
+        }
+        if self.field.chosen.is_empty() { Ok(()) } else { self.use_on_chosen(place, usable, None) }
+    }
+
+    pub fn use_on_chosen(&mut self, place: usize, usable: &Usable, amount: Option<i32>) -> Played {
+        self.aim_at_chosen();
+        let (who, aim, targets) = (usable.held.bearer, self.aim(place), &self.field.targets[..]);
+        match usable.action {
+            Some(used) => self.play.act(who, used, &self.repertoire(place).sheet.actions[used], targets, aim)?,
+            None => {
+                let (level, form) = (Some(usable.slot).filter(|&it| it > 0), usable.form.as_ref().map(|it| (it, 1)));
+                self.play
+                    .use_feature(usable.held.clone(), Usage { targets, aim: *aim, level, amount, form, count: None })?;
+            }
+        }
+        self.play.catch_up()?;
+        self.take_stock(&usable.cause);
+        Ok(())
+    }
+
+    /// The cheapest healing that it has for another: a bonus action first, then the lowest slot, then the strongest.
+    pub fn healing_usable(&self, place: usize, patient: Option<usize>) -> Option<&'a Usable> {
+        let (own, table) = (self.stats(place), &self.play.table);
+        let helps = |it: &Usable| patient.is_none_or(|to| table.would_reach(&it.held, 0, table.creatures[to].id));
+        let all = self.repertoire(place).usables.iter().filter(|it| it.purpose == Purpose::Heal && !it.concentrates);
+        let open = all.filter(|it| it.can_be_paid(own) && helps(it));
+        open.min_by_key(|it| (it.timing != Some(Timing::Bonus), it.slot, -it.healing as i64))
+    }
+
+    /// Heals those who have been chosen, the first of them as fully as a pool allows.
+    pub fn heal_chosen(&mut self, place: usize, usable: &Usable) -> Played<Option<Timing>> {
+        self.field.chosen.truncate(usable.reach);
+        let patient = self.stats(self.field.chosen[0]);
+        let missing = patient.max_hp().map_or(1, |max| max - patient.creature.hp).max(1);
+        let amount = usable.left(self.stats(place)).map_or(missing, |left| missing.min(left as i32));
+        self.use_on_chosen(place, usable, usable.held.takes_amount().then_some(amount))?;
+        Ok(usable.timing)
+    }
+
+    /// What heals only its user is not kept for the fallen.
+    fn heal_self(&mut self, place: usize, spent: Option<Timing>) -> Played<Option<Timing>> {
+        let own = self.stats(place);
+        if self.tactics.healing == Healing::Never || !own.is_bloodied() || !own.can_act() {
+            return Ok(None);
+        }
+        let is_open = |it: &&Usable| {
+            it.purpose == Purpose::HealSelf
+                && (it.pool.is_some() || it.slot > 0)
+                && (spent.is_none() || it.timing != spent)
+                && it.can_be_paid(own)
+        };
+        let Some(usable) = self.repertoire(place).usables.iter().find(is_open) else { return Ok(None) };
+        self.field.chosen.clear();
+        self.field.chosen.push(place);
+        self.heal_chosen(place, usable)
+    }
+
+    /// Spends its action on a foe that is down or nearly so and would rise again, if it has damage that stops that.
+    /// Says whether it did.
+    #[cold]
+    pub fn finish_off_foe(&mut self, place: usize, has_action: bool) -> Played<bool> {
+        let (own, repertoire, side) = (self.stats(place), self.repertoire(place), self.field.fighters[place].side);
+        let may_rise = |&foe: &usize| {
+            let (stats, weakness) = (self.stats(foe), self.repertoire(foe).weakness.as_ref()?);
+            let (it, is_low) = (stats.creature, stats.max_hp().is_some_and(|max| 4 * stats.creature.hp <= max));
+            let is_stopped = it.conditions.iter().any(|it| it.applied.as_ref().is_some_and(|it| it.of == weakness.0));
+            (it.is_alive() && is_low && !is_stopped).then_some((foe, &weakness.1))
+        };
+        if !(has_action && self.field.fighters[place].has_foe_that_rises && own.can_act()) {
+            return Ok(false);
+        }
+        let mut foes = self.field.lingering.iter().chain(&self.field.exposed[1 - side]);
+        let Some((foe, kinds)) = foes.find_map(may_rise) else { return Ok(false) };
+        let stops = |kind: Option<_>| kind.is_some_and(|kind| kinds.contains(&kind));
+        if let Some((used, times)) = repertoire.action_with(own, stops) {
+            for _ in 0..times {
+                if self.play.table.creatures[foe].is_alive()
+                    && self.use_on(place, used, &repertoire.sheet.actions[used], Some(foe))?
+                {
+                    break;
+                }
+            }
+            return Ok(true);
+        }
+        let is_open = |it: &&Usable| {
+            let at_once = it.terms.iter().any(|it| it.damage > 0.0 && it.rounds == 1.0 && stops(it.kind));
+            it.purpose == Purpose::Harm && it.timing == Some(Timing::Action) && at_once && it.can_be_paid(own)
+        };
+        let Some(usable) = repertoire.usables.iter().filter(is_open).min_by_key(|it| (it.slot, it.concentrates)) else {
+            return Ok(false);
+        };
+        self.choose_around(place, foe, usable.reach);
+        if !self.field.chosen.contains(&foe) {
+            self.field.chosen.insert(0, foe);
+            self.field.chosen.truncate(usable.reach);
+        }
+        self.use_on_chosen(place, usable, None).map(|()| true)
+    }
+
+    /// What goes off as a creature dies catches its foes.
+    #[cold]
+    pub fn set_off_bursts(&mut self) -> Played {
+        let is_due =
+            |it: &Self, place: usize| it.field.fighters[place].bursts && !it.play.table.creatures[place].is_alive();
+        while let Some(place) = (0..self.field.fighters.len()).find(|&place| is_due(self, place)) {
+            self.field.fighters[place].bursts = false;
+            for usable in self.repertoires[place].usables.iter().filter(|it| it.purpose == Purpose::Burst) {
+                let Some(foe) = self.pick_foe(place) else { break };
+                self.choose_around(place, foe, usable.reach);
+                self.use_on_chosen(place, usable, None)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An empty aura or zone of its own takes in all its friends, or if it is harmful some foes.
+    #[cold]
+    pub fn fill_zones(&mut self, place: usize) -> Played {
+        let zones: SmallVec<[_; 1]> = self.stats(place).held(|passive| passive.zone.is_some()).collect();
+        for zone in zones.iter() {
+            if !self.play.within(zone).is_empty() || !self.play.table.is_alive(zone.bearer) {
+                continue;
+            }
+            let (Field { sides, exposed, fighters, .. }, creatures) = (&*self.field, &self.play.table.creatures);
+            let side = fighters[place].side;
+            let reach = self.repertoire(place).usables.iter().find(|it| it.held.of == zone.of).map(|it| it.reach);
+            let inside = match is_harmful(zone) {
+                true => &exposed[1 - side][..exposed[1 - side].len().min(reach.unwrap_or(IN_A_ZONE))],
+                false => &sides[side][..],
+            };
+            let inside = inside.iter().map(|&it| &creatures[it]).filter(|it| it.is_alive());
+            let inside: SmallVec<[CreatureId; 8]> = inside.map(|it| it.id).collect();
+            self.play.fill_zone(zone, &inside, false)?;
+        }
+        self.take_stock(self.lingering);
+        Ok(())
+    }
+}
+
+fn is_harmful(zone: &HeldFeature) -> bool {
+    let harms = |part: &Part| part.roll.is_some() || part.steps.iter().any(|it| matches!(it, Step::Damage(_)));
+    let of_owner = zone.passive().triggers.iter().flat_map(|it| it.parts()).filter(|it| it.to == Recipient::Within);
+    let inside = zone.passive().zone.and_then(|id| zone.feature.lasting.get(&id)).map(|it| &it.passive);
+    let is_suffered = |it: &&Trigger| !matches!(it.when, When::Hits | When::DealsDamage | When::Used);
+    let hinders = |it: &Passive| {
+        use Effect::{Condition, Disadvantage, HalfSpeed, NoSpeed};
+        it.effects.iter().any(|it| matches!(it, Condition(_) | Disadvantage(_) | HalfSpeed | NoSpeed))
+    };
+    of_owner.chain(inside.iter().flat_map(|it| &it.triggers).filter(is_suffered).flat_map(|it| it.parts())).any(harms)
+        || inside.is_some_and(hinders)
+}
