@@ -206,6 +206,8 @@ pub enum Topic {
     Rolls,
     /// Those of `Rolls` that bear on death saves, which few do.
     DeathSaves,
+    /// Those of `Rolls` that bear on attack rolls.
+    Attacks,
     Speed,
     Ac,
     MaxHp,
@@ -225,6 +227,10 @@ pub enum Topic {
     Defence,
     /// Which conditions it can gain and keep.
     Conditions,
+    /// It has a lasting effect, which something may stop.
+    Lasting,
+    /// It lives on at 0 hit points, and is not dying.
+    Lingering,
     /// What any harm may cost it, such as its concentration.
     Harm,
     Other,
@@ -244,7 +250,8 @@ impl Effect {
             Speed { .. } | HalfSpeed | NoSpeed | Grounded { .. } | LongMoveHalts(_) => Topic::Speed,
             DoubleSpeed | Flies(_) => Topic::Speed,
             CritsOn(_) => Topic::Crits,
-            Evasion | DefersDeath | NoTemporary => Topic::Other,
+            DefersDeath => Topic::Lingering,
+            Evasion | NoTemporary => Topic::Other,
             Ac(_) | AcAtLeast(_) | UnarmoredAc(_) => Topic::Ac,
             MaxHp(_) | HalfMaxHp => Topic::MaxHp,
             Threshold { .. } => Topic::Threshold,

@@ -197,6 +197,11 @@ impl DiceSource<'_> {
         }
     }
 
+    /// Other dice may hold an answer to a choice that does not matter.
+    pub fn answers_only_when_asked(&self) -> bool {
+        !matches!(self, Self::Any(_))
+    }
+
     pub fn face(&mut self, ask: &Ask, sides: u32) -> Played<u32> {
         self.any().face(ask, sides)
     }

@@ -2,7 +2,7 @@
 
 use super::damage::Portions;
 use super::features::ON_A_HIT;
-use super::{ActionName, Aim, DamageContext, EventKind, Landing, Note, Play, Resource, Saved, Target};
+use super::{ActionName, Aim, DamageContext, Deed, EventKind, Landing, Note, Play, Portion, Resource, Saved, Target};
 use crate::creature::{Action, ActionSave, Delivery, Timing};
 use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::limits;
@@ -51,13 +51,18 @@ impl Play<'_> {
             self.spend_use(who, place, action);
         }
         match (action.delivery(), targets) {
-            (Delivery::Attack { to_hit }, [target]) => self.attack(who, (place, action), to_hit, target, aim),
+            // The same code, compiled again without what such an attack has no use for. The simulator makes millions.
+            (Delivery::Attack { to_hit }, [target])
+                if action.save.is_none() && action.damage.parts.len() == 1 && self.is_quiet(who, target.who) =>
+            {
+                self.attack::<true>(who, (place, action), to_hit, target, aim)
+            }
             (Delivery::Attack { to_hit }, _) => self.attack_each(who, (place, action), to_hit, targets, aim),
             _ => self.use_with_no_roll(who, place, action, targets, aim),
         }
     }
 
-    #[cold]
+    #[inline(never)]
     fn attack_each(
         &mut self,
         who: CreatureId,
@@ -66,23 +71,30 @@ impl Play<'_> {
         targets: &[Target],
         aim: &Aim,
     ) -> Played {
-        targets.iter().try_for_each(|target| self.attack(who, used, to_hit, target, aim))
+        targets.iter().try_for_each(|target| self.attack::<false>(who, used, to_hit, target, aim))
     }
 
-    #[inline]
-    fn attack(&mut self, who: CreatureId, used: (usize, &Action), to_hit: i32, target: &Target, aim: &Aim) -> Played {
+    /// `QUIET` if [`Self::is_quiet`], and the action has one part to its damage and no save.
+    #[inline(always)]
+    fn attack<const QUIET: bool>(
+        &mut self,
+        who: CreatureId,
+        used: (usize, &Action),
+        to_hit: i32,
+        target: &Target,
+        aim: &Aim,
+    ) -> Played {
         if self.is_dead_already(target.who) {
             return Ok(());
         }
-        let (action, mut context) = (used.1, aim.context(used.1, false));
-        context.deed.action = Some(used.0 as u16);
-        let used = (ActionName::Place(used.0), action);
-        match self.attack_roll(who, used, to_hit, target.who, aim, &mut context.deed)? {
-            Landing::Miss => self.after_miss(who, action, target.who, &context),
-            landing => {
-                context.crit = landing == Landing::Crit;
-                self.land(who, action, target, &mut context)
-            }
+        let (action, mut deed) = (used.1, Deed { action: Some(used.0 as u16), told: aim.told, ..Deed::default() });
+        let landing =
+            self.attack_roll::<QUIET>(who, (ActionName::Place(used.0), action), to_hit, target.who, aim, &mut deed)?;
+        let context = || DamageContext { deed, ..aim.context(action, landing == Landing::Crit) };
+        match landing {
+            Landing::Miss if QUIET => Ok(()),
+            Landing::Miss => self.after_miss(who, action, target.who, &context()),
+            _ => self.land_hit::<QUIET>(who, action, target, &mut context()),
         }
     }
 
@@ -145,18 +157,36 @@ impl Play<'_> {
     }
 
     /// A hit, its riders and the save attached to it are one source.
-    #[inline]
     pub fn land(&mut self, who: CreatureId, action: &Action, target: &Target, context: &mut DamageContext) -> Played {
-        let (mut portions, mut hand, mut saved) = (Portions::new(), None, None);
-        if self.awaits(ON_A_HIT) && self.table.moments_of(who) != 0 {
-            hand = Some(self.roll_with_riders((who, action, &action.damage), target.who, context, &mut portions)?);
+        self.land_hit::<false>(who, action, target, context)
+    }
+
+    #[inline(always)]
+    fn land_hit<const QUIET: bool>(
+        &mut self,
+        who: CreatureId,
+        action: &Action,
+        target: &Target,
+        context: &mut DamageContext,
+    ) -> Played {
+        let (ask, mut hand, mut saved) = (Ask::new(Label::Damage, who), None, None);
+        let (only, mut all);
+        let portions: &[Portion] = if QUIET {
+            only = [self.roll_part::<true>(ask, &action.damage.parts[0], context.crit)?];
+            &only
         } else {
-            self.roll_damage(Ask::new(Label::Damage, who), &action.damage, context.crit, &mut portions)?;
-        }
-        if let Some(save) = &action.save {
-            saved = Some(self.save_on_hit((who, action), target, save, &mut portions, context)?);
-        }
-        let taken = self.suffer(target.who, &portions, context)?;
+            all = Portions::new();
+            if self.awaits_for(who, ON_A_HIT) {
+                hand = Some(self.roll_with_riders((who, action, &action.damage), target.who, context, &mut all)?);
+            } else {
+                self.roll_damage(ask, &action.damage, context.crit, &mut all)?;
+            }
+            if let Some(save) = &action.save {
+                saved = Some(self.save_on_hit((who, action), target, save, &mut all, context)?);
+            }
+            &all
+        };
+        let taken = self.suffer_source::<QUIET>(target.who, portions, context)?;
         let mut riders = action.riders(saved.is_some_and(|saved| !saved.passed));
         riders.try_for_each(|rider| self.apply_rider(Some(who), target.who, &rider, taken))?;
         if let Some((save, saved)) = action.save.as_ref().zip(saved) {

@@ -1,7 +1,7 @@
 //! The attack roll: how it is aimed, what bears on it, and how it lands.
 
 use super::d20::because;
-use super::features::AROUND_A_ROLL;
+use super::features::{AROUND_A_ROLL, UNDER_ATTACK};
 use super::{
     DamageContext, Deed, EffectSource, EventKind, FeatureEvent, Modifiers, Origin, Play, Roll, StatChange, Stats, Test,
     TestKind, Why,
@@ -125,7 +125,7 @@ impl AttackRoll {
 
 impl Stats<'_> {
     /// Adds what this target's state does to an attacker's modifiers.
-    #[inline]
+    #[inline(always)]
     pub fn attacked_with(self, modifiers: Modifiers, action: &Action, aim: &Aim, why: impl Why) -> AttackRoll {
         let mut attack = AttackRoll { modifiers, ac: self.ac(), crits: aim.crit, crits_on: 20 };
         if self.is_affected_in(Topic::Exposure) {
@@ -163,9 +163,9 @@ impl Stats<'_> {
 }
 
 impl Play<'_> {
-    /// Makes and tells an attack roll, and notes in `deed` how it was made.
-    #[inline]
-    pub(super) fn attack_roll(
+    /// Makes and tells an attack roll, and notes in `deed` how it was made. `QUIET` as [`Self::is_quiet`] says.
+    #[inline(always)]
+    pub(super) fn attack_roll<const QUIET: bool>(
         &mut self,
         who: CreatureId,
         (name, action): (ActionName, &Action),
@@ -174,42 +174,38 @@ impl Play<'_> {
         aim: &Aim,
         deed: &mut Deed,
     ) -> Played<Landing> {
-        let test = aim.test(to_hit, self.table.stats(who).hands_noted(aim.hands_for(action), self.events)?);
+        let (mut own, mut now, tells) = (self.table.stats(who), None, !QUIET && self.detailed);
+        let test = aim.test(to_hit, own.hands_noted(aim.hands_for(action), self.events)?);
         let ask = Ask { test: TestKind::Attack.name(), target: Some(target), ..Ask::new(Label::Attack, who) };
         (deed.by, deed.melee) = (Some(who), Some(aim.is_melee(action)));
-        let now = match self.awaits(AROUND_A_ROLL) {
-            true => {
-                let context = DamageContext { deed: *deed, ..aim.context(action, false) };
-                Some(self.before_attack(ask, (&test, action), target, context)?)
-            }
-            false => None,
-        };
-        match now.as_ref().map(|now| &now.hand) {
-            Some(hand) if hand.cancelled => {
+        if !QUIET && (self.awaits_for(who, AROUND_A_ROLL) || self.awaits_for(target, UNDER_ATTACK)) {
+            let context = DamageContext { deed: *deed, ..aim.context(action, false) };
+            let hand = &now.insert(self.before_attack(ask, (&test, action), target, context)?).hand;
+            if hand.cancelled {
                 self.tell_feature(who, FeatureEvent::AttackStopped);
                 return Ok(Landing::Miss);
-            }
-            Some(hand) if hand.succeeds => {
+            } else if hand.succeeds {
                 self.tell_feature(who, FeatureEvent::PassedUnrolled(TestKind::Attack));
                 return Ok(if hand.crit || aim.crit { Landing::Crit } else { Landing::Hit });
             }
-            _ => {}
+            own = self.table.stats(who);
         }
-        let own = self.table.stats(who);
-        let modifiers = own.modifiers_why(&test, because(self.events, self.detailed, who));
-        let why = because(self.events, self.detailed, who);
+        let modifiers = own.modifiers_why(&test, because(self.events, tells, who));
+        let why = because(self.events, tells, who);
         let mut attack = self.table.stats(target).attacked_with(modifiers, action, aim, why);
         if own.is_affected_in(Topic::Crits) && !aim.context(action, false).weapon.spell {
             attack.crits_on = own.crits_on();
         }
         if let Some(now) = &now {
-            now.hand.add_to(&mut attack.modifiers, because(self.events, self.detailed, who));
+            now.hand.add_to(&mut attack.modifiers, because(self.events, tells, who));
             (attack.ac, attack.crits) = (attack.ac + now.hand.ac, attack.crits || now.hand.crit);
         }
         let roll = self.throw(&Ask { dc: Some(attack.ac), ..ask }, &attack.modifiers)?;
         let landing = attack.landing(roll);
         deed.edge = roll.edge;
-        self.tell(who, EventKind::Attacked { action: name, target, roll, ac: attack.ac, landing });
+        if tells {
+            self.tell(who, EventKind::Attacked { action: name, target, roll, ac: attack.ac, landing });
+        }
         now.map_or(Ok(landing), |mut now| self.after_attack_roll((who, target), (attack, roll), &mut now))
     }
 }

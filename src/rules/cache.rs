@@ -7,11 +7,13 @@ use std::cell::{Cell, OnceCell};
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
 use super::clock::earlier;
+use super::features::Moments;
 use super::table::usual_place;
 use super::{Read, Scene, Stats, Table};
-use crate::creature::{Counters, Creature};
+use crate::creature::{Counters, Creature, Timer, Until};
 use crate::dice::CreatureId;
 use crate::pack::Topic;
+use crate::word::Id;
 
 /// One creature's stats, each derived when it is first asked for.
 #[derive(Clone, Default)]
@@ -22,7 +24,13 @@ pub(super) struct StatCache {
     pub threshold: OnceCell<i32>,
     pub max_hp: OnceCell<Option<i32>>,
     pub good_arms: OnceCell<[bool; 2]>,
+    /// Unset if it has more.
+    pub conditions: OnceCell<[Option<Id>; StatCache::CONDITIONS]>,
     awaited: OnceCell<Awaited>,
+}
+
+impl StatCache {
+    pub const CONDITIONS: usize = 5;
 }
 
 /// The moments that anything on a creature, or at the table, waits for.
@@ -32,8 +40,8 @@ pub(super) struct Awaited {
     pub turn: bool,
     /// The soonest time on the clock.
     pub deadline: Option<u64>,
-    /// A bit for each moment that a trigger waits for.
-    pub moments: u32,
+    /// At the table, `own` holds every moment that anything waits for.
+    pub moments: Moments,
 }
 
 impl Awaited {
@@ -55,6 +63,8 @@ pub struct CachedTable<'a> {
     /// Nobody in this many seats, from the first, has a turn to come in this round.
     seats_done: usize,
     read: Cell<Read>,
+    /// Whether a trigger that only reminds counts as waiting.
+    reminds: bool,
 }
 
 /// All the stats of a table that is played from again and again.
@@ -76,14 +86,27 @@ impl KnownStats {
 
     /// For a table that equals the one they were derived from.
     pub fn lend<'a>(&self, table: &'a mut Table) -> CachedTable<'a> {
-        CachedTable { table, stats: self.0.clone(), awaited: OnceCell::new(), seats_done: 0, read: Cell::default() }
+        CachedTable {
+            table,
+            stats: self.0.clone(),
+            awaited: OnceCell::new(),
+            seats_done: 0,
+            read: Cell::default(),
+            reminds: true,
+        }
     }
 }
 
 impl<'a> CachedTable<'a> {
     pub fn new(table: &'a mut Table) -> Self {
         let stats = vec![StatCache::default(); table.creatures.len()].into();
-        Self { table, stats, awaited: OnceCell::new(), seats_done: 0, read: Cell::default() }
+        Self { table, stats, awaited: OnceCell::new(), seats_done: 0, read: Cell::default(), reminds: true }
+    }
+
+    /// For play that nobody reads.
+    #[cfg(feature = "app")]
+    pub fn skip_reminders(&mut self) {
+        (self.reminds, self.awaited) = (false, OnceCell::new());
     }
 
     /// What triggers have looked at.
@@ -117,6 +140,13 @@ impl<'a> CachedTable<'a> {
         }
     }
 
+    /// As [`Stats::can_act`].
+    #[cfg(feature = "app")]
+    #[inline]
+    pub fn can_act(&self, who: CreatureId) -> bool {
+        !self.is_affected_in(who, Topic::Acting) || self.stats(who).can_act()
+    }
+
     #[cold]
     fn look_up(&self, who: CreatureId, topic: Topic) -> bool {
         self.stats(who).is_affected_in(topic)
@@ -137,18 +167,35 @@ impl<'a> CachedTable<'a> {
         })
     }
 
-    #[cold]
+    #[inline]
     fn add_awaited(&self, place: usize, all: &mut Awaited) {
         let own = self.stats_at(place).cached(|cache| &cache.awaited, Awaited::by);
-        *all = Awaited {
-            turn: all.turn | own.turn,
-            deadline: earlier(all.deadline, own.deadline),
-            moments: all.moments | own.moments,
-        };
+        all.turn |= own.turn;
+        if own.deadline.is_some() {
+            all.deadline = earlier(all.deadline, own.deadline);
+        }
+        all.moments.own |= own.moments.own | own.moments.watched | if self.reminds { own.moments.reminded } else { 0 };
+        all.moments.watched |= own.moments.watched;
     }
 
+    /// The moments of its own that it waits for.
+    #[inline]
     pub(super) fn moments_of(&self, who: CreatureId) -> u32 {
-        self.stats(who).cached(|cache| &cache.awaited, Awaited::by).moments
+        let moments = self.stats(who).cached(|cache| &cache.awaited, Awaited::by).moments;
+        moments.own | if self.reminds { moments.reminded } else { 0 }
+    }
+
+    /// The moments of others that it waits for.
+    pub(super) fn watched_by(&self, who: CreatureId) -> u32 {
+        self.stats(who).cached(|cache| &cache.awaited, Awaited::by).moments.watched
+    }
+
+    /// The timers of its conditions that count this creature's turns. Nothing that is cached depends on them.
+    pub(super) fn timers_for(&mut self, who: CreatureId, whose: CreatureId) -> impl Iterator<Item = &mut Timer> {
+        self.table[who].conditions.iter_mut().filter_map(move |condition| match &mut condition.until {
+            Until::TurnEnd(anchor, timer) if *anchor == whose => Some(timer),
+            _ => None,
+        })
     }
 
     /// Marks the first seat whose turn in this round is still to come, and makes it the current one if it lives.

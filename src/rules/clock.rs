@@ -108,7 +108,9 @@ impl Play<'_> {
     /// Says whether there were any.
     pub(super) fn wear_off(&mut self, who: CreatureId, began_in: Option<CreatureId>) -> bool {
         let (now, told) = (self.table.scene.clock, self.events.len());
-        for injury in self.table[who].injuries.iter_mut().filter(|injury| injury.fixed_in == began_in) {
+        let is_fixed = self.table[who].injuries.iter().any(|injury| injury.is_fixed());
+        let injuries = if is_fixed { &mut self.table[who].injuries[..] } else { &mut [] };
+        for injury in injuries.iter_mut().filter(|injury| injury.fixed_in == began_in) {
             if let Some(at) = injury.fixed_until.take_if(|until| *until <= now) {
                 injury.fixed_in = None;
                 self.events.push(Event { who, what: EventKind::FixWoreOff { injury: *injury, at } });

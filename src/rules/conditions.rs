@@ -169,8 +169,10 @@ impl Play<'_> {
 
     pub(super) fn settle_on_the_spot(&mut self, who: CreatureId) {
         let stats = self.stats(who);
-        let (distracted, may_stop) =
-            (stats.creature.is_concentrating() && stats.is_incapacitated(), stats.is_affected_in(Topic::Conditions));
+        let (distracted, may_stop) = (
+            stats.creature.is_concentrating() && stats.is_incapacitated(),
+            stats.is_affected_in(Topic::Conditions) || stats.is_affected_in(Topic::Lasting),
+        );
         if distracted {
             self.lose(who, BASE.concentrating, Ending::Save);
         }

@@ -4,7 +4,7 @@ use super::features::{AROUND_A_ROLL, Threat};
 use super::{EffectSource, Event, EventKind, FeatureEvent, Note, Play, StatChange, Stats, Why};
 use crate::creature::{Ability, Hands, Limb, Side, Skill};
 use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played, Pool};
-use crate::feature::Told;
+use crate::feature::{Told, When};
 use crate::pack::{DeathSaveBonus, Effect, RollKind, Topic};
 use crate::refusal::Refusal;
 
@@ -182,11 +182,12 @@ impl Roll {
 }
 
 impl Stats<'_> {
+    #[inline(never)]
     pub fn modifiers(self, test: &Test) -> Modifiers {
         self.modifiers_why(test, super::unexplained)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn modifiers_why(self, test: &Test, mut why: impl Why) -> Modifiers {
         let (name, base, bonus) = match test.kind {
             TestKind::Attack => ("attack", test.bonus, 0),
@@ -200,7 +201,12 @@ impl Stats<'_> {
         if bonus != 0 || test.advantage || test.disadvantage {
             all.add_called(bonus, *test, &mut why);
         }
-        if self.is_affected_in(if test.kind == TestKind::Death { Topic::DeathSaves } else { Topic::Rolls }) {
+        let topic = match test.kind {
+            TestKind::Attack => Topic::Attacks,
+            TestKind::Death => Topic::DeathSaves,
+            _ => Topic::Rolls,
+        };
+        if self.is_affected_in(topic) {
             self.add_effects(&mut all, test, &mut why);
         }
         all
@@ -334,7 +340,7 @@ impl Play<'_> {
         self.table.stats(who).modifiers_why(test, because(self.events, self.detailed, who))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn throw(&mut self, ask: &Ask, modifiers: &Modifiers) -> Played<Roll> {
         // Before the d20, so that an announced total can include them.
         let bonus = modifiers.bonus
@@ -365,7 +371,8 @@ impl Play<'_> {
     #[inline]
     pub(super) fn roll_against(&mut self, ask: Ask, test: &Test, threat: Threat) -> Played<Roll> {
         let (Ask { who, label, dc, .. }, ask) = (ask, Ask { test: test.kind.name(), ..ask });
-        let now = if self.awaits(AROUND_A_ROLL) { Some(self.before_roll(ask, test, threat)?) } else { None };
+        let is_awaited = self.awaits_for(who, AROUND_A_ROLL) || self.awaits(When::ForcesSave.bit());
+        let now = if is_awaited { Some(self.before_roll(ask, test, threat)?) } else { None };
         if let Some(dc) = dc.filter(|_| now.as_ref().is_some_and(|now| now.hand.succeeds || now.hand.cancelled)) {
             self.tell_feature(who, FeatureEvent::PassedUnrolled(test.kind));
             return Ok(Roll { natural: 10, total: dc.max(10), edge: Edge::Plain, fails: false });

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::features::{AFTER_DAMAGE, Guard};
 use super::{Deed, EffectSource, EventKind, Note, Play, Share, Stats, Verdict};
 use crate::creature::{Status, Weapon};
-use crate::dice::{Ask, CreatureId, Damage, Label, Played, Roller};
+use crate::dice::{Ask, CreatureId, Damage, DamagePart, Label, Played, Roller};
 use crate::feature::When;
 use crate::limits;
 use crate::pack::Topic;
@@ -148,32 +148,48 @@ impl Play<'_> {
         dead
     }
 
-    #[inline]
-    pub(super) fn roll_damage(&mut self, mut ask: Ask, damage: &Damage, crit: bool, into: &mut Portions) -> Played {
+    pub(super) fn roll_damage(&mut self, ask: Ask, damage: &Damage, crit: bool, into: &mut Portions) -> Played {
         for part in &damage.parts {
-            ask.about = part.kind;
-            let doubled = crit.then(|| part.amount.doubled());
-            let dice = doubled.as_ref().unwrap_or(&part.amount);
-            let stand_in = if self.deferred.is_some() { self.stand_in(dice, &[]) } else { None };
-            let amount = stand_in.map_or_else(|| self.dice.sum(&ask, dice), Ok)?;
-            let die = part.amount.largest_die();
-            into.push(Portion { kind: part.kind, amount: amount.max(0), die, share: Share::Full });
+            into.push(self.roll_part::<false>(ask, part, crit)?);
         }
         Ok(())
     }
 
+    /// Here and below, `QUIET` is as [`Self::is_quiet`] says.
+    #[inline(always)]
+    pub(super) fn roll_part<const QUIET: bool>(&mut self, ask: Ask, part: &DamagePart, crit: bool) -> Played<Portion> {
+        let doubled = crit.then(|| part.amount.doubled());
+        let dice = doubled.as_ref().unwrap_or(&part.amount);
+        let amount = match if QUIET { None } else { self.stand_in(dice, &[]) } {
+            Some(stand_in) => stand_in,
+            None => self.dice.sum(&ask.about(part.kind), dice)?,
+        };
+        Ok(Portion { kind: part.kind, amount: amount.max(0), die: part.amount.largest_die(), share: Share::Full })
+    }
+
     /// Resolves one source in full, and returns the damage taken that can lower the hit point maximum.
-    #[inline]
     pub(super) fn suffer(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<i32> {
+        self.suffer_source::<false>(who, portions, context)
+    }
+
+    #[inline(always)]
+    pub(super) fn suffer_source<const QUIET: bool>(
+        &mut self,
+        who: CreatureId,
+        portions: &[Portion],
+        context: &DamageContext,
+    ) -> Played<i32> {
         let taken = match *portions {
             [] => return Ok(0),
-            [Portion { kind, amount, share: Share::Full, .. }] if !self.may_adjust(who, context) => {
+            [Portion { kind, amount, share: Share::Full, .. }] if !self.may_adjust::<QUIET>(who, context) => {
                 Taken::of(kind, amount, context)
             }
+            // A copy, so that a lone portion need not be kept in memory.
+            [only] => self.defend(who, &[only], context)?,
             _ => self.defend(who, portions, context)?,
         };
-        let was_up = self.awaits(AFTER_DAMAGE).then(|| self.table[who].status == Status::Up);
-        self.take(who, &taken, context)?;
+        let was_up = (!QUIET && self.awaits(AFTER_DAMAGE)).then(|| self.table[who].status == Status::Up);
+        self.take::<QUIET>(who, &taken, context)?;
         if let Some(was_up) = was_up {
             self.after_damage((who, was_up), &taken, context)?;
         }
@@ -181,18 +197,17 @@ impl Play<'_> {
     }
 
     /// Whether anything but a save could change the amount.
-    #[inline]
-    fn may_adjust(&self, who: CreatureId, context: &DamageContext) -> bool {
+    #[inline(always)]
+    fn may_adjust<const QUIET: bool>(&self, who: CreatureId, context: &DamageContext) -> bool {
         context.reduce != 0
             || context.halve
             || self.table.is_affected_in(who, Topic::Defence)
-            || self.awaits(When::TakesDamage.bit())
-            || self.deferred.is_some()
+            || (!QUIET && (self.deferred.is_some() || self.awaits_for(who, When::TakesDamage.bit())))
     }
 
     /// All that follows once the damage taken is known.
-    #[inline]
-    fn take(&mut self, who: CreatureId, taken: &Taken, context: &DamageContext) -> Played {
+    #[inline(always)]
+    fn take<const QUIET: bool>(&mut self, who: CreatureId, taken: &Taken, context: &DamageContext) -> Played {
         let (stats, total) = (self.stats(who), taken.total);
         // A hit is judged as things stood before it.
         let threshold = stats.threshold();
@@ -200,11 +215,13 @@ impl Play<'_> {
         let at_stake = stats.is_dropped_by(total) || stats.is_affected_in(Topic::Harm);
         let (left, fate, after) = if at_stake { self.fate_of(who, total) } else { (total, HitPointFate::Stands, None) };
         let (absorbed, hp) = self.table.counters(who).lose(left);
-        let kind = if let [only] = taken.kinds[..] { only } else { None };
-        self.tell(
-            who,
-            EventKind::Damaged { taken: total, kind, origin: context.origin, crit: context.crit, absorbed, hp },
-        );
+        if !QUIET {
+            let kind = if let [only] = taken.kinds[..] { only } else { None };
+            self.tell(
+                who,
+                EventKind::Damaged { taken: total, kind, origin: context.origin, crit: context.crit, absorbed, hp },
+            );
+        }
         if let Some(after) = after {
             self.events.extend(after);
         }

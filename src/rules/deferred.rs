@@ -105,10 +105,10 @@ impl<'a> Deferred<'a> {
 
 impl Play<'_> {
     /// Absent if these dice are to be thrown.
-    #[cold]
     pub(super) fn stand_in(&mut self, amount: &Amount, rules: &[DiceRule]) -> Option<i32> {
+        let target = self.deferred.as_ref()?.target;
         // A rider may be negative, and half of 1 is no damage and so sets off no guard.
-        let least = if self.awaits(When::TakesDamage.bit()) { 2 } else { 0 };
+        let least = if self.awaits_for(target, When::TakesDamage.bit()) { 2 } else { 0 };
         let deferred = self.deferred.as_mut().filter(|it| it.stands_in && it.rolls.len() < Deferred::MOST)?;
         if amount.pools.is_empty() || amount.least() < least {
             return None;

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::cache::StatCache;
 use super::{Stats, Test, TestKind};
 use crate::creature::{Condition, Injury, Limb, Status};
 use crate::dice::Pool;
@@ -148,16 +149,23 @@ impl<'a> Stats<'a> {
             mark(Topic::Acting, condition.id == BASE.surprised);
             mark(Topic::Harm, condition.id == BASE.concentrating);
             mark(Topic::OwnTurn, condition.save.is_some());
-            mark(Topic::Conditions, condition.applied.is_some());
+            mark(Topic::Lasting, condition.applied.is_some());
         }
+        let mut conditions = Ids::new();
         let is_plain = it.injuries.is_empty() && it.conditions.is_empty() && it.sheet.feats.is_empty();
         if it.is_down() || !is_plain || !it.sheet.derived.features.is_empty() {
-            self.walk(u32::MAX, &mut |_, effect| {
+            conditions = self.walk(u32::MAX, &mut |_, effect| {
                 let topic = effect.topic();
                 mark(topic, true);
-                mark(Topic::OwnTurn, topic == Topic::Turns || (it.is_down() && *effect == Effect::DefersDeath));
-                mark(Topic::DeathSaves, topic == Topic::Rolls && Test::new(TestKind::Death).is_any(effect.rolls()));
+                mark(Topic::OwnTurn, topic == Topic::Turns || (topic == Topic::Lingering && it.is_down()));
+                if topic == Topic::Rolls {
+                    mark(Topic::DeathSaves, Test::new(TestKind::Death).is_any(effect.rolls()));
+                    mark(Topic::Attacks, Test::new(TestKind::Attack).is_any(effect.rolls()));
+                }
             });
+        }
+        if let Some(cache) = self.cache.filter(|_| conditions.len() <= StatCache::CONDITIONS) {
+            _ = cache.conditions.set(std::array::from_fn(|place| conditions.get(place).copied()));
         }
         topics
     }
@@ -187,7 +195,11 @@ impl<'a> Stats<'a> {
             met.follow(effects, immune);
             show(Cause::of(EffectSource::Feat(id)), effects);
         }
-        self.granted().for_each(|granted| met.follow(&granted.feature.passive.effects, immune));
+        let mut features = SmallVec::<[_; 8]>::new();
+        for granted in self.granted().filter(|it| !(it.feature.passive.effects.is_empty() && it.figures.is_empty())) {
+            met.follow(&granted.feature.passive.effects, immune);
+            features.push(granted);
+        }
         // One condition may set another aside, so all are found before any is shown.
         let (mut place, mut lists) = (0, SmallVec::<[(Id, Option<Name>, &'a [Effect]); 8]>::new());
         while let Some(&id) = met.conditions.get(place) {
@@ -199,7 +211,7 @@ impl<'a> Stats<'a> {
             });
             place += 1;
         }
-        for granted in self.granted() {
+        for granted in &features {
             let (passive, source) = (&granted.feature.passive, EffectSource::Feature(granted.id, granted.feature.name));
             if passive.stopped_by.is_none_or(|id| !met.conditions.contains(&id)) {
                 [&passive.effects, &granted.figures].into_iter().for_each(|effects| show(Cause::of(source), effects));
@@ -231,15 +243,26 @@ impl<'a> Stats<'a> {
 
     /// Every condition that it has, those that follow from injuries and from other conditions included.
     pub fn conditions(self) -> Ids {
-        self.walk(0, &mut |_, _| {})
+        self.known_conditions().map_or_else(|| self.walk(0, &mut |_, _| {}), Iterator::collect)
+    }
+
+    /// They are found with its topics, and kept if they are few.
+    fn known_conditions(self) -> Option<impl Iterator<Item = Id> + use<'a>> {
+        let cache = self.cache?;
+        self.is_affected_in(Topic::Other);
+        Some(cache.conditions.get()?.iter().map_while(|&id| id))
     }
 
     pub fn is_immune_to_condition(self, id: Id) -> bool {
-        self.sheet().defences.conditions.contains(&id) || self.any(Topic::Conditions, |it| *it == Effect::Prevents(id))
+        self.sheet().defences.conditions.contains(&id)
+            || self.any(Topic::Conditions, |it| matches!(*it, Effect::Prevents(it) if it == id))
     }
 
     pub fn has(self, condition: Id) -> bool {
-        self.conditions().contains(&condition)
+        match self.known_conditions() {
+            Some(mut known) => known.any(|id| id == condition),
+            None => self.conditions().contains(&condition),
+        }
     }
 
     pub fn any(self, topic: Topic, wanted: impl Fn(&Effect) -> bool) -> bool {

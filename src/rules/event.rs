@@ -210,8 +210,11 @@ impl EventKind {
     #[inline]
     pub fn is_routine(&self) -> bool {
         use EventKind::*;
+        use FeatureEvent::{Acts, Applied, Revised, Rider, Triggered, Unanswered};
         matches!(self, Because(..) | Rolled { .. } | Attacked { .. } | Adjusted { .. } | Damaged { .. })
             || matches!(self, DeathSaved { .. } | Judged { verdict: Verdict::Unhurt, .. })
+            || matches!(self, Feature(Applied { .. } | Rider { .. } | Revised { .. } | Unanswered { .. }))
+            || matches!(self, Feature(Triggered { .. } | Acts { .. }))
             || matches!(self, FightBegan | Seated { .. } | RoundBegan { .. } | TurnBegan | FightEnded { .. })
     }
 }

@@ -62,7 +62,7 @@ impl Play<'_> {
         if wakes {
             self.wake(who, hp);
         }
-        if magical {
+        if magical && !self.table[who].injuries.is_empty() {
             self.pay_injuries(who, treats);
         }
         Ok(())

@@ -290,7 +290,7 @@ impl<'a> Stats<'a> {
 
     /// At 0 hit points it is neither dying nor dead, until its turn starts.
     pub fn defers_death(self) -> bool {
-        self.any(Topic::Other, |effect| *effect == Effect::DefersDeath)
+        self.is_affected_in(Topic::Lingering)
     }
 
     pub fn moving_hurts(self) -> bool {

@@ -90,7 +90,9 @@ impl Play<'_> {
         if self.stats(who).is_affected_in(Topic::Turns) {
             self.recurring(who, Moment::TurnEnd)?;
         }
-        self.repeat_saves(who)?;
+        if self.table[who].conditions.iter().any(|condition| condition.save.is_some()) {
+            self.repeat_saves(who)?;
+        }
         if self.has_timers(who) && self.timers(who).map(Timer::end_turn).fold(false, |any, last| any | last) {
             self.end_injuries(who, Ending::Timer, |injury| injury.timer.is_some_and(|timer| timer.turns == 0));
         }
@@ -129,12 +131,10 @@ impl Play<'_> {
     }
 
     fn tick(&mut self, who: CreatureId, whose: CreatureId, moment: Moment) -> Played {
-        for condition in &mut self.table[who].conditions {
-            match &mut condition.until {
-                Until::TurnEnd(anchor, _) if *anchor != whose => {}
-                Until::TurnEnd(_, timer) if moment == Moment::TurnStart => timer.running = true,
-                Until::TurnEnd(_, timer) => _ = timer.end_turn(),
-                _ => {}
+        for timer in self.table.timers_for(who, whose) {
+            match moment {
+                Moment::TurnStart => timer.running = true,
+                Moment::TurnEnd => _ = timer.end_turn(),
             }
         }
         self.end_conditions(who, |condition| match (condition.until, moment) {

@@ -138,6 +138,9 @@ impl<'a> SimulatedFight<'a> {
         };
         let mut play = Play::with(table, pack, DiceSource::Paired(dice), events);
         play.detailed = record.log.is_some();
+        if !play.detailed {
+            play.table.skip_reminders();
+        }
         Self { play, dice: tactic_dice, record, field, repertoires, tactics, lingering, ending: None }
     }
 

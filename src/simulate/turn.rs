@@ -36,7 +36,7 @@ impl<'a> SimulatedFight<'a> {
         if creature.status == Status::Up && (ailing || !creature.uses_spent.is_empty()) {
             self.get_ready(place, ailing && lots.below(100) < self.tactics.moves.into())?;
         }
-        if !self.can_act(place) {
+        if !self.play.table.can_act(who) {
             return Ok(());
         }
         let repertoire = self.repertoire(place);
@@ -44,7 +44,7 @@ impl<'a> SimulatedFight<'a> {
             self.take_full_turn(place)?;
             self.field.picked_foe = None;
         } else {
-            self.attack(place, &repertoire.actions)?;
+            self.attack_as(place, repertoire, &repertoire.actions)?;
         }
         self.field.fighters[place].has_acted = true;
         Ok(())
@@ -110,9 +110,14 @@ impl<'a> SimulatedFight<'a> {
     }
 
     pub fn attack(&mut self, place: usize, routines: &[Routine]) -> Played {
+        self.attack_as(place, self.repertoire(place), routines)
+    }
+
+    #[inline(always)]
+    fn attack_as(&mut self, place: usize, repertoire: &Repertoire, routines: &[Routine]) -> Played {
         let Some(mut foe) = self.pick_foe(place) else { return Ok(()) };
         self.field.picked_foe = None;
-        let repertoire = self.repertoire(place);
+        let (who, aim) = (self.play.table.creatures[place].id, self.aim(place));
         let obvious = repertoire.obvious(routines, &self.play.table.creatures[place], self.repertoire(foe));
         let Some(routine) = obvious.or_else(|| Some(self.weigh(place, routines, foe)?.0)) else { return Ok(()) };
         for &(used, times) in &routine.strikes {
@@ -126,16 +131,28 @@ impl<'a> SimulatedFight<'a> {
                     let Some(next) = self.pick_foe(place) else { return Ok(()) };
                     foe = next;
                 }
-                let count = reach(action);
-                if count > 1 {
-                    self.choose_around(place, foe, count);
-                }
-                if self.use_on(place, used, action, (count == 1).then_some(foe))? {
+                let is_over = if reach(action) == 1 && action.save.is_none() {
+                    let target = Target::new(self.play.table.creatures[foe].id);
+                    self.play.act(who, used, action, &[target], aim)?;
+                    !self.play.events.is_empty() && self.after_events(place, repertoire, used)?
+                } else {
+                    self.use_around(place, used, action, foe)?
+                };
+                if is_over {
                     return Ok(());
                 }
             }
         }
         Ok(())
+    }
+
+    #[cold]
+    fn use_around(&mut self, place: usize, used: usize, action: &Action, foe: usize) -> Played<bool> {
+        let count = reach(action);
+        if count > 1 {
+            self.choose_around(place, foe, count);
+        }
+        self.use_on(place, used, action, (count == 1).then_some(foe))
     }
 
     /// What the best of them should deal to this foe, with what features add.
@@ -165,7 +182,7 @@ impl<'a> SimulatedFight<'a> {
         !(self.field.fighters[place].has_acted && is_harmless(action)) && can_use(self.stats(place), used, action)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pick_foe(&mut self, place: usize) -> Option<usize> {
         let Field { fighters, sides, exposed, picked, picked_foe, .. } = &mut *self.field;
         let (side, creatures) = (fighters[place].side, &self.play.table.creatures);

@@ -62,7 +62,7 @@ impl Spec {
 
     /// A flag or key that came later takes no short form from an older one.
     pub(super) fn is_later(&self, word: &str, is_key: bool) -> bool {
-        let mut later = self.later.split_whitespace();
+        let mut later = if self.later.contains(word) { self.later } else { "" }.split_ascii_whitespace();
         if is_key {
             later.any(|it| it.strip_suffix('=') == Some(word))
         } else {

@@ -125,7 +125,9 @@ impl Stats<'_> {
 
     pub fn knows(self, id: Id, spell: &Feature) -> bool {
         let sheet = self.sheet();
-        sheet.spell_ids().any(|known| known == id) || (sheet.build.spells.is_empty() && sheet.has_on_class_list(spell))
+        sheet.build.spells.iter().any(|known| known.id == id)
+            || sheet.derived.spells.contains(&id)
+            || (sheet.build.spells.is_empty() && sheet.has_on_class_list(spell))
     }
 }
 
@@ -168,7 +170,8 @@ impl Play<'_> {
         let targets =
             if usage.targets.is_empty() && self.is_for_its_user(&held, trigger)? { &own } else { usage.targets };
         let mut now = Situation::new(held.context(Some(who), &usage.aim), None);
-        if !self.begin_trigger(&held, &Trigger { when: When::Used, ..trigger.clone() }, &mut now)? {
+        let by_hand = (trigger.when != When::Used).then(|| Trigger { when: When::Used, ..trigger.clone() });
+        if !self.begin_trigger(&held, by_hand.as_ref().unwrap_or(trigger), &mut now)? {
             return Ok(());
         }
         if !held.feature.text.is_empty() && held.lasting.is_none() && self.detailed {

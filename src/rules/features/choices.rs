@@ -69,6 +69,17 @@ impl Stats<'_> {
 }
 
 impl Play<'_> {
+    /// Whether it is a choice that would be neither asked, made nor told of, so that nothing need be tested.
+    pub(super) fn passes_unseen(&self, held: &HeldFeature, trigger: &Trigger, now: &Situation) -> bool {
+        let is_unasked =
+            || held.policy.map_or_else(|| self.stake(held, trigger, now) == Stake::None, |it| it == Policy::Never);
+        !self.detailed
+            && self.dice.answers_only_when_asked()
+            && trigger.when != When::SpendsSlot
+            && held.is_choice(trigger)
+            && is_unasked()
+    }
+
     /// Says whether it is used, and notes the slot and the option in `held`.
     pub(super) fn decide(&mut self, held: &mut HeldFeature, trigger: &Trigger, now: &Situation) -> Played<bool> {
         let (stats, who, id, name) = (self.stats(held.bearer), held.bearer, held.id(), held.name());

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::event::FeatureEvent;
-use super::held::{HeldFeature, WATCHES};
+use super::held::HeldFeature;
 use super::predicates::View;
 use super::situation::Situation;
 use crate::creature::Condition;
@@ -42,7 +42,18 @@ impl Play<'_> {
     /// Whether anyone at the table waits for one of these moments.
     #[inline]
     pub(in crate::rules) fn awaits(&self, moments: u32) -> bool {
-        self.table.awaited().moments & moments != 0
+        self.table.awaited().moments.own & moments != 0
+    }
+
+    /// Whether anyone waits for one of these moments of this creature's.
+    #[inline]
+    pub(in crate::rules) fn awaits_for(&self, who: CreatureId, moments: u32) -> bool {
+        self.awaits(moments) && self.is_awaited(who, moments)
+    }
+
+    #[inline(never)]
+    fn is_awaited(&self, who: CreatureId, moments: u32) -> bool {
+        (self.table.awaited().moments.watched | self.table.moments_of(who)) & moments != 0
     }
 
     /// The moment has come for `who`: first for its own triggers, then for those of others who watch it.
@@ -50,12 +61,14 @@ impl Play<'_> {
         if !self.awaits(when.bit()) {
             return Ok(());
         }
-        self.fire_for(who, (when, Whose::Own), now)?;
-        if self.awaits(WATCHES) {
+        if self.table.moments_of(who) & when.bit() != 0 {
+            self.fire_for(who, (when, Whose::Own), now)?;
+        }
+        if self.table.awaited().moments.watched & when.bit() != 0 {
             let (side, other) = (self.table[who].in_party(), now.other.replace(who));
             for place in 0..self.table.creatures.len() {
                 let it = &self.table.creatures[place];
-                if it.id != who && self.table.moments_of(it.id) & WATCHES != 0 {
+                if it.id != who && self.table.watched_by(it.id) & when.bit() != 0 {
                     let (watcher, whose) = (it.id, if it.in_party() == side { Whose::Ally } else { Whose::Foe });
                     self.fire_for(watcher, (when, whose), now)?;
                     self.fire_for(watcher, (when, Whose::Source), now)?;
@@ -67,16 +80,17 @@ impl Play<'_> {
     }
 
     fn fire_for(&mut self, who: CreatureId, moment: (When, Whose), now: &mut Situation) -> Played {
-        if self.table.moments_of(who) & moment.0.bit() == 0 {
-            return Ok(());
-        }
         let waits = |passive: &Passive| passive.triggers.iter().any(|it| (it.when, it.whose) == moment);
-        let all: SmallVec<[_; 2]> = self.stats(who).held(waits).collect();
+        let mut all = SmallVec::<[_; 3]>::new();
+        self.stats(who).held(waits).for_each(|held| all.push(held));
         all.iter().try_for_each(|held| self.fire_held(held, moment, now))
     }
 
     pub(super) fn fire_held(&mut self, held: &HeldFeature, moment: (When, Whose), now: &mut Situation) -> Played {
         for trigger in held.passive().triggers.iter().filter(|it| (it.when, it.whose) == moment) {
+            if self.passes_unseen(held, trigger, now) {
+                continue;
+            }
             let mut held = held.clone();
             if trigger.when == When::Casts {
                 held.numbers.amount = now.context.deed.spell.unwrap_or(0).into();

@@ -4,14 +4,23 @@ use std::sync::Arc;
 
 use crate::creature::{Armor, Condition, Granted, GrantedBy, Policy};
 use crate::dice::CreatureId;
-use crate::feature::{Feature, Numbers, Passive, Trigger, When, Whose};
+use crate::feature::{Feature, Numbers, Passive, Step, Trigger, When, Whose};
 use crate::pack::Features;
 use crate::rules::{EffectSource, Stats};
 use crate::word::{Id, Name};
 
-/// Beside the bits of [`When`]: a condition hangs on another creature, and a trigger waits for another's moment.
+/// Beside the bits of [`When`]: a condition hangs on another creature.
 pub const TIES: u32 = 1 << 31;
-pub const WATCHES: u32 = 1 << 30;
+
+/// The moments that triggers wait for, as bits of [`When`].
+#[derive(Clone, Copy, Default)]
+pub struct Moments {
+    pub own: u32,
+    /// Those of other creatures.
+    pub watched: u32,
+    /// Those of its own that bring only a reminder.
+    pub reminded: u32,
+}
 
 /// A feature, a spell or a lasting effect in one creature's hands.
 #[derive(Clone, Debug)]
@@ -132,11 +141,26 @@ impl<'a> Stats<'a> {
         own.chain(lasting)
     }
 
-    /// A bit for each moment that something of its own waits for.
-    pub(in crate::rules) fn moments(self) -> u32 {
-        let bit = |it: &Trigger| it.when.bit() | if it.whose == Whose::Own { 0 } else { WATCHES };
-        let passives = self.granted().map(|it| &it.feature.passive).chain(self.lasting().map(|it| it.1));
-        let ties = if self.creature.conditions.iter().any(|it| it.by.is_some()) { TIES } else { 0 };
-        passives.flat_map(|it| &it.triggers).map(bit).fold(ties, |all, bit| all | bit) & !When::Used.bit()
+    pub(in crate::rules) fn moments(self) -> Moments {
+        let mut all = Moments::default();
+        let mut add = |passive: &Passive| {
+            for trigger in passive.triggers.iter().filter(|it| it.when != When::Used) {
+                *match trigger.whose {
+                    Whose::Own if only_reminds(trigger) => &mut all.reminded,
+                    Whose::Own => &mut all.own,
+                    _ => &mut all.watched,
+                } |= trigger.when.bit();
+            }
+        };
+        self.granted().for_each(|it| add(&it.feature.passive));
+        self.lasting().for_each(|it| add(it.1));
+        all.own |= if self.creature.conditions.iter().any(|it| it.by.is_some()) { TIES } else { 0 };
+        all
     }
+}
+
+fn only_reminds(trigger: &Trigger) -> bool {
+    matches!(trigger.first.steps[..], [Step::Remind(_)])
+        && (trigger.first.roll.is_none() && trigger.first.otherwise.is_empty() && trigger.then.is_empty())
+        && !(trigger.takes.is_some() || trigger.spends.is_some() || trigger.slot || trigger.once_a_turn)
 }

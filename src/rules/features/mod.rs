@@ -28,7 +28,8 @@ pub use event::{FeatureEvent, FormLimit};
 pub(super) use firing::Backlog;
 pub use guard::Guard;
 pub use held::HeldFeature;
-pub(super) use moments::{AFTER_DAMAGE, AROUND_A_ROLL, ON_A_HIT};
+pub(super) use held::Moments;
+pub(super) use moments::{AFTER_DAMAGE, AROUND_A_ROLL, ON_A_HIT, UNDER_ATTACK};
 pub use situation::Deed;
 pub(super) use situation::Threat;
 #[cfg(feature = "app")]

@@ -12,8 +12,8 @@ use crate::rules::{
     StatChange, Taken, Test, TestKind,
 };
 
-pub const AROUND_A_ROLL: u32 =
-    When::ForcesSave.bit() | When::Rolls.bit() | When::Rolled.bit() | When::IsAttacked.bit() | When::IsHit.bit();
+pub const AROUND_A_ROLL: u32 = When::Rolls.bit() | When::Rolled.bit();
+pub const UNDER_ATTACK: u32 = When::IsAttacked.bit() | When::IsHit.bit();
 pub const ON_A_HIT: u32 = When::Hits.bit() | When::DealsDamage.bit();
 pub const AFTER_DAMAGE: u32 = When::Damaged.bit() | When::WasHit.bit() | When::DropsFoe.bit();
 
@@ -30,10 +30,19 @@ impl InHand {
 }
 
 impl Play<'_> {
+    /// Whether an attack will be told to nobody and set off no trigger, short of one for dropping.
+    #[inline]
+    pub(in crate::rules) fn is_quiet(&self, attacker: CreatureId, target: CreatureId) -> bool {
+        const OF_ATTACKER: u32 = AROUND_A_ROLL | ON_A_HIT | When::Misses.bit() | When::DropsFoe.bit();
+        const OF_TARGET: u32 = UNDER_ATTACK | When::TakesDamage.bit() | When::Damaged.bit() | When::WasHit.bit();
+        let is_awaited = || self.awaits_for(attacker, OF_ATTACKER) || self.awaits_for(target, OF_TARGET);
+        !self.detailed && self.deferred.is_none() && !(self.awaits(OF_ATTACKER | OF_TARGET) && is_awaited())
+    }
+
     /// A moment that has no blow and no other creature in it.
     #[inline]
     pub(in crate::rules) fn moment(&mut self, when: When, who: CreatureId) -> Played {
-        if self.awaits(when.bit()) { self.plain_moment(when, who) } else { Ok(()) }
+        if self.awaits_for(who, when.bit()) { self.plain_moment(when, who) } else { Ok(()) }
     }
 
     #[cold]
@@ -163,7 +172,7 @@ impl Play<'_> {
         target: CreatureId,
         context: &DamageContext,
     ) -> Played {
-        if !self.awaits(When::Misses.bit()) {
+        if !self.awaits_for(who, When::Misses.bit()) {
             return Ok(());
         }
         let mut now =
@@ -262,7 +271,7 @@ impl Play<'_> {
         portions: &[Portion],
         context: &DamageContext,
     ) -> Played<Guard> {
-        if !self.awaits(When::TakesDamage.bit()) {
+        if !self.awaits_for(who, When::TakesDamage.bit()) {
             return Ok(Guard::default());
         }
         let mut now = Situation::of(Threat { context: Some(context), portions, ..Threat::default() });
@@ -296,7 +305,7 @@ impl Play<'_> {
     ) -> Played<bool> {
         let when = if outright { When::WouldDie } else { When::WouldDrop };
         let is_spared = context.deed.leaves_one && !self.table[who].is_down();
-        if !is_spared && !self.awaits(when.bit()) {
+        if !is_spared && !self.awaits_for(who, when.bit()) {
             return Ok(false);
         }
         let mut now = Self::after(taken, context);
@@ -317,13 +326,14 @@ impl Play<'_> {
         taken: &Taken,
         context: &DamageContext,
     ) -> Played {
-        if taken.total > 0 {
+        if taken.total > 0 && self.awaits_for(who, When::Damaged.bit()) {
             self.fire(When::Damaged, who, &mut Self::after(taken, context))?;
         }
-        if context.deed.melee.is_some() {
+        if context.deed.melee.is_some() && self.awaits_for(who, When::WasHit.bit()) {
             self.fire(When::WasHit, who, &mut Self::after(taken, context))?;
         }
-        let has_dropped = was_up && self.table[who].status != crate::creature::Status::Up;
+        let has_dropped =
+            was_up && self.awaits(When::DropsFoe.bit()) && self.table[who].status != crate::creature::Status::Up;
         match context.deed.by.filter(|&by| has_dropped && self.table.get(by).is_some() && !self.are_allies(by, who)) {
             Some(by) => {
                 self.fire(When::DropsFoe, by, &mut Situation { other: Some(who), ..Self::after(taken, context) })

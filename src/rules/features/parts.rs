@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::event::FeatureEvent;
 use super::held::HeldFeature;
@@ -22,7 +23,7 @@ use crate::word::Id;
 pub(super) type Form<'a> = Option<(&'a Arc<Sheet>, usize)>;
 
 /// What the targets of an area share: each roll, by its key.
-pub(super) type Shared = Vec<(usize, i32)>;
+pub(super) type Shared = SmallVec<[(usize, i32); 4]>;
 
 /// One trigger as it is being played.
 pub(super) struct Run<'a> {
@@ -32,9 +33,9 @@ pub(super) struct Run<'a> {
     pub form: Form<'a>,
     pub shared: Shared,
     /// Whom its rolls have gone against.
-    landed: Vec<CreatureId>,
+    landed: SmallVec<[CreatureId; 4]>,
     /// Whom a part has reached.
-    reached: Vec<CreatureId>,
+    reached: SmallVec<[CreatureId; 4]>,
     /// What was added to an area's damage, once that has been asked.
     for_area: Option<InHand>,
 }
@@ -51,7 +52,16 @@ struct Blow {
 
 impl<'a> Run<'a> {
     pub fn new(held: &'a HeldFeature, trigger: &'a Trigger, aim: &'a Aim, form: Form<'a>) -> Self {
-        Self { held, trigger, aim, form, shared: Vec::new(), landed: Vec::new(), reached: Vec::new(), for_area: None }
+        Self {
+            held,
+            trigger,
+            aim,
+            form,
+            shared: Shared::new(),
+            landed: SmallVec::new(),
+            reached: SmallVec::new(),
+            for_area: None,
+        }
     }
 }
 
@@ -64,12 +74,12 @@ impl Play<'_> {
         now: &mut Situation,
     ) -> Played {
         let (mut run, was) = (Run::new(held, trigger, aim, form), (now.other, now.damage, now.landed, now.saved));
-        let parts: smallvec::SmallVec<[&Part; 4]> = trigger.parts().collect();
+        let parts: SmallVec<[&Part; 4]> = trigger.parts().collect();
         let goes_on = |last: &&Part, next: &&Part| {
             last.to == next.to && !(next.separate || next.is_attack() || next.times.is_some())
         };
         for group in parts.chunk_by(goes_on) {
-            (run.shared, run.for_area) = (Vec::new(), None);
+            (run.shared, run.for_area) = (Shared::new(), None);
             if group[0].to == Recipient::Within && trigger.when == When::Used && held.lasting.is_none() {
                 self.open_zone(held, targets)?;
             }
@@ -240,7 +250,7 @@ impl Play<'_> {
                     ..*run.aim
                 };
                 let (used, context) = ((ActionName::Named(held.name()), &action), &mut blow.context);
-                let landing = self.attack_roll(held.bearer, used, to_hit, to, &aim, &mut context.deed)?;
+                let landing = self.attack_roll::<false>(held.bearer, used, to_hit, to, &aim, &mut context.deed)?;
                 (context.origin, context.crit) = (Origin::Hit, landing == Landing::Crit);
                 if landing == Landing::Miss {
                     self.after_miss(held.bearer, &action, to, context)?;
@@ -253,7 +263,7 @@ impl Play<'_> {
         };
         if part.roll.is_some() {
             now.landed = landed;
-            run.landed.retain(|&it| it != to);
+            run.landed.retain(|it| *it != to);
             run.landed.extend(landed.then_some(to));
         }
         harms.retain(|_| landed || part.roll != Some(Gate::Check));
@@ -337,7 +347,7 @@ impl Play<'_> {
                 (Some(by), None, _) if is_used => self.on_damage_roll(by, None, kinds, to, &mut blow.context)?,
                 _ => InHand::default(),
             };
-            run.for_area = Some(hand.clone()).filter(|_| shares);
+            run.for_area = shares.then(|| hand.clone());
             hand.dice.extend(now.hand.dice.iter().copied().filter(|_| is_used));
             hand.kind = hand.kind.or(now.hand.kind.filter(|_| is_used));
             if blow.attack.is_none() {
@@ -381,7 +391,7 @@ impl Play<'_> {
             let amount = match shared.iter().find(|it| it.0 == harm.key) {
                 Some(&(_, amount)) => amount,
                 None if harm.share == Share::None => self.dice.sum_if_given(&ask, dice)?.unwrap_or(-1),
-                None => self.roll_by(&ask, dice, &rules.copied().collect::<smallvec::SmallVec<[_; 2]>>())?,
+                None => self.roll_by(&ask, dice, &rules.copied().collect::<SmallVec<[_; 2]>>())?,
             };
             if harm.share != Share::None || amount >= 0 {
                 shared.push((harm.key, amount));
@@ -402,7 +412,6 @@ impl Play<'_> {
         if rules.contains(&DiceRule::Maximum) {
             return Ok(amount.most());
         } else if ask.label == Label::Damage
-            && self.deferred.is_some()
             && let Some(stand_in) = self.stand_in(amount, rules)
         {
             return Ok(stand_in);
