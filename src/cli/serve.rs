@@ -8,7 +8,7 @@ use qrcode::render::unicode::Dense1x2;
 use qrcode::{EcLevel, QrCode};
 
 use super::{CampaignFile, Exit, Seed};
-use crate::web::{Server, Settings};
+use crate::web::{Proxy, PublicUrl, Server, Settings};
 use crate::word::plain;
 
 /// Open the table in the browser (what `woundbook` alone does)
@@ -25,6 +25,12 @@ pub struct Serve {
     /// Let phones on your network connect
     #[arg(long)]
     lan: bool,
+    /// The address at which a tunnel or a reverse proxy brings players in, such as https://table.example
+    #[arg(long, value_name = "URL", requires = "players_port")]
+    public_url: Option<PublicUrl>,
+    /// The port on 127.0.0.1 for that proxy. Only the players' pages are behind it
+    #[arg(long, value_name = "N", requires = "public_url")]
+    players_port: Option<u16>,
     /// Do not open the browser
     #[arg(long)]
     no_open: bool,
@@ -37,10 +43,17 @@ impl Serve {
         let file = self.campaign.path()?;
         let mut campaign = self.campaign.open()?;
         self.seed.apply(&mut campaign);
-        let server = Server::bind(campaign, Settings { port: self.port, token: self.token, lan: self.lan })?;
+        let proxy = self.public_url.zip(self.players_port).map(|(url, port)| Proxy { url, port });
+        let server = Server::bind(campaign, Settings { port: self.port, token: self.token, lan: self.lan, proxy })?;
         let address = server.address();
         let mut greeting = format!("Woundbook is at {address}\n");
-        if self.lan {
+        if let Some((url, listener)) = server.proxy() {
+            greeting += &format!("Have the proxy for {url} pass everything to http://{listener}\n");
+            if !url.is_secure {
+                greeting += "That address has no TLS, so whoever can watch the connection can read a player's link.\n";
+            }
+        }
+        if self.lan || server.proxy().is_some() {
             greeting += &for_phones(&server.invitations());
         }
         greeting += &format!(
@@ -70,7 +83,7 @@ fn for_phones(invitations: &[(String, String)]) -> String {
     let rows = code.lines().map(|row| format!("  {ink}{row}{ink:#}\n"));
     let (links, rows) = (links.collect::<String>(), rows.collect::<String>());
     format!(
-        "\nFor phones on your network:\n{links}\n{rows}\n\
+        "\nFor the players' phones:\n{links}\n{rows}\n\
          That code opens the shared view. Each player's own code is on the Players page.\n"
     )
 }

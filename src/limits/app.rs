@@ -16,10 +16,16 @@ pub const PLAYER_BODY: usize = 4_096;
 pub const HEADERS: usize = 64 << 10;
 /// How long a request's headers may take to arrive, and then its body.
 pub const REQUEST_TIME: std::time::Duration = std::time::Duration::from_secs(30);
-/// Connections from the server's own machine, and again from all others together.
+/// Connections from the server's own machine, again from all others together, and again from a proxy.
 pub const CONNECTIONS: usize = 256;
 /// Connections from one other device.
 pub const DEVICE_CONNECTIONS: usize = 32;
+/// Requests by one player's link in a second, and how many it may send at once after a pause.
+pub const LINK_RATE: u32 = 20;
+pub const LINK_BURST: u32 = 200;
+/// Pages that follow one character's link through a proxy, and the shared view's. A further one ends the oldest.
+pub const LINK_STREAMS: usize = 6;
+pub const SHARED_STREAMS: usize = 32;
 /// Requests that the server works on at one time; the rest wait.
 pub const WORKERS: usize = 8;
 /// Bytes in a token or a `once` key.

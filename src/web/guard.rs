@@ -13,6 +13,7 @@ use futures_util::StreamExt;
 use tokio::time::{Instant, timeout_at};
 
 use super::pages::PAGES;
+use super::public_url::PublicUrl;
 use super::token::same;
 use super::visit::{is_visit, turned_away};
 use super::wire::{encoded, rejected};
@@ -25,25 +26,40 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
 pub struct Door {
     pub token: String,
     pub port: u16,
+}
+
+/// What one listener is called, beside this machine's own names.
+#[derive(Default)]
+pub struct Names {
     pub lan: bool,
+    pub public: Option<PublicUrl>,
 }
 
 fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()
 }
 
-impl Door {
+impl Names {
     /// A name that a stranger's DNS could point at this machine is never ours.
     fn answers_to(&self, host: &str) -> bool {
         let Ok(authority) = host.parse::<Authority>() else { return false };
         let name = authority.host().to_ascii_lowercase();
         match name.trim_matches(['[', ']']).parse::<IpAddr>() {
             _ if host.contains('@') => false,
+            _ if self.public.as_ref().is_some_and(|public| public.host == name) => true,
             Ok(address) => self.lan || address.is_loopback(),
             Err(_) => name == "localhost" || (self.lan && name.ends_with(".local")),
         }
     }
 
+    /// A proxy may or may not pass the public name on as the `host`.
+    fn owns(&self, origin: &HeaderValue, host: &str) -> bool {
+        let mut own = self.public.iter().map(PublicUrl::to_string).chain([format!("http://{host}")]);
+        own.any(|own| origin.as_bytes().eq_ignore_ascii_case(own.as_bytes()))
+    }
+}
+
+impl Door {
     /// Cookies know no ports, and two servers must not overwrite each other's.
     fn cookie_name(&self) -> String {
         format!("woundbook-{}", self.port)
@@ -63,12 +79,11 @@ impl Door {
 }
 
 /// Stands before every route.
-pub async fn everyone(State(door): State<Arc<Door>>, request: Request, next: Next) -> Response {
+pub async fn everyone(State(names): State<Arc<Names>>, request: Request, next: Next) -> Response {
     let host = text(request.headers(), header::HOST).unwrap_or_default();
-    let foreign = |origin: &HeaderValue| !origin.as_bytes().eq_ignore_ascii_case(format!("http://{host}").as_bytes());
-    let mut response = if !door.answers_to(host) {
+    let mut response = if !names.answers_to(host) {
         rejected(StatusCode::FORBIDDEN, "Woundbook does not answer to that host name. Use the address that it printed.")
-    } else if request.headers().get(header::ORIGIN).is_some_and(foreign) {
+    } else if request.headers().get(header::ORIGIN).is_some_and(|origin| !names.owns(origin, host)) {
         rejected(StatusCode::FORBIDDEN, "Another site's page may not use Woundbook. Use the address that it printed.")
     } else {
         next.run(request.map(with_deadline)).await
@@ -137,7 +152,7 @@ mod tests {
 
     #[test]
     fn only_names_that_no_stranger_controls_are_answered() {
-        let answers = |lan, host| Door { token: "t".into(), port: 1, lan }.answers_to(host);
+        let answers = |lan, host| Names { lan, public: None }.answers_to(host);
         for host in ["localhost:80", "LOCALHOST", "127.0.0.1:7", "[::1]:7"] {
             assert!(answers(false, host) && answers(true, host), "{host}");
         }

@@ -23,7 +23,10 @@ pub async fn run_blocking<T: Send + 'static>(
 
 /// Sends the events, and says now and then that the connection stands.
 pub fn event_stream(events: impl Stream<Item = Result<Event, Infallible>> + Send + 'static) -> Response {
-    Sse::new(events).keep_alive(KeepAlive::new().event(Event::default().event("alive").data("."))).into_response()
+    // A proxy that buffers or compresses the stream holds each event back. The first header is nginx's.
+    let unbuffered = [("x-accel-buffering", "no"), ("cache-control", "no-cache, no-store, no-transform")];
+    (unbuffered, Sse::new(events).keep_alive(KeepAlive::new().event(Event::default().event("alive").data("."))))
+        .into_response()
 }
 
 /// Tells of something amiss that does not stop the game.

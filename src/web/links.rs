@@ -56,6 +56,12 @@ impl Links {
         links.store(campaign)
     }
 
+    /// Whether it is one of the keys, though its character may have left the table.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn knows(&self, key: &str) -> bool {
+        !key.is_empty() && self.characters.values().chain([&self.shared]).any(|known| same(known, key))
+    }
+
     pub fn seat<'a>(&self, key: &str, table: &'a Table) -> Option<Seat<'a>> {
         if same(&self.shared, key) {
             return Some(Seat::Shared);
@@ -83,17 +89,20 @@ pub struct Reach {
     pub lan: bool,
     /// This machine's addresses on its networks, the likeliest to be the home network first.
     pub addresses: Vec<Ipv4Addr>,
+    /// The origin of a tunnel or a reverse proxy.
+    pub public: Option<String>,
 }
 
 impl Reach {
-    pub fn new(port: u16, lan: bool) -> Self {
+    pub fn new(port: u16, lan: bool, public: Option<String>) -> Self {
         let interfaces = if lan { super::host::addresses() } else { Vec::new() };
-        Self { port, lan, addresses: likeliest_first(interfaces.into_iter()) }
+        Self { port, lan, addresses: likeliest_first(interfaces.into_iter()), public }
     }
 
     /// For other devices.
     pub fn origins(&self) -> Vec<String> {
-        self.addresses.iter().map(|address| format!("http://{address}:{}", self.port)).collect()
+        let on_networks = self.addresses.iter().map(|address| format!("http://{address}:{}", self.port));
+        self.public.iter().cloned().chain(on_networks).collect()
     }
 
     /// For this machine.

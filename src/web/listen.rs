@@ -1,20 +1,23 @@
 //! The socket: finding a port, taking connections, and stopping.
 
-use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Router;
 use axum::middleware::from_fn_with_state;
 use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tokio::task::JoinSet;
+use tokio::task::JoinHandle;
 
 use super::app::App;
-use super::guard::{self, Door};
+use super::guard::{self, Door, Names};
 use super::links::Reach;
+use super::public_url::PublicUrl;
+use super::quota::{self, Following, Quotas};
 use super::wire::encoded;
 use super::{site, token};
 use crate::limits;
@@ -31,11 +34,20 @@ pub struct Settings {
     pub token: Option<String>,
     /// Whether other devices may connect.
     pub lan: bool,
+    pub proxy: Option<Proxy>,
+}
+
+/// A tunnel or a reverse proxy, which brings the players to a second listener.
+pub struct Proxy {
+    pub url: PublicUrl,
+    /// On loopback. 0 takes any free one.
+    pub port: u16,
 }
 
 /// A server that holds its port, and does not answer yet.
 pub struct Server {
     listener: TcpListener,
+    for_proxy: Option<(TcpListener, PublicUrl)>,
     door: Arc<Door>,
     app: App,
 }
@@ -60,12 +72,33 @@ fn bind(settings: &Settings) -> Result<TcpListener, Refusal> {
     TcpListener::bind((address, 0)).map_err(unable)
 }
 
+fn bind_for_proxy(Proxy { url, port }: Proxy) -> Result<(TcpListener, PublicUrl), Refusal> {
+    match TcpListener::bind((Ipv4Addr::LOCALHOST, port)) {
+        Ok(listener) => Ok((listener, url)),
+        Err(error) if error.kind() == ErrorKind::AddrInUse => {
+            refuse!("Port {port} is already in use. Give another with --players-port, and tell the proxy of it.")
+        }
+        Err(error) => refuse!("Port {port} cannot be used: {error}. Give another with --players-port."),
+    }
+}
+
 impl Server {
-    pub fn bind(campaign: Campaign, settings: Settings) -> Result<Self, Refusal> {
+    pub fn bind(campaign: Campaign, mut settings: Settings) -> Result<Self, Refusal> {
+        if settings.proxy.as_ref().is_some_and(|proxy| proxy.port > 0 && Some(proxy.port) == settings.port) {
+            refuse!("--port and --players-port are the same. The players' listener needs a port of its own.");
+        }
+        // First, so that the search for a free port passes over it.
+        let for_proxy = settings.proxy.take().map(bind_for_proxy).transpose()?;
         let listener = bind(&settings)?;
         let port = listener.local_addr().map_err(unable)?.port();
-        let door = Arc::new(Door { token: token::choose(settings.token)?, port, lan: settings.lan });
-        Ok(Self { listener, door, app: App::new(campaign, Reach::new(port, settings.lan))? })
+        let door = Arc::new(Door { token: token::choose(settings.token)?, port });
+        let reach = Reach::new(port, settings.lan, for_proxy.as_ref().map(|(_, url)| url.to_string()));
+        Ok(Self { listener, for_proxy, door, app: App::new(campaign, reach)? })
+    }
+
+    /// The public address, and where its proxy is to connect.
+    pub fn proxy(&self) -> Option<(&PublicUrl, SocketAddr)> {
+        self.for_proxy.as_ref().and_then(|(listener, url)| Some((url, listener.local_addr().ok()?)))
     }
 
     /// The game master's address, with the token.
@@ -86,15 +119,18 @@ impl Server {
 
     /// Serves until the process is told to stop, and then closes the campaign. `ready` is called once it can be told.
     pub fn run(self, ready: impl FnOnce()) -> Result<(), Refusal> {
-        let Self { listener, door, app } = self;
+        let Self { listener, for_proxy, door, app } = self;
         let mut builder = tokio::runtime::Builder::new_current_thread();
         let runtime = builder.max_blocking_threads(limits::WORKERS).enable_all().build().map_err(unable)?;
         let served = runtime.block_on(async {
-            listener.set_nonblocking(true)?;
-            let (listener, stop) = (tokio::net::TcpListener::from_std(listener)?, told_to_stop()?);
+            let has_room = |open: &mut Vec<Connection>, peer| has_room(open.iter().map(|it| &it.peer), peer);
+            let (listener, stop) = (nonblocking(listener)?, told_to_stop()?);
+            if let Some((listener, url)) = for_proxy {
+                tokio::spawn(accept(nonblocking(listener)?, router_for_proxy(app.clone(), url), make_room_for_proxy));
+            }
             ready();
             tokio::select! {
-                () = accept(listener, router(app.clone(), door)) => {}
+                () = accept(listener, router(app.clone(), door), has_room) => {}
                 () = follow_other_programs(app.clone()) => {}
                 () = stop => {}
             }
@@ -107,9 +143,24 @@ impl Server {
     }
 }
 
-fn router(app: App, door: Arc<Door>) -> axum::Router {
-    let guard = |routes: axum::Router<App>| routes.route_layer(from_fn_with_state(door.clone(), guard::game_master));
-    site::router(app, guard).layer(from_fn_with_state(door, guard::everyone))
+fn nonblocking(listener: TcpListener) -> std::io::Result<tokio::net::TcpListener> {
+    listener.set_nonblocking(true)?;
+    tokio::net::TcpListener::from_std(listener)
+}
+
+fn router(app: App, door: Arc<Door>) -> Router {
+    let names = Arc::new(Names { lan: app.latest().reach.lan, public: None });
+    let guard = |routes: Router<App>| routes.route_layer(from_fn_with_state(door, guard::game_master));
+    site::router(app.clone(), guard)
+        .layer(from_fn_with_state(Quotas::new(app, false), quota::by_link))
+        .layer(from_fn_with_state(names, guard::everyone))
+}
+
+/// The game master's routes are not in it, so no token can open them.
+fn router_for_proxy(app: App, url: PublicUrl) -> Router {
+    site::players_router(app.clone())
+        .layer(from_fn_with_state(Quotas::new(app, true), quota::by_link))
+        .layer(from_fn_with_state(Arc::new(Names { lan: false, public: Some(url) }), guard::everyone))
 }
 
 /// Looks for what the terminal has done, for as long as the server runs.
@@ -123,25 +174,47 @@ async fn follow_other_programs(app: App) {
     }
 }
 
-async fn accept(listener: tokio::net::TcpListener, router: axum::Router) {
-    let mut http = http1::Builder::new();
+struct Connection {
+    peer: IpAddr,
+    following: Following,
+    task: JoinHandle<Result<(), hyper::Error>>,
+}
+
+/// `make_room` is given the open connections, oldest first, and says whether a new one is taken.
+async fn accept(
+    listener: tokio::net::TcpListener,
+    router: Router,
+    make_room: fn(&mut Vec<Connection>, SocketAddr) -> bool,
+) {
+    let (mut http, mut open) = (http1::Builder::new(), Vec::<Connection>::new());
     http.timer(TokioTimer::new()).header_read_timeout(limits::REQUEST_TIME).max_buf_size(limits::HEADERS);
-    let (mut connections, mut peers) = (JoinSet::new(), HashMap::<tokio::task::Id, IpAddr>::new());
     loop {
         let Ok((socket, peer)) = listener.accept().await else {
             // Most likely there are no file handles left until a connection ends.
             tokio::time::sleep(Duration::from_millis(50)).await;
             continue;
         };
-        while let Some(ended) = connections.try_join_next_with_id() {
-            peers.remove(&ended.map_or_else(|error| error.id(), |(id, _)| id));
-        }
-        if has_room(peers.values(), peer) {
-            let _ = socket.set_nodelay(true);
-            let connection = http.serve_connection(TokioIo::new(socket), TowerToHyperService::new(router.clone()));
-            peers.insert(connections.spawn(connection).id(), peer.ip());
+        open.retain(|connection| !connection.task.is_finished());
+        if make_room(&mut open, peer) {
+            let (following, _) = (Following::default(), socket.set_nodelay(true));
+            let (router, mark) = (TowerToHyperService::new(router.clone()), following.clone());
+            let service = service_fn(move |mut request: hyper::Request<_>| {
+                request.extensions_mut().insert(mark.clone());
+                router.call(request)
+            });
+            let task = tokio::spawn(http.serve_connection(TokioIo::new(socket), service));
+            open.push(Connection { peer: peer.ip(), following, task });
         }
     }
+}
+
+/// Anyone can reach the proxy, and must not fill the listener: the oldest that follows no link gives way.
+fn make_room_for_proxy(open: &mut Vec<Connection>, _: SocketAddr) -> bool {
+    if open.len() >= limits::CONNECTIONS {
+        let Some(place) = open.iter().position(|connection| !connection.following.is_set()) else { return false };
+        open.remove(place).task.abort();
+    }
+    true
 }
 
 /// This machine and the others are counted apart, so that no phone can crowd out the game master.

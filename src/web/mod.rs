@@ -5,6 +5,7 @@
 
 mod api;
 mod app;
+mod audience;
 #[cfg(not(target_family = "wasm"))]
 mod guard;
 #[cfg_attr(target_family = "wasm", path = "../wasm/host.rs")]
@@ -16,6 +17,10 @@ mod live;
 mod pages;
 mod players;
 mod press;
+#[cfg(not(target_family = "wasm"))]
+mod public_url;
+#[cfg(not(target_family = "wasm"))]
+mod quota;
 mod route;
 mod seen;
 mod sight;
@@ -25,4 +30,7 @@ mod visit;
 mod wire;
 
 #[cfg(not(target_family = "wasm"))]
-pub use listen::{Server, Settings};
+pub use {
+    listen::{Proxy, Server, Settings},
+    public_url::PublicUrl,
+};

@@ -9,15 +9,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use super::app::App;
+use super::audience::Audience;
 use super::wire::{Accepted, Refused};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Audience {
-    /// It needs the token.
-    GameMaster,
-    /// Its handler checks the key in its path.
-    Player,
-}
 
 type Describe = fn(&mut SchemaGenerator) -> Schema;
 

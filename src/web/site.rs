@@ -11,8 +11,8 @@ use axum::routing::{get, post};
 use serde_json::{Value, json};
 
 use super::app::{App, run_blocking};
+use super::audience::Audience;
 use super::pages::{ASSETS, PAGES, Page};
-use super::route::Audience;
 use super::visit::{is_visit, turned_away};
 use super::wire::{Answer, accepted, rejected};
 use super::{api, pages, press};
@@ -22,32 +22,44 @@ type Params = BTreeMap<String, String>;
 
 /// `guard` puts its checks before the game master's routes.
 pub fn router(app: App, guard: impl FnOnce(Router<App>) -> Router<App>) -> Router {
-    let (mut guarded, mut open) = (Router::new(), Router::new());
+    let mut guarded = routes(Audience::GameMaster);
     for page in PAGES {
         guarded = guarded.route(page.path, get(move |State(app), Query(query)| whole(app, page, query)));
     }
-    for asset in ASSETS {
-        open = open.route(asset.path, get(async || ([(header::CONTENT_TYPE, asset.content_type)], asset.body)));
-    }
-    for route in api::routes() {
-        match route.audience {
-            Audience::GameMaster => guarded = guarded.route(route.path, route.handler),
-            Audience::Player => open = open.route(route.path, route.handler),
-        }
-    }
-    let missing = async |request: Request| {
-        turned_away(is_visit(&request), StatusCode::NOT_FOUND, "There is nothing at this address.")
-    };
-    let misused = async || rejected(StatusCode::METHOD_NOT_ALLOWED, "This route takes another method.");
     guarded = guarded
         .route("/page/press", post(press::press))
         .route("/page/preview", post(press::preview))
         .route("/page/forecast", get(forecast))
         .merge(api::transfer::routes())
         .route_layer(from_fn_with_state(app.clone(), press::same_campaign));
-    guard(guarded)
-        .layer(DefaultBodyLimit::max(limits::BODY))
-        .merge(open.layer(DefaultBodyLimit::max(limits::PLAYER_BODY)))
+    with_players(guard(guarded).layer(DefaultBodyLimit::max(limits::BODY)).merge(assets(Audience::GameMaster)), app)
+}
+
+/// The players' routes and their assets alone.
+#[cfg(not(target_family = "wasm"))]
+pub fn players_router(app: App) -> Router {
+    with_players(Router::new(), app)
+}
+
+fn routes(audience: Audience) -> Router<App> {
+    let own = api::routes().into_iter().filter(|route| route.audience == audience);
+    own.fold(Router::new(), |router, route| router.route(route.path, route.handler))
+}
+
+fn assets(audience: Audience) -> Router<App> {
+    ASSETS.iter().filter(|asset| asset.audience == audience).fold(Router::new(), |router, asset| {
+        router.route(asset.path, get(async || ([(header::CONTENT_TYPE, asset.content_type)], asset.body)))
+    })
+}
+
+fn with_players(router: Router<App>, app: App) -> Router {
+    let missing = async |request: Request| {
+        turned_away(is_visit(&request), StatusCode::NOT_FOUND, "There is nothing at this address.")
+    };
+    let misused = async || rejected(StatusCode::METHOD_NOT_ALLOWED, "This route takes another method.");
+    router
+        .merge(routes(Audience::Player).layer(DefaultBodyLimit::max(limits::PLAYER_BODY)))
+        .merge(assets(Audience::Player))
         .fallback(missing)
         .method_not_allowed_fallback(misused)
         .with_state(app)

@@ -31,7 +31,6 @@ pub fn turned_away(visit: bool, status: StatusCode, message: &str) -> Response {
                 title { "Woundbook" }
                 link rel="icon" href="/assets/icon.svg";
                 link rel="stylesheet" href="/assets/base.css";
-                link rel="stylesheet" href="/assets/camp.css";
             }
             body { main.turned-away { h1 { "Woundbook" } p { (message) } } }
         }

@@ -79,6 +79,10 @@ pub fn rejected(status: StatusCode, message: impl Into<String>) -> Response {
     (status, Refusal::new(message)).into_response()
 }
 
+pub fn too_large() -> Response {
+    rejected(StatusCode::PAYLOAD_TOO_LARGE, "The request is too large. Send less at once.")
+}
+
 /// A JSON body, whatever content type it claims.
 pub struct Sent<T>(pub T);
 
@@ -87,7 +91,7 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Sent<T> {
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Response> {
         let bytes = Bytes::from_request(request, state).await.map_err(|fault| match fault.status() {
-            status @ StatusCode::PAYLOAD_TOO_LARGE => rejected(status, "The request is too large. Send less at once."),
+            StatusCode::PAYLOAD_TOO_LARGE => too_large(),
             status => rejected(status, "The request did not arrive whole. Send it again."),
         })?;
         serde_json::from_slice(&bytes).map(Sent).map_err(|error| {

@@ -11,8 +11,21 @@ use crate::common::{SEEDED, Talk, woundbook};
 
 pub struct Server {
     pub talk: Talk,
-    pub port: u16,
     pub token: String,
+    pub client: Client,
+}
+
+/// Of one listener.
+pub struct Client {
+    pub port: u16,
+}
+
+impl std::ops::Deref for Server {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
 }
 
 pub struct Response {
@@ -33,39 +46,18 @@ impl Server {
         let mut talk = Talk::start(woundbook(home).args(["serve", "--no-open", "--port", "0"]).args(SEEDED).args(args));
         let line = talk.line();
         let (port, token) = line.trim_end().split_once("http://127.0.0.1:").unwrap().1.split_once("/?token=").unwrap();
-        Self { talk, port: port.parse().unwrap(), token: token.into() }
+        Self { talk, client: Client { port: port.parse().unwrap() }, token: token.into() }
+    }
+
+    /// With a second listener for `https://table.example`, and the way to send it requests as a proxy would.
+    pub fn start_for_proxy(home: &Path) -> (Self, Client) {
+        let mut server = Self::start(home, &["--public-url", "https://table.example", "--players-port", "0"]);
+        let port = server.talk.line().trim_end().rsplit_once(':').unwrap().1.parse().unwrap();
+        (server, Client { port })
     }
 
     pub fn bearer(&self) -> String {
         format!("Authorization: Bearer {}", self.token)
-    }
-
-    pub fn connect(&self) -> TcpStream {
-        let socket = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
-        socket.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
-        socket
-    }
-
-    /// HTTP/1.0, so that no answer comes in chunks.
-    fn open(&self, request: &str, headers: &[&str], body: &str) -> TcpStream {
-        let host = format!("Host: 127.0.0.1:{}", self.port);
-        let host = headers.iter().all(|header| !header.starts_with("Host:")).then_some(&*host);
-        let headers: String = headers.iter().copied().chain(host).flat_map(|header| [header, "\r\n"]).collect();
-        let mut socket = self.connect();
-        // A body that is too large is refused before it has all been sent.
-        _ = socket.write_all(
-            format!("{request} HTTP/1.0\r\n{headers}Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes(),
-        );
-        socket
-    }
-
-    /// `request` is a method and a path.
-    pub fn send(&self, request: &str, headers: &[&str], body: &str) -> Response {
-        let mut bytes = Vec::new();
-        _ = self.open(request, headers, body).read_to_end(&mut bytes);
-        let text = String::from_utf8(bytes).unwrap();
-        let (head, body) = text.split_once("\r\n\r\n").unwrap();
-        Response { status: head[9..12].parse().unwrap(), head: head.to_lowercase(), body: body.into() }
     }
 
     pub fn get(&self, path: &str) -> Response {
@@ -96,6 +88,36 @@ impl Server {
 
     pub fn creature(&self, name: &str) -> Value {
         self.command(&format!("show {name}"))["creature"].take()
+    }
+}
+
+impl Client {
+    pub fn connect(&self) -> TcpStream {
+        let socket = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
+        socket.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        socket
+    }
+
+    /// HTTP/1.0, so that no answer comes in chunks.
+    fn open(&self, request: &str, headers: &[&str], body: &str) -> TcpStream {
+        let host = format!("Host: 127.0.0.1:{}", self.port);
+        let host = headers.iter().all(|header| !header.starts_with("Host:")).then_some(&*host);
+        let headers: String = headers.iter().copied().chain(host).flat_map(|header| [header, "\r\n"]).collect();
+        let mut socket = self.connect();
+        // A body that is too large is refused before it has all been sent.
+        _ = socket.write_all(
+            format!("{request} HTTP/1.0\r\n{headers}Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes(),
+        );
+        socket
+    }
+
+    /// `request` is a method and a path.
+    pub fn send(&self, request: &str, headers: &[&str], body: &str) -> Response {
+        let mut bytes = Vec::new();
+        _ = self.open(request, headers, body).read_to_end(&mut bytes);
+        let text = String::from_utf8(bytes).unwrap();
+        let (head, body) = text.split_once("\r\n\r\n").unwrap();
+        Response { status: head[9..12].parse().unwrap(), head: head.to_lowercase(), body: body.into() }
     }
 
     /// The text of each `live` event.

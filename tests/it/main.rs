@@ -19,6 +19,7 @@ mod one_file;
 mod play;
 mod players;
 mod promises;
+mod proxy;
 mod rules;
 mod run;
 mod scenarios;

@@ -10,7 +10,7 @@ use serde_json::Value;
 use tempfile::{TempDir, tempdir};
 
 use crate::common::{Talk, listing, replies, woundbook};
-use crate::http::Server;
+use crate::http::{Client, Server};
 
 const FILE: [&str; 2] = ["--campaign", "c.woundbook"];
 const KILLS: usize = 200;
@@ -98,7 +98,7 @@ fn post_command(port: u16, line: &str) -> Option<Value> {
 #[test]
 fn a_server_that_is_killed_while_it_writes_loses_nothing() {
     kill_again_and_again(|home, pause| {
-        let Server { mut talk, port, .. } = serve(home);
+        let Server { mut talk, client: Client { port }, .. } = serve(home);
         let found = blows(&post_command(port, "show").unwrap());
         assert_eq!(post_command(port, BLOW).unwrap()["ok"], true);
         let stopped = std::sync::atomic::AtomicBool::new(false);

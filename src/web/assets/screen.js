@@ -1,4 +1,4 @@
-// The one script that pages load.
+// The one script that the game master's pages load.
 
 import * as bar from "./bar.js";
 import * as campaigns from "./campaigns.js";
@@ -25,17 +25,15 @@ pointer.start();
 typeahead.start();
 cards.start();
 controls.start();
-if (document.body.classList.contains("screen")) {
-  bar.start();
-  campaigns.start();
-  strike.start();
-  keys.start();
-  pad.start();
-  // On a phone the pages' names scroll sideways.
-  const here = document.querySelector(".top nav [aria-current]");
-  if (here?.parentElement) here.parentElement.scrollLeft = here.getBoundingClientRect().left - innerWidth / 2;
-  files.start();
-  forecast.start();
-  rules.start();
-  simulate.start();
-}
+bar.start();
+campaigns.start();
+strike.start();
+keys.start();
+pad.start();
+// On a phone the pages' names scroll sideways.
+const here = document.querySelector(".top nav [aria-current]");
+if (here?.parentElement) here.parentElement.scrollLeft = here.getBoundingClientRect().left - innerWidth / 2;
+files.start();
+forecast.start();
+rules.start();
+simulate.start();

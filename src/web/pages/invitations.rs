@@ -39,11 +39,11 @@ fn content(view: &View) -> Markup {
                     a href="/page/campaign-file" { "download the campaign file" } ", start "
                     code { "woundbook --lan" } " and drop the file on its page."
                 } }
-            } @else if !view.reach.lan {
+            } @else if !view.reach.lan && view.reach.public.is_none() {
                 p.card.advice { span {
                     b { "Only this computer can open these links now. " }
                     "To let phones on your network in, stop Woundbook and start it with " code { "woundbook --lan" }
-                    ". A QR code for each player then appears here."
+                    ", or with " code { "--public-url" } " for players far away. A QR code for each then appears here."
                 } }
             } @else if chosen.is_none() {
                 p.card.advice { "This computer is on no network. Join the players’ Wi-Fi, and start Woundbook again." }
@@ -138,10 +138,10 @@ mod tests {
 
     #[test]
     fn each_link_gets_a_code_only_when_phones_can_connect() {
-        let open = page(Reach { port: 7420, lan: true, addresses: vec![[192, 168, 1, 20].into()] });
+        let open = page(Reach { port: 7420, lan: true, addresses: vec![[192, 168, 1, 20].into()], public: None });
         assert_eq!((open.matches("QR code for").count(), open.matches("http://192.168.1.20:7420/p/").count()), (5, 5));
         assert!(!open.contains("<?xml"));
-        let closed = page(Reach::new(7420, false));
+        let closed = page(Reach::new(7420, false, None));
         assert!(!closed.contains("class=\"qr\"") && closed.contains("woundbook --lan"));
     }
 }

@@ -6,10 +6,13 @@ use super::controls::sends;
 use super::{ASSETS, PAGES, View, cards, forms, log, pad, storage};
 use crate::command::{Command, Request};
 use crate::narrate::date;
+use crate::web::audience::Audience;
 use crate::web::seen::{Seen, campaign_id};
 
 /// A document with the look and the script. The script keeps it fresh from the stream at `events`.
-pub fn document(title: &str, events: &str, class: &str, body: Markup) -> Markup {
+pub fn document(audience: Audience, title: &str, events: &str, class: &str, body: Markup) -> Markup {
+    let is_players = audience == Audience::Player;
+    let assets = ASSETS.iter().filter(|asset| !is_players || asset.audience == Audience::Player);
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -19,10 +22,10 @@ pub fn document(title: &str, events: &str, class: &str, body: Markup) -> Markup 
                 meta name="color-scheme" content="dark light";
                 title { (title) }
                 link rel="icon" href="/assets/icon.svg";
-                @for sheet in ASSETS.iter().filter(|asset| asset.path.ends_with(".css")) {
+                @for sheet in assets.filter(|asset| asset.path.ends_with(".css")) {
                     link rel="stylesheet" href=(sheet.path);
                 }
-                script type="module" src="/assets/screen.js" {}
+                script type="module" src=(if is_players { "/assets/player.js" } else { "/assets/screen.js" }) {}
             }
             body class=(class) data-events=(events) {
                 (body)
@@ -58,7 +61,8 @@ pub fn page(view: &View, content: Markup) -> Markup {
             div #shown-text .stack tabindex="0" autofocus {}
         }
     };
-    document(&format!("{name} · {} · Woundbook", view.campaign), &format!("/events?page={}", view.path), "screen", body)
+    let (title, events) = (format!("{name} · {} · Woundbook", view.campaign), format!("/events?page={}", view.path));
+    document(Audience::GameMaster, &title, &events, "screen", body)
 }
 
 /// The live regions that every page has. A page's `live` starts with these.

@@ -83,6 +83,7 @@ pub use past::Past;
 pub use rule_form::{refused_edit, rule_form};
 pub use submission::Submission;
 
+use super::audience::Audience;
 use super::links::{Links, Reach};
 use crate::bestiary::Bestiary;
 use crate::creature::Creature;
@@ -158,61 +159,64 @@ pub struct Asset {
     pub path: &'static str,
     pub content_type: &'static str,
     pub body: &'static str,
+    pub audience: Audience,
 }
 
 macro_rules! asset {
-    ($content_type:literal, $file:literal) => {
+    ($audience:ident, $content_type:literal, $file:literal) => {
         Asset {
             path: concat!("/assets/", $file),
             content_type: concat!($content_type, "; charset=utf-8"),
             body: include_str!(concat!("../assets/", $file)),
+            audience: Audience::$audience,
         }
     };
 }
 
-/// They hold nothing of a campaign, so players may load them too.
+/// They hold nothing of a campaign, so none needs the token.
 pub static ASSETS: &[Asset] = &[
-    asset!("text/css", "base.css"),
-    asset!("text/css", "controls.css"),
-    asset!("text/css", "parts.css"),
-    asset!("text/css", "body.css"),
-    asset!("text/css", "layout.css"),
-    asset!("text/css", "log.css"),
-    asset!("text/css", "table.css"),
-    asset!("text/css", "features.css"),
-    asset!("text/css", "files.css"),
-    asset!("text/css", "forms.css"),
-    asset!("text/css", "camp.css"),
-    asset!("text/css", "player.css"),
-    asset!("text/css", "odds.css"),
-    asset!("text/css", "rules.css"),
-    asset!("text/css", "simulate.css"),
-    asset!("text/css", "touch.css"),
-    asset!("text/css", "print.css"),
-    asset!("text/javascript", "screen.js"),
-    asset!("text/javascript", "api.js"),
-    asset!("text/javascript", "bar.js"),
-    asset!("text/javascript", "busy.js"),
-    asset!("text/javascript", "campaigns.js"),
-    asset!("text/javascript", "cards.js"),
-    asset!("text/javascript", "controls.js"),
-    asset!("text/javascript", "fields.js"),
-    asset!("text/javascript", "files.js"),
-    asset!("text/javascript", "forecast.js"),
-    asset!("text/javascript", "keys.js"),
-    asset!("text/javascript", "live.js"),
-    asset!("text/javascript", "marks.js"),
-    asset!("text/javascript", "morph.js"),
-    asset!("text/javascript", "notice.js"),
-    asset!("text/javascript", "pad.js"),
-    asset!("text/javascript", "pointer.js"),
-    asset!("text/javascript", "preview.js"),
-    asset!("text/javascript", "rules.js"),
-    asset!("text/javascript", "seen.js"),
-    asset!("text/javascript", "simulate.js"),
-    asset!("text/javascript", "strike.js"),
-    asset!("text/javascript", "tips.js"),
-    asset!("text/javascript", "told.js"),
-    asset!("text/javascript", "typeahead.js"),
-    asset!("image/svg+xml", "icon.svg"),
+    asset!(Player, "text/css", "base.css"),
+    asset!(Player, "text/css", "controls.css"),
+    asset!(Player, "text/css", "parts.css"),
+    asset!(Player, "text/css", "body.css"),
+    asset!(GameMaster, "text/css", "layout.css"),
+    asset!(GameMaster, "text/css", "log.css"),
+    asset!(GameMaster, "text/css", "table.css"),
+    asset!(GameMaster, "text/css", "features.css"),
+    asset!(GameMaster, "text/css", "files.css"),
+    asset!(GameMaster, "text/css", "forms.css"),
+    asset!(GameMaster, "text/css", "camp.css"),
+    asset!(Player, "text/css", "player.css"),
+    asset!(GameMaster, "text/css", "odds.css"),
+    asset!(GameMaster, "text/css", "rules.css"),
+    asset!(GameMaster, "text/css", "simulate.css"),
+    asset!(Player, "text/css", "touch.css"),
+    asset!(GameMaster, "text/css", "print.css"),
+    asset!(GameMaster, "text/javascript", "screen.js"),
+    asset!(Player, "text/javascript", "player.js"),
+    asset!(Player, "text/javascript", "api.js"),
+    asset!(GameMaster, "text/javascript", "bar.js"),
+    asset!(Player, "text/javascript", "busy.js"),
+    asset!(GameMaster, "text/javascript", "campaigns.js"),
+    asset!(Player, "text/javascript", "cards.js"),
+    asset!(Player, "text/javascript", "controls.js"),
+    asset!(Player, "text/javascript", "fields.js"),
+    asset!(GameMaster, "text/javascript", "files.js"),
+    asset!(GameMaster, "text/javascript", "forecast.js"),
+    asset!(GameMaster, "text/javascript", "keys.js"),
+    asset!(Player, "text/javascript", "live.js"),
+    asset!(Player, "text/javascript", "marks.js"),
+    asset!(Player, "text/javascript", "morph.js"),
+    asset!(Player, "text/javascript", "notice.js"),
+    asset!(GameMaster, "text/javascript", "pad.js"),
+    asset!(Player, "text/javascript", "pointer.js"),
+    asset!(Player, "text/javascript", "preview.js"),
+    asset!(GameMaster, "text/javascript", "rules.js"),
+    asset!(Player, "text/javascript", "seen.js"),
+    asset!(GameMaster, "text/javascript", "simulate.js"),
+    asset!(GameMaster, "text/javascript", "strike.js"),
+    asset!(Player, "text/javascript", "tips.js"),
+    asset!(GameMaster, "text/javascript", "told.js"),
+    asset!(Player, "text/javascript", "typeahead.js"),
+    asset!(Player, "image/svg+xml", "icon.svg"),
 ];

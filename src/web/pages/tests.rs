@@ -143,6 +143,14 @@ fn every_script_that_is_imported_is_served() {
 }
 
 #[test]
+fn a_players_script_imports_only_what_the_players_listener_serves() {
+    let import = Regex::new(r#"(?:from|import) "\./([^"]+)""#).unwrap();
+    let theirs = || ASSETS.iter().filter(|asset| asset.audience == crate::web::audience::Audience::Player);
+    let imported = theirs().flat_map(|asset| import.captures_iter(asset.body)).map(|it| format!("/assets/{}", &it[1]));
+    assert_eq!(imported.filter(|path| theirs().all(|asset| asset.path != *path)).collect_vec(), [""; 0]);
+}
+
+#[test]
 fn the_diagram_follows_the_body_and_its_injuries() {
     let campaign = after(&[
         "add Odd cr=1 hp=50 legs=4 arms=2 wings=2 missing=left-arm",

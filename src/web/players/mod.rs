@@ -25,7 +25,8 @@ use crate::refusal::{Refusal, refuse};
 use crate::store::Campaign;
 use crate::tracker::Step;
 
-const CLOSED: &str = "This link does not open the campaign that is being played. Ask your game master for a new one.";
+pub const CLOSED: &str =
+    "This link no longer works, or another campaign is being played. Ask your game master for a new one.";
 
 pub fn routes() -> Vec<Route> {
     vec![
@@ -147,7 +148,7 @@ struct Invitations {
     /// The path of the shared view.
     shared: String,
     players: Vec<Invitation>,
-    /// Where other devices reach the server, the likeliest first. Empty without `--lan`.
+    /// Where other devices reach the server, the likeliest first. Empty without `--lan` or `--public-url`.
     origins: Vec<String>,
 }
 

@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::PlayerState;
 use super::own::Own;
 use crate::creature::Status;
+use crate::web::audience::Audience;
 use crate::web::pages::body::body_diagram;
 use crate::web::pages::cards::{injury_card, question_card};
 use crate::web::pages::layout::document;
@@ -15,7 +16,7 @@ use crate::word::capital;
 pub fn whole(state: &PlayerState, key: &str) -> Markup {
     let (name, class) =
         state.character.as_ref().map_or((&state.sight.campaign, "television"), |it| (&it.name, "phone"));
-    document(&format!("{name} · Woundbook"), &format!("/p/{key}/events"), class, live(state, key))
+    document(Audience::Player, &format!("{name} · Woundbook"), &format!("/p/{key}/events"), class, live(state, key))
 }
 
 /// The page is one live region.
