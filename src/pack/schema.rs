@@ -57,8 +57,20 @@ fn described(field: &Field, mut schema: Value) -> Value {
 
 /// `shared` collects what would be written many times.
 fn of(shape: &Shape, shared: &mut Map<String, Value>) -> Value {
-    const SHARED: [&str; 10] =
-        ["Effect", "Feature", "Figure", "Trigger", "Part", "Gate", "Step", "Predicate", "State", "Grants"];
+    const SHARED: [&str; 12] = [
+        "Effect",
+        "Feature",
+        "Figure",
+        "Trigger",
+        "Part",
+        "Gate",
+        "Step",
+        "Predicate",
+        "State",
+        "Grants",
+        "SummonedBlock",
+        "SummonedAction",
+    ];
     let name = match shape {
         Shape::Choice(_) | Shape::Record(_) if SHARED.contains(&shape.name()) => shape.name().to_lowercase(),
         Shape::List(item) if SHARED.contains(&item.name()) => item.name().to_lowercase() + "s",

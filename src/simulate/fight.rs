@@ -8,14 +8,13 @@ use super::script::Ahead;
 use super::stage::Stage;
 use super::tactics::Tactics;
 use super::usable::Purpose;
-use super::using::slot_levels;
 use crate::bestiary::Bestiary;
 use crate::creature::Status;
 use crate::dice::paired::TacticDice;
 use crate::dice::{CreatureId, DiceSource, Played};
 use crate::narrate::{Line, LineKind, Tone};
 use crate::refusal::{Obstacle, Refusal, RefusalKind, refuse};
-use crate::rules::{CachedTable, EventKind, FeatureEvent, KnownStats, Play, Table, Target};
+use crate::rules::{CachedTable, EventKind, FeatureEvent, KnownStats, Play, Resource, Stats, Table, Target};
 use crate::word::Id;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -287,4 +286,11 @@ fn announce(ending: Ending, round: u32) -> Line {
         Ending::Unfinished => (Tone::Note, format!("The fight is stopped, undecided, after round {round}.")),
     };
     Line::new(LineKind::Outcome, text).toned(tone)
+}
+
+/// The sum of the levels of the slots that it has left.
+pub fn slot_levels(stats: Stats) -> u32 {
+    let (derived, left) = (&stats.sheet().derived, |level: u8, pool| u32::from(level) * stats.left(pool).unwrap_or(0));
+    let own = (1..=derived.slots.len() as u8).map(|level| left(level, Resource::Slot(level)));
+    own.chain(derived.pact.map(|it| left(it.1, Resource::PactSlot))).sum()
 }

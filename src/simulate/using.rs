@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::fight::{Field, SimulatedFight};
+use super::fight::{Field, SimulatedFight, slot_levels};
 use super::repertoire::{Repertoire, Routine, share_past};
 use super::tactics::Healing;
 use super::usable::{Purpose, Usable};
@@ -11,7 +11,7 @@ use crate::creature::{Status, Timing};
 use crate::dice::{CreatureId, Played};
 use crate::feature::{Part, Passive, Recipient, Step, Trigger, When};
 use crate::pack::Effect;
-use crate::rules::{Aim, HeldFeature, Resource, Stats, Usage};
+use crate::rules::{Aim, HeldFeature, Usage};
 
 /// What a slot must gain over the best that is free, for each of its levels, and what a limited use must.
 const A_LEVEL: f64 = 3.0;
@@ -25,13 +25,6 @@ struct Outlook {
     rounds: f64,
     may_spend_slot: bool,
     may_concentrate: bool,
-}
-
-/// The sum of the levels of the slots that it has left.
-pub fn slot_levels(stats: Stats) -> u32 {
-    let (derived, left) = (&stats.sheet().derived, |level: u8, pool| u32::from(level) * stats.left(pool).unwrap_or(0));
-    let own = (1..=derived.slots.len() as u8).map(|level| left(level, Resource::Slot(level)));
-    own.chain(derived.pact.map(|it| left(it.1, Resource::PactSlot))).sum()
 }
 
 impl<'a> SimulatedFight<'a> {

@@ -155,7 +155,7 @@ fn the_random_lines_leave_out_no_command() {
     use Verb::*;
     assert_eq!(
         unseen,
-        [Show, Odds, Bestiary, Difficulty, Undo, Redo, Amend, Succeed, Correct, Insert, Retract, Log, Help]
+        [Show, Odds, Bestiary, Spells, Difficulty, Undo, Redo, Amend, Succeed, Correct, Insert, Retract, Log, Help]
     );
 }
 

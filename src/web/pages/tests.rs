@@ -82,6 +82,7 @@ fn every_command_has_a_button_or_a_form() {
     let (sent, mut offered) = (Regex::new(r#"data-(request|form)="([^"]+)"#).unwrap(), BTreeSet::new());
     for campaign in &moments {
         let pages = PAGES.iter().map(|page| draw(campaign, page, &[]));
+        let panels = ["2", "3"].map(|who| draw(campaign, &PAGES[0], &[("who", who)]));
         let dialogs = forms::names().cartesian_product(["1", "2", "3", "4", "8", "9"]).map(|(form, who)| {
             draw(
                 campaign,
@@ -97,7 +98,7 @@ fn every_command_has_a_button_or_a_form() {
                 &[("form", "correct"), ("entry", &last), ("edit", edit), ("line", line), ("before", line)],
             )
         });
-        for html in pages.chain(dialogs).chain(corrections) {
+        for html in pages.chain(panels).chain(dialogs).chain(corrections) {
             offered.extend(sent.captures_iter(&html).flat_map(|found| verbs(&found[1], &found[2])));
         }
     }
