@@ -2,24 +2,19 @@
 
 use std::borrow::Cow;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 /// A cell that starts with one of these is run by spreadsheets, unless an apostrophe comes first.
 pub const FORMULA_STARTS: [char; 10] = ['=', '+', '-', '@', '\t', '\r', '＝', '＋', '－', '＠'];
 
-/// Reads UTF-8, UTF-16 and the Windows code pages, and drops a byte-order mark.
+/// Reads UTF-8, UTF-16 and Windows-1252, and drops a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    // Guessing is slow, and a few pages from the first accent tell as much as a whole book.
-    let sample = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + (1 << 16));
-    encoding(&bytes[..sample], sample == bytes.len()).decode(bytes).0
+    if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }.decode(bytes).0
 }
 
-/// The encoding of a text that starts with these bytes, unless a byte-order mark says otherwise.
-pub fn encoding(start: &[u8], whole: bool) -> &'static encoding_rs::Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(start, whole);
-    // A few accents in a list of invented names are little to go on, so it leans to the Western code page.
-    detector.guess(Some(b"uk"), Utf8Detection::Allow)
+/// The same choice for a stream, whose first bytes may end in the middle of a letter.
+pub fn encoding(start: &[u8]) -> &'static Encoding {
+    if str::from_utf8(start).is_err_and(|error| error.error_len().is_some()) { WINDOWS_1252 } else { UTF_8 }
 }
 
 #[cfg(test)]
@@ -28,7 +23,7 @@ mod tests {
 
     #[test]
     fn one_accent_is_enough() {
-        for name in ["Naïa", "Gîm", "Ýr", "Søren", "Muñoz"] {
+        for name in ["Naïa", "Gîm", "Ýr", "Søren", "Muñoz", "Zoë"] {
             assert_eq!(decode(&encoding_rs::WINDOWS_1252.encode(name).0), name);
         }
     }

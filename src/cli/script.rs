@@ -100,7 +100,7 @@ impl Script {
 
     fn fill(&mut self) -> Result<(), Refusal> {
         let bytes = self.input.fill_buf().map_err(|error| unreadable(&self.name, &error))?;
-        let decoder = self.decoder.get_or_insert_with(|| text::encoding(bytes, false).new_decoder());
+        let decoder = self.decoder.get_or_insert_with(|| text::encoding(bytes).new_decoder());
         (self.ended, self.taken) = (bytes.is_empty(), 0);
         self.text.clear();
         self.text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
