@@ -33,6 +33,8 @@ enum MonstersCommand {
         #[arg(long, conflicts_with = "names")]
         all: bool,
     },
+    /// Take back the last import, correction or removal of your monsters
+    Undo,
 }
 
 fn pair(typed: &str) -> Result<(String, String), &'static str> {
@@ -53,10 +55,14 @@ impl Monsters {
             None if own.is_empty() => Block::Text("You have none of your own yet. Try: woundbook import FILE".into()),
             None => table(own.iter().map(AsRef::as_ref)),
             Some(MonstersCommand::Set { name, keys }) => table([&*campaign.correct_own_monster(&name, keys)?]),
+            Some(MonstersCommand::Undo) => Block::Text(campaign.undo_own_monsters()?),
             Some(MonstersCommand::Remove { names, all }) => {
                 let names = if all { own.iter().map(|sheet| sheet.name.clone()).collect() } else { names };
                 campaign.remove_own_monsters(&names)?;
-                Block::Text(format!("Removed {}.", counted(names.len() as i64, "monster")))
+                Block::Text(format!(
+                    "Removed {}. To take that back: woundbook monsters undo",
+                    counted(names.len() as i64, "monster")
+                ))
             }
         };
         Ok(Printer::stdout().blocks(&[shown])?)

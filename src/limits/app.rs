@@ -44,8 +44,16 @@ pub const COPY_DEPTH: usize = 16;
 pub const IMPORT: usize = 50 << 20;
 /// Bytes in a whole campaign as JSON, which is read with no tree of values.
 pub const ARCHIVE: usize = 500 << 20;
-/// Values in one JSON file, which take far more memory than their text. A list counts as two, and an object as four.
+/// Values in one JSON, YAML or XML file, which take far more memory than their text. A list counts as two, and an object as four.
 pub const JSON_VALUES: usize = 3_000_000;
+/// Values in one stat block in YAML.
+pub const YAML_VALUES: usize = 100_000;
+/// Lists or elements within one another in YAML and XML.
+pub const NESTING: usize = 32;
+/// Files and folders that are looked at in one folder of notes.
+pub const NOTES: usize = 200_000;
+/// Changes to the user's own monsters that can be undone.
+pub const MONSTER_UNDOS: i64 = 20;
 /// Lines in one pasted text or party sheet.
 pub const IMPORT_LINES: usize = 1_000_000;
 /// Creatures in one import, and monsters in the user's own bestiary.

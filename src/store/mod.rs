@@ -17,6 +17,7 @@ mod home;
 mod journal;
 mod links;
 mod monster_file;
+mod monster_history;
 mod opening;
 mod own_monsters;
 #[cfg(test)]

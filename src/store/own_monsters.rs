@@ -9,11 +9,12 @@ use rustc_hash::FxHashSet;
 use super::campaign::Campaign;
 use super::fault::Fault;
 use super::monster_file::{MonsterFile, key, put};
+use super::monster_history::undoable;
 use crate::command::Key;
 use crate::creature::Sheet;
 use crate::refusal::{Refusal, RefusalKind, refuse};
 use crate::syntax::{self, Word};
-use crate::word::{choose, fold, quoted};
+use crate::word::{choose, counted, fold, listed, quoted};
 
 impl Campaign {
     /// From now on `add` also knows the monsters that are kept in this folder, as they change.
@@ -27,7 +28,7 @@ impl Campaign {
     }
 
     pub fn add_own_monsters(&mut self, sheets: &[&Sheet]) -> Result<(), Refusal> {
-        self.change_own_monsters(|file| put(file, sheets))
+        self.change_own_monsters(|file| undoable(file, sheets.iter().map(|sheet| &sheet.name), || put(file, sheets)))
     }
 
     fn own_monster(&self, typed: &str) -> Result<Arc<Sheet>, Refusal> {
@@ -54,17 +55,19 @@ impl Campaign {
             refuse!("That changes nothing that is kept of {}. Try other legs, arms or wings.", was.name);
         }
         self.change_own_monsters(|file| {
-            put(file, &[&sheet])?;
-            if sheet.body != was.body {
-                let sql = "UPDATE monsters SET chosen_body = ?2 WHERE key = ?1";
-                file.execute(sql, (key(&sheet.name), serde_json::to_string(&sheet.body)?))?;
-            }
-            Ok(())
+            undoable(file, [&sheet.name], || {
+                put(file, &[&sheet])?;
+                if sheet.body != was.body {
+                    let sql = "UPDATE monsters SET chosen_body = ?2 WHERE key = ?1";
+                    file.execute(sql, (key(&sheet.name), serde_json::to_string(&sheet.body)?))?;
+                }
+                Ok(())
+            })
         })?;
         Ok(sheet)
     }
 
-    /// By whole names, since nothing undoes it. Those that are at a table stay there.
+    /// By whole names. Those that are at a table stay there.
     pub fn remove_own_monsters(&mut self, names: &[String]) -> Result<(), Refusal> {
         let own: FxHashSet<_> = self.tracker.bestiary.own().iter().map(|sheet| fold(&sheet.name)).collect();
         if let Some(typed) = names.iter().find(|typed| !own.contains(&fold(typed))) {
@@ -72,8 +75,20 @@ impl Campaign {
         }
         self.change_own_monsters(|file| {
             let mut statement = file.prepare("DELETE FROM monsters WHERE key = ?1")?;
-            names.iter().try_for_each(|name| Ok(statement.execute([key(name)]).map(drop)?))
+            undoable(file, names, || names.iter().try_for_each(|name| Ok(statement.execute([key(name)]).map(drop)?)))
         })
+    }
+
+    /// Takes back the last import, correction or removal, and says in a sentence what that did.
+    pub fn undo_own_monsters(&mut self) -> Result<String, Refusal> {
+        let mut counts = (0, 0);
+        self.change_own_monsters(|file| super::monster_history::undo(file).map(|done| counts = done))?;
+        let parts = [(counts.0, "put back as before"), (counts.1, "taken out again")];
+        let parts = parts
+            .iter()
+            .filter(|it| it.0 > 0)
+            .map(|&(count, what)| format!("{} {what}", counted(count as i64, "monster")));
+        Ok(format!("Undone: {}.", listed(parts, "and")))
     }
 
     /// Happens whole or not at all.
