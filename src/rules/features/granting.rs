@@ -66,7 +66,7 @@ impl Sheet {
         let old = std::mem::take(&mut self.derived);
         let classes = pack.classes(edition);
         let classes = self.class_levels().filter_map(|(id, level)| Some((id, classes.get(id)?, level))).collect_vec();
-        let (slots, pact) = slots(&classes);
+        let (slots, pact) = Self::slots_of(classes.iter().filter_map(|&(_, def, level)| Some((def.slots?, level))));
         self.derived = Derived {
             features: old.features.iter().filter(|it| it.by == GrantedBy::Wording).cloned().collect(),
             slots: self.build.slots.clone().unwrap_or(slots),
@@ -169,25 +169,24 @@ impl Sheet {
         let listed = |lists: &[Id]| self.build.classes.iter().any(|it| lists.contains(&it.class));
         def.spell.as_ref().is_some_and(|spell| spell.level <= self.highest_slot() && listed(&spell.classes))
     }
-}
 
-/// The slots of each level, and the pact slots with their level.
-fn slots(classes: &[(Id, &ClassDef, u8)]) -> (Vec<u8>, Option<(u8, u8)>) {
-    let casters = classes.iter().filter_map(|&(_, def, level)| Some((def.slots?, level)));
-    let (pact, casters): (Vec<_>, Vec<_>) = casters.partition(|it| it.0 == Progression::Pact);
-    let alone = casters.len() == 1;
-    let counts_as = |&(progression, level): &(Progression, u8)| match progression {
-        Progression::HalfUp => level.div_ceil(2),
-        Progression::Half if alone && level >= 2 => level.div_ceil(2),
-        Progression::Half => level / 2,
-        Progression::Third if alone && level >= 3 => level.div_ceil(3),
-        Progression::Third => level / 3,
-        Progression::Full | Progression::Pact => level,
-    };
-    let reached = |steps: &[u8], level| steps.iter().filter(|&&step| step <= level).count() as u8;
-    let level = casters.iter().map(counts_as).fold(0, u8::saturating_add);
-    let slots = SLOTS.iter().map(|steps| reached(steps, level)).take_while(|&count| count > 0).collect();
-    (slots, pact.first().map(|&(_, level)| (reached(&[1, 2, 11, 17], level), level.div_ceil(2).min(5))))
+    /// The slots of each level that so many levels of such classes give, and the pact slots with their level.
+    pub fn slots_of(casters: impl Iterator<Item = (Progression, u8)>) -> (Vec<u8>, Option<(u8, u8)>) {
+        let (pact, casters): (Vec<_>, Vec<_>) = casters.partition(|it| it.0 == Progression::Pact);
+        let alone = casters.len() == 1;
+        let counts_as = |&(progression, level): &(Progression, u8)| match progression {
+            Progression::HalfUp => level.div_ceil(2),
+            Progression::Half if alone && level >= 2 => level.div_ceil(2),
+            Progression::Half => level / 2,
+            Progression::Third if alone && level >= 3 => level.div_ceil(3),
+            Progression::Third => level / 3,
+            Progression::Full | Progression::Pact => level,
+        };
+        let reached = |steps: &[u8], level| steps.iter().filter(|&&step| step <= level).count() as u8;
+        let level = casters.iter().map(counts_as).fold(0, u8::saturating_add);
+        let slots = SLOTS.iter().map(|steps| reached(steps, level)).take_while(|&count| count > 0).collect();
+        (slots, pact.first().map(|&(_, level)| (reached(&[1, 2, 11, 17], level), level.div_ceil(2).min(5))))
+    }
 }
 
 pub(super) fn worked_out(figures: &[Figure], value_of: &dyn Fn(Variable) -> i32) -> Vec<Effect> {
