@@ -1,6 +1,6 @@
 //! Times `woundbook import` on 300 and 3,000 pasted stat blocks, and its refusal of a file past the limit.
 //!
-//! Run it with `cargo bench --bench import`. It fails if ten times the monsters take over twenty times as long.
+//! Run it with `cargo bench --bench import`. It fails if ten times the monsters take over twelve times as long.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -48,5 +48,5 @@ fn main() {
     println!("3,000 against 300: {whole:.1} times, or {net:.1} without the start-up that one monster also pays");
     std::fs::File::create(&file).unwrap().set_len(1 << 30).unwrap();
     println!("refusing 1 GB: {:.1} ms", time(&file, false));
-    assert!(whole < 20.0, "importing no longer takes time in step with the number of monsters");
+    assert!(whole <= 12.0, "importing no longer takes time in step with the number of monsters");
 }

@@ -11,17 +11,20 @@ use serde_json::{Value, json};
 
 use super::print::{ASKING, BOLD, DIM, PLAIN, Printer};
 use super::{CampaignFile, Exit, Failure, with_own_monsters};
-use crate::import::{Arrival, Batch, Fate, Preview};
+use crate::import::{Arrival, Batch, Fate, Preview, is_note};
 use crate::limits;
 use crate::narrate::Block;
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, refuse};
 use crate::store::Campaign;
-use crate::word::{listed, quoted};
+use crate::word::{counted, fold, listed, quoted};
+
+/// The most creatures whose actions a preview lists.
+const IN_FULL: usize = 50;
 
 /// Bring in characters and monsters from other tools' files
 ///
-/// It reads stat blocks, D&D Beyond, Foundry, 5etools, 5e-bits and Improved Initiative JSON, party sheets (CSV, TSV,
-/// xlsx) and its own campaign JSON. Characters join the campaign, and monsters your own bestiary.
+/// It reads stat blocks, D&D Beyond, Foundry, 5etools, 5e-bits, Open5e and Improved Initiative JSON, Obsidian notes,
+/// Fight Club XML, party sheets (CSV, TSV, xlsx) and its own campaign JSON. Characters join the campaign, and monsters your own bestiary.
 #[derive(Debug, Args)]
 pub struct Import {
     #[command(flatten)]
@@ -32,7 +35,10 @@ pub struct Import {
     /// Answer with one JSON object, and ask nothing
     #[arg(long)]
     json: bool,
-    /// The files, or - to paste into standard input
+    /// Give an action other figures than were read, as in "Bog Hag: Claws: +6 2d8+4 slashing"
+    #[arg(long, value_name = "CREATURE: ACTION: FIGURES")]
+    correct: Vec<String>,
+    /// The files, folders of Obsidian notes, or - to paste into standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -40,7 +46,9 @@ pub struct Import {
 impl Import {
     pub fn run(self) -> Exit {
         let mut batch = Batch::default();
-        self.files.iter().for_each(|path| read(path, &mut batch));
+        self.files
+            .iter()
+            .for_each(|path| if path.is_dir() { read_folder(path, &mut batch) } else { read(path, &mut batch) });
         let done = self.import(&mut batch);
         let failed = !batch.unread.is_empty()
             || done.as_ref().is_ok_and(|done| done.arrivals.is_empty() && batch.archive.is_none());
@@ -61,6 +69,7 @@ impl Import {
         let exists = existing.is_some();
         let mut campaign = existing.map_or_else(|| Campaign::in_memory().map(with_own_monsters), Ok)?;
         batch.settle(&campaign.table().pack);
+        self.correct.iter().try_for_each(|typed| correct(batch, typed, &campaign))?;
         if !self.json && std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
             ask(batch)?;
         }
@@ -90,6 +99,27 @@ impl Import {
                 out.raw("\n")?;
             }
         }
+        for arrival in done.arrivals.iter().filter(|_| self.dry_run && done.arrivals.len() <= IN_FULL) {
+            let (name, build) = (&arrival.creature.name, arrival.build());
+            if !build.is_empty() || arrival.actions().next().is_some() {
+                out.styled(BOLD, 0, format!("{name}: {build}").trim_end_matches([':', ' ']))?;
+            }
+            for (action, figures) in arrival.actions() {
+                out.styled(PLAIN, 2, &format!("{}: {figures}", action.name))?;
+                if !action.text.is_empty() {
+                    out.styled(DIM, 4, &action.text)?;
+                }
+            }
+        }
+        if self.dry_run && done.arrivals.iter().any(|arrival| arrival.actions().next().is_some()) {
+            let shown = if done.arrivals.len() > IN_FULL {
+                format!("Actions are listed for up to {IN_FULL} creatures. ")
+            } else {
+                String::new()
+            };
+            out.styled(DIM, 0, &format!("{shown}To put one right: --correct \"CREATURE: ACTION: +5 1d8+3 slashing\""))?;
+            out.raw("\n")?;
+        }
         // What is assumed of many is said once.
         let mut notes = IndexMap::<_, Vec<&str>>::new();
         for arrival in &done.arrivals {
@@ -113,8 +143,62 @@ impl Import {
         if let Some(monster) = monsters.first().filter(|_| !self.dry_run) {
             let name = quoted(&monster.creature.name);
             out.styled(DIM, 0, &format!("To change a body: woundbook monsters set {name} legs=4 arms=0 wings=2"))?;
+            out.styled(DIM, 0, "To take the monsters back out: woundbook monsters undo")?;
         }
         Ok(())
+    }
+}
+
+fn correct(batch: &mut Batch, typed: &str, campaign: &Campaign) -> Result<(), Refusal> {
+    let Some((figures, action, name)) = typed.rsplitn(3, ':').collect_tuple() else {
+        refuse!("Write a correction as \"Bog Hag: Claws: +6 2d8+4 slashing\".");
+    };
+    let Some(found) = batch.found.iter_mut().find(|found| fold(&found.sheet.name) == fold(name)) else {
+        refuse!("No creature in the import is called {}. Give its whole name.", crate::word::plain(name));
+    };
+    found.correct(action, figures, &campaign.table().pack)
+}
+
+/// The notes that have a stat block, at any depth. Hidden folders, such as a vault's trash, and links are passed over.
+fn read_folder(folder: &Path, batch: &mut Batch) {
+    let (mut open, mut seen, mut notes, mut others) = (vec![folder.to_owned()], 0, 0, 0);
+    let mut refusal = None;
+    while let Some(path) = open.pop() {
+        let Ok(entries) = path.read_dir() else {
+            read(&path, batch);
+            continue;
+        };
+        let entries = entries.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+        for entry in entries.take(limits::NOTES + 1).sorted_by_key(|entry| entry.file_name()) {
+            let (path, Ok(about)) = (entry.path(), entry.metadata()) else { continue };
+            let is_markdown = about.is_file() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md"));
+            let has_block =
+                || about.len() > limits::IMPORT as u64 || std::fs::read(&path).map_or(true, |bytes| is_note(&bytes));
+            seen += 1;
+            if about.is_dir() {
+                open.push(path);
+            } else if is_markdown && has_block() {
+                notes += 1;
+                read(&path, batch);
+            } else {
+                others += 1;
+            }
+        }
+        if seen > limits::NOTES {
+            refusal = Some(format!(
+                "It has more than {} files, and the rest are not read. Name a folder within it.",
+                limits::NOTES
+            ));
+            break;
+        }
+    }
+    let none = "It is a folder with no note that has a Fantasy Statblocks stat block. Name other files one by one.";
+    match refusal.or((notes == 0).then(|| none.into())) {
+        Some(reason) => batch.read(&folder.to_string_lossy(), Err(Refusal::new(reason)), &|_, _| {}),
+        None if others > 0 => {
+            batch.remarks.push(format!("Not read, as no notes with a stat block: {}.", counted(others, "file")))
+        }
+        None => {}
     }
 }
 

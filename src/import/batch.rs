@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::seating::{self, Fate};
@@ -58,8 +59,13 @@ impl Found {
         Ok(())
     }
 
-    /// Keeps the feats and damage types that the table's rules know.
+    /// Keeps the feats and damage types that the table's rules know, and notes what became no figure.
     fn fit(&mut self, pack: &Pack) {
+        super::accounting::check(self);
+        // The house rule has "Hill Giants" where the book has one.
+        let singular =
+            |feat: &Id| Some(Id::new(feat.as_str().trim_end_matches('s'))).filter(|it| pack.feats.contains_key(it));
+        self.sheet.feats = self.sheet.feats.iter().map(|feat| singular(feat).unwrap_or(*feat)).unique().collect();
         let (known, unknown): (Vec<Id>, Vec<Id>) =
             self.sheet.feats.iter().partition(|feat| pack.feats.contains_key(*feat));
         self.sheet.feats = known;
@@ -98,7 +104,9 @@ impl Batch {
                     "That makes more than {} creatures, the most that are imported at once.",
                     crate::limits::MONSTERS
                 );
-            } else if characters(&self.found) + characters(&reading.found) > crate::limits::CREATURES {
+            } else if characters(&reading.found) > 0
+                && characters(&self.found) + characters(&reading.found) > crate::limits::CREATURES
+            {
                 refuse!(
                     "That makes more than {} characters, the most that a campaign holds.",
                     crate::limits::CREATURES
@@ -116,14 +124,19 @@ impl Batch {
         self.remarks.extend(reading.remarks);
     }
 
-    /// Call it once every file is read. Of two creatures with one name, the later is kept.
+    /// Call it once every file is read. Of two creatures with one name, the later is kept, unless it lacks a figure.
     pub fn settle(&mut self, pack: &Pack) {
         let key = |found: &Found| (found.sheet.is_character(), fold(&found.sheet.name));
-        let last: FxHashMap<_, _> = self.found.iter().enumerate().map(|(place, found)| (key(found), place)).collect();
-        let kept: Vec<_> = self.found.iter().enumerate().map(|(place, found)| last[&key(found)] == place).collect();
-        for found in self.found.iter().filter(|found| self.found[last[&key(found)]].sheet != found.sheet) {
-            let reason = "Another of that name comes later, and is taken instead. Rename one to keep both.".into();
-            self.skipped.push(Skipped { name: found.sheet.name.clone(), reason });
+        let ranked = self.found.iter().enumerate().sorted_by_key(|(_, found)| found.needs.is_empty());
+        let taken: FxHashMap<_, _> = ranked.map(|(place, found)| (key(found), place)).collect();
+        let kept: Vec<_> = self.found.iter().enumerate().map(|(place, found)| taken[&key(found)] == place).collect();
+        for (place, found) in self.found.iter().enumerate() {
+            let other = taken[&key(found)];
+            if self.found[other].sheet != found.sheet {
+                let which = if other > place { "comes later" } else { "has the figures that this one lacks" };
+                let reason = format!("Another of that name {which}, and is taken instead. Rename one to keep both.");
+                self.skipped.push(Skipped { name: found.sheet.name.clone(), reason });
+            }
         }
         let mut kept = kept.into_iter();
         self.found.retain(|_| kept.next() == Some(true));
@@ -156,22 +169,17 @@ impl Batch {
                 let lacks = listed(found.needs.iter().map(|need| need.label(sheet)), "or");
                 let why = found.why_needed.as_ref().map(|why| format!(" {why}")).unwrap_or_default();
                 Err(Refusal::new(format!("It has no {lacks}, which its threshold needs.{why}")))
-            } else if sheet.is_character() {
-                let seated = seating::seat(&mut preview.table, found, random, &mut preview.lines);
-                seated.map(|(who, fate)| (preview.table[who].clone(), fate))
+            } else if sheet.is_character()
+                || (found.is_row && table.named(&sheet.name).is_some_and(|it| !it.own_sheet().is_character()))
+            {
+                let found = found.built(table);
+                let seated = seating::seat(&mut preview.table, &found, random, &mut preview.lines);
+                seated.map(|(who, fate)| Arrival { creature: preview.table[who].clone(), fate, notes: found.notes })
             } else {
-                let old = own.get(&fold(&sheet.name));
-                // A body that the user chose stays.
-                let chosen = old.filter(|old| old.body != crate::bestiary::guess_body(old));
-                let sheet =
-                    Arc::new(Sheet { body: chosen.map_or(&sheet.body, |old| &old.body).clone(), ..sheet.clone() });
-                Ok((
-                    Creature::new(CreatureId(0), &sheet.name.clone(), sheet),
-                    if old.is_some() { Fate::Replaced } else { Fate::Listed },
-                ))
+                list(found, own, table)
             };
             match arrival {
-                Ok((creature, fate)) => preview.arrivals.push(Arrival { creature, fate, notes: found.notes.clone() }),
+                Ok(arrival) => preview.arrivals.push(arrival),
                 Err(refusal) => preview.skipped.push(Skipped { name: sheet.name.clone(), reason: refusal.message }),
             }
         }
@@ -209,6 +217,31 @@ impl Batch {
         }
         Ok(done)
     }
+}
+
+/// A monster for the bestiary. A row of a party sheet changes only what it gives of one that is known.
+fn list(found: &Found, own: &Own, table: &Table) -> Result<Arrival, Refusal> {
+    let old = own.get(&fold(&found.sheet.name));
+    let built_in = crate::bestiary::built_in(&found.sheet.name, table.options.edition);
+    let known = old.or(built_in.as_ref()).filter(|_| found.is_row);
+    let mut sheet = known.map_or_else(|| found.sheet.clone(), |known| super::merge::merged(known, found));
+    if old.is_none() && known.is_some_and(|known| **known == sheet) {
+        refuse!("It is the built-in monster as it is. Bring it to the table with add.");
+    }
+    // A body that the user chose stays.
+    if let Some(old) = old.filter(|old| old.body != crate::bestiary::guess_body(old)) {
+        sheet.body = old.body.clone();
+    }
+    let fate = match (old, built_in) {
+        (Some(_), _) => Fate::Replaced,
+        (None, Some(_)) => Fate::Overrides,
+        (None, None) => Fate::Listed,
+    };
+    Ok(Arrival {
+        creature: Creature::new(CreatureId(0), &sheet.name.clone(), Arc::new(sheet)),
+        fate,
+        notes: found.notes.clone(),
+    })
 }
 
 /// A campaign's monsters join the user's own and never replace one, since other campaigns may use that.

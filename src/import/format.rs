@@ -4,18 +4,21 @@ use serde_json::Value;
 
 use super::loose::Loose;
 use super::pasted::Pasted;
-use super::{Found, Reading, beyond, foundry, initiative, party, srd, tools};
+use super::{Found, Reading, beyond, fight_club, foreign, foundry, initiative, obsidian, open5e, party, srd, tools};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
 use crate::store::Archive;
 use crate::word::listed;
 
-pub const FORMATS: [&str; 8] = [
+pub const FORMATS: [&str; 11] = [
     "pasted stat blocks",
     "D&D Beyond character JSON",
     "Foundry VTT dnd5e actor JSON",
     "5etools bestiary JSON",
     "5e-bits SRD JSON",
+    "Open5e JSON",
+    "Obsidian's Fantasy Statblocks",
+    "Fight Club 5 compendium XML",
     "Improved Initiative backups",
     "party sheets (CSV, TSV or xlsx, with headings such as Name, Level and Con)",
     "its own campaign JSON",
@@ -27,6 +30,15 @@ fn unknown(cause: &str) -> Refusal {
     Refusal::new(format!("{cause} Woundbook reads {}.", listed(FORMATS, "and")))
 }
 
+fn not_read(what: &str) -> Refusal {
+    unknown(&format!("It is {what}."))
+}
+
+/// Whether this is a note that has a stat block for Fantasy Statblocks.
+pub fn is_note(bytes: &[u8]) -> bool {
+    !obsidian::blocks(&crate::text::decode(bytes)).is_empty()
+}
+
 /// Adds a file's creatures to `reading`. It is refused only if it cannot be read at all.
 pub fn read(bytes: &[u8], reading: &mut Reading) -> Result<(), Refusal> {
     let unmarked = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
@@ -34,6 +46,9 @@ pub fn read(bytes: &[u8], reading: &mut Reading) -> Result<(), Refusal> {
         return Archive::read(unmarked).map(|archive| reading.archive = Some(archive));
     } else if bytes.len() > limits::IMPORT {
         refuse!("It is larger than {} MB, the most that is imported at once. Split it.", limits::IMPORT >> 20);
+    }
+    if let Some(what) = foreign::of_bytes(bytes) {
+        return Err(not_read(what));
     }
     let before = reading.count();
     match bytes {
@@ -83,6 +98,18 @@ fn text(text: &str, reading: &mut Reading) -> Result<(), Refusal> {
     {
         refuse!("It has more than {} lines, the most that are read at once. Split it.", limits::IMPORT_LINES);
     }
+    match foreign::xml_root(text).as_deref() {
+        Some("compendium" | "monster") => return fight_club::read(text, reading),
+        Some(root) => return Err(not_read(foreign::of_xml(root))),
+        None => {}
+    }
+    let blocks = obsidian::blocks(text);
+    if !blocks.is_empty() {
+        obsidian::read(&blocks, reading);
+        return Ok(());
+    } else if let Some(what) = foreign::of_text(text) {
+        return Err(not_read(what));
+    }
     // A stat block's table of abilities has headings too, but none for names.
     let table = party::separator(text);
     if let Some(pasted) = table.is_none_or(|(_, named)| !named).then(|| Pasted::find(text)).flatten() {
@@ -113,12 +140,14 @@ fn json(json: &Value, reading: &mut Reading) -> Result<(), Refusal> {
         }
     } else if tools::recognises(json) {
         tools::read(json, reading);
+    } else if open5e::recognises(json) {
+        open5e::read(json, reading);
     } else if srd::recognises(json) {
         srd::read(json, reading);
     } else if json["success"] == false {
         refuse!("It is D&D Beyond's refusal, not a character. Make the character public, and save the page again.");
     } else {
-        return Err(unknown("It is JSON, but of no kind that is known."));
+        return Err(not_read(foreign::of_json(json).unwrap_or("JSON, but of no kind that is known")));
     }
     Ok(())
 }

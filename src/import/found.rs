@@ -3,8 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::creature::{Ability, Sheet};
+use super::named::{Named, Used};
+use crate::creature::{Ability, HitDice, Sheet, Skill};
 use crate::refusal::Refusal;
+use crate::rules::Resource;
 use crate::word::{plain, words};
 
 words! {
@@ -22,13 +24,23 @@ words! {
 pub enum Unsaid {
     Score(Ability),
     Speed,
+    Fly,
+    OtherSpeeds,
     Size,
     Armor,
+    MagicArmor,
     Shield,
     Feats,
-    Saves,
-    Skills,
-    Defences,
+    Save(Ability),
+    Skill(Skill),
+    Initiative,
+    Resistances,
+    Immunities,
+    Vulnerabilities,
+    ConditionImmunities,
+    /// Defences against nonmagical attacks.
+    Nonmagical,
+    Evasion,
 }
 
 /// Something assumed or not worked out, beside the figure that it would change.
@@ -45,6 +57,13 @@ pub struct Found {
     pub sheet: Sheet,
     /// Present hit points, if the file has them.
     pub hp: Option<i32>,
+    pub temp_hp: i32,
+    pub hit_dice_spent: Vec<HitDice>,
+    /// What it has spent of its features and slots.
+    pub used: Vec<(Resource, Used)>,
+    pub named: Named,
+    /// It is a row of a party sheet, which is too little to take a whole stat block's place.
+    pub is_row: bool,
     /// What the file does not say and must be asked for. Until then the sheet holds a placeholder,
     /// whose rank tells a character (a level) from a monster (a challenge rating).
     pub needs: Vec<Need>,

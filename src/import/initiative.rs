@@ -10,7 +10,7 @@ use strum::VariantArray;
 use super::character::{feats, include};
 use super::loose::{Loose, narrow};
 use super::prose::{self, Defence, Entry};
-use super::{Figure, Found, Need, Reading, html, monster};
+use super::{Figure, Found, Need, Reading, Unsaid, html, monster};
 use crate::creature::{Ability, Rank, Timing};
 use crate::refusal::{Refusal, refuse};
 use crate::word::{capital, plain};
@@ -145,6 +145,7 @@ fn figures(block: &Value, found: &mut Found) {
 
 /// Of a character only the figures are kept. Its feats are among its traits.
 fn keep_figures(found: &mut Found) {
+    found.unsaid.extend([Unsaid::Evasion].into_iter().filter(|_| !found.sheet.defences.evasion));
     let sheet = &mut found.sheet;
     for feature in std::mem::take(&mut sheet.traits) {
         let listed = feature.text.split([',', ';', '.']).filter(|_| feature.name.eq_ignore_ascii_case("feats"));

@@ -4,11 +4,14 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Fate, Figure, Note, Skipped};
-use crate::creature::{Ability, Body, Creature};
+use crate::creature::{Ability, Action, Body, Creature};
 use crate::execute::CreatureReply;
-use crate::narrate::{Line, Summary, describe_body, hit_points};
+use crate::narrate::{Line, Summary, describe_action, describe_body, hit_points};
 use crate::rules::Table;
 use crate::word::{counted, listed};
+
+const OVERRIDES: &str =
+    "Yours is used in place of the built-in monster of that name, in every campaign, until you remove it.";
 
 #[derive(Default)]
 pub struct Preview {
@@ -72,7 +75,7 @@ impl Arrival {
     }
 
     pub fn is_for_bestiary(&self) -> bool {
-        matches!(self.fate, Fate::Listed | Fate::Replaced)
+        matches!(self.fate, Fate::Listed | Fate::Replaced | Fate::Overrides)
     }
 
     /// A monster's guessed body, or the parts of a character's threshold.
@@ -85,9 +88,32 @@ impl Arrival {
 
     /// What changed and what was assumed, each after its label.
     pub fn remarks(&self) -> impl Iterator<Item = (String, String)> {
-        let changed = if let Fate::Updated(changes) = &self.fate { Some(format!("{changes}.")) } else { None };
+        let changed = match &self.fate {
+            Fate::Updated(changes) => Some(("updated".into(), crate::word::capital(&format!("{changes}.")))),
+            Fate::Overrides => Some(("built-in".into(), OVERRIDES.into())),
+            _ => None,
+        };
         let notes = self.notes.iter().map(|note| (note.figure.label(), note.text.clone()));
-        changed.map(|changes| ("updated".into(), crate::word::capital(&changes))).into_iter().chain(notes)
+        changed.into_iter().chain(notes)
+    }
+
+    /// Each action that has figures or speaks of some, with those figures in words.
+    pub fn actions(&self) -> impl Iterator<Item = (&Action, String)> {
+        let has_figures =
+            |it: &&Action| it.is_playable() || super::prose::pattern!(r"\dd\d|DC ?\d|to hit").is_match(&it.text);
+        let read = |it: &Action| if it.is_playable() { describe_action(it, None) } else { "nothing to roll".into() };
+        self.creature.sheet.actions.iter().filter(has_figures).map(move |action| (action, read(action)))
+    }
+
+    /// `Paladin 6, devotion, hill dwarf, 12 features, 4 spells`. Empty if it has none of those.
+    pub fn build(&self) -> String {
+        let sheet = &self.creature.sheet;
+        let classes = sheet.class_levels().map(|(id, level)| format!("{} {level}", crate::word::capital(&id.spoken())));
+        let kinds = sheet.build.subclasses.iter().chain(&sheet.build.species).map(|id| id.spoken());
+        let features = sheet.derived.features.iter().filter(|it| it.feature.spell.is_none()).count();
+        let counts = [(features, "feature"), (sheet.spell_ids().count(), "spell")].into_iter().filter(|it| it.0 > 0);
+        let parts = classes.chain(kinds).chain(counts.map(|(count, noun)| counted(count as i64, noun)));
+        parts.filter(|_| sheet.is_character()).collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -110,11 +136,12 @@ impl Preview {
             (count(|fate| matches!(fate, Fate::Updated(_))), "character", "is updated", "are updated"),
             (count(|fate| *fate == Fate::Unchanged), "character", "is unchanged", "are unchanged"),
             (
-                count(|fate| matches!(fate, Fate::Listed | Fate::Replaced)),
+                count(|fate| matches!(fate, Fate::Listed | Fate::Replaced | Fate::Overrides)),
                 "monster",
                 "goes into your bestiary",
                 "go into your bestiary",
             ),
+            (count(|fate| *fate == Fate::Overrides), "built-in monster", "is replaced", "are replaced"),
             (count(|fate| *fate == Fate::Restored), "creature", "comes with the campaign", "come with the campaign"),
             (self.skipped.len() as i64, "creature", "is skipped", "are skipped"),
         ];

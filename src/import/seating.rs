@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
-use super::{Found, Unsaid};
-use crate::creature::{Ability, Creature, Derived, Sheet, Status};
+use super::Found;
+use super::changes::changes;
+use super::merge::merged;
+use super::named::Used;
+use crate::creature::{Creature, Status};
 use crate::dice::{CreatureId, Played, Random, Stop};
 use crate::narrate::{Line, LineKind, Tone, narrate};
 use crate::refusal::{Refusal, refuse};
@@ -21,6 +22,8 @@ pub enum Fate {
     /// A monster that is new to the user's bestiary.
     Listed,
     Replaced,
+    /// It is used in place of the built-in monster of its name.
+    Overrides,
     /// It comes with a whole campaign.
     Restored,
 }
@@ -33,6 +36,7 @@ impl Fate {
             Self::Updated(_) => "updated",
             Self::Unchanged => "unchanged",
             Self::Replaced => "replaces yours",
+            Self::Overrides => "replaces built-in",
             Self::Restored => "restored",
         }
     }
@@ -49,7 +53,7 @@ pub fn seat(
     // One that was renamed at the table still has its sheet's name.
     let renamed = || table.creatures.iter().find(|it| it.sheet.is_character() && fold(&it.sheet.name) == name);
     let known = table.named(&found.sheet.name).or_else(renamed);
-    if let Some(other) = known.filter(|other| !other.sheet.is_character()) {
+    if let Some(other) = known.filter(|other| !other.own_sheet().is_character() && found.sheet.is_character()) {
         refuse!("A monster at the table is called {}. Remove or rename it, and import again.", other.name);
     }
     let (known, mut after, mut events) = (known.map(|known| known.id), table.clone(), Vec::new());
@@ -79,7 +83,7 @@ pub fn seat(
 }
 
 fn join(play: &mut Play, found: &Found) -> Played<CreatureId> {
-    let mut sheet = found.sheet.clone();
+    let mut sheet = found.sheet.clone().checked()?;
     sheet.derive(play.pack, play.table.options.edition, false);
     let who = play.table.add(Arc::new(sheet))?;
     if let Some(hp) = found.hp.filter(|_| play.table[who].tracks_hp()) {
@@ -89,14 +93,29 @@ fn join(play: &mut Play, found: &Found) -> Played<CreatureId> {
             play.stabilize(who)?;
         }
     }
+    let creature = &mut play.table[who];
+    creature.temp_hp = found.temp_hp.clamp(0, crate::limits::AMOUNT);
+    for dice in found.hit_dice_spent.iter().filter(|dice| dice.count > 0) {
+        *creature.hit_dice_spent.entry(dice.sides).or_default() += dice.count;
+    }
+    for &(pool, used) in &found.used {
+        let Some(most) = play.table.stats(who).most(pool) else { continue };
+        let left = match used {
+            Used::Spent(spent) => most.saturating_sub(spent),
+            Used::Left(left) => left,
+        };
+        play.set_left(who, pool, left);
+    }
     play.join(who, None)?;
     Ok(who)
 }
 
-/// Its injuries and the damage that it has taken are the table's, whatever the file says.
+/// Its injuries, the damage that it has taken and the uses that it has spent are the table's, whatever the file says.
 fn update(play: &mut Play, who: CreatureId, found: &Found) -> Played<CreatureId> {
     let mut sheet = merged(play.table[who].own_sheet(), found).checked()?;
-    sheet.derive(play.pack, play.table.options.edition, false);
+    if sheet != **play.table[who].own_sheet() {
+        sheet.derive(play.pack, play.table.options.edition, false);
+    }
     if sheet == **play.table[who].own_sheet() {
         return Ok(who);
     }
@@ -115,64 +134,4 @@ fn update(play: &mut Play, who: CreatureId, found: &Found) -> Played<CreatureId>
     }
     play.settle_correction(who, false)?;
     Ok(who)
-}
-
-/// The new sheet, with what was set at the table and the file cannot know.
-fn merged(old: &Sheet, found: &Found) -> Sheet {
-    let mut new = found.sheet.clone();
-    for part in &found.unsaid {
-        match *part {
-            Unsaid::Score(ability) => new.abilities[ability] = old.abilities[ability],
-            Unsaid::Speed => new.speed = old.speed,
-            Unsaid::Size => new.size = old.size,
-            Unsaid::Armor => (new.armor, new.magic_armor) = (old.armor, old.magic_armor),
-            Unsaid::Shield => new.shield = old.shield,
-            Unsaid::Feats => new.feats = old.feats.clone(),
-            Unsaid::Saves => new.saves = old.saves.clone(),
-            Unsaid::Skills => (new.skills, new.initiative) = (old.skills.clone(), old.initiative),
-            Unsaid::Defences => new.defences = old.defences.clone(),
-        }
-    }
-    (new.body, new.pronoun) = (old.body.clone(), old.pronoun);
-    new.defences.injuries = old.defences.injuries.clone();
-    new.shield = new.shield.map(|side| old.shield.unwrap_or(side));
-    (new.max_hp, new.ac) = (new.max_hp.or(old.max_hp), new.ac.or(old.ac));
-    (new.surgeon, new.smith) = (new.surgeon.or(old.surgeon), new.smith.or(old.smith));
-    if new.build == Default::default() {
-        new.build = old.build.clone();
-    }
-    new.build.policies = old.build.policies.clone();
-    new.derived = Derived { hit_dice: old.derived.hit_dice && new.hit_dice.is_empty(), ..old.derived.clone() };
-    if new.hit_dice.is_empty() {
-        new.hit_dice = old.hit_dice.clone();
-    }
-    // No file gives spells as actions, so those that were typed in stay.
-    let typed = old
-        .actions
-        .iter()
-        .filter(|action| found.sheet.actions.is_empty() || action.to_hit.is_none() || action.weapon.spell);
-    typed.for_each(|action| new.add_action(action.clone()));
-    if new.multiattack.is_empty() && old.multiattack.iter().flatten().all(|strike| new.action(&strike.action).is_some())
-    {
-        new.multiattack = old.multiattack.clone();
-    }
-    new
-}
-
-/// `level 5 to 6, threshold 19 to 20`.
-fn changes(before: &Table, after: &Table, who: CreatureId) -> String {
-    let [was, now] = [before, after].map(|table| {
-        let (figures, sheet) = (table.stats(who), &table[who].sheet);
-        [
-            ("level", sheet.rank.to_string().replace("level ", "")),
-            ("Constitution", sheet.abilities[Ability::Con].to_string()),
-            ("hit point maximum", figures.max_hp().map_or("none".into(), |max| max.to_string())),
-            ("AC", figures.ac().to_string()),
-            ("speed", figures.walk_speed().to_string()),
-            ("threshold", figures.threshold().to_string()),
-        ]
-    });
-    let changed = was.iter().zip(&now).filter(|(was, now)| was != now);
-    let changed = changed.map(|((name, was), (_, now))| format!("{name} {was} to {now}")).join(", ");
-    if changed.is_empty() { "other parts of the sheet".into() } else { changed }
 }

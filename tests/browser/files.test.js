@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { PHONE, assertAccessible, open } from "./harness.js";
 
 const PARTY = "Name;Level;Con;HP\r\n<i>Zoë</i>;5;14;31/38\r\nBo;3;;20\r\n";
@@ -63,6 +64,24 @@ test("on a phone, a chosen file's monster gets another body and is removed", asy
   await drake.getByRole("button", { name: "Remove" }).click();
   await page.getByRole("button", { name: "Remove the monster" }).click();
   await drake.waitFor({ state: "detached" });
+  await page.getByRole("button", { name: "Undo the last change" }).click();
+  await drake.waitFor();
+});
+
+test("an attack in a folder of notes is shown beside its wording, and put right", async (t) => {
+  const table = await open(t, { path: "/files" });
+  const dialog = table.page.getByRole("dialog");
+  await table.page.getByLabel("Choose a folder").setInputFiles(fileURLToPath(new URL("../fixtures/import/misread", import.meta.url)));
+  await dialog.getByText("+7 to hit, 2d8+4 piercing").waitFor();
+  await dialog.getByText("reach 5 ft., one target").waitFor();
+  const box = dialog.getByLabel("Other figures for Marsh Lurker's Bite");
+  await box.fill("lots");
+  await dialog.locator("[aria-invalid]").waitFor();
+  await assertAccessible(table.page);
+  await box.fill("+9 3d8 cold");
+  await dialog.getByText("+9 to hit, 3d8 cold").waitFor();
+  await dialog.getByRole("button", { name: "Import", exact: true }).click();
+  await dialog.getByText("1 monster goes into your bestiary").waitFor();
 });
 
 test("a recap for the players is shown, and the log is downloaded", async (t) => {

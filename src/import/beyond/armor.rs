@@ -66,8 +66,18 @@ pub fn read(character: &Character, found: &mut Found) {
             bonus += character.worth(&modifier);
         }
     }
-    bonus +=
-        character.sum(if suit.is_some() { "armored-armor-class" } else { "unarmored-armor-class" }, Figure::Ac, found);
+    let worn = if suit.is_some() { "armored-armor-class" } else { "unarmored-armor-class" };
+    for modifier in character.applying("bonus", worn, Figure::Ac, found) {
+        // Bracers of Defense ask for no shield too, which the file does not say.
+        if suit.is_none() && shield.is_some() && modifier.source == ModifierSource::Other {
+            found.note(
+                Figure::Ac,
+                format!("Left out an item's {:+} for no armor, since it holds a shield.", character.worth(&modifier)),
+            );
+        } else {
+            bonus += character.worth(&modifier);
+        }
+    }
     if weapons.into_iter().any(|item| character.custom_of(18, item).is_some_and(Loose::is_true)) {
         bonus += character.sum("dual-wield-armor-class", Figure::Ac, found);
     }

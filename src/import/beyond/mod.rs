@@ -1,6 +1,7 @@
 //! D&D Beyond characters. The file stores choices and no final figure, so each is worked out.
 
 mod armor;
+mod choices;
 mod defences;
 mod modifiers;
 mod weapons;
@@ -38,6 +39,8 @@ pub fn creature(json: &Value) -> Result<Found, Refusal> {
     for feat in json["feats"].each().flat_map(|feat| feats(feat.at("definition.name").text())) {
         include(&mut found.sheet.feats, feat);
     }
+    choices::read(&character, &mut found);
+    defences::note_conditions(&character, &mut found);
     Ok(found)
 }
 
@@ -71,11 +74,20 @@ fn hit_points(character: &Character, found: &mut Found) {
         if let (Some(count @ 1..), Some(sides @ 1..)) = (class["level"].whole(), class.at("definition.hitDice").whole())
         {
             found.sheet.hit_dice.push(HitDice { count: count as u32, sides: sides as u32 });
+            let spent = class["hitDiceUsed"].whole().unwrap_or(0).clamp(0, count);
+            found.hit_dice_spent.push(HitDice { count: spent as u32, sides: sides as u32 });
         }
     }
     let levels = |class: Option<&Value>| class.and_then(|class| class["level"].whole()).unwrap_or(character.level);
     let per_level = character.all("bonus", "hit-points-per-level");
     let extra: i64 = per_level.map(|bonus| bonus.value().unwrap_or(0) * levels(bonus.class).clamp(0, 100)).sum();
+    // Healing is written the same way, but has dice or comes from a class.
+    let raises = character
+        .all("bonus", "hit-points")
+        .filter(|it| it.source != ModifierSource::Class && it.restriction().is_empty());
+    let raises = raises.filter(|it| it.json["dice"].is_null() && it.json["die"].is_null());
+    let extra = extra + raises.filter_map(|it| it.value()).sum::<i64>();
+    found.temp_hp = narrow(json["temporaryHitPoints"].whole().unwrap_or(0));
     let modifier = json["bonusHitPoints"].whole().unwrap_or(0);
     let derived = json["baseHitPoints"].whole().map(|base| {
         (base + character.modifier(Ability::Con) * character.level + extra + modifier).max(character.level.max(1))
@@ -163,18 +175,21 @@ fn rolls(character: &Character, found: &mut Found) {
         }
     };
     let every_check = character.sum("ability-checks", Figure::Skills, found);
+    let checks = Ability::VARIANTS.iter().map(|ability| format!("{}-ability-checks", slug(ability.name())));
+    let checks: Vec<_> = checks.map(|name| every_check + character.sum(&name, Figure::Skills, found)).collect();
     for (&skill, id) in Skill::VARIANTS.iter().zip(SKILL_IDS) {
         let name = skill.to_string();
         let ability = custom(27, id).and_then(modifiers::ability).unwrap_or(skill.ability());
         let trained = custom(26, id).map_or_else(|| training(&name, ability), chosen);
-        let bonus = every_check + character.sum(&name, Figure::Skills, found) + added([24, 25], id);
+        let bonus = checks[ability as usize] + character.sum(&name, Figure::Skills, found) + added([24, 25], id);
         found.sheet.set_skill(skill, custom(23, id).unwrap_or(character.modifier(ability) + trained + bonus));
     }
-    let initiative = every_check + character.sum("initiative", Figure::Skills, found);
+    let initiative = checks[Ability::Dex as usize] + character.sum("initiative", Figure::Skills, found);
     found.sheet.set_initiative(character.modifier(Ability::Dex) + training("initiative", Ability::Dex) + initiative);
 
     if character.has("proficiency", "smiths-tools") {
-        let bonus = character.modifier(Ability::Str) + training("smiths-tools", Ability::Str) + every_check;
+        let bonus =
+            character.modifier(Ability::Str) + training("smiths-tools", Ability::Str) + checks[Ability::Str as usize];
         found.sheet.smith = Some(narrow(bonus));
         found.note(Figure::Skills, format!("Smith's tools are rolled with Strength, at {bonus:+}."));
     }

@@ -1,12 +1,13 @@
 //! Which of a character's modifiers are in force, and what they add up to.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 use strum::VariantArray;
 
 use crate::creature::{Abilities, Ability, Armor};
 use crate::import::character::proficiency;
 use crate::import::loose::Loose;
+use crate::import::named::is_played;
 use crate::import::{Figure, Found};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
@@ -59,7 +60,7 @@ pub fn granted(item: &Value) -> impl Iterator<Item = Modifier<'_>> + Clone {
 }
 
 /// An id, which is a number in some places and a string in others.
-fn id(json: &Value) -> Option<i64> {
+pub fn id(json: &Value) -> Option<i64> {
     json.as_f64().map(|id| id as i64).or_else(|| json.as_str()?.parse().ok())
 }
 
@@ -67,8 +68,8 @@ pub struct Character<'a> {
     pub json: &'a Value,
     pub level: i64,
     pub abilities: Abilities,
-    /// The names of the class features that it has reached.
-    features: Vec<&'a str>,
+    /// The ids and names of the class features that it has reached.
+    features: Vec<(i64, &'a str)>,
     modifiers: Vec<Modifier<'a>>,
 }
 
@@ -85,10 +86,15 @@ impl<'a> Character<'a> {
                 let Some(id) = id(&feature["id"]) else { continue };
                 let reached = feature["requiredLevel"].whole() <= class["level"].whole() && !replaced.contains(&id);
                 owners.insert(id, (class, reached));
-                features.extend(reached.then(|| feature["name"].text()));
+                features.extend(reached.then(|| (id, feature["name"].text())));
             }
         }
+        let mut played: FxHashSet<i64> =
+            features.iter().take(limits::IMPORT_PARTS).filter(|it| is_played(it.1)).map(|it| it.0).collect();
         for option in json.at("options.class").each() {
+            if id(&option["componentId"]).is_some_and(|feature| played.contains(&feature)) {
+                played.extend(id(option.at("definition.id")));
+            }
             let owner = id(&option["componentId"]).and_then(|feature| owners.get(&feature).copied());
             if let (Some(option), Some(owner)) = (id(option.at("definition.id")), owner) {
                 owners.entry(option).or_insert(owner);
@@ -104,6 +110,12 @@ impl<'a> Character<'a> {
         for json in json.at("modifiers.class").each() {
             let owner = id(&json["componentId"]).and_then(|id| owners.get(&id).copied());
             let later_class = owner.is_some_and(|(class, _)| class["isStartingClass"] == false);
+            // The rules add an aura to saves, and Rage to resistances, when they hold.
+            let adds = matches!(json["type"].text(), "resistance" | "damage")
+                || (json["type"] == "bonus" && json["subType"] == "saving-throws");
+            if adds && id(&json["componentId"]).is_some_and(|feature| played.contains(&feature)) {
+                continue;
+            }
             if owner.is_none_or(|(_, reached)| reached) && !(later_class && json["availableToMulticlass"] == false) {
                 modifiers.push(Modifier { json, source: ModifierSource::Class, class: owner.map(|(class, _)| class) });
             }
@@ -130,7 +142,15 @@ impl<'a> Character<'a> {
     }
 
     pub fn has_feature(&self, name: &str) -> bool {
-        self.features.contains(&name)
+        self.features().any(|own| own == name)
+    }
+
+    pub fn features(&self) -> impl Iterator<Item = &'a str> {
+        self.features.iter().map(|feature| feature.1)
+    }
+
+    pub fn feature_name(&self, id: i64) -> Option<&'a str> {
+        self.features.iter().find(|feature| feature.0 == id).map(|feature| feature.1)
     }
 
     pub fn of_kind(&self, kind: &str) -> impl Iterator<Item = Modifier<'a>> + Clone {

@@ -56,9 +56,15 @@ fn attack(character: &Character, item: &Value, found: &mut Found) -> Option<Acti
     let name = typed(8).map(Loose::text).filter(|name| !name.is_empty()).unwrap_or(weapon["name"].text());
     // Ammunition and nets are weapons with no damage.
     let dice = weapon.at("damage.diceString").as_str().map(String::from);
-    let dice = dice.or_else(|| weapon["fixedDamage"].whole().map(|fixed| fixed.to_string()))?;
-    if name.is_empty() {
-        return None;
+    let dice = dice.or_else(|| weapon["fixedDamage"].whole().map(|fixed| fixed.to_string()));
+    if dice.is_none() && !name.is_empty() && weapon["attackType"].whole().is_some() {
+        found.note(Figure::Actions, format!("{name} has no damage in the file, and is left out."));
+    }
+    let mut dice = dice.filter(|_| !name.is_empty())?;
+    let own_die = dice.strip_prefix("1d").and_then(|sides| sides.parse::<i64>().ok());
+    let monks_die = martial_arts_die(character).filter(|_| weapon["isMonkWeapon"].is_true());
+    if let Some((_, die)) = own_die.zip(monks_die).filter(|(own, monks)| monks > own) {
+        dice = format!("1d{die}");
     }
     let has = |property: &str| weapon["properties"].each().any(|each| each["name"] == property);
     let ranged = weapon["attackType"].whole() == Some(2);
@@ -111,6 +117,11 @@ fn attack(character: &Character, item: &Value, found: &mut Found) -> Option<Acti
     action.reach = Reach::of(ranged, has("Thrown"));
     action.ability = Some(ability);
     action.properties = weapon_properties(name, ranged, WEAPON_PROPERTIES.into_iter().filter(|it| has(it)));
+    let mastered = |property: &&str| {
+        let wanted = slug(&format!("{property} {own}"));
+        character.of_kind("weapon-mastery").any(|it| it.name() == wanted)
+    };
+    action.mastery = weapon["properties"].each().map(|it| it["name"].text()).find(mastered).map(crate::word::Id::new);
     action.hands = has("Two-Handed").then_some(Hands::Both);
     action.weapon.magical = weapon["magic"].is_true();
     action.weapon.silvered = typed(20).is_some_and(Loose::is_true);

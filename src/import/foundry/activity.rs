@@ -1,14 +1,17 @@
 //! The figures of one weapon or feature: in `activities` from version 4, and on the item itself before.
 
-use serde_json::Value;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
 
 use super::actor::Actor;
 use super::item::{has_property, sort, system};
-use crate::creature::{Ability, Action, ActionSave, Hands, Reach, Timing};
+use crate::creature::{Ability, Action, ActionSave, Granted, GrantedBy, Hands, Reach, Timing};
 use crate::dice::{Damage, DamagePart};
 use crate::import::Figure;
 use crate::import::character::{WEAPON_PROPERTIES, weapon_properties};
 use crate::import::loose::{Loose, narrow};
+use crate::import::named::short;
 use crate::import::prose::pattern;
 use crate::limits;
 use crate::word::Id;
@@ -95,6 +98,7 @@ fn attack(actor: &mut Actor, item: &Value, activity: &Value, action: &mut Action
     let mut to_hit = actor.value(own, name, Figure::Actions).unwrap_or(0.0) as i64;
     if !roll["flat"].is_true() {
         to_hit += modifier + magic + actor.bonus(&format!("{bonuses}.attack"), Figure::Actions);
+        to_hit += actor.bonus("rolls.attack.bonus", Figure::Actions);
         to_hit += if is_proficient(actor, item) { actor.proficiency } else { 0 };
     }
 
@@ -107,9 +111,11 @@ fn attack(actor: &mut Actor, item: &Value, activity: &Value, action: &mut Action
         parts.insert(0, (if adds { format!("{formula} + @mod") } else { formula }, kind));
     }
     action.damage = damage(actor, name, parts);
-    let extra = narrow(magic + actor.bonus(&format!("{bonuses}.damage"), Figure::Actions));
     if let Some(first) = action.damage.parts.first_mut() {
-        first.amount.flat += extra;
+        first.amount.flat += narrow(magic);
+        for formula in [actor.formulas(&format!("{bonuses}.damage")), actor.formulas("rolls.damage.bonus")].concat() {
+            add_bonus(actor, name, &formula, &mut action.damage);
+        }
     }
     storable(actor, name, &mut action.damage);
 
@@ -119,18 +125,61 @@ fn attack(actor: &mut Actor, item: &Value, activity: &Value, action: &mut Action
     let keys = ["fin", "hvy", "lgt", "rch", "thr", "two", "ver"];
     let held = WEAPON_PROPERTIES.into_iter().zip(keys).filter(|it| has_property(item, it.1)).map(|it| it.0);
     action.properties = weapon_properties(name, ranged, held);
+    let mastered = actor.list("traits.weaponProf.mastery.value").iter().any(|base| data.at("type.baseItem") == base);
+    action.mastery = Some(data["mastery"].text()).filter(|it| mastered && !it.is_empty()).map(Id::new);
     action.weapon.spell = spell;
     action.weapon.magical = has_property(item, "mgc") || magic > 0;
     action.weapon.silvered = has_property(item, "sil");
     action.weapon.adamantine = has_property(item, "ada");
 }
 
-fn is_proficient(actor: &mut Actor, item: &Value) -> bool {
+/// `2 + 1d8[radiant]`: a term that names no damage type is of the weapon's own.
+fn add_bonus(actor: &mut Actor, name: &str, formula: &str, damage: &mut Damage) {
+    let mut rest = formula.to_owned();
+    for term in pattern!(r"\+? *((?:\([^()]*\)|[^+\[\]()])+)\[(\w+)\]").captures_iter(formula).take(limits::TERMS) {
+        let kind = Id::new(&term[2]);
+        if crate::pack::Pack::built_in().damage_types.contains_key(&kind) {
+            rest = rest.replacen(&term[0], "", 1);
+            let amount = actor.formula(&term[1], name, Figure::Actions).map(|sum| sum.amount());
+            damage.parts.extend(amount.map(|amount| DamagePart { amount, kind: Some(kind) }));
+        }
+    }
+    if let Some((sum, first)) = actor.formula(&rest, name, Figure::Actions).zip(damage.parts.first_mut()) {
+        first.amount.add(&sum.amount());
+    }
+}
+
+/// Takes `min3` or `r<3` off the dice, and gives the weapon a feature that does the same.
+fn without_die_rule(actor: &mut Actor, name: &str, formula: &str) -> String {
+    let rule = pattern!(r"(d\d+)(min|ro?<=|ro?<|ro?=?)(\d\d?)");
+    let Some(found) = rule.captures(formula) else { return formula.into() };
+    let face = found[3].parse::<u8>().unwrap_or(1);
+    let dice = match &found[2] {
+        "min" => json!({ "at-least": face }),
+        "r<" | "ro<" => json!({ "reroll-up-to": face.saturating_sub(1) }),
+        way if way.ends_with("<=") || face == 1 => json!({ "reroll-up-to": face }),
+        _ => return formula.into(),
+    };
+    let title = format!("{} Dice", short(name));
+    let trigger = json!({ "when": "hits", "if": [{ "named": [Id::new(name)] }], "steps": [{ "dice": dice }] });
+    let Ok(feature) = serde_json::from_value(json!({ "name": title, "triggers": [trigger] })) else {
+        return formula.into();
+    };
+    // That style is what the rule is there for, and the rules apply it themselves.
+    let has_style = actor.items("feat").any(|feat| feat["name"].text().contains("Great Weapon Fighting"));
+    let (id, features) = (Id::new(&title), &mut actor.found.sheet.derived.features);
+    if !has_style && features.iter().all(|it| it.id != id) {
+        features.push(Granted::new(id, GrantedBy::Wording, Arc::new(feature)));
+    }
+    rule.replace_all(formula, "$1").into_owned()
+}
+
+fn is_proficient(actor: &Actor, item: &Value) -> bool {
     let stated = &system(item)["proficient"];
     if !stated.is_null() {
         return stated.is_true();
     }
-    let trained = actor.list("traits.weaponProf.value", Figure::Actions);
+    let trained = actor.list("traits.weaponProf.value");
     let knows = |word: &str| trained.iter().any(|trained| trained == word);
     let category = sort(item).get(..3).unwrap_or_default();
     let innate = actor.is_monster() || item["type"] != "weapon" || sort(item) == "natural";
@@ -183,8 +232,9 @@ fn damage(actor: &mut Actor, name: &str, parts: Vec<(String, &str)>) -> Damage {
     for (formula, kind) in parts.iter().filter(|(formula, _)| !formula.is_empty()).take(limits::TERMS) {
         let label = pattern!(r"\[(\w+)\]").captures(formula).and_then(|found| found.get(1));
         let kind = if kind.is_empty() { label.map_or("", |label| label.as_str()) } else { kind };
+        let formula = without_die_rule(actor, name, formula);
         if let Some(sum) =
-            actor.formula(formula, name, Figure::Actions).filter(|_| !["healing", "temphp"].contains(&kind))
+            actor.formula(&formula, name, Figure::Actions).filter(|_| !["healing", "temphp"].contains(&kind))
         {
             damage.parts.push(DamagePart { amount: sum.amount(), kind: (!kind.is_empty()).then(|| Id::new(kind)) });
         }
@@ -195,6 +245,8 @@ fn damage(actor: &mut Actor, name: &str, parts: Vec<(String, &str)>) -> Damage {
 /// Damage is stored as text, so it must be such as could be typed.
 fn storable(actor: &mut Actor, name: &str, damage: &mut Damage) {
     damage.parts.retain(|part| part.amount.most() > 0);
+    // In text, dice with no type would take that of the next.
+    damage.parts.sort_by_key(|part| part.kind.is_none());
     let written = damage.to_string();
     *damage = written.parse().unwrap_or_else(|_| {
         actor.leave_out(&written, name, Figure::Actions);

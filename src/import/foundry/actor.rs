@@ -11,11 +11,24 @@ use crate::import::loose::Loose;
 use crate::import::{Figure, Found};
 use crate::limits;
 use crate::refusal::{Refusal, refuse};
-use crate::word::slug;
+use crate::word::{listed, slug};
 
 fn identifier(item: &Value) -> String {
     let given = system(item)["identifier"].text();
     if given.is_empty() { slug(item["name"].text()) } else { given.into() }
+}
+
+/// Where version 6 keeps what was at this path. Effects may use either.
+fn moved(path: &str) -> Option<String> {
+    Some(match path.split('.').collect::<Vec<_>>()[..] {
+        ["bonuses", "abilities", roll] => format!("rolls.ability.{roll}.bonus"),
+        ["bonuses", way, roll @ ("attack" | "damage")] => format!("rolls.{roll}.{way}.bonus"),
+        ["abilities", ability, "bonuses", roll] => format!("abilities.{ability}.{roll}.roll.bonus"),
+        [list @ ("skills" | "tools"), key, "bonuses", "check"] => format!("{list}.{key}.roll.bonus"),
+        ["attributes", "init", "bonus"] => "attributes.init.roll.bonus".into(),
+        ["attributes", "movement", way] => format!("attributes.movement.speeds.{way}"),
+        _ => return None,
+    })
 }
 
 pub struct Actor<'a> {
@@ -36,8 +49,11 @@ impl<'a> Actor<'a> {
         if parts > limits::IMPORT_PARTS {
             refuse!("It has more than {} items and effects.", limits::IMPORT_PARTS);
         }
-        let (data, changes) = (system(json), effects::in_force(json));
-        Ok(Self { json, data, found: Found::default(), proficiency: 2, changes, names: FxHashMap::default() })
+        let (data, (changes, passing), mut found) = (system(json), effects::in_force(json), Found::default());
+        if !passing.is_empty() {
+            found.note(Figure::Other, format!("Left out what will wear off: {}.", listed(passing, "and")));
+        }
+        Ok(Self { json, data, found, proficiency: 2, changes, names: FxHashMap::default() })
     }
 
     pub fn items(&self, kind: &'a str) -> impl Iterator<Item = &'a Value> + Clone + use<'a> {
@@ -86,10 +102,31 @@ impl<'a> Actor<'a> {
         }
     }
 
+    pub fn worked_out(&self, formula: &str) -> Option<Sum> {
+        let stored = |name: &str| self.stored(name).number().map(|number| number.to_string());
+        work_out(formula, &|name| self.names.get(name).cloned().or_else(|| stored(name)))
+    }
+
+    fn stored(&self, path: &str) -> &'a Value {
+        moved(path).map(|path| self.data.at(&path)).filter(|value| !value.is_null()).unwrap_or(self.data.at(path))
+    }
+
+    /// The stored formula at `path`, and those that effects add to it.
+    pub fn formulas(&self, path: &str) -> Vec<String> {
+        let mut formulas = vec![crate::import::monster::text(self.stored(path))];
+        for change in self.changes(path) {
+            match change.mode {
+                Mode::Override => formulas = vec![change.value],
+                Mode::Subtract => formulas.push(format!("-({})", change.value)),
+                _ => formulas.push(change.value),
+            }
+        }
+        formulas
+    }
+
     /// One that cannot be worked out is noted beside `figure`, as coming from `source`.
     pub fn formula(&mut self, formula: &str, source: &str, figure: Figure) -> Option<Sum> {
-        let stored = |name: &str| self.data.at(name).number().map(|number| number.to_string());
-        let sum = work_out(formula, &|name| self.names.get(name).cloned().or_else(|| stored(name)));
+        let sum = self.worked_out(formula);
         if sum.is_none() {
             self.leave_out(formula, source, figure);
         }
@@ -116,7 +153,12 @@ impl<'a> Actor<'a> {
     }
 
     pub fn changes(&self, path: &str) -> Vec<EffectChange<'a>> {
-        self.changes.iter().filter(|change| change.key == path).cloned().collect()
+        let moved = moved(path);
+        self.changes
+            .iter()
+            .filter(|change| change.key == path || Some(change.key) == moved.as_deref())
+            .cloned()
+            .collect()
     }
 
     pub fn apply(&mut self, changes: Vec<EffectChange>, mut value: Option<f64>, figure: Figure) -> Option<f64> {
@@ -139,15 +181,8 @@ impl<'a> Actor<'a> {
                 Mode::Override => by,
             };
             value = Value::from(new).number();
-            self.note_passing(&change, figure);
         }
         value
-    }
-
-    pub fn note_passing(&mut self, change: &EffectChange, figure: Figure) {
-        if change.passing {
-            self.found.note(figure, format!("Includes {}, which will wear off.", change.effect));
-        }
     }
 
     /// `value` after the effects on `path`.
@@ -157,7 +192,7 @@ impl<'a> Actor<'a> {
 
     /// The stored number at `path`, after the effects on it.
     pub fn number(&mut self, path: &str, figure: Figure) -> Option<f64> {
-        let stored = self.value(self.data.at(path), "the sheet", figure);
+        let stored = self.value(self.stored(path), "the sheet", figure);
         self.changed(path, stored, figure)
     }
 
@@ -171,7 +206,7 @@ impl<'a> Actor<'a> {
     }
 
     /// The stored list at `path`, with what effects add and take away.
-    pub fn list(&mut self, path: &str, figure: Figure) -> Vec<String> {
+    pub fn list(&self, path: &str) -> Vec<String> {
         let mut list: Vec<String> = self.data.at(path).each().map(|word| word.text().into()).collect();
         for change in self.changes(path) {
             match change.value.strip_prefix('-') {
@@ -179,7 +214,6 @@ impl<'a> Actor<'a> {
                 None if change.mode == Mode::Subtract => list.retain(|word| *word != change.value),
                 None => list.extend(change.value.split([',', ';']).map(|word| word.trim().into())),
             }
-            self.note_passing(&change, figure);
         }
         list
     }

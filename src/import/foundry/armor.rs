@@ -1,5 +1,7 @@
 //! Armor, shield and AC.
 
+use serde_json::{Value, json};
+
 use super::actor::Actor;
 use super::item::{is_magic, sort, system};
 use crate::creature::{Ability, Armor, Side};
@@ -27,11 +29,19 @@ pub fn read(actor: &mut Actor) {
     actor.name("attributes.ac.dex", dex);
     actor.name("attributes.ac.shield", shield);
 
+    let stored = actor.data.at("attributes.ac");
+    let has_several = stored["calcs"].is_array() || !stored["override"].is_null();
+    if let Some(fixed) = actor.number("attributes.ac.override", Figure::Ac) {
+        actor.found.sheet.ac = Some(narrow(fixed as i64));
+        return;
+    }
+    let best = has_several.then(|| best(actor));
     let unarmored = |base: i64, other: Option<Ability>| {
         Some((base + actor.modifier(Ability::Dex) + other.map_or(0, |ability| actor.modifier(ability))) as f64)
     };
     let calc = actor.word("attributes.ac.calc");
     let base = match calc.as_str() {
+        _ if has_several => best.flatten(),
         "default" => Some((armor + dex) as f64),
         "mage" | "draconic" => unarmored(13, None),
         "unarmoredMonk" => unarmored(10, Some(Ability::Wis)),
@@ -57,4 +67,31 @@ pub fn read(actor: &mut Actor) {
     let total = total.max(actor.bonus("attributes.ac.min", Figure::Ac));
     let total = actor.changed("attributes.ac.value", Some(total as f64), Figure::Ac);
     actor.found.sheet.ac = total.map(|ac| narrow(ac as i64));
+}
+
+/// From version 6 on there are several ways to work it out, and the highest that fits what is worn counts.
+fn best(actor: &mut Actor) -> Option<f64> {
+    let unarmored = |more: &str, shielded: Option<bool>| json!({ "formula": format!("@abilities.dex.mod + {more}"), "armored": false, "shielded": shielded });
+    let calcs = actor.list("attributes.ac.calcs").into_iter().chain([actor.word("attributes.ac.calc")]);
+    let usual = calcs.filter_map(|calc| {
+        Some(match calc.as_str() {
+            "armored" | "default" => json!({ "formula": "@attributes.ac.armor + @attributes.ac.dex" }),
+            "natural" => json!({ "formula": actor.data.at("attributes.ac.flat") }),
+            "unarmored" => unarmored("10", None),
+            "mage" | "draconic" => unarmored("13", None),
+            "unarmoredBarb" => unarmored("10 + @abilities.con.mod", None),
+            "unarmoredMonk" => unarmored("10 + @abilities.wis.mod", Some(false)),
+            "unarmoredBard" => unarmored("10 + @abilities.cha.mod", Some(false)),
+            _ => return None,
+        })
+    });
+    let added = actor.changes("attributes.ac.formulas").into_iter().map(|change| {
+        serde_json::from_str(&change.value).ok().filter(Value::is_object).unwrap_or(json!({ "formula": change.value }))
+    });
+    let own = actor.data.at("attributes.ac.formulas").each().cloned();
+    let ways: Vec<Value> = usual.chain(own).chain(added).take(crate::limits::ENTRIES).collect();
+    let worn = [("armored", actor.found.sheet.armor != Armor::None), ("shielded", actor.found.sheet.shield.is_some())];
+    let fitting =
+        ways.iter().filter(|way| worn.iter().all(|&(key, is)| way[key].as_bool().is_none_or(|needs| needs == is)));
+    fitting.filter_map(|way| actor.value(&way["formula"], "the sheet", Figure::Ac)).reduce(f64::max)
 }

@@ -2,10 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::item::system;
 use crate::import::loose::Loose;
+use crate::import::named::{is_played, short};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -27,8 +29,6 @@ pub struct EffectChange<'a> {
     pub value: String,
     /// The effect's name.
     pub effect: &'a str,
-    /// It comes from something that wears off, such as a spell.
-    pub passing: bool,
     priority: i64,
 }
 
@@ -51,7 +51,6 @@ pub fn changes(effect: &Value) -> impl Iterator<Item = EffectChange<'_>> {
         ("override", Override),
         ("subtract", Subtract),
     ];
-    let passing = ["seconds", "rounds", "turns", "value"].iter().any(|unit| effect["duration"][unit].whole() > Some(0));
     listed(effect).each().filter_map(move |change| {
         let named = || MODES.iter().position(|(word, _)| change["type"] == *word);
         let place = change["mode"].whole().and_then(|mode| usize::try_from(mode).ok()).or_else(named).unwrap_or(2);
@@ -61,7 +60,6 @@ pub fn changes(effect: &Value) -> impl Iterator<Item = EffectChange<'_>> {
             mode: MODES.get(place)?.1,
             value: change["value"].as_str().map_or_else(|| change["value"].to_string(), |text| text.trim().into()),
             effect: name(effect),
-            passing,
             priority: change["priority"].whole().unwrap_or(place as i64 * 10),
         })
     })
@@ -92,7 +90,15 @@ fn transferred(item: &Value) -> impl Iterator<Item = &Value> {
     item["effects"].each().filter(|effect| effect["transfer"] != false && effect["type"] != "enchantment")
 }
 
-pub fn in_force(actor: &Value) -> Vec<EffectChange<'_>> {
+/// A spell, a condition or an ally's aura, which would otherwise be on the sheet for good.
+fn wears_off(effect: &Value) -> bool {
+    let timed = ["seconds", "rounds", "turns", "value"].iter().any(|unit| effect["duration"][unit].whole() > Some(0));
+    let is_status = effect["statuses"].each().next().is_some() || !effect.at("flags.core.statusId").text().is_empty();
+    timed || is_status || effect.at("flags.ActiveAuras.applied").is_true() || name(effect).contains("(In Aura)")
+}
+
+/// Also the names of the effects that are left out because they wear off.
+pub fn in_force(actor: &Value) -> (Vec<EffectChange<'_>>, Vec<String>) {
     let (own, items) = (actor["effects"].each(), actor["items"].each());
     let (mut by_id, mut by_effect) = (HashMap::new(), HashMap::new());
     for item in items.clone() {
@@ -114,10 +120,17 @@ pub fn in_force(actor: &Value) -> Vec<EffectChange<'_>> {
         };
         effects.extend(transferred(item).filter(|effect| !copied(effect)));
     }
-    let mut all: Vec<_> =
-        effects.into_iter().filter(|effect| !effect["disabled"].is_true()).flat_map(changes).collect();
+    effects.retain(|effect| !effect["disabled"].is_true());
+    let passing = effects.extract_if(.., |effect| wears_off(effect)).map(|effect| short(name(effect)));
+    let passing: Vec<_> = passing.unique().collect();
+    // The rules add an aura to saves, and Rage to resistances and damage, when they hold.
+    let is_added = |change: &EffectChange| {
+        let adds = ["bonuses.", "rolls.", "traits.dr"].iter().any(|start| change.key.starts_with(start));
+        actor["type"] == "character" && adds && is_played(change.effect)
+    };
+    let mut all: Vec<_> = effects.into_iter().flat_map(changes).filter(|change| !is_added(change)).collect();
     all.sort_by_key(|change| change.priority);
-    all
+    (all, passing.into_iter().take(crate::limits::TERMS).collect())
 }
 
 /// The changes that enchantments have made to an item. One that the item hands out is not on it.

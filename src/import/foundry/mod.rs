@@ -1,9 +1,10 @@
-//! Foundry VTT actors of the dnd5e system, versions 1 to 5. Stored values are before active effects.
+//! Foundry VTT actors of the dnd5e system, versions 1 to 6. Stored values are before active effects.
 
 mod actions;
 mod activity;
 mod actor;
 mod armor;
+mod choices;
 mod description;
 mod effects;
 mod formula;
@@ -24,6 +25,9 @@ use crate::dice::Amount;
 use crate::refusal::{Refusal, refuse};
 use crate::word::plain;
 
+/// The newest version of the dnd5e system whose layout is known.
+const NEWEST: i32 = 6;
+
 pub fn recognises(json: &Value) -> bool {
     json["type"].is_string()
         && system(json).is_object()
@@ -38,6 +42,13 @@ pub fn creature(json: &Value) -> Result<Found, Refusal> {
     }
     let mut actor = Actor::new(json)?;
     actor.found.sheet.name = json["name"].text().into();
+    let version =
+        json.at("_stats.systemVersion").as_str().unwrap_or(json.at("flags.exportSource.systemVersion").text());
+    if let Some(version) = super::prose::number(version).filter(|&version| version > NEWEST) {
+        let text =
+            format!("It is from dnd5e {version}, and only versions up to {NEWEST} are known. Check its figures.");
+        actor.found.note(Figure::Other, text);
+    }
     let level = rank(&mut actor)?;
     scores(&mut actor);
     hit_points(&mut actor, level);
@@ -49,6 +60,7 @@ pub fn creature(json: &Value) -> Result<Found, Refusal> {
         for feat in actor.items("feat").flat_map(|item| feats(item["name"].text())) {
             include(&mut actor.found.sheet.feats, feat);
         }
+        choices::read(&mut actor);
     }
     Ok(actor.found)
 }
@@ -103,6 +115,8 @@ fn hit_points(actor: &mut Actor, level: i64) {
         let die = system(class).at("hd.denomination").as_str().unwrap_or(system(class)["hitDice"].text());
         let Ok(sides) = die.trim_start_matches('d').parse::<u16>().map(i64::from) else { continue };
         actor.found.sheet.hit_dice.push(HitDice { count: levels(class) as u32, sides: sides as u32 });
+        let spent = system(class).at("hd.spent").whole().or(system(class)["hitDiceUsed"].whole()).unwrap_or(0);
+        actor.found.hit_dice_spent.push(HitDice { count: spent.clamp(0, levels(class)) as u32, sides: sides as u32 });
         let chosen = advancements(class, "HitPoints").next().map_or(&Value::Null, |step| &step["value"]);
         for level in (1..=levels(class)).filter(|_| stored.is_none()) {
             let choice = &chosen[level.to_string()];
@@ -128,6 +142,7 @@ fn hit_points(actor: &mut Actor, level: i64) {
     let max = max.and_then(|_| actor.changed("attributes.hp.max", max, Figure::HitPoints));
     actor.found.sheet.max_hp = max.map(|max| narrow(max as i64));
     actor.found.hp = hp["value"].whole().map(narrow).filter(|_| !actor.is_monster());
+    actor.found.temp_hp = hp["temp"].whole().map_or(0, narrow);
     let passing = actor.bonus("attributes.hp.tempmax", Figure::HitPoints);
     if passing != 0 {
         actor.found.note(Figure::HitPoints, format!("Left out a temporary {passing:+} to the maximum."));

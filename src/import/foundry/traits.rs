@@ -48,6 +48,7 @@ fn speeds(actor: &mut Actor) {
             }
             walk = *speed.get_or_insert(if metric { 9.0 } else { 30.0 });
             actor.name("attributes.movement.walk", walk);
+            actor.name("attributes.movement.speeds.walk", walk);
         }
         let speed = speed.filter(|&speed| speed > 0.0).map(|speed| speed + bonus);
         let speed = speed.and_then(|_| actor.changed("attributes.movement.all", speed, Figure::Speed));
@@ -62,8 +63,8 @@ fn speeds(actor: &mut Actor) {
 fn defences(actor: &mut Actor) {
     const PHYSICAL: [&str; 3] = ["bludgeoning", "piercing", "slashing"];
     for (key, defence) in [("dr", Defence::Resist), ("di", Defence::Immune), ("dv", Defence::Vulnerable)] {
-        let mut kinds = actor.list(&format!("traits.{key}.value"), Figure::Defences);
-        let mut bypasses = actor.list(&format!("traits.{key}.bypasses"), Figure::Defences);
+        let mut kinds = actor.list(&format!("traits.{key}.value"));
+        let mut bypasses = actor.list(&format!("traits.{key}.bypasses"));
         // The old way to say "from nonmagical attacks".
         if kinds.iter().any(|kind| kind == "physical") {
             kinds.retain(|kind| kind != "physical");
@@ -88,7 +89,7 @@ fn defences(actor: &mut Actor) {
         let typed = actor.word(&format!("traits.{key}.custom"));
         prose::defences(&mut actor.found, defence, &typed);
     }
-    for condition in actor.list("traits.ci.value", Figure::Defences) {
+    for condition in actor.list("traits.ci.value") {
         if !["", "diseased"].contains(&condition.as_str()) {
             include(&mut actor.found.sheet.defences.conditions, Id::new(&condition));
         }

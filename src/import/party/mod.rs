@@ -1,6 +1,7 @@
 //! Party sheets: a table with a heading for each figure, as CSV, TSV, Markdown or xlsx.
 
 mod cells;
+mod choices;
 mod columns;
 mod row;
 mod workbook;

@@ -2,12 +2,13 @@
 
 use strum::VariantArray;
 
-use super::Header;
 use super::cells::{self, Cause};
 use super::columns::{Column, bare};
+use super::{Header, choices};
 use crate::creature::{Ability, Armor, Rank, Side, Skill};
 use crate::import::character::{feats, include};
 use crate::import::loose::narrow;
+use crate::import::named::short;
 use crate::import::prose::{self, Defence, pattern};
 use crate::import::{Figure, Found, Need, Unsaid};
 use crate::refusal::Refusal;
@@ -50,7 +51,7 @@ impl Row<'_> {
     }
 
     pub fn creature(&self) -> Result<Found, Refusal> {
-        let mut found = Found::default();
+        let mut found = Found { is_row: true, ..Found::default() };
         found.sheet.name = self.name().into();
         self.rank(&mut found)?;
         let scores = Ability::VARIANTS.iter().map(|&ability| self.read(Column::Score(ability), cells::score));
@@ -77,6 +78,7 @@ impl Row<'_> {
         self.movement(&mut found)?;
         self.bonuses(&mut found)?;
         self.lists(&mut found);
+        self.choices(&mut found);
         self.note_repeats(&mut found);
         self.note_unsaid(&mut found);
         if !found.sheet.is_character() {
@@ -205,25 +207,53 @@ impl Row<'_> {
         }
     }
 
+    fn choices(&self, found: &mut Found) {
+        let (first, named) = (|column| self.all(column).next().map_or("", |it| it.1), &mut found.named);
+        // A column headed Level may hold the classes too.
+        let in_level = Some(first(Column::Level))
+            .filter(|cell| pattern!(r"\p{L}{4}").is_match(&cell.to_lowercase().replace("level", "")));
+        named.classes =
+            choices::classes(Some(first(Column::Class)).filter(|it| !it.is_empty()).or(in_level).unwrap_or_default());
+        let subclasses = first(Column::Subclass).split(['/', ',', ';']).map(short);
+        named
+            .classes
+            .iter_mut()
+            .zip(subclasses)
+            .filter(|it| !it.1.is_empty())
+            .for_each(|(class, name)| class.subclass = name);
+        named.species = short(first(Column::Species));
+        self.all(Column::Features).flat_map(|it| choices::items(it.1)).for_each(|name| named.feature(name, false));
+        self.all(Column::Spells).flat_map(|it| choices::items(it.1)).for_each(|name| named.spell(name, false, 0));
+        self.all(Column::Attacks).for_each(|(_, cell)| choices::attacks(cell, found));
+    }
+
+    /// An empty cell of a list says that there are none, and one of a figure says nothing.
     fn note_unsaid(&self, found: &mut Found) {
-        let lacks = |wanted: fn(Column) -> bool| !self.header.columns.iter().any(|(_, column, _)| wanted(*column));
-        let sheet = &found.sheet;
+        let (lacks, empty) = (|column| !self.header.has(column), |column| self.all(column).next().is_none());
+        let unread = |column| self.all(column).next().is_none_or(|(_, cell)| cells::whole(cell).is_err());
+        let (sheet, defences) = (&found.sheet, &found.sheet.defences);
         let parts = [
-            (Unsaid::Speed, lacks(|column| column == Column::Speed)),
-            (Unsaid::Size, lacks(|column| column == Column::Size)),
-            (Unsaid::Armor, lacks(|column| column == Column::Armor) && sheet.armor == Armor::None),
-            (Unsaid::Shield, lacks(|column| column == Column::Shield) && sheet.shield.is_none()),
-            (Unsaid::Feats, lacks(|column| column == Column::Feats)),
-            (Unsaid::Saves, lacks(|column| matches!(column, Column::Save(_)))),
-            (Unsaid::Skills, lacks(|column| matches!(column, Column::Skill(_) | Column::Initiative))),
-            (
-                Unsaid::Defences,
-                lacks(|column| {
-                    matches!(column, Column::Resist | Column::Immune | Column::Vulnerable | Column::ConditionImmune)
-                }),
-            ),
+            (Unsaid::Speed, empty(Column::Speed)),
+            (Unsaid::Fly, empty(Column::Fly) && sheet.speed.fly == 0),
+            (Unsaid::OtherSpeeds, true),
+            (Unsaid::Size, empty(Column::Size)),
+            (Unsaid::Armor, empty(Column::Armor) && sheet.armor == Armor::None),
+            (Unsaid::MagicArmor, lacks(Column::MagicArmor) && !sheet.magic_armor),
+            (Unsaid::Shield, lacks(Column::Shield) && sheet.shield.is_none()),
+            (Unsaid::Feats, lacks(Column::Feats)),
+            (Unsaid::Initiative, unread(Column::Initiative)),
+            (Unsaid::Resistances, lacks(Column::Resist)),
+            (Unsaid::Immunities, lacks(Column::Immune)),
+            (Unsaid::Vulnerabilities, lacks(Column::Vulnerable)),
+            (Unsaid::ConditionImmunities, lacks(Column::ConditionImmune)),
+            (Unsaid::Nonmagical, defences.resist_nonmagical.is_empty() && defences.immune_nonmagical.is_empty()),
+            (Unsaid::Evasion, true),
         ];
-        found.unsaid.extend(parts.into_iter().filter_map(|(part, unsaid)| unsaid.then_some(part)));
+        let saves = Ability::VARIANTS.iter().map(|&it| (Unsaid::Save(it), unread(Column::Save(it))));
+        let skills = Skill::VARIANTS.iter().map(|&it| (Unsaid::Skill(it), unread(Column::Skill(it))));
+        found
+            .unsaid
+            .extend(parts.into_iter().chain(saves).chain(skills).filter_map(|(part, unsaid)| unsaid.then_some(part)));
         if self.header.has(Column::Speed) && self.all(Column::Speed).next().is_none() {
             crate::import::monster::speed(found, None);
         }

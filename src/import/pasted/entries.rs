@@ -25,6 +25,10 @@ pub fn section(line: &str) -> Option<Section> {
         "legendaryactions" | "mythicactions" => Section::Entries(Some(Timing::Legendary)),
         "lairactions" => Section::Lair,
         "description" | "regionaleffects" | "lore" | "about" | "tactics" => Section::Other,
+        // Homebrew has its own kinds: `Boss Actions`.
+        _ if pattern!(r"^(?:[A-Z][\w'-]+ ){1,2}(?:Actions|ACTIONS)[: ]*$").is_match(title) && !line.ends_with('.') => {
+            Section::Entries(Some(Timing::Action))
+        }
         _ => return None,
     })
 }
@@ -117,16 +121,18 @@ pub fn read(lines: &[Line]) -> Vec<Entry> {
     // Where every wrapped line has a blank one after it, a blank line tells nothing.
     let double_spaced = lines.iter().any(|line| line.apart && line.text.starts_with(char::is_lowercase));
     let width = lines.iter().map(|line| line.text.len()).max().unwrap_or(0);
-    let (mut previous, mut in_spells) = (".", false);
+    let (mut previous, mut in_spells, mut named_in_line) = (".", false, false);
     for (place, line) in lines.iter().enumerate().filter(|(_, line)| !is_page_mark(&line.text)) {
         let (text, ended, apart) = (line.text.as_str(), ends_sentence(previous), line.apart && !double_spaced);
         if let Some(section) = section(text).filter(|_| ended || line.heading > 0 || text.ends_with(['s', 'S'])) {
             (current, depth, previous, in_spells) = (section, line.heading, ".", false);
+            named_in_line = false;
             entries.push(Entry::new(None, if section == Section::Lair { "Lair Actions" } else { "" }, ""));
             continue;
         }
-        // A heading names an entry only when it is deeper than its section.
-        if line.heading > 0 && (line.heading <= depth || depth == 0) {
+        // A heading names an entry only when it is deeper than its section, and the others there are headings too.
+        let heads_attack = || lines.get(place + 1).is_some_and(|next| is_attack(&next.text));
+        if line.heading > 0 && (line.heading <= depth || depth == 0 || (named_in_line && !heads_attack())) {
             current = Section::Other;
         }
         let sure = |name: &String| {
@@ -143,7 +149,10 @@ pub fn read(lines: &[Line]) -> Vec<Entry> {
         in_spells = starts_spells(text) || (in_spells && name.is_none() && !list_ended && !apart);
         match (current, name, entries.last_mut()) {
             (Section::Other, ..) | (_, _, None) => {}
-            (Section::Entries(timing), Some(name), _) => entries.push(Entry::new(timing, name, text)),
+            (Section::Entries(timing), Some(name), _) => {
+                named_in_line |= line.heading == 0;
+                entries.push(Entry::new(timing, name, text));
+            }
             (.., Some(entry)) => {
                 if apart || list_ended || starts_spells(text) {
                     entry.text.push('\n');
@@ -156,8 +165,14 @@ pub fn read(lines: &[Line]) -> Vec<Entry> {
     for entry in &mut entries {
         let text = entry.text.strip_prefix(&entry.name).unwrap_or(&entry.text);
         entry.text = text.trim_start_matches(['.', ':', ' ', '\n']).to_owned();
+        // Its heading was lost, or is not one that is known.
+        entry.timing = entry.timing.or((!entry.name.is_empty() && is_attack(&entry.text)).then_some(Timing::Action));
     }
     entries
+}
+
+fn is_attack(text: &str) -> bool {
+    pattern!(r"^(?:Melee|Ranged) [\w ]{0,20}Attack(?: Roll)?:").is_match(text)
 }
 
 fn is_page_mark(line: &str) -> bool {

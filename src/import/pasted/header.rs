@@ -145,6 +145,9 @@ pub fn read<'a>(above: &[Line], lines: &'a [Line]) -> (Header, &'a [Line]) {
     for (field, value) in above.iter().filter_map(|line| field(&line.text)) {
         header.values.insert(field, value.into());
     }
+    // Some sites put the table of abilities first.
+    let table = above.iter().skip_while(|line| !abilities::starts(&line.text));
+    table.take_while(|line| abilities::is_part(&line.text)).for_each(|line| header.abilities.extend([&line.text, " "]));
     for (place, line) in lines.iter().enumerate() {
         let text = line.text.as_str();
         let waiting =

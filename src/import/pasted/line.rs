@@ -9,4 +9,6 @@ pub struct Line {
     pub bold: Option<String>,
     /// Whether it is known to start a paragraph.
     pub apart: bool,
+    /// Whether it is in a block quote.
+    pub quoted: bool,
 }

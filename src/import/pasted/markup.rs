@@ -13,8 +13,10 @@ pub fn lines(text: &str) -> Vec<Line> {
     let text = without_html(&text);
     let text = pattern!(r"!\[\[[^\[\]]*\]\]|!\[[^\[\]]*\]\([^()]*\)(?:\{[^{}]*\})?|\[![\w-]+\][+-]?|\{\{[\w\d,:#%-]*|\}\}|\\(?:page|column)\w*").replace_all(&text, "");
     let text = pattern!(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|\[([^\[\]]*)\]\([^()]*\)").replace_all(&text, "$1$2");
+    let text = unglued(&text);
     let (mut lines, mut apart) = (Vec::new(), true);
     for raw in text.replace("\r\n", "\n").split(['\n', '\r', '\u{c}', '\u{2028}', '\u{2029}']) {
+        let quoted = raw.trim_start().starts_with('>');
         let raw = raw.trim_start_matches(|mark: char| mark.is_whitespace() || matches!(mark, '>' | '|'));
         let bullet = ["- ", "* ", "+ ", "• "].iter().find_map(|bullet| raw.strip_prefix(bullet));
         // Dice can be wrapped before their plus or minus.
@@ -35,11 +37,21 @@ pub fn lines(text: &str) -> Vec<Line> {
         let heading =
             if body.starts_with(' ') || body.starts_with(char::is_uppercase) { raw.len() - body.len() } else { 0 };
         let mut parts = split_fields(text.trim_end_matches([' ', '#'])).into_iter();
-        lines.extend(parts.next().map(|text| Line { text, heading, bold, apart: apart || bullet.is_some() }));
-        lines.extend(parts.map(|text| Line { text, heading: 0, bold: None, apart: false }));
+        lines.extend(parts.next().map(|text| Line { text, heading, bold, apart: apart || bullet.is_some(), quoted }));
+        lines.extend(parts.map(|text| Line { text, heading: 0, bold: None, apart: false, quoted }));
         apart = false;
     }
     lines
+}
+
+/// A copied web page can lose its line breaks: `Armor Class 16Hit Points 95`.
+fn unglued(text: &str) -> String {
+    let label = pattern!(
+        r"([a-z\d)]|ft\.)((?:Armou?r Class|Hit Points|Speed|Saving Throws|Skills|Senses|Languages|Challenge|Proficiency Bonus",
+        r"|(?:Damage|Condition) (?:Immunities|Resistances|Vulnerabilities)) |STR ?\d",
+        r"|(?:Tiny|Small|Medium|Large|Huge|Gargantuan) [\w ()]{3,40}, )"
+    );
+    pattern!(r"(STR|DEX|CON|INT|WIS|CHA)(\d)").replace_all(&label.replace_all(text, "$1\n$2"), "$1 $2").into_owned()
 }
 
 /// Tags become the line breaks, headings and bold marks that Markdown would have.

@@ -79,7 +79,9 @@ fn ends(starts: &[Start], lines: &[Line]) -> Vec<usize> {
 fn starts(lines: &[Line]) -> Vec<Start> {
     let labels = lines.iter().map(|line| field(&line.text).map(|(field, _)| field)).collect_vec();
     let is_kind = pattern!(
-        r"^(?i-u:(?:size:? )?(?:legendary |elite )?(?:tiny|small|medium|large|huge|gargantuan))(?:$|[,/-]| [^.]{1,120}\.?$)"
+        r"^(?i-u:(?:size:? )?(?:legendary |elite )?(?:tiny|small|medium|large|huge|gargantuan))(?:$|[,/-]| [^.]{1,120}\.?$)",
+        r"|^[^.]{1,100} is an? (?i-u:(?:tiny|small|medium|large|huge|gargantuan) (?:aberration|beast|celestial|construct|dragon",
+        r"|elemental|fey|fiend|giant|humanoid|monstrosity|ooze|plant|undead|swarm))\b"
     );
     let (mut starts, mut floor, mut at) = (Vec::new(), 0, 0);
     while at < lines.len() {
@@ -145,6 +147,17 @@ fn name(line: &str) -> String {
     capital(&name.to_lowercase().split(' ').map(word).join(" "))
 }
 
+/// A block whose actions are in a quote ends with that quote, unless the next takes up a section.
+fn within_quote(lines: &[Line]) -> &[Line] {
+    let is_section = |line: &Line| line.quoted && entries::section(&line.text).is_some();
+    let Some(last) = lines.iter().rposition(is_section) else { return lines };
+    let outside =
+        lines[last..].iter().position(|line| !line.quoted && line.apart && entries::section(&line.text).is_none());
+    let resumes =
+        |end: usize| lines[last..end].iter().any(|line| !line.quoted && entries::section(&line.text).is_some());
+    outside.map(|end| last + end).filter(|&end| !resumes(end)).map_or(lines, |end| &lines[..end])
+}
+
 fn block(name: &str, start: &Start, lines: &[Line]) -> Result<Found, Refusal> {
     let Some(title) = start.name else {
         let line: String = lines[start.first()].text.chars().take(60).collect();
@@ -158,9 +171,11 @@ fn block(name: &str, start: &Start, lines: &[Line]) -> Result<Found, Refusal> {
     };
     let mut found = monster::start(name, header.challenge().or_else(in_title));
     let kind = start.kind.map_or(header.get(Field::Size), |place| &lines[place].text);
+    let kind = &*pattern!(r"^.*? is an? ").replace(kind, "");
     monster::size(&mut found, prose::size(kind));
     found.sheet.kind = prose::kind(if header.get(Field::Kind).is_empty() { kind } else { header.get(Field::Kind) });
     header.fill(&mut found)?;
+    let rest = within_quote(rest);
     prose::fill(&mut found, entries::read(rest));
     let strikes = rest
         .iter()

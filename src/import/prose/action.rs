@@ -1,7 +1,7 @@
 //! One action's wording: an attack, a saving throw or healing.
 
 use super::heading::heading;
-use super::outcome::{AMOUNT, amount, certain, damage_type, lowers_max, outcome};
+use super::outcome::{AMOUNT, amount, certain, damage_type, lowers_max, mend_dice, outcome};
 use super::{count, holds, number, pattern, tidy, wording};
 use crate::creature::{Action, ActionSave, Hands, Reach, Timing};
 
@@ -9,15 +9,16 @@ const ABILITY: &str = r"(str|dex|con|int|wis|cha)(?:ength|terity|stitution|ellig
 
 /// What cannot be read is left to the text, which is kept.
 pub fn action(name: &str, text: &str, timing: Timing) -> Action {
-    let mut action = Action { timing, text: tidy(text), ..heading(name) };
-    let text = wording(text);
+    let mut action = Action { timing, text: mend_dice(&tidy(text)), ..heading(name) };
+    let text = wording(&action.text);
     if let Some(after) = attack(&text, &mut action) {
         hit(after, &mut action);
         action.hands = hands(&action);
-    } else if let Some((start, save)) = save(&text) {
+    } else if let Some((start, mut save)) = save(&text) {
         // The monster's own save, to keep its meal down or catch a rock, is not one that it forces.
         let sentence = text[..start].rsplit('.').next().unwrap_or_default();
-        let own = sentence.contains("damage or more") || sentence.contains("with a successful");
+        let dealt_first = save.damage.is_empty() && damage_before(sentence, &text[start..], &mut save);
+        let own = sentence.contains("damage or more") || (sentence.contains("with a successful") && !dealt_first);
         if !own {
             action.targets = targets(&text[..start + text[start..].find('.').unwrap_or(text.len() - start)]);
             action.save = Some(save);
@@ -33,6 +34,18 @@ pub fn action(name: &str, text: &str, timing: Timing) -> Action {
     }
     holds::read(&text, &mut action);
     action
+}
+
+/// "Takes 6d6 damage, or half with a successful save". `rest` starts at the saving throw.
+fn damage_before(lead: &str, rest: &str, save: &mut ActionSave) -> bool {
+    let dealt =
+        pattern!(r"\b(?:takes?|taking|deals?) [^,]*d\d.*(?:\bhalf\b|\bunless\b|\bno damage\b|\bnone\b|\($)").find(lead);
+    let Some(dealt) = dealt.filter(|_| !lead.contains("damage or more")) else { return false };
+    save.damage = outcome(dealt.as_str()).damage;
+    let halves = |words: &str| words.contains("half") || words.contains("halve");
+    save.negates =
+        !save.damage.is_empty() && !halves(dealt.as_str()) && !halves(rest.split('.').next().unwrap_or_default());
+    !save.damage.is_empty()
 }
 
 /// Reads the attack roll, and gives what follows it.
@@ -60,7 +73,9 @@ fn attack<'a>(text: &'a str, action: &mut Action) -> Option<&'a str> {
     Some(match hit {
         Some(hit) => &after[hit.end()..],
         // Notes such as "+5 to hit, 1d8+3 slashing damage".
-        None => pattern!(AMOUNT, r" (?:\w+ )?damage").find(after).map_or("", |damage| &after[damage.start()..]),
+        None => {
+            pattern!(AMOUNT, r" (?:\w+ )?(?:damage|plus \d)").find(after).map_or("", |damage| &after[damage.start()..])
+        }
     })
 }
 
@@ -135,8 +150,9 @@ fn targets(text: &str) -> Option<u8> {
     if let Some(chosen) = chosen.and_then(|found| count(&found[1])) {
         return Some(chosen).filter(|&chosen| chosen > 1);
     }
-    let many =
-        pattern!(r"\b(?:each|every|all|any|one or more) (?:[\w-]+ ){0,2}(?:creature|target|humanoid|enem|of those)");
+    let many = pattern!(
+        r"\b(?:each|every|all|any|one or more) (?:[\w-]+ ){0,2}(?:creature|target|humanoid|enem|of those)|\bevery(?:one|body)\b"
+    );
     let caught = &text[many.find(text)?.start()..];
     let shape =
         pattern!(r"(\d+)[- ]+(?:foot|feet)[- ]+(?:long[^.]{0,20} )?(cone|line|cube|square|radius|sphere|emanation)");

@@ -89,6 +89,7 @@ pub fn hit_points(text: &str) -> (Option<i32>, Vec<HitDice>) {
 /// The rating that starts `1/4 (50 XP)`.
 pub fn challenge(text: &str) -> Option<Challenge> {
     let text = tidy(text).replace('⁄', "/");
+    let text = pattern!(r"^(?i-u:challenge|rating|cr|[ :(])+").replace(&text, "");
     pattern!(r"^(?:1 ?/ ?\d+|0?[.,]\d+|\d+|[⅛¼½])").find(&text)?.as_str().replace(' ', "").parse().ok()
 }
 

@@ -72,3 +72,28 @@ fn count(word: &str) -> Option<u8> {
     const WORDS: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
     (1..).zip(WORDS).find_map(|(count, known)| (known == word).then_some(count)).or_else(|| word.parse().ok())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    fn sources(folder: &Path) -> String {
+        let read = |path: &Path| if path.is_dir() { sources(path) } else { std::fs::read_to_string(path).unwrap() };
+        folder.read_dir().unwrap().map(|entry| read(&entry.unwrap().path())).collect()
+    }
+
+    /// A pattern is compiled on first use, so a wrong one would otherwise wait for the file that reaches it.
+    #[test]
+    fn every_pattern_in_the_source_compiles() {
+        let source = sources(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src/import")));
+        let literal = r##"r#"((?s:.)*?)"#|r?"([^"]*)""##;
+        let call = super::compile(&format!(r"pattern!\(((?:\s*(?:{literal}),?)+)\s*\)"));
+        let (literal, mut count) = (super::compile(literal), 0);
+        for call in call.captures_iter(&source) {
+            let parts = literal.captures_iter(&call[1]).filter_map(|part| part.get(1).or(part.get(2)));
+            super::compile(&parts.map(|part| part.as_str()).collect::<String>());
+            count += 1;
+        }
+        assert!(count > 100, "{count}");
+    }
+}

@@ -28,6 +28,10 @@ pub fn multiattack(text: &str, actions: &[Action]) -> Vec<Vec<Strike>> {
     let text =
         pattern!(r"\([^()]*\)").replace_all(&text, "").replace(", only one of which can be", ". replace one with");
     let text = text.replace(", each of which it can replace", ". replace one").replace("each one", "each");
+    let passive = pattern!(
+        r"(?:,|\.|;) (?:and )?(one|two|either|any|each)(?: of)? ((?:\w+ ){0,4}?)(?:can|may) be (?:replaced|substituted) (?:by|with)"
+    );
+    let text = passive.replace_all(&text, ". replace $1 ${2}with");
     let names = Names::new(actions);
     let (mut done, mut open) = (Vec::<Choice>::new(), Vec::<Choice>::new());
     for sentence in text.split(['.', ';']).map(str::trim) {

@@ -101,6 +101,7 @@ pub fn amount(found: &Captures) -> Option<Amount> {
 
 /// The damage that always comes: the first and those joined to it, without alternatives or what hangs on an "if".
 fn damage(sentence: &str) -> Damage {
+    let sentence = &*with_its_word(sentence);
     let dealt = pattern!(AMOUNT, r" (?:points of )?(?:(?:non)?magical )?(?:(?<kind>\w+(?:,? \w+){0,6}?) )??damage\b");
     let (mut damage, mut end, mut alternative) = (Damage::default(), 0, false);
     for found in dealt.captures_iter(sentence).take(8) {
@@ -133,8 +134,36 @@ fn damage(sentence: &str) -> Damage {
         let Some(amount) = amount(&found) else { return Damage::default() };
         damage.parts.push(DamagePart { amount, kind });
     }
+    // In text, dice with no type would take that of the next.
+    damage.parts.sort_by_key(|part| part.kind.is_none());
     // It is stored as text, so it must be within the limits of text as a whole.
     if damage.to_string().parse::<Damage>().is_ok() { damage } else { Damage::default() }
+}
+
+/// Puts in the word "damage" where dice that open a sentence lack it.
+fn with_its_word(sentence: &str) -> std::borrow::Cow<'_, str> {
+    let bare =
+        pattern!("^(?<amount>", AMOUNT, r")(?: (?<kind>\w+))??(?<rest>$|,| plus | and | of an? (?:damage )?type)");
+    let Some(found) = bare.captures(sentence).filter(|found| found.name("flat").is_none()) else {
+        return sentence.into();
+    };
+    let rest = &sentence[found.name("rest").map_or(sentence.len(), |rest| rest.start())..];
+    let kind = match found.name("kind") {
+        Some(word) if damage_type(word.as_str()).is_none() => return sentence.into(),
+        Some(word) => Some(word.as_str()),
+        None => rest.split([' ', ',', '(', ')']).find(|word| rest.starts_with(" of") && damage_type(word).is_some()),
+    };
+    format!("{} {}damage{rest}", &found["amount"], kind.map(|kind| format!("{kind} ")).unwrap_or_default()).into()
+}
+
+/// Mends the dice after an average, where a PDF has split them or a scan has taken a digit for a letter.
+pub fn mend_dice(text: &str) -> String {
+    let dice = pattern!(r"(\d ?\()([\dlIO][\dlIO ]{0,4}[dD] ?[\dlIO][\dlIO ]{0,3}?)( ?[+)-])");
+    let mend = |found: &Captures| {
+        let dice = found[2].replace(' ', "").replace(['l', 'I'], "1").replace('O', "0").replace('D', "d");
+        format!("{}{dice}{}", &found[1], &found[3])
+    };
+    dice.replace_all(text, mend).into_owned()
 }
 
 pub fn damage_type(word: &str) -> Option<Id> {

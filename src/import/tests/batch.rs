@@ -59,7 +59,7 @@ fn the_same_file_again_writes_nothing() {
     assert_eq!(import(&mut campaign, super::BEYOND).arrivals[0].fate, Fate::Unchanged);
     assert_eq!(campaign.log(9).unwrap().len(), 1);
     let stored = serde_json::json!(campaign.archive().unwrap()).to_string().to_lowercase();
-    assert!(stored.contains("tough") && !stored.contains("lucky") && !stored.contains("someone-private"));
+    assert!(stored.contains("tough") && stored.contains("lucky feat") && !stored.contains("someone-private"));
 }
 
 #[test]

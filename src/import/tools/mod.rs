@@ -39,11 +39,26 @@ pub fn recognises(json: &Value) -> bool {
 
 pub fn read(json: &Value, reading: &mut Reading) {
     let rows = rows(json);
+    let versions = rows.iter().flat_map(versions).take(crate::limits::MONSTERS + 1).collect_vec();
     let mut copier = Copier::new(rows);
-    reading.expect(rows.len());
-    for row in rows.iter().take(crate::limits::MONSTERS + 1) {
-        reading.add(&text(&row["name"]), copier.resolve(row).and_then(|it| monster(it, json)));
+    reading.expect(rows.len() + versions.len());
+    for row in rows.iter().chain(&versions).take(crate::limits::MONSTERS + 1) {
+        let mut read = copier.resolve(row).and_then(|it| monster(it, json));
+        if let (Ok(found), true) = (&mut read, items(&row["_versions"]).iter().any(|it| it.get("name").is_none())) {
+            found.note(Figure::Other, "Its versions that are made from a template are left out.");
+        }
+        reading.add(&text(&row["name"]), read);
     }
+}
+
+/// Each of a monster's `_versions`, as a copy of it.
+fn versions(row: &Value) -> impl Iterator<Item = Value> {
+    let of = ["name", "source"].map(|key| text(&row[key]).chars().take(2 * crate::limits::NAME).collect::<String>());
+    items(&row["_versions"]).iter().filter(|it| it.get("name").is_some()).map(move |version| {
+        let mut copy = version.clone();
+        copy["_copy"] = serde_json::json!({ "name": of[0], "source": of[1], "_mod": version["_mod"] });
+        copy
+    })
 }
 
 fn rows(json: &Value) -> &[Value] {

@@ -1,6 +1,7 @@
 //! Files coming in and going out, and the monsters that they leave in the user's bestiary.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{Path, Query, State};
@@ -13,6 +14,7 @@ use strum::VariantArray;
 
 use crate::export::{Choices, Export};
 use crate::import::{Batch, Report};
+use crate::pack::Pack;
 use crate::refusal::Refusal;
 use crate::web::app::{App, run_blocking};
 use crate::web::pages::arrivals::{self, Ask};
@@ -80,6 +82,24 @@ fn answer(batch: &mut Batch, answers: &BTreeMap<String, String>) -> Vec<Ask> {
     asks
 }
 
+/// Takes the figures that were typed for actions, and gives those that cannot be taken.
+fn correct_actions(batch: &mut Batch, answers: &BTreeMap<String, String>, pack: &Arc<Pack>) -> Vec<Ask> {
+    let mut faults = Vec::new();
+    for found in batch.found.iter_mut().filter(|_| !answers.is_empty()) {
+        for name in found.sheet.actions.iter().map(|action| action.name.clone()).collect::<Vec<_>>() {
+            let key = arrivals::action_key(&found.sheet.name, &name);
+            let typed = answers.get(&key).filter(|typed| !typed.trim().is_empty());
+            let fault = typed.and_then(|typed| found.correct(&name, typed, pack).err());
+            faults.extend(fault.map(|fault| Ask {
+                key,
+                label: format!("{}'s {name}", found.sheet.name),
+                fault: Some(fault),
+            }));
+        }
+    }
+    faults
+}
+
 pub async fn import(State(app): State<App>, Sent(upload): Sent<Upload>) -> Answer<Imported> {
     let Upload { files, answers, dry_run, html } = upload;
     // Reading is the slow part, and holds up no command.
@@ -88,16 +108,17 @@ pub async fn import(State(app): State<App>, Sent(upload): Sent<Upload>) -> Answe
         campaign.refresh()?;
         batch.settle(&campaign.table().pack);
         let asks = answer(&mut batch, &answers);
+        let faults = correct_actions(&mut batch, &answers, &campaign.table().pack);
         if let Some(file) = batch.unread.first().filter(|_| batch.is_empty()) {
             return Err(Refusal::new(format!("{}: {}", file.name, file.reason)));
         }
-        let wrong = asks.iter().find_map(|ask| Some(format!("{}: {}", ask.label, ask.fault.as_ref()?)));
+        let wrong = asks.iter().chain(&faults).find_map(|ask| Some(format!("{}: {}", ask.label, ask.fault.as_ref()?)));
         let done = match wrong {
             _ if dry_run => batch.preview(campaign)?,
             Some(wrong) => return Err(Refusal::new(wrong)),
             None => batch.carry_out(campaign)?,
         };
-        let html = html.then(|| arrivals::preview(&batch, &done, &asks).into_string());
+        let html = html.then(|| arrivals::preview(&batch, &done, &asks, &faults).into_string());
         Ok(Imported { report: done.report(&batch.unread), summary: done.summary(), html })
     };
     accepted(app.with(work).await?)
@@ -160,5 +181,10 @@ pub async fn correct(State(app): State<App>, Sent(monster): Sent<Monster>) -> An
 
 pub async fn remove(State(app): State<App>, Sent(monster): Sent<Monster>) -> Answer<Nothing> {
     app.with(move |campaign| campaign.remove_own_monsters(&[monster.name])).await?;
+    accepted(Nothing {})
+}
+
+pub async fn undo(State(app): State<App>) -> Answer<Nothing> {
+    app.with(|campaign| campaign.undo_own_monsters()).await?;
     accepted(Nothing {})
 }

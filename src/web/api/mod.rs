@@ -53,6 +53,8 @@ pub fn routes() -> Vec<Route> {
         Route::delete("/api/monsters", "Remove one of your own monsters", files::remove)
             .takes::<files::Monster>()
             .gives::<Nothing>(),
+        Route::post("/api/monsters/undo", "Take back the last change to your own monsters", files::undo)
+            .gives::<Nothing>(),
         Route::post("/api/rules", "Adopt a rule pack, or see what it would change", rules::adopt)
             .takes::<rules::Proposal>()
             .gives::<rules::Compared>()

@@ -49,7 +49,7 @@ export function encode(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve({ name: file.name, base64: String(reader.result).split("base64,")[1] ?? "" });
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read. If it is a folder, drop the files in it.`));
+    reader.onerror = () => reject(new Error(`${file.name} cannot be read. If it is a folder, choose it on the Import & export page.`));
     reader.readAsDataURL(file);
   });
 }
@@ -73,6 +73,20 @@ function importFiles(files) {
     return notice(`That is larger than ${MOST_MB} MB, the most that is imported here. For a larger campaign, use: woundbook import FILE`);
   }
   if (files.length > 0) Promise.all(files.map(encode)).then(preview, (error) => notice(error.message));
+}
+
+/**
+ * Of a whole vault, only the notes that have a stat block are sent.
+ * @param {File[]} files
+ */
+async function importNotes(files) {
+  const notes = [];
+  for (const file of files.filter((file) => /\.md$/i.test(file.name) && !file.webkitRelativePath.includes("/."))) {
+    const text = await file.text().catch(() => "");
+    if (/(```|~~~) *statblock|^statblock: *true/im.test(text.replaceAll("\0", ""))) notes.push(file);
+  }
+  if (notes.length > 0) importFiles(notes);
+  else notice("No note in that folder has a Fantasy Statblocks stat block.");
 }
 
 /** @param {Upload[]} files */
@@ -120,7 +134,7 @@ async function preview(files) {
     done.focus();
   });
   await show();
-  const first = form.querySelector("input, .primary");
+  const first = form.querySelector("#asks input, .primary");
   if (first instanceof HTMLElement) first.focus({ preventScroll: true });
 }
 
@@ -174,9 +188,10 @@ export function start() {
   document.addEventListener("dragleave", (event) => event.relatedTarget ?? drag(event));
   document.addEventListener("paste", paste);
   document.addEventListener("change", ({ target }) => {
-    if (!(target instanceof HTMLInputElement) || !target.matches("#chosen-files, [data-campaign-file]")) return;
+    if (!(target instanceof HTMLInputElement) || !target.matches("#chosen-files, #chosen-folder, [data-campaign-file]")) return;
     const files = [...(target.files ?? [])];
     if (target.id === "chosen-files") importFiles(files);
+    else if (target.id === "chosen-folder") importNotes(files);
     else files.forEach(openCampaign);
     target.value = "";
   });

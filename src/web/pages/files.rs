@@ -30,6 +30,10 @@ fn bring_in() -> Markup {
                 span { b { "Choose files" } ", or drop them on any page" }
                 input #chosen-files .unseen type="file" multiple;
             }
+            label.drop {
+                span { b { "Choose a folder" } " of Obsidian notes" }
+                input #chosen-folder .unseen type="file" webkitdirectory;
+            }
             form #pasted .stack {
                 label.field {
                     span { "Or paste a stat block, JSON, or cells out of a spreadsheet" }
@@ -83,6 +87,7 @@ fn own_monsters(view: &View) -> Markup {
         section.stack aria-labelledby="own-title" {
             div.row {
                 h2 #own-title { "Your monsters" }
+                form data-post="/api/monsters/undo" { button title="An import, a correction or a removal" { "Undo the last change" } }
                 input.end type="search" name="find" value=(view.param("find")) data-query
                     aria-label="Find one of your monsters" placeholder="Find by name";
             }

@@ -22,7 +22,7 @@ pub fn monster(view: &View) -> Markup {
         return html! { p { "That monster is gone." } };
     };
     html! {
-        p { b { (sheet.name) } " leaves your bestiary, in every campaign. Only importing it again brings it back." }
+        p { b { (sheet.name) } " leaves your bestiary, in every campaign. “Undo the last change” brings it back." }
         p.dim { "Those at a table stay there, but a prepared encounter that has it can no longer be brought in." }
         (choice("Remove the monster", "DELETE", "/api/monsters", &json!({ "name": sheet.name })))
     }
