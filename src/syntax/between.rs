@@ -58,6 +58,9 @@ pub fn note(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
 
 /// A creature's test where the words are one, so `roll D4 stealth` keeps its meaning.
 pub fn roll(args: &mut Args, table: &Table) -> Result<Command, Refusal> {
+    if args.len() == 0 {
+        return Err(args.missing("dice, such as 4d6+2, or a creature and its test"));
+    }
     let mut as_dice = args.clone();
     let test = fighting::roll(args, table);
     let text = as_dice.clone().rest_of_line().map(|rest| rest.text).unwrap_or_default();

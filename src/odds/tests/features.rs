@@ -129,7 +129,7 @@ fn what_the_target_has() {
             ("set Ada features=tough-hide", "vs Foe poke x2"),
             ("set Ada features=deflect always=deflect", "vs Foe poke x2"),
             ("set Ada hp=9 | set Ada features=drinker", "vs Foe rays"),
-            ("set Ada features=scab", "vs Foe poke x2"),
+            ("set Ada hp=9 | set Ada features=scab", "vs Foe poke x2"),
             ("cast Ada shield-of-faith Ada", "vs Foe poke x2"),
             ("add Bo level=1 hp=9 features=ward always=ward; set Foe cr=1", "vs Foe poke x2"),
         ],

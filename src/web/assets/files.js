@@ -81,7 +81,7 @@ function importFiles(files) {
  */
 async function importNotes(files) {
   const notes = [];
-  for (const file of files.filter((file) => /\.md$/i.test(file.name) && !file.webkitRelativePath.includes("/."))) {
+  for (const file of files.filter((it) => /\.md$/i.test(it.name) && !it.webkitRelativePath.includes("/."))) {
     const text = await file.text().catch(() => "");
     if (/(```|~~~) *statblock|^statblock: *true/im.test(text.replaceAll("\0", ""))) notes.push(file);
   }

@@ -38,6 +38,7 @@ function read(node) {
       return inner(node);
     case "entry": {
       const [id, value] = within(node, "data-shape");
+      if (!id || !value) return undefined;
       return read(id) || read(value) ? [read(id) ?? "", read(value) ?? (value.dataset.shape === "record" ? {} : "")] : undefined;
     }
     case "map": {
