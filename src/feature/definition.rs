@@ -13,6 +13,7 @@ use crate::word::{Id, Name, is_default, words};
 words! {
     /// When spent uses come back. A long rest brings back all of them.
     #[derive(Default)]
+    #[expect(clippy::enum_variant_names, reason = "they are the words of a pack")]
     pub enum Refill {
         #[default]
         LongRest,

@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::loose::Loose;
 use super::monster::{items, text};
-use super::prose::pattern;
+use super::prose::{pattern, tidy};
 use super::{Reading, html, tools};
 use crate::creature::Ability;
 use crate::limits;
@@ -77,6 +77,8 @@ fn parse(yaml: &str, budget: &mut usize) -> Result<Value, Refusal> {
         r"|<STATBLOCK-\w+-LINK>(?:[^<>|]*\|)?([^<>]*)<STATBLOCK-\w+-LINK>"
     );
     let yaml = links.replace_all(yaml, "$1$2$3");
+    // A stat block's dash for "none" would start a list.
+    let yaml = pattern!(r"(?m)^([\w_]+): +-[ \t]*$").replace_all(&yaml, "$1:");
     let options = serde_saphyr::options! {
         budget: serde_saphyr::budget! { max_depth: limits::NESTING, max_nodes: (*budget).min(limits::YAML_VALUES) },
         alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: limits::ENTRIES },
@@ -128,7 +130,16 @@ fn entries(list: &Value) -> Vec<Value> {
         // The plugin's template, left as it came.
         (!name.starts_with('<')).then(|| json!({ "name": name, "entries": lines.collect_vec() }))
     };
-    list.each().take(limits::ENTRIES + 1).filter_map(entry).collect()
+    let has_only = |item: &Value, key| item.as_object().is_some_and(|it| it.len() == 1 && it.contains_key(key));
+    let mut whole = Vec::<Value>::new();
+    for item in list.each().take(2 * limits::ENTRIES + 1) {
+        match whole.last_mut() {
+            // A dash too many puts the `desc` in an item of its own.
+            Some(last) if has_only(last, "name") && has_only(item, "desc") => last["desc"] = item["desc"].clone(),
+            _ => whole.push(item.clone()),
+        }
+    }
+    whole.iter().filter_map(entry).collect()
 }
 
 fn row(block: &Value) -> Result<Value, Refusal> {
@@ -147,7 +158,7 @@ fn row(block: &Value) -> Result<Value, Refusal> {
     let mut row = json!({ "name": name.or(base.clone()) });
     let mut put = |key: &str, value: String| {
         if !value.trim().is_empty() {
-            row[key] = value.into();
+            row[key] = tidy(&value).into();
         }
     };
     let line = |key: &str| words(&block[key], ", ");

@@ -29,7 +29,9 @@ mod story;
 mod time;
 
 pub use chance::percent;
-pub use description::{describe_feature, describe_held};
+pub use description::describe_feature;
+#[cfg(feature = "app")]
+pub use description::describe_held;
 pub use differences::differences;
 pub use difficulty::{difficulty_report, experience, experience_report, kinds, xp};
 pub use downtime::{forecast_report, healing_line, recovery_line};
@@ -49,6 +51,7 @@ pub use odds::odds_report;
 pub use odds::{odds_choice, odds_notes, odds_setting, odds_title, trigger_name};
 pub use prompt::Prompt;
 pub use remedies::spells_that_treat;
+#[cfg(feature = "app")]
 pub use repertoire::feature_rows;
 pub use report::Block;
 #[cfg(feature = "app")]

@@ -38,7 +38,9 @@ pub use effort::Effort;
 use indexmap::IndexMap;
 #[cfg(feature = "app")]
 pub use outline::Outline;
-pub use prospects::{Prospect, SURGERY, prospects};
+#[cfg(feature = "app")]
+pub use prospects::Prospect;
+pub use prospects::{SURGERY, prospects};
 pub use question::{About, Question};
 pub use remedies::{Remedy, remedies};
 pub use rolls::Rolls;

@@ -45,9 +45,11 @@ struct Body {
     used: (bool, bool, u8),
     spent: Option<Spent>,
     injuries: SmallVec<[(Id, Option<Limb>, bool); 4]>,
-    /// With its level, whether it has modifiers of its own, who gave it, and the failures that it has counted.
-    conditions: SmallVec<[(Id, u8, bool, Option<CreatureId>, u8); 2]>,
+    conditions: SmallVec<[ConditionKey; 2]>,
 }
+
+/// With its level, whether it has modifiers of its own, who gave it, and the failures that it has counted.
+type ConditionKey = (Id, u8, bool, Option<CreatureId>, u8);
 
 /// Each state, with the chance of each amount of damage that is yet to be taken off its target.
 pub struct States {

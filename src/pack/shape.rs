@@ -95,6 +95,7 @@ impl Shape {
         if let Self::List(item) = self { Some(item) } else { None }
     }
 
+    #[cfg(feature = "app")]
     pub fn is_effect(&self) -> bool {
         self.name() == "Effect"
     }

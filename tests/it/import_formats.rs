@@ -34,6 +34,16 @@ fn a_save_in_a_note_is_not_its_score() {
 }
 
 #[test]
+fn a_note_is_read_as_people_type_it() {
+    let note = "```statblock\nname: Newt\nsize: _Tiny_\nhp: 3\nstats: [2, 12, 9, 1, 8, 3]\nlanguages: -\ncr: 0\n\
+        spells:\n  - It casts with Charisma (spell save DC 9).\n  - _3/Day._ sleep\n\
+        actions:\n  - name: Nip\n  - desc: \"Melee Weapon Attack: +1 to hit. Hit: 2 (1d4) piercing damage.\"\n```";
+    let sheet = Imported::of(note).monster("Newt");
+    assert_eq!(at(&sheet, "size build/spells/0/id build/spells/0/uses"), json!(["tiny", "sleep", 3]));
+    assert_eq!(attacks(&sheet), json!([["Nip", 1, "1d4 piercing"]]));
+}
+
+#[test]
 fn a_note_can_build_on_a_built_in_monster() {
     let sheet = Imported::of(fixture("obsidian.md")).monster("Fen Wolf");
     assert_eq!(at(&sheet, "max_hp ac actions/0/name actions/1/save/dc"), json!([20, 13, "Bite", 11]));

@@ -39,6 +39,23 @@ fn a_usual_name_with_other_wording_is_not_played_as_usual() {
 }
 
 #[test]
+fn a_trait_is_its_owners_whatever_it_calls_its_owner() {
+    let tactics = |subject: &str, whose: &str| {
+        let found = newt(&format!(
+            "Gang Up. {subject} has advantage on an attack roll against a creature if at least one of {whose} allies is \
+             within 5 feet of the creature and the ally isn't incapacitated."
+        ));
+        json!(found.sheet.derived.features.iter().map(|it| &it.feature.passive.triggers).collect_vec())
+    };
+    let usual = tactics("The newt", "the newt's");
+    assert!(usual.to_string().contains("advantage"), "{usual}");
+    for (subject, whose) in [("Cinder", "Cinder's"), ("The wolf", "the wolf's"), ("A newt", "the newt's")] {
+        assert_eq!(tactics(subject, whose), usual, "{subject}");
+    }
+    assert_ne!(tactics("The target", "the target's"), usual);
+}
+
+#[test]
 fn a_rule_that_was_not_read_is_reported() {
     let found = newt("Embers. The newt regains 7 hit points at the start of its turn. It does so only near 3 fires.");
     assert!(is_noted(&found, Figure::Other, "Only a part of Embers is applied"));

@@ -15,6 +15,8 @@ pub fn spell_lists(text: &str, uses: Option<u8>) -> Vec<SpellList> {
         .lines()
         .map(|line| if line.starts_with("* ") && !line.contains(':') { String::new() } else { tidy(line) })
         .join("\n");
+    // A heading in italics may end as a trait's name does.
+    let text = pattern!(r"(?im-u)^(at[ -]will|cantrips?|\d+ ?/ ?day(?: each)?)\. ").replace_all(&text, "$1: ");
     let headings = pattern!(HEADING).find_iter(&text).take(30).collect_vec();
     let ends = headings.iter().skip(1).map(|next| next.start()).chain([text.len()]);
     let list = |(heading, end): (&regex::Match, usize)| SpellList {

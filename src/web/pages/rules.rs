@@ -40,7 +40,7 @@ pub fn recent_offer(view: &View) -> Markup {
 }
 
 fn book(view: &View) -> Markup {
-    let book = Rulebook::of(&view.table);
+    let book = Rulebook::of(view.table);
     // An injury's anchor must not take the id of a part of the page.
     let frame = layout::page(view, html! {}).0;
     let ids = frame.split(" id=\"").skip(1).filter_map(|rest| rest.split('"').next());

@@ -6,6 +6,9 @@ use regex::Captures;
 use crate::import::prose::{pattern, wording};
 use crate::sheet::Sheet;
 
+/// Words that never stand for the monster itself.
+const OTHERS: [&str; 6] = ["target", "creature", "attacker", "ally", "rider", "wielder"];
+
 /// Dice without their average, `save` for a saving throw, `is prone` for having that condition, and `@` for the monster.
 pub fn plain(text: &str, sheet: &Sheet) -> String {
     let text = wording(text).replace("saving throw", "save").replace('—', ", ").replace(" .", ".");
@@ -24,6 +27,16 @@ pub fn plain(text: &str, sheet: &Sheet) -> String {
 /// A trait speaks of little but its owner, so there `@`, `he` and `she` are all `it`.
 pub fn of_trait(text: &str, sheet: &Sheet) -> String {
     let text = plain(text, sheet).replace("@'s", "its").replace('@', "it");
+    // A stat block made from another still opens with `the goblin`.
+    let other = pattern!(r"^(?:while [^,]+, )?(the \w+|an? \w+) (?:has (?:dis)?advantage|can take|regains) ");
+    let subject = other.captures(&text).map(|found| found[1].to_owned());
+    let text = match subject.as_ref().and_then(|it| it.split(' ').nth(1)).filter(|noun| !OTHERS.contains(noun)) {
+        Some(noun) => ["the", "an", "a"].iter().fold(text.clone(), |text, article| {
+            let said = format!(" {text}").replace(&format!(" {article} {noun}'s "), " its ");
+            said.replace(&format!(" {article} {noun} "), " it ")[1..].to_owned()
+        }),
+        None => text,
+    };
     let text = pattern!(r"\b(?:he|she|him)\b").replace_all(&text, "it");
     pattern!(r"\b(?:his|her)\b").replace_all(&text, "its").into_owned()
 }
@@ -34,15 +47,18 @@ fn named(text: &str, sheet: &Sheet) -> String {
     let names = name.split([' ', ',', '/']).filter(|word| word.len() > 2 && *word != "the").collect_vec();
     let is_name = |word: &str| {
         let known = word == sheet.kind || word == "monster" || names.iter().any(|name| name.ends_with(word));
-        known && word.len() > 2 && !["target", "creature"].contains(&word)
+        known && word.len() > 2 && !OTHERS.contains(&word)
     };
     fn stem(word: &str) -> &str {
         word.trim_end_matches([',', '.', ';', ':', ')']).trim_end_matches("'s")
     }
     let (words, mut said, mut at) = (text.split(' ').collect_vec(), Vec::new(), 0);
+    let is_first_name = |at: usize| names.first() == Some(&stem(words[at]));
+    let opens = |at: usize| at == 0 || pattern!(r"[.,:]$|^(?:if|when|whenever)$").is_match(words[at - 1]);
+    let has_no_article =
+        (0..words.len()).any(|at| is_first_name(at) && opens(at)) && !text.contains(&format!("the {}", names[0]));
     while at < words.len() {
-        let opens = at == 0 || pattern!(r"[.,:]$|^(?:if|when|whenever)$").is_match(words[at - 1]);
-        let proper = opens && names.first() == Some(&stem(words[at])) && !text.contains(&format!("the {}", names[0]));
+        let proper = has_no_article && is_first_name(at);
         let start = at + usize::from(words[at] == "the");
         let mut end = start;
         while (start > at || proper) && words.get(end).is_some_and(|word| is_name(stem(word))) {
