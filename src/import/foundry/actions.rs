@@ -47,7 +47,7 @@ fn monster(actor: &mut Actor) {
     let (mut entries, mut figures) = (Vec::new(), Vec::new());
     for item in items.take(2 * limits::ENTRIES + 1) {
         let action = activity::read(actor, item);
-        let mut text = wording(actor.json, item, &action);
+        let mut text = wording(actor, item, &action);
         let timing = activity::timing(item);
         if timing.is_some() && !prose::action(&action.name, &text, action.timing).is_playable() {
             text = format!("{} {text}", summary(&action));

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::actor::Actor;
 use super::item::{has_property, sort, system};
 use crate::creature::{Ability, Action, ActionSave, Granted, GrantedBy, Hands, Reach, Timing};
-use crate::dice::{Damage, DamagePart};
+use crate::dice::{Amount, Damage, DamagePart};
 use crate::import::Figure;
 use crate::import::character::{WEAPON_PROPERTIES, weapon_properties};
 use crate::import::loose::{Loose, narrow};
@@ -16,7 +16,7 @@ use crate::import::prose::pattern;
 use crate::limits;
 use crate::word::Id;
 
-fn activity<'a>(item: &'a Value, kind: &str) -> Option<&'a Value> {
+pub fn activity<'a>(item: &'a Value, kind: &str) -> Option<&'a Value> {
     system(item)["activities"].each().find(|activity| activity["type"] == kind)
 }
 
@@ -68,7 +68,7 @@ fn limits_of(item: &Value) -> Action {
     action
 }
 
-fn casting(actor: &Actor) -> Ability {
+pub fn casting(actor: &Actor) -> Ability {
     actor.word("attributes.spellcasting").parse().unwrap_or(Ability::Int)
 }
 
@@ -186,27 +186,45 @@ fn is_proficient(actor: &Actor, item: &Value) -> bool {
     innate || knows(category) || knows(system(item).at("type.baseItem").text())
 }
 
-fn save(actor: &mut Actor, item: &Value, activity: &Value, with_damage: bool) -> Option<ActionSave> {
+/// Of an activity's `save` or `check`.
+pub fn dc(actor: &mut Actor, name: &str, test: &Value) -> Option<i64> {
+    match calculation(test) {
+        "" | "flat" if test["dc"].is_object() => {
+            Some(actor.value(test.at("dc.formula"), name, Figure::Actions)? as i64)
+        }
+        "" | "flat" => test["dc"].whole(),
+        by => Some(8 + actor.proficiency + actor.modifier(by.parse().unwrap_or(casting(actor)))),
+    }
+}
+
+fn calculation(test: &Value) -> &str {
+    test.at("dc.calculation").as_str().unwrap_or(test["scaling"].text())
+}
+
+pub fn save(actor: &mut Actor, item: &Value, activity: &Value, with_damage: bool) -> Option<ActionSave> {
     let (save, name) = (&activity["save"], item["name"].text());
     let ability = save["ability"].each().next().unwrap_or(&save["ability"]).text().parse().ok()?;
-    let dc = match save.at("dc.calculation").as_str().unwrap_or(save["scaling"].text()) {
-        "" | "flat" if save["dc"].is_object() => actor.value(save.at("dc.formula"), name, Figure::Actions)? as i64,
-        "" | "flat" => save["dc"].whole()?,
-        by => {
-            let modifier = actor.modifier(by.parse().unwrap_or(casting(actor)));
-            if with_damage {
-                actor.name("mod", modifier);
-            }
-            8 + actor.proficiency + modifier
-        }
-    };
+    let dc = dc(actor, name, save)?;
+    if with_damage && !matches!(calculation(save), "" | "flat") {
+        actor.name("mod", dc - 8 - actor.proficiency);
+    }
     let mut save = ActionSave::new(ability, narrow(dc));
     if with_damage {
-        save.damage = damage(actor, name, activity.at("damage.parts").each().map(part).collect());
-        storable(actor, name, &mut save.damage);
+        save.damage = own_damage(actor, name, activity);
         save.negates = activity.at("damage.onSave") == "none";
     }
     Some(save)
+}
+
+/// Without the item's base damage.
+pub fn own_damage(actor: &mut Actor, name: &str, activity: &Value) -> Damage {
+    let mut damage = damage(actor, name, activity.at("damage.parts").each().map(part).collect());
+    storable(actor, name, &mut damage);
+    damage
+}
+
+pub fn healing(actor: &Actor, activity: &Value) -> Option<Amount> {
+    Some(actor.worked_out(&part(activity.get("healing")?).0)?.amount())
 }
 
 /// A formula and its damage type.

@@ -170,7 +170,9 @@ fn rolls(actor: &mut Actor) {
     for (&skill, key) in Skill::VARIANTS.iter().zip(SKILLS) {
         let bonus = check(actor, &format!("skills.{key}"), skill.ability(), 0.0) + every_skill;
         actor.found.sheet.set_skill(skill, bonus);
+        actor.name(format!("skills.{key}.passive"), 10 + bonus);
     }
+    actor.name("attributes.spell.dc", 8 + actor.proficiency + actor.modifier(activity::casting(actor)));
     let dex = actor.word("attributes.init.ability").parse().unwrap_or(Ability::Dex);
     let mut initiative = actor.modifier(dex) + actor.bonus("bonuses.abilities.check", Figure::Skills);
     initiative += actor.bonus("attributes.init.bonus", Figure::Skills);

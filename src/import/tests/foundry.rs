@@ -70,6 +70,36 @@ fn a_new_monsters_actions_come_from_its_activities() {
 }
 
 #[test]
+fn the_buttons_of_a_description_give_the_figures_of_their_own_activities() {
+    let mut drake = serde_json::from_str::<Value>(FOUNDRY_MONSTERS).unwrap()[1].take();
+    let dice = |number: u8, kind: &str| json!({ "number": number, "denomination": 4, "types": [kind] });
+    let rend = &mut drake["items"][1]["system"];
+    rend["activities"]["a"]["damage"]["parts"] = json!([dice(1, "fire")]);
+    rend["activities"]["b"] = json!({ "type": "save", "save": { "ability": [], "dc": { "calculation": "con" } } });
+    rend["activities"]["c"] = json!({ "type": "damage", "damage": { "parts": [dice(3, "poison")] } });
+    rend["description"]["value"] = json!(
+        "[[/attack extended]]. [[/damage average extended]], and the target is grappled (escape DC \
+         [[lookup @skills.ath.passive]]). It must succeed on a DC [[lookup @save.dc.value activity=b]] Constitution \
+         saving throw or take [[/damage average activity=c]] damage."
+    );
+    let mends = json!({ "name": "Mending", "type": "feat", "system": {
+        "description": { "value": "The drake regains [[lookup @healing.formula activity=h]] hit points at the start of its turn." },
+        "activities": { "h": { "type": "heal", "healing": { "bonus": "10" } } },
+    }});
+    drake["items"].as_array_mut().unwrap().push(mends);
+    let found = one(drake.to_string());
+    let (rend, features) = (&found.sheet.actions[0], json!(found.sheet.derived.features).to_string());
+    let save = rend.save.as_ref().unwrap();
+    assert_eq!(attack(&found.sheet, "Rend"), (Some(7), "2d6+4 slashing + 1d4 fire".into()));
+    assert_eq!((rend.escape, save.dc, save.damage.to_string()), (Some(14), 14, "3d4 poison".into()));
+    assert!(features.contains(r#"{"heal":"10"}"#), "{features}");
+    assert_eq!(found.notes, []);
+
+    drake["items"][1]["system"]["activities"]["c"] = json!({ "type": "damage" });
+    assert!(notes(&one(drake.to_string()), Figure::Actions).contains("could not be worked out"));
+}
+
+#[test]
 fn a_vehicle_is_skipped_and_the_others_are_kept() {
     let reading = all(FOUNDRY_MONSTERS);
     assert_eq!((reading.found.len(), reading.skipped[0].name.as_str()), (2, "Raft"));
