@@ -41,7 +41,10 @@ struct Seen {
 
 impl Seen {
     fn of(campaign: &Campaign) -> Result<Self, Refusal> {
-        Ok(Self { revision: campaign.revision(), last: campaign.log(1)?.pop(), waiting: campaign.pending() })
+        // A die that a phone gives ahead of the one that is asked here is no news.
+        let asked = |pending| Pending { ahead: Vec::new(), rolled: Vec::new(), ..pending };
+        let waiting = campaign.pending().into_iter().map(asked).collect();
+        Ok(Self { revision: campaign.revision(), last: campaign.log(1)?.pop(), waiting })
     }
 }
 

@@ -63,6 +63,17 @@ impl Answer {
         self.label == ask.label && same_target && (self.who == ask.who || ask.shared || same_group)
     }
 
+    /// With its dice rolled now, if that was left to us.
+    #[cfg(feature = "app")]
+    pub fn rolled(self, random: &mut super::Random) -> Self {
+        if self.value.is_some() || matches!(self.shape, Shape::Choice(_)) {
+            return self;
+        }
+        let faces: Vec<_> = self.shape.each_die().iter().map(|die| random.roll(die.sides)).collect();
+        let value = Some(self.shape.value_of(&faces));
+        Self::new(&Ask::new(self.label, self.who), self.shape, value, faces)
+    }
+
     /// What was chosen, if it is a choice that was answered.
     pub fn chosen(&self) -> Option<Id> {
         if let Shape::Choice(choice) = &self.shape { choice.option(self.value) } else { None }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Ask, Choice, CreatureId, Label, Played, Question, Random, Shape, Stop};
+use super::{Answer, Ask, Choice, CreatureId, Label, Played, Question, Random, Roller, Shape, Stake, Stop};
 use crate::refusal::{Refusal, RefusalKind};
 use crate::word::{Id, words};
 
@@ -76,11 +76,41 @@ pub struct DiceSupply<'a> {
     /// From the attempt before, with the table's latest answer.
     kept: Vec<Answer>,
     rolled: Vec<Answer>,
+    /// The character whose player leaves their own dice to us.
+    rolled_for: Option<CreatureId>,
+    /// Present while looking ahead: what would have been asked, and was rolled instead.
+    passed: Option<Vec<Question>>,
 }
 
 impl<'a> DiceSupply<'a> {
     pub fn new(random: &'a mut Random, mode: DiceMode, given: Vec<Given>, kept: Vec<Answer>) -> Self {
-        Self { random, mode, given, kept, rolled: Vec::new() }
+        Self { random, mode, given, kept, rolled: Vec::new(), rolled_for: None, passed: None }
+    }
+
+    pub fn rolling_for(self, rolled_for: Option<CreatureId>) -> Self {
+        Self { rolled_for, ..self }
+    }
+
+    /// It goes on past each question, and stops only where what follows may never happen: at an attack roll, or at a
+    /// chance to stop a spell.
+    pub fn looking_ahead(self) -> Self {
+        Self { passed: Some(Vec::new()), ..self }
+    }
+
+    /// The questions that it went past, in order.
+    pub fn passed(self) -> Vec<Question> {
+        self.passed.unwrap_or_default()
+    }
+
+    fn put_to_the_table(&mut self, ask: &Ask, shape: &Shape) -> Played {
+        let question = Question { ask: *ask, shape: shape.clone() };
+        match &mut self.passed {
+            Some(passed) if !matches!(shape, Shape::Choice(Choice { stake: Stake::Spell, .. })) => {
+                passed.push(question)
+            }
+            _ => return Err(Stop::Asked(Box::new(question))),
+        }
+        Ok(())
     }
 
     /// The given faces that no rule has taken.
@@ -154,7 +184,7 @@ impl<'a> DiceSupply<'a> {
             }
             (_, Some(kept)) => kept.chosen(),
             _ if matters && matches!(self.mode, DiceMode::Ask | DiceMode::Table) => {
-                return Err(Stop::Asked(Box::new(Question { ask: *ask, shape })));
+                self.put_to_the_table(ask, &shape).map(|()| None)?
             }
             _ => None,
         };
@@ -198,16 +228,18 @@ impl<'a> DiceSupply<'a> {
             }
             _ => {
                 match self.mode {
-                    _ if ours || faces.len() == dice.len() => {}
+                    _ if faces.len() == dice.len() => {}
+                    _ if label == Label::Attack && self.passed.is_some() => {
+                        return Err(Stop::Asked(Box::new(Question { ask: *ask, shape })));
+                    }
+                    _ if ours || (self.rolled_for == Some(ask.who) && ask.roller == Roller::Own) => {}
                     DiceMode::Given => {
                         let message =
                             format!("The {label} die ({}) was not given. Add its face: @ {label}=N.", shape.dice());
                         return Err(Refusal::new(message).of_kind(RefusalKind::Dice).into());
                     }
                     DiceMode::Table if !real => {}
-                    DiceMode::Ask | DiceMode::Table => {
-                        return Err(Stop::Asked(Box::new(Question { ask: *ask, shape })));
-                    }
+                    DiceMode::Ask | DiceMode::Table => self.put_to_the_table(ask, &shape)?,
                     DiceMode::Auto => {}
                 }
                 faces.extend(dice[faces.len()..].iter().map(|die| self.random.roll(die.sides)));

@@ -1,6 +1,7 @@
 //! Plays typed commands by the rules, and answers the requests that only look. It keeps no log.
 
 mod actions;
+mod ahead;
 mod build;
 mod conditions;
 mod difficulty;
@@ -12,6 +13,7 @@ mod experience;
 mod features;
 mod gear;
 mod looking;
+mod means;
 mod mobs;
 #[cfg(feature = "app")]
 mod preview;
@@ -22,6 +24,7 @@ mod run;
 mod settings;
 mod sheet;
 
+pub use ahead::dice_ahead;
 #[cfg(feature = "app")]
 pub use difficulty::staged;
 #[cfg(feature = "app")]
@@ -29,6 +32,7 @@ pub use dispatch::perform;
 #[cfg(feature = "app")]
 pub use executor::Said;
 pub use looking::look;
+pub use means::check_means;
 #[cfg(feature = "app")]
 pub use preview::{Trial, preview, try_out};
 #[cfg(feature = "app")]

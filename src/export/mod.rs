@@ -79,7 +79,10 @@ impl Export {
 
 impl Choices {
     fn party(self, table: &crate::rules::Table) -> impl Iterator<Item = &crate::creature::Creature> {
-        table.creatures.iter().filter(move |creature| creature.in_party() && !(self.for_players && creature.hidden))
+        table
+            .creatures
+            .iter()
+            .filter(move |it| if self.for_players { it.sheet.is_character() && !it.hidden } else { it.in_party() })
     }
 }
 

@@ -1,7 +1,6 @@
 //! What the reader of an export is told of the log: all of it, or what the players may know.
 
 use super::Choices;
-use crate::creature::Creature;
 use crate::narrate::{Line, Secrecy};
 use crate::rules::Table;
 
@@ -23,9 +22,9 @@ impl<'a> Reader<'a> {
         self.secrecy.as_ref().map_or(Some(&line.text), |secrecy| secrecy.public(line))
     }
 
-    /// The players know the numbers of the party alone.
+    /// The players know the numbers of their characters alone.
     pub fn amount(&self, line: &Line) -> Option<i32> {
-        let known = self.secrecy.is_none() || line.subject(self.table).is_some_and(Creature::in_party);
+        let known = self.secrecy.is_none() || line.subject(self.table).is_some_and(|it| it.sheet.is_character());
         line.amount.filter(|_| known && self.text(line).is_some())
     }
 }

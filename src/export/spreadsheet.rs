@@ -39,11 +39,13 @@ pub fn log(table: &Table, entries: &[Entry], choices: Choices) -> Result<String,
     let secret = |text: String| if choices.for_players { String::new() } else { text };
     let head =
         ["Entry", "Played at", "Game time", "Command", "Type", "Creature", "Amount", "Injury", "What happened", "Why"];
-    let rows = entries.iter().flat_map(|entry| entry.events.iter().map(move |line| (entry, line)));
-    let rows = rows.filter_map(|(entry, line)| {
+    // A gap in the numbers would tell the players of an entry that is kept from them.
+    let told = entries.iter().filter(|entry| entry.events.iter().any(|line| reader.text(line).is_some())).zip(1..);
+    let rows = told.flat_map(|(entry, place)| entry.events.iter().map(move |line| (entry, place, line)));
+    let rows = rows.filter_map(|(entry, place, line)| {
         let text = reader.text(line)?;
         Some(vec![
-            entry.id.to_string(),
+            (if choices.for_players { place } else { entry.id }).to_string(),
             or_blank(jiff::Timestamp::from_second(entry.played_at).ok()),
             date(&table.scene, entry.clock),
             secret(entry.line.clone()),

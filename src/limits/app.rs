@@ -26,6 +26,8 @@ pub const LINK_BURST: u32 = 200;
 /// Pages that follow one character's link through a proxy, and the shared view's. A further one ends the oldest.
 pub const LINK_STREAMS: usize = 6;
 pub const SHARED_STREAMS: usize = 32;
+/// Entries that are searched for the latest that the players may be told.
+pub const NEWS_REACH: usize = 640;
 /// Requests that the server works on at one time; the rest wait.
 pub const WORKERS: usize = 8;
 /// Bytes in a token or a `once` key.

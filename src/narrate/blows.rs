@@ -125,11 +125,14 @@ impl<'a> Story<'a> {
     fn continue_blow(&mut self, creature: &Creature, more: &str, vague: &str) -> Option<usize> {
         let (_, place) = self.blow.filter(|&(who, _)| who == creature.id)?;
         let line = &mut self.lines[place];
-        let public = line.public.as_mut().map(|public| (public, if creature.in_party() { more } else { vague }));
-        for (text, more) in [(&mut line.text, more)].into_iter().chain(public) {
+        let go_on = |text: &mut String, more: &str| {
             text.pop();
             text.extend([more, "."]);
-        }
+        };
+        go_on(&mut line.text, more);
+        line.told_mut()
+            .into_iter()
+            .for_each(|told| go_on(told, if creature.sheet.is_character() { more } else { vague }));
         Some(place)
     }
 

@@ -70,7 +70,13 @@ impl<'a> Story<'a> {
                 return self.seen(creature, LineKind::Action, Tone::Note, format!("{who}'s {name} fails."));
             }
             NoEffect { name } => {
-                return self.counted(creature, LineKind::Action, Tone::Plain, format!("{name} does nothing to {who}."));
+                // Nothing shows of it but its name, which would give a hidden user away.
+                let user = self.lines.iter().rfind(|line| matches!(line.fact, Some(Fact::Used { .. })));
+                let user = user.and_then(|line| self.other(line.who?));
+                let line = Line::about(creature, LineKind::Action, format!("{name} does nothing to {who}."));
+                let line = line.naming(user.map(|it| it.id));
+                let is_secret = user.is_some_and(|it| it.hidden);
+                return self.lines.push(if is_secret { line } else { line.shared_about(creature, None) });
             }
             Pool { name, hp } => {
                 let text = format!("{name} reaches {} of creatures, the weakest first.", counted(hp, "hit point"));
@@ -182,9 +188,6 @@ impl<'a> Story<'a> {
         let seen = format!("{}'s {} is now {result}", creature.name, kind.name());
         let line = Line::about(creature, LineKind::Roll, format!("{seen}: {}{against}.", roll.total)).naming(others);
         self.save_total = roll.total;
-        self.lines.push(Line {
-            public: (!creature.hidden).then(|| format!("{seen}.")),
-            ..line.because(format!("d20 {}", roll.natural))
-        });
+        self.lines.push(line.because(format!("d20 {}", roll.natural)).telling(creature, Some(format!("{seen}."))));
     }
 }

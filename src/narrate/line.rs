@@ -42,6 +42,8 @@ words! {
         Correction,
         /// What a correction did to this entry.
         Corrected,
+        /// Whose player sent this entry's command.
+        Player,
     }
 }
 
@@ -68,6 +70,9 @@ pub struct Line {
     /// What the players may be told: no hidden creature and no monster's numbers. Absent: nothing.
     #[serde(default, skip_serializing_if = "is_default")]
     pub public: Option<String>,
+    /// What would have been public, had its character not been hidden. It is for that player alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub own: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub tone: Tone,
     /// Damage taken or hit points healed.
@@ -129,10 +134,22 @@ impl Line {
         Self { why: why.into(), ..self }
     }
 
-    /// Tells the players the same about one of the party, `vague` about a monster, and nothing about the hidden.
+    /// Tells the players this, unless the creature is hidden. A hidden character's own player is still told.
+    pub fn telling(self, creature: &Creature, told: Option<String>) -> Self {
+        match creature.hidden {
+            false => Self { public: told, ..self },
+            true => Self { own: told.filter(|_| creature.sheet.is_character()), ..self },
+        }
+    }
+
+    pub(super) fn told_mut(&mut self) -> Option<&mut String> {
+        self.public.as_mut().or(self.own.as_mut())
+    }
+
+    /// Tells the same about a character, and `vague` about a monster, even one on their side.
     pub fn shared_about(self, creature: &Creature, vague: Option<String>) -> Self {
-        let public = if creature.in_party() { Some(self.text.clone()) } else { vague };
-        Self { public: public.filter(|_| !creature.hidden), ..self }
+        let told = if creature.sheet.is_character() { Some(self.text.clone()) } else { vague };
+        self.telling(creature, told)
     }
 
     /// Tells the players the same, unless the creature is hidden.

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Line;
 use super::features::at_stake;
 use super::story::COMPASS;
+use super::{Fact, Line};
 use crate::creature::Creature;
 #[cfg(feature = "app")]
 use crate::dice::{Answer, Ask};
@@ -95,8 +95,10 @@ impl Prompt {
         let against =
             ask.dc.map(|dc| format!(" against {} {dc}", if ask.label == Label::Attack { "AC" } else { "DC" }));
         let secret = matches!(ask.label, Label::Attack | Label::Save | Label::Roll);
+        let is_theirs =
+            ask.roller == Roller::Own && !(ask.label == Label::Choice && answers_the_hidden(table, ask.who, &so_far));
         Self {
-            player: creature.filter(|it| it.sheet.is_character() && ask.roller == Roller::Own).map(|it| it.id),
+            player: creature.filter(|it| it.sheet.is_character() && is_theirs).map(|it| it.id),
             title: format!("{name}: {purpose}"),
             public_dice: dice.clone() + against.as_deref().filter(|_| !secret).unwrap_or(""),
             dice: dice + against.as_deref().unwrap_or(""),
@@ -114,6 +116,18 @@ impl Prompt {
             so_far,
         }
     }
+}
+
+/// Whether a choice, such as Counterspell, answers what a hidden creature is doing, other than attacking its chooser.
+fn answers_the_hidden(table: &Table, chooser: CreatureId, so_far: &[Line]) -> bool {
+    let is_hidden = |who: &CreatureId| *who != chooser && table.get(*who).is_some_and(|it| it.hidden);
+    let deed = so_far
+        .iter()
+        .rfind(|line| matches!(line.fact, Some(Fact::Used { .. } | Fact::Attack { .. } | Fact::Roll { .. })));
+    deed.is_some_and(|line| match line.fact {
+        Some(Fact::Attack { target, .. }) => target != chooser && line.who.iter().chain([&target]).any(is_hidden),
+        _ => line.who.iter().any(is_hidden),
+    })
 }
 
 fn faces(table: &Table, creature: &Creature, question: &Question) -> Vec<String> {

@@ -11,6 +11,8 @@ pub struct Secrecy<'a> {
     table: &'a Table,
     hidden: FxHashSet<CreatureId>,
     left_hidden: FxHashSet<CreatureId>,
+    /// The character whose player is told, who is no secret to them.
+    reader: Option<CreatureId>,
 }
 
 impl<'a> Secrecy<'a> {
@@ -24,7 +26,14 @@ impl<'a> Secrecy<'a> {
             table,
             hidden: table.creatures.iter().filter(|it| it.hidden).map(|it| it.id).collect(),
             left_hidden: left.copied().collect(),
+            reader: None,
         }
+    }
+
+    /// For the player of this character, or else for all.
+    pub fn read_by(mut self, reader: Option<CreatureId>) -> Self {
+        self.hidden.retain(|&who| Some(who) != reader);
+        Self { reader, ..self }
     }
 
     pub fn hides_anyone(&self) -> bool {
@@ -40,6 +49,7 @@ impl<'a> Secrecy<'a> {
         } else {
             line.who.iter().chain(&line.others).any(|who| self.hidden.contains(who) || self.left_hidden.contains(who))
         };
-        line.public.as_deref().filter(|_| !withheld)
+        let own = line.own.as_deref().filter(|_| self.reader.is_some() && self.reader == line.who);
+        line.public.as_deref().or(own).filter(|_| !withheld)
     }
 }

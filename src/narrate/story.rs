@@ -145,15 +145,14 @@ impl<'a> Story<'a> {
                     .map_or_else(|| format!("{name} has {}", own.name(pack)), |it| format!("{name} is within {it}"));
                 let effects = describe_effects(pack, &own.effects);
                 let line = Line::about(creature, LineKind::Condition, format!("{text}{}.", lasting(self.after, until)));
-                self.lines
-                    .push(Line { public: (!creature.hidden).then(|| format!("{text}.")), ..line.because(effects) });
+                self.lines.push(line.because(effects).telling(creature, Some(format!("{text}."))));
             }
             EventKind::Gained { id, until, level } => {
                 let state = passing_spell(pack, creature, id).unwrap_or_else(|| leveled(pack, id, level));
                 let is_state = pack.conditions.get(&id).is_some_and(|def| !def.preset) && level == 0;
                 let text = format!("{name} {} {state}", if is_state { "is" } else { "has" });
                 let line = Line::about(creature, LineKind::Condition, format!("{text}{}.", lasting(self.after, until)));
-                self.lines.push(Line { public: (!creature.hidden).then(|| format!("{text}.")), ..line });
+                self.lines.push(line.telling(creature, Some(format!("{text}."))));
             }
             EventKind::Lost { id } if id == BASE.prone => {
                 self.seen(creature, LineKind::Condition, Tone::Plain, format!("{name} stands up."))
@@ -206,7 +205,7 @@ impl<'a> Story<'a> {
                 let suffering = suffering(self.after, dying.unwrap_or(creature));
                 let rest = if suffering.is_empty() { suffering } else { format!(" {suffering}.") };
                 let line = Line::about(creature, LineKind::Turn, format!("{name}'s turn.{rest}")).toned(Tone::Turn);
-                self.lines.push(Line { public: (!creature.hidden).then(|| format!("{name}'s turn.")), ..line });
+                self.lines.push(line.telling(creature, Some(format!("{name}'s turn."))));
             }
             EventKind::Recharged { action: place, face, ready } => {
                 let result = if ready { "recharges" } else { "does not recharge" };
@@ -252,18 +251,21 @@ impl<'a> Story<'a> {
             Label::Stand => format!("{name} tries to stay standing"),
             _ => format!("{name}'s {test}"),
         });
-        let known = patient.is_none_or(|patient| !patient.hidden);
+        let known = patient.is_none_or(|patient| !patient.hidden || patient.id == creature.id);
         let against = dc.map(|dc| format!(" against DC {dc}")).unwrap_or_default();
-        let vague = dc.filter(|_| known && !creature.hidden).map(|_| format!("{lead}{result}."));
-        let text = format!("{lead}: {total}{against}{}.", result.replace(':', ","));
+        let told = |against: &str| format!("{lead}: {total}{against}{}.", result.replace(':', ","));
+        let text = told(&against);
+        let public = match creature.sheet.is_character() {
+            // The DC of a save may be a monster's.
+            true => Some(told(if matches!(label, Label::Save | Label::Roll) { "" } else { &against })),
+            false => dc.map(|_| format!("{lead}{result}.")),
+        };
         let passed = dc.map(|dc| roll.meets(dc)).or(roll.fails.then_some(false));
         let line = Line::about(creature, LineKind::Roll, text)
             .naming(patient.map(|patient| patient.id))
             .stating(Fact::Roll { label, total: Some(total), passed })
             .because(why);
-        // The DC of a save may be a monster's.
-        let secret = !known || matches!(label, Label::Save | Label::Roll) && dc.is_some();
-        self.lines.push(if secret { Line { public: vague, ..line } } else { line.shared_about(creature, vague) });
+        self.lines.push(line.telling(creature, public.filter(|_| known)));
     }
 
     fn passed_instead(&mut self, creature: &Creature) {
@@ -296,12 +298,12 @@ impl<'a> Story<'a> {
             _ => format!("{} against AC {ac}", roll.total),
         };
         let seen = format!("{}'s {action} {verb} {}", creature.name, target.name);
-        let public = (!creature.hidden && !target.hidden).then(|| format!("{seen}."));
+        let public = (!target.hidden).then(|| format!("{seen}."));
         let line = Line::about(creature, LineKind::Attack, format!("{seen}: {reason}."))
             .naming([target.id])
             .stating(Fact::Attack { target: target.id, landing })
             .because(why);
-        self.lines.push(Line { public, ..line });
+        self.lines.push(line.telling(creature, public));
     }
 
     fn let_go(&mut self, creature: &Creature, hand: Side) {
@@ -346,7 +348,7 @@ impl<'a> Story<'a> {
                 (told.insert(who) && now.is_alive() && !changes.is_empty()).then(|| format!(" {}.", capital(&changes)));
             let (line, more) = (&mut self.lines[place], changes.unwrap_or_default() + &after_them);
             line.text.push_str(&more);
-            line.public.iter_mut().filter(|_| now.in_party()).for_each(|public| public.push_str(&more));
+            line.told_mut().into_iter().filter(|_| now.sheet.is_character()).for_each(|told| told.push_str(&more));
         }
         self.lines
     }

@@ -12,14 +12,14 @@ use super::monster_file::MonsterFile;
 use super::rows::{self, CampaignFile};
 use super::{connection, file, formats, settings};
 use crate::bestiary::Bestiary;
-use crate::command::{Correction, Request};
+use crate::command::{Correction, Order, Request};
 use crate::creature::Sheet;
 use crate::dice::{CreatureId, DiceMode, Random};
 use crate::execute::Reply;
 use crate::narrate::Line;
 use crate::refusal::Refusal;
 use crate::rules::Table;
-use crate::tracker::{Entry, Foreseen, LoggedOrder, Pending, Step, Storage, Tracker, parts};
+use crate::tracker::{Entry, Foreseen, LoggedOrder, Pending, PlayerRequest, Sender, Step, Storage, Tracker, parts};
 
 /// A long log is read in pieces.
 const RECORDS_AT_ONCE: i64 = 500;
@@ -63,6 +63,13 @@ impl Campaign {
             monster_file: None,
             tracker: Tracker::new(state, CampaignFile { connection, path }, Random::seeded(seed)),
         })
+    }
+
+    #[cfg(test)]
+    pub fn copy_in_memory(&self) -> Self {
+        let mut copy = Connection::open_in_memory().unwrap();
+        assert!(super::backups::copy(self.connection(), &mut copy).is_ok());
+        Self::over(copy, None).unwrap()
     }
 
     pub(super) fn connection(&self) -> &Connection {
@@ -210,6 +217,41 @@ impl Campaign {
 
     pub fn dismiss(&mut self, question: i64) -> Result<(), Refusal> {
         self.write(|tracker| tracker.dismiss(question))
+    }
+
+    /// All that players have sent and is still kept.
+    pub fn requests(&self) -> &[PlayerRequest] {
+        &self.tracker.state.requests
+    }
+
+    pub fn open_requests(&self) -> Vec<PlayerRequest> {
+        self.tracker.open_requests()
+    }
+
+    pub fn send(&mut self, by: Sender, order: Order, trusted: bool, round: u32) -> Result<Step, Refusal> {
+        self.write_for_player(|tracker| tracker.send(by, order, trusted, round))
+    }
+
+    pub fn withdraw(&mut self, player: CreatureId) -> Result<(), Refusal> {
+        self.write_for_player(|tracker| tracker.withdraw(player))
+    }
+
+    /// A fault in the file names its path, and is the game master's to hear of.
+    fn write_for_player<T>(
+        &mut self,
+        work: impl FnOnce(&mut Tracker<CampaignFile>) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let mut refused = None;
+        let written = self.write(|tracker| work(tracker).inspect_err(|refusal| refused = Some(refusal.clone())));
+        written.map_err(|_| refused.unwrap_or_else(|| Refusal::new("That could not be saved. Tell your game master.")))
+    }
+
+    pub fn accept(&mut self, request: i64) -> Result<Step, Refusal> {
+        self.write(|tracker| tracker.accept(request))
+    }
+
+    pub fn decline(&mut self, request: i64) -> Result<(), Refusal> {
+        self.write(|tracker| tracker.decline(request))
     }
 
     pub fn foresee(&self, correction: &Correction, mode: DiceMode) -> Result<Foreseen, Refusal> {

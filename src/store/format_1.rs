@@ -130,8 +130,14 @@ fn migrate_questions(file: &Connection) -> Result<(), Fault> {
             }
         };
         if let Some(task) = task {
-            let attempt = Attempt { lines: vec![plain(&line)], task, mode, kept };
-            waiting.push(Waiting { id, attempt, prompt: serde_json::from_str(&prompt)? });
+            let attempt = Attempt { kept, ..Attempt::new(vec![plain(&line)], task, mode) };
+            waiting.push(Waiting {
+                id,
+                players_id: id,
+                attempt,
+                prompt: serde_json::from_str(&prompt)?,
+                ahead: Vec::new(),
+            });
         }
     }
     rows::put_waiting(file, &waiting)

@@ -39,7 +39,7 @@ pub use backups::list as list_backups;
 pub use campaign::Campaign;
 pub use folder::CampaignFolder;
 pub use home::{default_campaign, default_campaign_path, home};
-pub use links::Links;
+pub use links::{Links, Permission};
 pub use restoring::CheckedBackup;
 pub use transfer::Downloaded;
 pub use whole_file::write_whole;

@@ -9,6 +9,7 @@ use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use super::connection::{beside, connect};
 use super::fault::Fault;
 use super::file::{self, FORMATS, TABLES};
+use super::links::Links;
 use super::{backups, journal, rows, snapshot};
 use crate::refusal::Refusal;
 
@@ -33,27 +34,29 @@ impl CheckedBackup {
     ///
     /// A sound campaign is changed in one transaction, which programs that have it open follow like any other.
     pub fn restore(&self, path: &Path) -> Result<Option<PathBuf>, Refusal> {
-        let existed = path.exists();
-        let restored = match self.write_over(path, existed) {
-            Err(Fault::Damaged(_)) => self.replace(path),
+        let (existed, links) = (path.exists(), &mut Links::default());
+        let restored = match self.write_over(path, existed, links) {
+            Err(Fault::Damaged(_)) => self.replace(path, links),
             // A campaign whose first bytes are lost looks like any other file, but for its backups.
-            Err(Fault::Foreign) if !backups::list(path).is_empty() => self.replace(path),
+            Err(Fault::Foreign) if !backups::list(path).is_empty() => self.replace(path, links),
             other => other,
         };
         restored.map_err(|fault| fault.refusal(Some(path)))
     }
 
-    fn replace(&self, path: &Path) -> Result<Option<PathBuf>, Fault> {
+    fn replace(&self, path: &Path, links: &mut Links) -> Result<Option<PathBuf>, Fault> {
         let aside = backups::new_name(path, "damaged")?.with_extension("old");
         for ending in [""].into_iter().chain(journal::ENDINGS).filter(|ending| beside(path, ending).exists()) {
             std::fs::rename(beside(path, ending), beside(&aside, ending))?;
         }
-        self.write_over(path, false).map(|_| Some(aside))
+        self.write_over(path, false, links).map(|_| Some(aside))
     }
 
-    fn write_over(&self, path: &Path, keep_old: bool) -> Result<Option<PathBuf>, Fault> {
+    /// `links` is given those of the campaign that is there, even a damaged one, if they can be read.
+    fn write_over(&self, path: &Path, keep_old: bool, links: &mut Links) -> Result<Option<PathBuf>, Fault> {
         let (mut connection, _) = file::open(path, FORMATS)?;
         let live = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        links.replaced.extend(Links::read(&live)?.unwrap_or_default().replaced);
         let (revision, _) = rows::load(&live).and_then(|_| rows::position(&live))?;
         // Under the write lock, so that no command falls between the copy and the change.
         let keep = || backups::keep(&connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?, path, "before-restore");
@@ -68,6 +71,7 @@ impl CheckedBackup {
                 insert.execute(rusqlite::params_from_iter::<Vec<_>>(row?))?;
             }
         }
+        Links::keep_replaced(&live, links)?;
         live.execute("UPDATE head SET revision = ?1", [revision + 1])?;
         live.commit()?;
         Ok(old)

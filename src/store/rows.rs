@@ -5,14 +5,17 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 use rusqlite::{Connection, OptionalExtension, Row};
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::fault::Fault;
 use super::links::Links;
+use super::settings;
+use crate::narrate::Prompt;
 use crate::refusal::Refusal;
 use crate::rules::Table;
 use crate::tracker::parts::{self, PartChange, checksum};
-use crate::tracker::{Entry, Record, State, Storage, Update, Waiting};
+use crate::tracker::{AskedDie, Entry, LastIds, Record, State, Storage, Update, Waiting};
 
 /// Whoever saves to it holds the transaction.
 pub struct CampaignFile {
@@ -21,6 +24,21 @@ pub struct CampaignFile {
 }
 
 pub(super) const ENTRY: &str = "id, line, clock, played_at, dice, events, corrects, orders";
+
+/// The settings that hold the players' requests, and the last ids that were given out.
+const REQUESTS: &str = "requests";
+const LAST_IDS: &str = "last-ids";
+
+/// The column `prompt` of a waiting command.
+#[derive(Serialize, Deserialize)]
+struct Asked {
+    #[serde(flatten)]
+    prompt: Prompt,
+    /// Absent where an earlier release asked, whose players knew it by its own id.
+    players_id: Option<i64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ahead: Vec<AskedDie>,
+}
 
 fn text<'a>(row: &'a Row, column: usize) -> Result<Option<&'a str>, Fault> {
     row.get_ref(column)?.as_str_or_null().map_err(|error| Fault::Damaged(error.to_string()))
@@ -91,8 +109,9 @@ pub(super) fn put_parts(file: &Connection, changes: &[PartChange]) -> Result<(),
 
 pub(super) fn put_waiting(file: &Connection, waiting: &[Waiting]) -> Result<(), Fault> {
     file.prepare_cached("DELETE FROM questions")?.execute([])?;
-    for Waiting { id, attempt, prompt } in waiting {
-        let (attempt, prompt) = (serde_json::to_string(attempt)?, serde_json::to_string(prompt)?);
+    for Waiting { id, players_id, attempt, prompt, ahead } in waiting {
+        let asked = Asked { prompt: prompt.clone(), players_id: Some(*players_id), ahead: ahead.clone() };
+        let (attempt, prompt) = (serde_json::to_string(attempt)?, serde_json::to_string(&asked)?);
         let sql = "INSERT INTO questions (id, attempt, prompt, sum) VALUES (?1, ?2, ?3, ?4)";
         file.prepare_cached(sql)?.execute((id, &attempt, &prompt, checksum(&[&attempt, &prompt])))?;
     }
@@ -101,7 +120,8 @@ pub(super) fn put_waiting(file: &Connection, waiting: &[Waiting]) -> Result<(), 
 
 /// Writes an empty table, with its own copy of the pack.
 pub(super) fn seed(file: &Connection) -> Result<(), Fault> {
-    put_parts(file, &parts::changes(None, &Table::default())?)
+    put_parts(file, &parts::changes(None, &Table::default())?)?;
+    Links::seed(file)
 }
 
 /// Each part's key and JSON.
@@ -126,6 +146,19 @@ pub(super) fn position(file: &Connection) -> Result<(i64, i64), Fault> {
     Ok((revision.into(), head.into()))
 }
 
+fn put_checked_setting(file: &Connection, key: &str, value: &impl Serialize) -> Result<(), Fault> {
+    let json = serde_json::to_string(value)?;
+    settings::put(file, key, &format!("{} {json}", checksum(&[&json])))
+}
+
+fn checked_setting<T: serde::de::DeserializeOwned>(file: &Connection, key: &str) -> Result<Option<T>, Fault> {
+    let read = |stored: String| match stored.split_once(' ') {
+        Some((sum, json)) if sum.parse() == Ok(checksum(&[json])) => Ok(serde_json::from_str(json)?),
+        _ => Err(Fault::Damaged(format!("its setting \"{key}\" is not as it was saved"))),
+    };
+    settings::get(file, key)?.map(read).transpose()
+}
+
 /// `file` must be in a transaction, or have no other writer.
 pub(super) fn load(file: &Connection) -> Result<State, Fault> {
     let (_, head) = position(file)?;
@@ -137,13 +170,17 @@ pub(super) fn load(file: &Connection) -> Result<State, Fault> {
         if checksum(&[text(row, 1)?.unwrap_or(""), text(row, 2)?.unwrap_or("")]) != row.get::<_, u32>(3)? {
             return Err(Fault::Damaged("a waiting question is not as it was saved".into()));
         }
-        Ok(Waiting { id: row.get::<_, u32>(0)?.into(), attempt: parsed(row, 1)?, prompt: parsed(row, 2)? })
+        let (id, Asked { prompt, players_id, ahead }) = (row.get::<_, u32>(0)?.into(), parsed(row, 2)?);
+        Ok(Waiting { id, players_id: players_id.unwrap_or(id), attempt: parsed(row, 1)?, prompt, ahead })
     };
     let mut questions = file.prepare_cached("SELECT id, attempt, prompt, sum FROM questions ORDER BY id")?;
     let waiting: Vec<_> = questions.query_and_then([], read)?.try_collect()?;
     let asked: Option<u32> = file.query_row("SELECT seq FROM sqlite_sequence", [], |row| row.get(0)).optional()?;
-    let asked = waiting.iter().map(|it| it.id).fold(asked.unwrap_or(0).into(), i64::max);
-    Ok(State { table: load_table(file)?, head, waiting, asked })
+    let (asked, requests) = (asked.unwrap_or(0).into(), checked_setting::<Vec<_>>(file, REQUESTS)?.unwrap_or_default());
+    let last_ids =
+        checked_setting(file, LAST_IDS)?.unwrap_or(LastIds { asked_of_players: asked, ..LastIds::default() });
+    let last_ids = LastIds { asked: last_ids.asked.max(asked), ..last_ids }.after(&waiting, &requests);
+    Ok(State { table: load_table(file)?, head, waiting, requests, last_ids })
 }
 
 impl CampaignFile {
@@ -189,6 +226,8 @@ impl Storage for CampaignFile {
             }
             update.rewritten.iter().chain(&update.appended).try_for_each(|record| put_record(file, record))?;
             update.waiting.iter().try_for_each(|waiting| put_waiting(file, waiting))?;
+            update.requests.iter().try_for_each(|requests| put_checked_setting(file, REQUESTS, requests))?;
+            update.last_ids.iter().try_for_each(|ids| put_checked_setting(file, LAST_IDS, ids))?;
             update.renumbering.iter().try_for_each(|renumbering| Links::renumber(file, renumbering))?;
             file.prepare_cached("UPDATE head SET revision = revision + 1, entry = ?1")?.execute([update.head])?;
             Ok(())

@@ -16,7 +16,7 @@ impl<S: Storage> Tracker<S> {
     }
 
     fn waiting(&self, question: i64) -> Result<&Waiting, Refusal> {
-        let found = self.state.waiting.iter().find(|waiting| waiting.id == question);
+        let found = self.state.waiting.iter().find(|waiting| waiting.asks(question));
         found.ok_or_else(|| Refusal::new("That question has been answered or closed already."))
     }
 
@@ -26,8 +26,12 @@ impl<S: Storage> Tracker<S> {
 
     /// Answers one die with faces, a sum, `=total`, or nothing for "roll for me". A refusal leaves it waiting.
     pub fn answer(&mut self, question: i64, typed: &str) -> Result<Step, Refusal> {
-        let Waiting { mut attempt, prompt, .. } = self.waiting(question)?.clone();
-        attempt.kept.push(prompt.answer(typed)?);
+        let Waiting { mut attempt, prompt, ahead, .. } = self.waiting(question)?.clone();
+        attempt.kept.push(match ahead.iter().find(|die| die.id == question) {
+            // Its player should not have to wait for the others to see the number.
+            Some(die) => die.prompt.answer(typed)?.rolled(&mut self.random),
+            None => prompt.answer(typed)?,
+        });
         self.resume(attempt, question)
     }
 

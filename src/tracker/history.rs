@@ -66,7 +66,8 @@ impl<S: Storage> Tracker<S> {
         }
         let table = parts::changed(self.table(), &update.changes)?;
         let review = self.review(&table, update.renumbering.as_ref(), None, false);
-        self.save(Some(table), Update { waiting: Some(review.waiting), ..update }).map(|()| review.notes)
+        (update.waiting, update.requests) = (Some(review.waiting), Some(review.requests));
+        self.save(Some(table), update).map(|()| review.notes)
     }
 
     /// Puts the log's records in the place of the rewrite's own, which are returned.

@@ -10,9 +10,11 @@ mod history;
 mod memory;
 pub mod parts;
 mod playing;
+mod question_ids;
 mod questions;
 mod renumbering;
 mod replay;
+mod requests;
 mod state;
 mod storage;
 #[cfg(test)]
@@ -25,10 +27,12 @@ pub use corrections::Foreseen;
 pub use entry::{Entry, LoggedOrder, Record, Standing};
 pub use memory::Memory;
 #[cfg(feature = "app")]
+pub use question_ids::LastIds;
+#[cfg(feature = "app")]
 pub use renumbering::Renumbering;
 pub use state::{State, Tracker};
 #[cfg(feature = "app")]
 pub use storage::{Storage, Update};
 pub use waiting::Step;
 #[cfg(feature = "app")]
-pub use waiting::{Attempt, Pending, Task, Waiting};
+pub use waiting::{AskedDie, Attempt, Pending, PlayerRequest, Sender, Task, Waiting};

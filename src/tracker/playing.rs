@@ -6,9 +6,9 @@ use super::state::Tracker;
 use super::storage::{Storage, Update};
 use super::waiting::{Attempt, Step, Task};
 use crate::command::{QuickEdit, Request};
-use crate::dice::{CreatureId, DiceMode, DiceSupply, Earlier, Label};
+use crate::dice::{CreatureId, DiceMode, Earlier, Label};
 use crate::execute::{self, Done, Outcome, Reply};
-use crate::narrate::Line;
+use crate::narrate::{Line, LineKind};
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
 use crate::syntax;
@@ -63,7 +63,7 @@ impl<S: Storage> Tracker<S> {
             replaced: <Label as strum::VariantArray>::VARIANTS.to_vec(),
         });
         let (before, mut random) = (last.as_ref().map_or(self.table(), |(_, table)| table), self.random.clone());
-        let mut supply = DiceSupply::new(&mut random, attempt.mode, order.dice.clone(), attempt.kept.clone());
+        let mut supply = attempt.supply(&order.dice, &mut random);
         let Done { table, reply, dice } =
             match execute::play(before, &order.commands, &self.bestiary, &mut supply, earlier)? {
                 Outcome::Done(done) => *done,
@@ -83,7 +83,10 @@ impl<S: Storage> Tracker<S> {
             lines: attempt.lines,
             ..LoggedOrder::default()
         };
-        let entry = Entry { id, line, dice, events: reply.events, orders: Some(vec![logged]), ..Entry::default() };
+        // What a player sent is still theirs when it is amended.
+        let amended = last.iter().flat_map(|(entry, _)| &entry.events).filter(|line| line.kind == LineKind::Player);
+        let events = amended.cloned().chain(attempt.by.and_then(|by| by.line(before))).chain(reply.events).collect();
+        let entry = Entry { id, line, dice, events, orders: Some(vec![logged]), ..Entry::default() };
         let own_changes = parts::changes(Some(before), &table)?;
         let changes = if last.is_some() { parts::changes(Some(self.table()), &table)? } else { own_changes.clone() };
         self.random = random;
@@ -119,7 +122,7 @@ impl<S: Storage> Tracker<S> {
         (entry.clock, entry.played_at) = (table.scene.clock, self.now);
         entry.events.extend(review.notes);
         let mut events = entry.events.clone();
-        (update.head, update.waiting) = (entry.id, Some(review.waiting));
+        (update.head, update.waiting, update.requests) = (entry.id, Some(review.waiting), Some(review.requests));
         update.appended.push(record);
         self.save(Some(table), update)?;
         for ready in review.ready {
@@ -144,7 +147,8 @@ impl<S: Storage> Tracker<S> {
         };
         let appended: Vec<_> = log.into_iter().zip(head + 1..).map(record).collect();
         let head = head + appended.len() as i64;
-        self.save(Some(table), Update { changes, head, appended, waiting: Some(Vec::new()), ..Update::default() })
+        let (waiting, requests) = (Some(Vec::new()), Some(Vec::new()));
+        self.save(Some(table), Update { changes, head, appended, waiting, requests, ..Update::default() })
     }
 
     /// The last entry, and the table as it was before it.

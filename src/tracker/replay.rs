@@ -186,8 +186,12 @@ impl<'a> Replay<'a> {
     }
 
     fn entry(&self, old: &Entry, orders: Vec<LoggedOrder>, mut events: Vec<Line>) -> Entry {
-        let own = old.events.iter().filter(|line| matches!(line.kind, LineKind::Cancelled | LineKind::Correction));
-        events.extend(own.map(|line| Line { who: line.who.map(|who| self.id(who)), ..line.clone() }));
+        let own = |kinds: &'static [LineKind]| {
+            let lines = old.events.iter().filter(move |line| kinds.contains(&line.kind));
+            lines.map(|line| Line { who: line.who.map(|who| self.id(who)), ..line.clone() })
+        };
+        events.splice(..0, own(&[LineKind::Player]));
+        events.extend(own(&[LineKind::Cancelled, LineKind::Correction]));
         let line =
             orders.last().filter(|logged| logged.number == old.id).map_or_else(|| old.line.clone(), LoggedOrder::line);
         let dice = orders

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::entry::{Entry, Record};
+use super::question_ids::LastIds;
 use super::storage::{Storage, Update};
-use super::waiting::Waiting;
+use super::waiting::{PlayerRequest, Waiting};
 use crate::bestiary::Bestiary;
 use crate::dice::Random;
 use crate::refusal::Refusal;
@@ -19,8 +20,11 @@ pub struct State {
     pub head: i64,
     /// Oldest first.
     pub waiting: Vec<Waiting>,
-    /// The id of the last question that was ever asked.
-    pub asked: i64,
+    /// Oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requests: Vec<PlayerRequest>,
+    #[serde(flatten)]
+    pub last_ids: LastIds,
 }
 
 /// A refused request changes nothing. If the storage fails part of the way, its owner puts both back.
@@ -59,10 +63,13 @@ impl<S: Storage> Tracker<S> {
         // Nothing is saved that would be refused when it is next loaded.
         table.check_references()?;
         update.waiting = update.waiting.filter(|waiting| *waiting != self.state.waiting);
+        update.requests = update.requests.filter(|requests| *requests != self.state.requests);
+        let waiting = update.waiting.clone().unwrap_or_else(|| self.state.waiting.clone());
+        let requests = update.requests.clone().unwrap_or_else(|| self.state.requests.clone());
+        let last_ids = self.state.last_ids.after(&waiting, &requests);
+        update.last_ids = Some(last_ids).filter(|&ids| ids != self.state.last_ids);
         self.storage.save(&update)?;
-        let waiting = update.waiting.unwrap_or_else(|| self.state.waiting.clone());
-        let asked = waiting.iter().map(|it| it.id).fold(self.state.asked, i64::max);
-        self.state = Arc::new(State { table, head: update.head, waiting, asked });
+        self.state = Arc::new(State { table, head: update.head, waiting, requests, last_ids });
         Ok(())
     }
 

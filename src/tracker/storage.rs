@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::entry::{Entry, Record};
 use super::parts::PartChange;
+use super::question_ids::LastIds;
 use super::renumbering::Renumbering;
-use super::waiting::Waiting;
+use super::waiting::{PlayerRequest, Waiting};
 use crate::refusal::Refusal;
 
 pub trait Storage {
@@ -37,4 +38,8 @@ pub struct Update {
     pub renumbering: Option<Renumbering>,
     /// All of them, if any has changed.
     pub waiting: Option<Vec<Waiting>>,
+    /// The same.
+    pub requests: Option<Vec<PlayerRequest>>,
+    /// If they have changed.
+    pub last_ids: Option<LastIds>,
 }

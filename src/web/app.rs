@@ -14,11 +14,12 @@ use super::links::{Links, Reach};
 use super::pages::{LOG_ENTRIES, Past, View};
 use super::sight::Sight;
 use crate::bestiary::Bestiary;
+use crate::creature::Creature;
 use crate::limits;
 use crate::refusal::Refusal;
 use crate::rules::Table;
 use crate::store::{Campaign, Downloaded};
-use crate::tracker::{Entry, Pending};
+use crate::tracker::{Entry, Pending, PlayerRequest};
 
 #[derive(Clone)]
 pub struct App {
@@ -36,8 +37,12 @@ struct Shared {
 /// The campaign at one revision. Pages are drawn from this, so that no reader holds up a command.
 pub struct Snapshot {
     pub table: Table,
+    /// The last [`LOG_ENTRIES`] commands, or more if those tell the players too little.
     pub log: Vec<Entry>,
     pub pending: Vec<Pending>,
+    pub requests: Vec<PlayerRequest>,
+    /// Those that the game master has to decide.
+    pub open_requests: Vec<PlayerRequest>,
     pub undone: Option<Entry>,
     pub name: String,
     pub revision: i64,
@@ -47,19 +52,33 @@ pub struct Snapshot {
     pub links: Links,
     pub reach: Reach,
     /// Made once, however many phones watch.
-    sight: OnceLock<Sight>,
+    sight: OnceLock<Arc<Sight>>,
+}
+
+/// What hidden creatures do must not push the players' news out of the log.
+fn latest_entries(campaign: &Campaign) -> Result<Vec<Entry>, Refusal> {
+    let mut count = LOG_ENTRIES;
+    loop {
+        let log = campaign.log(count)?;
+        if log.len() < count || count >= limits::NEWS_REACH || Sight::is_served_by(campaign.table(), &log) {
+            return Ok(log);
+        }
+        count = limits::NEWS_REACH.min(count * 4);
+    }
 }
 
 impl Snapshot {
-    fn of(campaign: &mut Campaign, reach: Reach) -> Result<Self, Refusal> {
+    pub(super) fn of(campaign: &mut Campaign, reach: Reach) -> Result<Self, Refusal> {
         Ok(Self {
             // First, since it may write to the campaign.
             links: Links::of(campaign)?,
             reach,
             sight: OnceLock::new(),
             table: campaign.table().clone(),
-            log: campaign.log(LOG_ENTRIES)?,
+            log: latest_entries(campaign)?,
             pending: campaign.pending(),
+            requests: campaign.requests().to_vec(),
+            open_requests: campaign.open_requests(),
             undone: campaign.undone()?,
             name: campaign.name()?,
             revision: campaign.revision(),
@@ -77,16 +96,22 @@ impl Snapshot {
             && monsters(&self.bestiary) == monsters(campaign.bestiary())
     }
 
-    pub fn sight(&self) -> &Sight {
-        self.sight.get_or_init(|| Sight::new(&self.name, &self.table, &self.log))
+    /// What this character's player may know, or else everyone.
+    pub fn sight(&self, viewer: Option<&Creature>) -> Arc<Sight> {
+        let new = |hidden| Arc::new(Sight::new(&self.name, &self.table, &self.log, hidden));
+        match viewer.filter(|it| it.hidden) {
+            Some(hidden) => new(Some(hidden.id)),
+            None => self.sight.get_or_init(|| new(None)).clone(),
+        }
     }
 
     pub fn view<'a>(&'a self, path: &'a str, query: &'a BTreeMap<String, String>, past: &'a Past) -> View<'a> {
         View {
             table: &self.table,
-            log: &self.log,
+            log: &self.log[self.log.len().saturating_sub(LOG_ENTRIES)..],
             past,
             pending: &self.pending,
+            requests: &self.open_requests,
             undone: self.undone.as_ref(),
             campaign: &self.name,
             file: self.file.as_deref(),

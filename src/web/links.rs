@@ -9,7 +9,7 @@ use crate::dice::CreatureId;
 use crate::refusal::{Refusal, refuse};
 use crate::rules::Table;
 use crate::store::Campaign;
-pub use crate::store::Links;
+pub use crate::store::{Links, Permission};
 use crate::web::token::{same, secret};
 
 /// What a key opens.
@@ -37,6 +37,7 @@ impl Links {
         let mut links = stored.clone();
         // Undoing an `add` frees its id, and whoever gets that next must not inherit the link.
         links.characters.retain(|&id, _| id <= table.scene.added);
+        links.exceptions.retain(|&id, _| id <= table.scene.added);
         for character in table.creatures.iter().filter(|creature| creature.sheet.is_character()) {
             links.characters.entry(character.id.0).or_default();
         }
@@ -46,14 +47,34 @@ impl Links {
         Ok(if links == stored || links.store(campaign).is_ok() { links } else { stored })
     }
 
-    /// [`Self::of`] makes a new key in its place.
+    /// Makes a new key in its place.
     pub fn revoke(campaign: &mut Campaign, link: &str) -> Result<(), Refusal> {
-        let mut links = Self::stored(campaign)?;
+        let (mut links, new) = (Self::stored(campaign)?, secret()?);
         match links.characters.values_mut().chain([&mut links.shared]).find(|key| path(key) == link) {
-            Some(key) => key.clear(),
+            Some(key) => _ = links.replaced.insert(std::mem::replace(key, new.clone()), new),
             None => refuse!("That link has been replaced already."),
         }
         links.store(campaign)
+    }
+
+    /// For one character's player, or else for the table. With no `permission`, that player follows the table again.
+    pub fn permit(
+        campaign: &mut Campaign,
+        who: Option<CreatureId>,
+        permission: Option<Permission>,
+    ) -> Result<(), Refusal> {
+        let mut links = Self::stored(campaign)?;
+        match (who, permission) {
+            (Some(who), Some(permission)) => _ = links.exceptions.insert(who.0, permission),
+            (Some(who), None) => _ = links.exceptions.remove(&who.0),
+            (None, Some(permission)) => links.permission = permission,
+            (None, None) => refuse!("Give the table's permission: watch-only, ask-first or trusted."),
+        }
+        links.store(campaign)
+    }
+
+    pub fn permission_of(&self, who: CreatureId) -> Permission {
+        self.exceptions.get(&who.0).copied().unwrap_or(self.permission)
     }
 
     /// Whether it is one of the keys, though its character may have left the table.

@@ -5,6 +5,7 @@
 
 mod api;
 mod app;
+mod apparent_turn;
 mod audience;
 #[cfg(not(target_family = "wasm"))]
 mod guard;
@@ -21,6 +22,7 @@ mod press;
 mod public_url;
 #[cfg(not(target_family = "wasm"))]
 mod quota;
+mod request_text;
 mod route;
 mod seen;
 mod sight;

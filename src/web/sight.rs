@@ -1,17 +1,19 @@
-//! What every player may know. It has no ids, no initiative totals, and no monster's numbers.
+//! What every player may know. It sends no ids, no initiative totals, and no monster's numbers, not even an ally's.
 
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::apparent_turn::{ApparentTurn, apparent_turn};
 use crate::creature::{Creature, Injury, Status};
+use crate::dice::CreatureId;
 use crate::narrate::{Line, LineKind, Secrecy, Tone, date, health_in_words, injury_label, injury_title, leveled};
-use crate::rules::Table;
+use crate::rules::{ROUND, Scene, Table};
 use crate::tracker::Entry;
-use crate::word::capital;
+use crate::word::{Id, capital};
 
 /// How many of the latest happenings are told.
-const NEWS: usize = 6;
+pub const NEWS: usize = 6;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Sight {
@@ -19,13 +21,19 @@ pub struct Sight {
     pub campaign: String,
     /// The round in a fight, and else the day and the time.
     pub time: String,
-    /// The name of the creature whose turn it is. Absent outside a fight.
+    /// Absent outside a fight.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub round: Option<u32>,
+    /// The name of the creature whose turn it is. Absent outside a fight, and once that creature has hidden or left.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn: Option<String>,
     /// The order of turns in a fight, and else the party.
     pub creatures: Vec<Seen>,
     /// The latest first.
     pub news: Vec<News>,
+    /// For the pieces that are shared with the game master's pages: the rules and the clock, with nobody at the table.
+    #[serde(skip)]
+    pub rules: Table,
 }
 
 /// A creature as the players see it.
@@ -35,12 +43,17 @@ pub struct Seen {
     pub party: bool,
     /// Such as `unhurt`, `bloodied` or `dead`.
     pub health: &'static str,
-    /// For the party alone.
+    /// For characters alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hit_points: Option<HitPoints>,
     pub states: Vec<SeenState>,
     #[serde(skip)]
+    pub id: CreatureId,
+    #[serde(skip)]
     pub alive: bool,
+    /// Whether it is of the party, with an injury that a quick fix would help.
+    #[serde(skip)]
+    pub needs_fix: bool,
     /// The party's body diagrams, which name injuries and nothing else.
     #[serde(skip)]
     pub body: Option<maud::Markup>,
@@ -67,25 +80,73 @@ pub struct SeenState {
 pub struct News {
     pub text: String,
     pub tone: Tone,
+    /// The working behind a player's own roll.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
+    /// The injury that it concerns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub injury: Option<Id>,
+}
+
+/// Tells a log's lines as news.
+pub struct Reporter<'a> {
+    table: &'a Table,
+    secrecy: Secrecy<'a>,
+}
+
+impl<'a> Reporter<'a> {
+    /// For the player of the character `reader`, or else for all.
+    pub fn new(table: &'a Table, log: &[Entry], reader: Option<CreatureId>) -> Self {
+        Self { table, secrecy: Secrecy::new(table, log.iter().flat_map(|entry| &entry.events)).read_by(reader) }
+    }
+
+    pub fn tell(&self, line: &Line) -> Option<News> {
+        // Turns and arrivals show in the order, where the hidden leave no gap.
+        let in_the_order = matches!(line.kind, LineKind::Turn | LineKind::Round | LineKind::Added);
+        let has_left = line.creature.is_some() && line.subject(self.table).is_none();
+        // A name alone may be one that a hidden creature had.
+        let in_doubt = line.lacks_ids() && self.secrecy.hides_anyone();
+        let text = self.secrecy.public(line).filter(|_| !(in_the_order || has_left || in_doubt))?;
+        Some(News { text: text.into(), tone: line.tone, why: None, injury: line.injury })
+    }
 }
 
 impl Sight {
-    pub fn new(campaign: &str, table: &Table, log: &[Entry]) -> Self {
-        let present = match table.scene.fight {
-            Some(_) => table.order().map(|(_, creature)| creature).collect_vec(),
-            None => table.creatures.iter().filter(|creature| creature.in_party()).collect(),
+    /// `viewer` is a hidden character, whose own player sees it among the others.
+    pub fn new(campaign: &str, table: &Table, log: &[Entry], viewer: Option<CreatureId>) -> Self {
+        let (fight, present) = match &table.scene.fight {
+            Some(fight) => (Some(fight), table.order().map(|(_, creature)| creature).collect_vec()),
+            None => (None, table.creatures.iter().filter(|creature| creature.in_party()).collect()),
         };
-        let turn = apparent_turn(table);
+        let turn = apparent_turn(table, log, viewer).or(fight.map(|it| ApparentTurn { round: it.round, whose: None }));
+        let round = turn.as_ref().map(|turn| turn.round);
+        // A round that has begun with a hidden creature's turn has not moved the players' clock yet.
+        let unseen = fight.zip(round).map_or(0, |(fight, round)| fight.round.saturating_sub(round));
+        let clock = table.scene.clock.saturating_sub(u64::from(unseen) * ROUND);
+        let scene = Scene { clock, began: table.scene.began, ..Scene::default() };
+        let rules = Table {
+            pack: table.pack.clone(),
+            options: table.options,
+            own_dice: table.own_dice,
+            scene,
+            ..Table::default()
+        };
+        let known = present.into_iter().filter(|it| !it.hidden || Some(it.id) == viewer);
         Self {
             campaign: campaign.to_owned(),
-            time: match turn {
-                Some((round, _)) => format!("Round {round}"),
-                None => capital(&date(&table.scene, table.scene.clock)),
-            },
-            turn: turn.map(|(_, creature)| creature.name.to_string()),
-            creatures: present.into_iter().filter(|it| !it.hidden).map(|it| Seen::new(table, it)).collect(),
-            news: news(table, log),
+            time: round.map_or_else(|| capital(&date(&rules.scene, clock)), |round| format!("Round {round}")),
+            round,
+            turn: turn.and_then(|turn| turn.whose).map(|creature| creature.name.to_string()),
+            creatures: known.map(|it| Seen::new(&rules, it)).collect(),
+            news: news(table, log, viewer),
+            rules,
         }
+    }
+
+    /// Whether earlier entries than these would add nothing to it.
+    pub fn is_served_by(table: &Table, log: &[Entry]) -> bool {
+        news(table, log, None).len() == NEWS
+            && (table.scene.fight.is_none() || apparent_turn(table, log, None).is_some())
     }
 
     /// How many turns there are until this creature's: 0 in its own.
@@ -96,33 +157,9 @@ impl Sight {
     }
 }
 
-/// The round, and whose turn it seems to be. While a hidden creature acts, the turn before it seems to go on.
-fn apparent_turn(table: &Table) -> Option<(u32, &Creature)> {
-    let fight = table.scene.fight.as_ref()?;
-    if let Some(current) = table.get(fight.current).filter(|creature| !creature.hidden) {
-        return Some((fight.round, current));
-    }
-    let visible = || table.order().filter(|(_, creature)| !creature.hidden && creature.is_alive());
-    let acted = visible().filter(|(seat, _)| seat.acted).last().map(|(_, creature)| (fight.round, creature));
-    acted.or_else(|| match fight.round {
-        ..=1 => Some((1, visible().next()?.1)),
-        round => Some((round - 1, visible().last()?.1)),
-    })
-}
-
-fn news(table: &Table, log: &[Entry]) -> Vec<News> {
-    let lines = || log.iter().flat_map(|entry| &entry.events);
-    let secrecy = Secrecy::new(table, lines());
-    let tell = |line: &Line| {
-        // Turns and arrivals show in the order, where the hidden leave no gap.
-        let in_the_order = matches!(line.kind, LineKind::Turn | LineKind::Round | LineKind::Added);
-        let has_left = line.creature.is_some() && line.subject(table).is_none();
-        // A name alone may be one that a hidden creature had.
-        let in_doubt = line.lacks_ids() && secrecy.hides_anyone();
-        let text = secrecy.public(line).filter(|_| !(in_the_order || has_left || in_doubt))?;
-        Some(News { text: text.into(), tone: line.tone })
-    };
-    lines().rev().filter_map(tell).take(NEWS).collect()
+fn news(table: &Table, log: &[Entry], viewer: Option<CreatureId>) -> Vec<News> {
+    let reporter = Reporter::new(table, log, viewer);
+    log.iter().flat_map(|entry| &entry.events).rev().filter_map(|line| reporter.tell(line)).take(NEWS).collect()
 }
 
 impl HitPoints {
@@ -140,13 +177,16 @@ impl HitPoints {
 impl Seen {
     fn new(table: &Table, creature: &Creature) -> Self {
         let party = creature.in_party();
+        let has_fix = |it: &Injury| table.pack.injuries.get(&it.id).is_some_and(|def| def.quick_fix.is_some());
         Self {
             name: creature.name.to_string(),
             party,
             health: health_in_words(table.stats_of(creature)),
-            hit_points: HitPoints::of(table, creature).filter(|_| party),
+            hit_points: HitPoints::of(table, creature).filter(|_| creature.sheet.is_character()),
             states: if creature.is_alive() { states(table, creature) } else { Vec::new() },
+            id: creature.id,
             alive: creature.is_alive(),
+            needs_fix: party && creature.is_alive() && creature.injuries.iter().any(|it| !it.is_fixed() && has_fix(it)),
             body: party.then(|| crate::web::pages::body::body_diagram(table, creature)),
         }
     }
@@ -155,15 +195,15 @@ impl Seen {
 /// A condition's length is left out, since it may hang on a hidden creature's turn.
 fn states(table: &Table, creature: &Creature) -> Vec<SeenState> {
     let status = match creature.status {
-        Status::Dying if creature.in_party() => {
+        Status::Dying if creature.sheet.is_character() => {
             let label = format!("Dying: {} saved, {} failed", creature.successes, creature.failures);
             Some(SeenState { label, tone: "bad" })
         }
-        Status::Stable if creature.in_party() => Some(SeenState { label: "Stable".into(), tone: "good" }),
+        Status::Stable if creature.sheet.is_character() => Some(SeenState { label: "Stable".into(), tone: "good" }),
         _ => None,
     };
     let injury = |injury: &Injury| SeenState {
-        label: match creature.in_party() {
+        label: match creature.sheet.is_character() {
             true => injury_label(table, injury),
             false => injury_title(&table.pack, injury) + if injury.is_fixed() { ", fixed" } else { "" },
         },
@@ -175,7 +215,9 @@ fn states(table: &Table, creature: &Creature) -> Vec<SeenState> {
         1 => state.clone(),
         count => SeenState { label: format!("{} ×{count}", state.label), ..*state },
     });
-    let conditions =
-        creature.conditions.iter().map(|it| SeenState { label: leveled(&table.pack, it.id, it.level), tone: "note" });
+    let conditions = creature.conditions.iter().map(|it| SeenState {
+        label: if it.applied.is_some() { it.name(&table.pack) } else { leveled(&table.pack, it.id, it.level) },
+        tone: "note",
+    });
     status.into_iter().chain(stacked).chain(conditions).collect()
 }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { INSTALLED_ONLY, LAPTOP, PHONE, assertAccessible, open, settled } from "./harness.js";
+import { INSTALLED_ONLY, LAPTOP, PHONE, assertAccessible, open, sees, setHidden, settled } from "./harness.js";
 
 const PARTY = [
   "add Mira level=5 con=12 dex=14 hp=27 hit-dice=5d6 ac=12",
@@ -34,20 +34,19 @@ async function answer(page, typed) {
   await page.locator(".question").getByRole("button", { name: "Enter" }).click();
 }
 
-const sees = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
-
 test("an evening with one game master, two phones and a television", INSTALLED_ONLY, async (t) => {
   const table = await open(t, { lines: [...PARTY, "add ogre", "add Lurker cr=3 hp=7319 hidden"] });
   const [mira, oda, shared] = [await join(table, "Mira"), await join(table, "Oda"), await join(table, "Shared view", LAPTOP)];
   const master = table.page;
   await table.visit("/");
 
-  // Each rolls their own initiative, and sees nobody else's die.
+  // All roll their initiative at once, and nobody sees another's die.
   await type(table, "fight Ogre=15 Lurker=12");
   await sees(mira, "Mira: initiative");
-  assert.equal(await oda.locator(".question").count(), 0);
-  await answer(mira, "=18");
+  await sees(master, "Waiting for Mira and Oda.");
   await answer(oda, "=9");
+  assert.deepEqual(await mira.locator(".question h3").allInnerTexts(), ["Mira: initiative"]);
+  await answer(mira, "=18");
   await sees(mira, "Your turn");
   await sees(oda, "Mira’s turn · you are in 2");
 
@@ -103,16 +102,11 @@ test("an evening with one game master, two phones and a television", INSTALLED_O
 test("a phone that slept through a restart catches up by itself", INSTALLED_ONLY, async (t) => {
   const table = await open(t, { lines: PARTY });
   const mira = await join(table, "Mira");
-  const sleep = (hidden) =>
-    mira.evaluate((value) => {
-      Object.defineProperty(document, "hidden", { value, configurable: true });
-      document.dispatchEvent(new Event("visibilitychange"));
-    }, hidden);
-  await sleep(true);
+  await setHidden(mira, true);
   await table.run("hit Mira 4");
   assert.equal(await mira.getByText("Mira takes 4").count(), 0);
   await table.stop();
-  await sleep(false);
+  await setHidden(mira, false);
   await sees(mira, "connection to Woundbook is lost");
   await table.start();
   await sees(mira, "Mira takes 4");

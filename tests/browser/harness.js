@@ -57,6 +57,23 @@ export async function stall(page, path = "/page/press") {
   return () => page.evaluate(() => window.release());
 }
 
+export const sees = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
+
+/** Taps a button of a player's page, as slowly as a player who means it. */
+export async function tap(page, name, within = "body") {
+  await page.waitForFunction(() => !document.documentElement.classList.contains("shielded"));
+  await page.locator(within).getByRole("button", { name }).first().tap();
+  await settled(page);
+}
+
+/** Has the page believe that it is out of sight, as on a phone that sleeps, or in sight again. */
+export function setHidden(page, hidden) {
+  return page.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, hidden);
+}
+
 /** Fails on anything that axe finds, and on a page that is wider than its window. */
 export async function assertAccessible(page, what = page.url()) {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
@@ -72,10 +89,13 @@ export class Table {
   /** Script errors, breaches of the content security policy, alerts, and requests that would leave the machine. */
   faults = [];
   url = "";
+  /** The port of the players' listener and the address of a proxy before it, if there is one. */
+  proxy = undefined;
 
   /** Starts the server, on the same port if it has run before. */
   async start() {
     const args = ["serve", "--no-open", "--seed", "1", "--token", TOKEN, "--port", this.url ? new URL(this.url).port : "0"];
+    if (this.proxy) args.push("--public-url", this.proxy.url, "--players-port", String(this.proxy.port));
     const env = { ...process.env, WOUNDBOOK_HOME: this.home };
     this.server = spawn(PROGRAM, args, { env, stdio: ["ignore", "pipe", "inherit"] });
     for await (const line of createInterface(this.server.stdout)) {
@@ -162,10 +182,10 @@ export class Table {
   }
 
   /** The phone of the character with this name. */
-  async phone(name) {
+  async phone(name, options) {
     const { players } = await this.api("/api/players");
-    const page = await this.newPage(PHONE);
-    await page.goto(this.url + players.find((player) => player.name === name).path);
+    const page = await this.newPage({ ...PHONE, ignoreHTTPSErrors: Boolean(this.proxy), ...options });
+    await page.goto((this.proxy?.url ?? this.url) + players.find((player) => player.name === name).path);
     await settled(page);
     return page;
   }
@@ -182,7 +202,8 @@ export class Table {
     page.on("pageerror", (error) => this.faults.push(error.stack));
     page.on("dialog", (dialog) => this.faults.push(`alert: ${dialog.message()}`) && dialog.dismiss());
     page.on("console", (message) => /Content Security Policy/.test(message.text()) && this.faults.push(message.text()));
-    page.on("request", (request) => /^http/.test(request.url()) && !request.url().startsWith(this.url) && this.faults.push(request.url()));
+    const isOurs = (url) => !/^http/.test(url) || [this.url, this.proxy?.url].some((own) => own && url.startsWith(own));
+    page.on("request", (request) => isOurs(request.url()) || this.faults.push(request.url()));
     return page;
   }
 

@@ -1,5 +1,6 @@
 //! Tests that drive the built program. They share one binary, so that it is linked once.
 
+mod acting;
 mod api;
 mod archives;
 mod backups;

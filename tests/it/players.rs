@@ -3,11 +3,12 @@
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
+use crate::common::feed;
 use crate::http::Server;
 
 const PARTY: &str = "add Ada level=5 con=14 hp=60 ac=16\nadd Bo level=5 hp=40";
 
-fn table(script: &str) -> (Server, TempDir) {
+pub fn table(script: &str) -> (Server, TempDir) {
     let home = tempdir().unwrap();
     let server = Server::start(home.path(), &[]);
     server.play(script);
@@ -15,7 +16,7 @@ fn table(script: &str) -> (Server, TempDir) {
 }
 
 /// Ada's, Bo's, and the shared view's.
-fn links(server: &Server) -> [String; 3] {
+pub fn links(server: &Server) -> [String; 3] {
     let links = server.get("/api/players").json();
     [&links["players"][0]["path"], &links["players"][1]["path"], &links["shared"]].map(|it| it.as_str().unwrap().into())
 }
@@ -29,7 +30,7 @@ fn all_they_see(server: &Server) -> String {
     seen.join("\n")
 }
 
-fn state(server: &Server, link: &str) -> Value {
+pub fn state(server: &Server, link: &str) -> Value {
     server.send(&format!("GET {link}/state"), &[], "").json()
 }
 
@@ -82,7 +83,7 @@ fn news_goes_by_the_creature_and_not_by_its_name() {
     assert!(all_they_see(&server).contains("Ada's Axe hits Goblin"));
     for line in ["hide Goblin", "set Goblin name=Sneak", "remove Sneak"] {
         server.play(line);
-        let seen = all_they_see(&server);
+        let seen = all_they_see(&server) + &server.get("/api/export/log?players=true").body;
         assert!(seen.contains("Dire Wolf takes damage") && !seen.contains("Goblin"), "after {line}: {seen}");
     }
 }
@@ -143,6 +144,81 @@ fn a_link_lasts_until_it_is_replaced() {
     assert!(open.next().unwrap().contains("Ask your game master"));
     assert_eq!(server.send(&format!("GET {}", before[0]), &[], "").status, 404);
     assert_eq!(links(&server)[1..], before[1..]);
+}
+
+#[test]
+fn a_replaced_link_stays_dead_after_a_restore() {
+    let (server, home) = table(PARTY);
+    let (old, backup) = (links(&server), home.path().join("kept.woundbook"));
+    let run = |args: &[&str]| assert!(feed(home.path(), args, "").status.success(), "{args:?}");
+    run(&["backup", backup.to_str().unwrap()]);
+    server.post("/api/players", json!({ "renew": old[0] }));
+    server.post("/api/players", json!({ "renew": links(&server)[0] }));
+    let new = links(&server);
+    server.play("hit Ada 7");
+    run(&["restore", backup.to_str().unwrap()]);
+    assert_eq!(links(&server), new);
+    assert_eq!(state(&server, &old[0])["ok"], false);
+    assert_eq!(state(&server, &new[0])["character"]["hit_points"]["hp"], 60);
+}
+
+#[test]
+fn the_players_page_is_safe_to_show() {
+    let (server, _home) = table(&format!("{PARTY}\nadd assassin hidden\nadd Spy level=3 hidden\nfight"));
+    server.ask("save Assassin,Ada dex 27 8 fire");
+    let live = server.follow("/events?page=/players", &[&server.bearer()]).next().unwrap();
+    let shown = server.get("/players").body + &live;
+    assert!(shown.contains("Ada") && ["Assassin", "Spy", "DC 27"].iter().all(|it| !shown.contains(it)), "{shown}");
+    assert!(server.get("/players?secrets=shown").body.contains("Spy"));
+}
+
+#[test]
+fn an_ally_that_is_a_monster_shows_no_number() {
+    let (server, _home) = table(&format!("{PARTY}\nadd veteran ally hp=7319\nhit Veteran 417"));
+    let seen = all_they_see(&server) + &server.get("/api/export/log?players=true").body;
+    assert!(seen.contains("Veteran takes damage"), "{seen}");
+    assert!(["7319", "6902", "417"].iter().all(|number| !seen.contains(number)), "{seen}");
+}
+
+#[test]
+fn your_turn_is_right_when_someone_hides_in_their_own() {
+    let (server, _home) = table(&format!("{PARTY}\nadd ogre\nfight Ada=20 Ogre=10 Bo=5"));
+    let [ada, bo, _] = links(&server);
+    let has_the_turn = || [&ada, &bo].map(|link| state(&server, link)["character"]["turns_until"] == 0);
+    for (lines, wanted) in [
+        ("next\nhide Ogre", [false, false]),
+        ("next", [false, true]),
+        ("hide Bo", [false, true]),
+        ("next", [true, false]),
+        ("reveal Ogre\nnext\nnext", [false, true]),
+    ] {
+        server.play(lines);
+        assert_eq!(has_the_turn(), wanted, "after {lines}");
+    }
+    assert_eq!(state(&server, &ada)["turn"], "Ogre");
+}
+
+#[test]
+fn initiative_and_an_area_save_are_asked_of_all_at_once_and_answered_in_any_order() {
+    let (server, _home) = table(&format!("{PARTY}\nadd ogre"));
+    let [ada, bo, _] = links(&server);
+    let own = |link: &str| state(&server, link)["character"].take();
+    let answer = |link: &str, typed: &str| {
+        let (id, body) = (own(link)["questions"][0]["id"].take(), json!({ "answer": typed }).to_string());
+        assert_eq!(server.send(&format!("POST {link}/questions/{id}"), &[], &body).json()["ok"], true);
+    };
+    for (line, label) in [("fight", "initiative"), ("save Ada,Ogre,Bo dex 30 8 fire", "save")] {
+        server.ask(line);
+        assert!(server.get("/").body.contains("Waiting for <b>Ada and Bo</b>"), "{line}");
+        answer(&bo, "");
+        let rolled = own(&bo)["so_far"]["dice"][0].take();
+        assert_eq!((&rolled["label"], &own(&bo)["questions"]), (&json!(label), &json!([])));
+        answer(&ada, "7");
+        assert_eq!(server.get("/api/questions").json()["questions"], json!([]));
+        assert_eq!(own(&bo)["latest"]["dice"][0], rolled);
+        assert_eq!(own(&ada)["latest"]["dice"][0]["natural"], 7);
+    }
+    assert!(all_they_see(&server).contains("Ada's Dexterity save: 7, failure."));
 }
 
 #[test]

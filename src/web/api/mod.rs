@@ -8,6 +8,7 @@ mod preview;
 mod progress;
 mod questions;
 mod reading;
+mod requests;
 mod rules;
 mod simulate;
 pub mod transfer;
@@ -33,6 +34,10 @@ pub fn routes() -> Vec<Route> {
             .takes::<questions::Rolled>()
             .gives::<commands::CommandResult>(),
         Route::delete("/api/questions/{id}", "Drop a waiting command", questions::dismiss).gives::<Nothing>(),
+        Route::get("/api/requests", "List what players ask to do", requests::list).gives::<requests::Requests>(),
+        Route::post("/api/requests/{id}", "Accept a player's request", requests::accept)
+            .gives::<commands::CommandResult>(),
+        Route::delete("/api/requests/{id}", "Decline it", requests::decline).gives::<Nothing>(),
         Route::get("/api/state", "Read the whole table", reading::state).gives::<reading::TableState>(),
         Route::get("/api/log", "Read the log", reading::log).asks::<reading::Stretch>().gives::<reading::Log>(),
         Route::post("/api/demo", "Play the demo into an empty campaign", campaigns::demo).gives::<Nothing>(),

@@ -11,7 +11,7 @@ use crate::web::wire::{Answer, Nothing, Sent, accepted, question_number};
 
 #[derive(Serialize, JsonSchema)]
 pub struct Questions {
-    /// Oldest first.
+    /// The oldest command first. One command may ask several players at once.
     questions: Vec<Waiting>,
 }
 
@@ -27,7 +27,7 @@ pub struct Rolled {
 }
 
 pub async fn list(State(app): State<App>) -> Answer<Questions> {
-    accepted(Questions { questions: app.fresh().await?.pending.iter().cloned().map(Into::into).collect() })
+    accepted(Questions { questions: Waiting::all(&app.fresh().await?.pending) })
 }
 
 pub async fn answer(

@@ -30,7 +30,7 @@ pub struct TableState {
 pub async fn state(State(app): State<App>) -> Answer<TableState> {
     let now = app.fresh().await?;
     let shown = execute::look(&Look::Show(None), &now.table, &now.bestiary)?;
-    let questions = now.pending.iter().cloned().map(Into::into).collect();
+    let questions = Waiting::all(&now.pending);
     accepted(TableState { campaign: now.name.clone(), revision: now.revision, shown, questions })
 }
 

@@ -17,6 +17,16 @@ pub struct Waiting {
     prompt: Prompt,
 }
 
+impl Waiting {
+    /// One for each die that these commands ask for now.
+    pub fn all(pending: &[Pending]) -> Vec<Self> {
+        pending
+            .iter()
+            .flat_map(|it| it.dice().map(|die| Self { id: die.id, line: it.line.clone(), prompt: die.prompt }))
+            .collect()
+    }
+}
+
 impl From<Pending> for Waiting {
     fn from(Pending { id, line, prompt, .. }: Pending) -> Self {
         Self { id, line, prompt }

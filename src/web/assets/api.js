@@ -12,6 +12,7 @@ import { catchUp, seen, shownCampaign } from "./seen.js";
  * @property {Line[]} [events]
  * @property {{ id: number, line?: string }} [question]
  * @property {string} [html]
+ * @property {boolean} [unsent] no answer came, so it may or may not have arrived
  * @property {string} [note] why a press did something else than its command would
  * @property {number} [revision] of the campaign, after the request
  */

@@ -134,6 +134,17 @@ function input(event) {
   else if (target instanceof HTMLInputElement && (target.value.length === 1 || !askingThen.has(target))) askingThen.set(target, cardForNumber());
 }
 
+/**
+ * A phone's keypad of digits has no `=`, so its card has a button that puts one before the number, or takes it away.
+ * @param {MouseEvent} event
+ */
+function toggleTotal({ target }) {
+  const box = target instanceof Element && target.closest("[data-total]")?.closest("form")?.querySelector("input");
+  if (!box) return;
+  box.value = box.value.startsWith("=") ? box.value.slice(1) : `=${box.value}`;
+  box.focus();
+}
+
 export function start() {
   shown = cards();
   document.addEventListener("live", noteLosses);
@@ -143,6 +154,7 @@ export function start() {
     focusAsked();
   });
   document.addEventListener("keydown", keydown);
+  document.addEventListener("click", toggleTotal);
   document.addEventListener("input", input, true);
   document.addEventListener("reset", ({ target }) => target instanceof Element && askingThen.delete(target.querySelector("#amount, #command") ?? target));
   document.addEventListener("focusin", ({ target }) => (focusedCard = target instanceof Element ? target.closest(".question") : null));

@@ -21,6 +21,7 @@ let waiting = [];
 let stale = false;
 let retry = 0;
 let leaving = false;
+let followsHidden = false;
 
 export const isLost = () => document.body.dataset.live === "lost";
 
@@ -98,20 +99,28 @@ function apply(html) {
   document.dispatchEvent(new Event("live"));
 }
 
+/** @param {boolean} follows for a page that chimes, which is of most use behind another window */
+export function followWhileHidden(follows) {
+  followsHidden = follows;
+}
+
+/** @param {number} delay in milliseconds */
+export function connectIn(delay) {
+  clearTimeout(retry);
+  retry = setTimeout(connect, delay);
+}
+
 export function connect() {
   stream?.close();
   clearTimeout(retry);
   // Browsers allow six connections to a server, so hidden tabs must not hold one.
-  if (document.hidden || !document.body.dataset.events) return;
+  if ((document.hidden && !followsHidden) || !document.body.dataset.events) return;
   const url = new URL(document.body.dataset.events, location.href);
   for (const [key, value] of [...new URLSearchParams(location.search), ...dialogQuery]) {
     if (key !== "page") url.searchParams.set(key, value);
   }
   stream = new EventSource(url);
-  const heard = () => {
-    clearTimeout(retry);
-    retry = setTimeout(connect, SILENCE_MS);
-  };
+  const heard = () => connectIn(SILENCE_MS);
   heard();
   stream.addEventListener("alive", heard);
   stream.addEventListener("live", (event) => {
@@ -123,8 +132,8 @@ export function connect() {
     // The browser's own retry is slow, and gives up for good after an answer that is not a stream.
     stream?.close();
     settle(true);
-    clearTimeout(retry);
-    retry = setTimeout(connect, RETRY_MS);
+    connectIn(RETRY_MS);
+    document.dispatchEvent(new Event("lost"));
   });
 }
 

@@ -25,7 +25,8 @@ pointer.start();
 typeahead.start();
 cards.start();
 controls.start();
-bar.start();
+// A page that is turned towards the players has no command bar.
+if (document.getElementById("command")) bar.start();
 campaigns.start();
 strike.start();
 keys.start();

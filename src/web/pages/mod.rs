@@ -59,18 +59,19 @@ mod odds;
 mod pad;
 pub mod parts;
 mod past;
+mod requests;
 mod rule_form;
-mod rules;
+pub mod rules;
 pub mod simulate;
 mod storage;
 mod submission;
 mod table;
 #[cfg(test)]
 mod tests;
-mod ticks;
+pub mod ticks;
 mod treatment;
 mod turns;
-mod usable;
+pub mod usable;
 mod whole_log;
 
 use std::collections::BTreeMap;
@@ -89,7 +90,7 @@ use crate::bestiary::Bestiary;
 use crate::creature::Creature;
 use crate::dice::CreatureId;
 use crate::rules::Table;
-use crate::tracker::{Entry, Pending};
+use crate::tracker::{Entry, Pending, PlayerRequest};
 
 /// How many commands a page's log shows.
 pub const LOG_ENTRIES: usize = 40;
@@ -103,6 +104,8 @@ pub struct View<'a> {
     pub past: &'a Past,
     /// Oldest first.
     pub pending: &'a [Pending],
+    /// What players ask to do, oldest first.
+    pub requests: &'a [PlayerRequest],
     /// What `redo` would do again.
     pub undone: Option<&'a Entry>,
     /// The campaign's name.
@@ -187,8 +190,9 @@ pub static ASSETS: &[Asset] = &[
     asset!(GameMaster, "text/css", "forms.css"),
     asset!(GameMaster, "text/css", "camp.css"),
     asset!(Player, "text/css", "player.css"),
+    asset!(Player, "text/css", "television.css"),
     asset!(GameMaster, "text/css", "odds.css"),
-    asset!(GameMaster, "text/css", "rules.css"),
+    asset!(Player, "text/css", "rules.css"),
     asset!(GameMaster, "text/css", "simulate.css"),
     asset!(Player, "text/css", "touch.css"),
     asset!(GameMaster, "text/css", "print.css"),
@@ -204,6 +208,11 @@ pub static ASSETS: &[Asset] = &[
     asset!(GameMaster, "text/javascript", "files.js"),
     asset!(GameMaster, "text/javascript", "forecast.js"),
     asset!(GameMaster, "text/javascript", "keys.js"),
+    asset!(Player, "text/javascript", "fit.js"),
+    asset!(Player, "text/javascript", "intents.js"),
+    asset!(Player, "text/javascript", "kept.js"),
+    asset!(Player, "text/javascript", "link.js"),
+    asset!(Player, "text/javascript", "signals.js"),
     asset!(Player, "text/javascript", "live.js"),
     asset!(Player, "text/javascript", "marks.js"),
     asset!(Player, "text/javascript", "morph.js"),

@@ -10,6 +10,7 @@ use super::{View, layout};
 use crate::command::Command;
 use crate::pack::{Features, LIBRARY, OPTIONS, SHIPPED};
 use crate::rulebook::{CREDIT, Part, Row, Rulebook, Section, Topic};
+use crate::rules::Table;
 use crate::word::{Id, capital};
 
 pub fn whole(view: &View) -> Markup {
@@ -61,12 +62,24 @@ fn book(view: &View) -> Markup {
                     button.primary type="button" data-print { "Print the handout" }
                 }
             }
-            @for it in &book.sections { (section(it, &mut taken)) }
+            @for it in &book.sections { (section(it, &mut taken, true)) }
         }
     }
 }
 
-fn section(section: &Section, taken: &mut HashSet<&str>) -> Markup {
+/// The rules of injury, for a player's phone. The pack's features and spells are left out, as they may be a monster's.
+pub fn handout(rules: &Table) -> Markup {
+    let (book, mut taken) = (Rulebook::of(rules), HashSet::from(["the_book", "lost", "notice", "spoken"]));
+    let is_of_injury = |it: &&Section| !matches!(it.topic, Topic::Features | Topic::Spells | Topic::Classes);
+    html! {
+        article #the_book {
+            header { div { h2 { (book.title) } p.dim { (CREDIT) } } }
+            @for it in book.sections.iter().filter(is_of_injury) { (section(it, &mut taken, false)) }
+        }
+    }
+}
+
+fn section(section: &Section, taken: &mut HashSet<&str>, editable: bool) -> Markup {
     let broad = matches!(
         section.topic,
         Topic::Physical | Topic::Magical | Topic::Others | Topic::Features | Topic::Spells | Topic::Classes
@@ -76,6 +89,7 @@ fn section(section: &Section, taken: &mut HashSet<&str>) -> Markup {
             div.row {
                 h3 { (section.title) }
                 span.row.end.no-print { @match section.topic {
+                    _ if !editable => {},
                     Topic::Physical => { (edit("Rows and weights", "table")) (edit("New injury", "injuries.")) },
                     Topic::Magical => (edit("New damage type", "damage-types.")),
                     Topic::Bodies => (edit("Falls and missing parts", "")),
@@ -90,21 +104,21 @@ fn section(section: &Section, taken: &mut HashSet<&str>) -> Markup {
                 Part::List(items) => @for (term, text) in items { p { b { (term) "." } " " (text) } },
                 Part::Table { head, rows } => table {
                     thead { tr { @for title in head { th scope="col" { (title) } } td.no-print {} } }
-                    tbody { @for it in rows { (row(head, it, it.section == "injuries" && taken.insert(it.id.as_str()))) } }
+                    tbody { @for it in rows { (row(head, it, it.section == "injuries" && taken.insert(it.id.as_str()), editable)) } }
                 },
             } }
         }
     }
 }
 
-fn row(head: &[String], row: &Row, anchored: bool) -> Markup {
+fn row(head: &[String], row: &Row, anchored: bool, editable: bool) -> Markup {
     html! {
         tr id=[anchored.then_some(row.id)] {
             @for (place, (title, cell)) in head.iter().zip(&row.cells).enumerate() {
                 @if place == row.named { th scope="row" { (cell) } }
                 @else { td.lead[place < row.named] data-label=[(place > row.named + 1).then_some(title)] { (cell) } }
             }
-            td.change.no-print { @if !row.retired {
+            td.change.no-print { @if editable && !row.retired {
                 button.small type="button" data-rule={ (row.section) "." (row.id) }
                     aria-label={ "Edit " (row.cells[row.named]) } { "Edit" }
             } }

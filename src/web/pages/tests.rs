@@ -28,6 +28,7 @@ fn draw(campaign: &Campaign, page: &Page, query: &[(&str, &str)]) -> String {
         log: &log,
         past: &super::Past::read(campaign, page.path, &query),
         pending: &[],
+        requests: &[],
         undone: undone.as_ref(),
         campaign: "Test",
         file: None,

@@ -47,6 +47,19 @@ pub fn figures(outline: &Outline) -> String {
     [roll, damage, outline.healing.as_ref().map(|it| format!("heals {it}")), timing].into_iter().flatten().join(" · ")
 }
 
+/// Whether it is among the actions of a stat block, which have their own buttons.
+pub fn has_button(stats: Stats, held: &HeldFeature) -> bool {
+    let action =
+        stats.action_behind(held.of).filter(|_| held.lasting.is_none()).map(|place| &stats.sheet().actions[place]);
+    action.is_some_and(|it| it.is_playable() || matches!(it.timing, Timing::Legendary | Timing::Lair))
+}
+
+/// Whether it is a spell that is cast with an action, and neither takes minutes nor waits for a moment.
+pub fn fits_a_turn(held: &HeldFeature) -> bool {
+    held.feature.spell.as_ref().is_some_and(|spell| !spell.slow)
+        && (held.passive().on_use().is_some() || held.passive().triggers.is_empty())
+}
+
 pub fn plain_use(held: &HeldFeature) -> Use {
     Use::new(held.bearer, held.id(), held.is_cast())
 }
@@ -96,7 +109,7 @@ pub fn button(table: &Table, held: &HeldFeature, target: Option<&Creature>) -> M
     } }
 }
 
-fn left(stats: Stats, pool: Resource) -> Markup {
+pub fn left(stats: Stats, pool: Resource) -> Markup {
     html! { @match stats.left(pool).filter(|_| stats.most(pool) != Some(UNLIMITED)) {
         Some(0) => span.chip.bad { "spent" },
         Some(left) => span.chip { (left) " left" },
@@ -142,4 +155,10 @@ pub fn pools(stats: Stats) -> Vec<Pool> {
 /// Each level that it has slots of, with what is left and the most.
 pub fn slots(stats: Stats) -> impl Iterator<Item = (u8, u32, u32)> {
     (1..).zip(stats.slots()).filter(|(_, (_, most))| *most > 0).map(|(level, (left, most))| (level, left, most))
+}
+
+pub fn slot_pips(stats: Stats) -> Markup {
+    html! { @for (level, left, most) in slots(stats) {
+        span.pool { span.unseen { "Slots of level " } span.dim { (level) } " " (pips(left, most)) } " "
+    } }
 }

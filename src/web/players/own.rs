@@ -3,15 +3,21 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::rolls::Rolls;
+use crate::command::Command;
 use crate::creature::{Condition, Creature, Injury, Status, Until};
 use crate::dice::CreatureId;
-use crate::narrate::{Figure, InjuryCard, LineKind, Prompt, Summary, condition_label, describe_effects};
-use crate::rules::{Scene, Table};
-use crate::tracker::Pending;
-use crate::web::sight::{HitPoints, News, Sight};
+use crate::narrate::{Figure, InjuryCard, Prompt, Summary, condition_label, describe_effects};
+use crate::tracker::AskedDie;
+use crate::web::app::Snapshot;
+use crate::web::links::Permission;
+use crate::web::request_text::request_text;
+use crate::web::sight::{HitPoints, Reporter, Sight};
+use crate::word::{Id, words};
 
 /// Ids count every creature ever added, so a gap in them would give one away.
-const NOBODY: CreatureId = CreatureId(0);
+const ITSELF: CreatureId = CreatureId(0);
+const ANOTHER: CreatureId = CreatureId(u32::MAX);
 
 /// A player's own character.
 #[derive(Serialize, JsonSchema)]
@@ -29,15 +35,61 @@ pub struct Own {
     pub conditions: Vec<OwnCondition>,
     /// Oldest first.
     pub questions: Vec<OwnQuestion>,
-    /// Their death saves in commands that still wait, which the log does not have yet.
-    #[serde(skip)]
-    pub so_far: Vec<News>,
-    /// For the pieces that are shared with the game master's pages: the rules and the clock, with nobody at the table.
-    #[serde(skip)]
-    pub rules: Table,
-    /// For the same: the character, with nothing that points to another creature.
+    /// Whether the game master lets them send intents.
+    pub may_act: bool,
+    /// What they sent, until it has happened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sent: Option<OwnIntent>,
+    /// Their part in commands that still wait, which the log does not have yet.
+    pub so_far: Rolls,
+    /// The last command that they sent or rolled in, while it is news.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub latest: Option<Rolls>,
+    /// For the pieces that are shared with the game master's pages: the character, with nothing that points to another
+    /// creature.
     #[serde(skip)]
     pub creature: Creature,
+}
+
+words! {
+    pub enum Progress {
+        /// It waits for the game master.
+        Asked,
+        /// It waits for dice.
+        Rolling,
+        /// Their turn is ending, whatever that waits for.
+        Ending,
+        Declined,
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct OwnIntent {
+    pub progress: Progress,
+    /// Absent once it is declined, as its target may have hidden.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// Whether it can be taken back.
+    pub revocable: bool,
+}
+
+impl OwnIntent {
+    fn of(now: &Snapshot, who: CreatureId) -> Option<Self> {
+        let request = now.requests.iter().find(|it| it.attempt.sender() == Some(who));
+        let waiting = now.pending.iter().find(|it| it.by == Some(who));
+        let (progress, commands) = match (request, waiting) {
+            (_, Some(waiting)) => (Progress::Rolling, &waiting.commands),
+            (Some(request), _) if request.declined => {
+                return Some(Self { progress: Progress::Declined, text: None, revocable: false });
+            }
+            (request, None) => (Progress::Asked, &request?.attempt.order()?.commands),
+        };
+        Some(Self {
+            progress: if commands.contains(&Command::Next) { Progress::Ending } else { progress },
+            text: Some(request_text(&now.table, commands)),
+            revocable: waiting.is_none_or(|it| it.rolled.iter().all(|die| die.value.is_none())),
+        })
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -53,6 +105,8 @@ pub struct OwnFigure {
 
 #[derive(Serialize, JsonSchema)]
 struct OwnInjury {
+    /// Its anchor in the rulebook.
+    id: Id,
     title: String,
     fixed: bool,
     /// Such as `fixed until 14:40`. Empty when it is simply active.
@@ -71,66 +125,70 @@ pub struct OwnCondition {
 /// A die for the player to roll.
 #[derive(Serialize, JsonSchema)]
 pub struct OwnQuestion {
-    id: i64,
+    pub id: i64,
     title: String,
     /// What to roll, without a monster's AC or DC.
     dice: String,
     /// What each face stands for, when the die chooses something.
     faces: Vec<String>,
-    /// For the question card: the same, without the command or what it has done so far.
+    /// For its card: the same, without what its command has done so far.
     #[serde(skip)]
-    pub card: Pending,
+    pub prompt: Prompt,
 }
 
 impl OwnQuestion {
-    pub fn new(&Pending { id, ref prompt, .. }: &Pending) -> Self {
+    pub fn new(AskedDie { players_id, prompt, .. }: AskedDie) -> Self {
         let dice = prompt.public_dice.clone();
-        let bare = Prompt { who: NOBODY, player: None, dice: dice.clone(), so_far: Vec::new(), ..prompt.clone() };
-        let card = Pending { id, line: String::new(), verb: None, prompt: bare };
-        Self { id, title: prompt.title.clone(), dice, faces: prompt.faces.clone(), card }
+        let prompt = Prompt { who: ITSELF, player: None, dice: dice.clone(), so_far: Vec::new(), ..prompt };
+        Self { id: players_id, title: prompt.title.clone(), dice, faces: prompt.faces.clone(), prompt }
     }
 }
 
 impl Own {
-    pub fn new(table: &Table, character: &Creature, pending: &[Pending], sight: &Sight) -> Self {
-        let rules = Table {
-            pack: table.pack.clone(),
-            options: table.options,
-            scene: Scene { clock: table.scene.clock, began: table.scene.began, ..Scene::default() },
-            ..Table::default()
+    pub fn new(now: &Snapshot, character: &Creature, sight: &Sight) -> Self {
+        let (who, rules) = (character.id, &sight.rules);
+        let unlinked = |condition: &Condition| Condition {
+            until: if let Until::Clock(at) = condition.until { Until::Clock(at) } else { Until::Ended },
+            by: condition.by.map(|by| if by == who { ITSELF } else { ANOTHER }),
+            ..condition.clone()
         };
-        let timeless = |condition: &Condition| match condition.until {
-            Until::Clock(_) => condition.clone(),
-            _ => Condition { until: Until::Ended, ..condition.clone() },
-        };
-        let conditions = character.conditions.iter().map(timeless).collect();
-        let creature = Creature { id: NOBODY, note: None, conditions, ..character.clone() };
+        let conditions = character.conditions.iter().map(unlinked).collect();
+        let creature = Creature { id: ITSELF, note: None, conditions, ..character.clone() };
         let figures = rules.stats_of(&creature);
         let injury = |injury: &Injury| {
-            let InjuryCard { title, state, effects, cure, .. } = InjuryCard::new(&rules, &creature, injury);
-            OwnInjury { title, fixed: injury.is_fixed(), state, effects, cure }
+            let InjuryCard { title, state, effects, cure, .. } = InjuryCard::new(rules, &creature, injury);
+            OwnInjury { id: injury.id, title, fixed: injury.is_fixed(), state, effects, cure }
         };
         let condition = |condition: &Condition| {
             let effects = figures.condition_effects(condition.id, Some(condition)).filter(|it| !it.is_one_off());
-            OwnCondition { label: condition_label(&rules, condition), effects: describe_effects(&rules.pack, effects) }
+            OwnCondition { label: condition_label(rules, condition), effects: describe_effects(&rules.pack, effects) }
         };
-        let own_dice = pending.iter().filter(|question| question.prompt.player == Some(character.id));
-        let so_far = pending.iter().flat_map(|question| &question.prompt.so_far);
-        let own_saves =
-            so_far.filter(|line| line.kind == LineKind::DeathSave && line.creature.as_deref() == Some(&character.name));
+        let own_dice = now.pending.iter().flat_map(|it| it.dice()).filter(|die| die.prompt.player == Some(who));
+        let reporter = Reporter::new(&now.table, &now.log, Some(who));
         Self {
             name: creature.name.to_string(),
             status: creature.status,
-            hit_points: HitPoints::of(&rules, &creature),
+            hit_points: HitPoints::of(rules, &creature),
             turns_until: sight.turns_until(&creature.name),
             figures: own_figures(Summary::of(figures)),
             injuries: creature.injuries.iter().map(injury).collect(),
             conditions: creature.conditions.iter().map(condition).collect(),
             questions: own_dice.map(OwnQuestion::new).collect(),
-            so_far: own_saves.filter_map(|line| Some(News { text: line.public.clone()?, tone: line.tone })).collect(),
-            rules,
+            may_act: now.links.permission_of(who) != Permission::WatchOnly,
+            sent: OwnIntent::of(now, who),
+            so_far: Rolls::so_far(&now.pending, who, &reporter),
+            latest: Rolls::latest(&now.log, who, &reporter),
             creature,
         }
+    }
+
+    pub fn has_the_turn(&self) -> bool {
+        self.turns_until == Some(0)
+    }
+
+    /// Whether they can send an intent now.
+    pub fn is_free(&self) -> bool {
+        self.may_act && self.sent.as_ref().is_none_or(|it| it.progress == Progress::Declined)
     }
 }
 

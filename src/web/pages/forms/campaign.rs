@@ -80,6 +80,7 @@ pub fn keys(_: &View) -> Markup {
         ("*", "One save for many creatures."),
         (".", "Find a spell for the caster whose turn it is."),
         ("Y or N", "Answer the card of a choice, such as a reaction."),
+        ("Y", "Accept a player’s request."),
         ("17 Enter", "Answer the card that waits, with =17 for a total. Enter alone has it rolled."),
         ("/", "Type a command. Tab completes it, and ↑ brings back earlier ones."),
         ("Esc", "Close a form, or leave a box."),

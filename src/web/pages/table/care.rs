@@ -33,7 +33,7 @@ pub fn dying(table: &Table, creature: &Creature) -> Markup {
 pub fn injuries(table: &Table, creature: &Creature) -> Markup {
     let stowed = creature.stowed.iter().flat_map(|stowed| &stowed.injuries);
     html! { @for injury in creature.injuries.iter().sorted_by_key(|injury| injury.is_fixed()).chain(stowed) {
-        (injury_card(table, creature, injury, true, html! { div.row.small {
+        (injury_card(table, creature, injury, "/rules", html! { div.row.small {
             (fix_on_offer(table, creature, injury))
             button type="button" data-open={ "form=treat&on=" (creature.id.0) "&injury=" (injury.number) } { "Treat…" }
         } }))

@@ -5,12 +5,12 @@ use maud::{Markup, html};
 
 use super::care::change;
 use crate::command::{Command, ConditionChange};
-use crate::creature::{Creature, Timing};
+use crate::creature::Creature;
 use crate::narrate::feature_rows;
 use crate::rules::{HeldFeature, Stance, Stats, Table};
 use crate::web::pages::controls::{button, opener, sends};
 use crate::web::pages::ticks;
-use crate::web::pages::usable::{self, pips, spell_level};
+use crate::web::pages::usable::{self, fits_a_turn, has_button, pips, spell_level};
 use crate::word::{Id, counted, listed};
 
 /// A button for each feature that it can use, each aura and zone, and each way out of a shape or a grip.
@@ -42,13 +42,6 @@ pub fn buttons(table: &Table, creature: &Creature, target: Option<&Creature>) ->
     }
 }
 
-/// Whether it is among the actions of a stat block, which have their own buttons.
-pub fn has_button(stats: Stats, held: &HeldFeature) -> bool {
-    let action =
-        stats.action_behind(held.of).filter(|_| held.lasting.is_none()).map(|place| &stats.sheet().actions[place]);
-    action.is_some_and(|it| it.is_playable() || matches!(it.timing, Timing::Legendary | Timing::Lair))
-}
-
 fn two_lines(name: &str, detail: &str, command: Command) -> Markup {
     html! {
         button.action.usable type="button" data-request=(sends(command)) {
@@ -67,10 +60,6 @@ pub fn spells(table: &Table, caster: &Creature, target: Option<&Creature>) -> Ma
     if !is_caster(stats) {
         return html! {};
     }
-    let fits_a_turn = |it: &HeldFeature| {
-        it.feature.spell.as_ref().is_some_and(|spell| !spell.slow)
-            && (it.passive().on_use().is_some() || it.passive().triggers.is_empty())
-    };
     let ready = stats.known_spells().into_iter().filter(|it| fits_a_turn(it) && stats.can_pay_for(it));
     let ready = ready
         .sorted_by_cached_key(|it| (it.outline().damage.is_empty(), std::cmp::Reverse(spell_level(it))))
@@ -82,19 +71,13 @@ pub fn spells(table: &Table, caster: &Creature, target: Option<&Creature>) -> Ma
         div.row.small.casting {
             h3 { "Spells" }
             span.dim { "DC " (numbers.dc) " · " (format!("{:+}", numbers.attack)) " to hit" }
-            span.slots { (slots(stats)) }
+            span.slots { (usable::slot_pips(stats)) }
             span.end {}
             @if caster.sheet.build.spells.is_empty() && caster.shape.is_none() { (opener("Choose spells…", "known", caster)) }
             button type="button" data-open={ "form=spells&on=" (caster.id.0) } data-key="." { "Find a spell… " kbd { "." } }
         }
         @if reminders.is_empty() { (buttons) } @else { details.more { summary { small { (reminders) } } (buttons) } }
     }
-}
-
-fn slots(stats: Stats) -> Markup {
-    html! { @for (level, left, most) in usable::slots(stats) {
-        span.pool { span.unseen { "Slots of level " } span.dim { (level) } " " (pips(left, most)) } " "
-    } }
 }
 
 /// What is left of its uses, slots and reaction. It opens the form that corrects them.
@@ -106,7 +89,7 @@ pub fn pools(table: &Table, creature: &Creature) -> Markup {
         button #pools type="button" data-open={ "form=uses&on=" (creature.id.0) } title="Correct what is left" {
             @for pool in pools { span.pool { (pool.name) " " (pips(pool.left, pool.most)) } " " }
             @if shows_reaction { span.pool { "Reaction " (pips(stats.can_react().into(), 1)) } " " }
-            @if has_slots { span.slots { "Slots " (slots(stats)) } }
+            @if has_slots { span.slots { "Slots " (usable::slot_pips(stats)) } }
         }
     } }
 }
