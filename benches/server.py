@@ -1,4 +1,4 @@
-"""The time from a command to every open page, with 50 creatures and 20 players, against a bare SQLite commit.
+"""The time from a command to every open page, with 50 creatures and 20 acting phones, against a bare SQLite commit.
 
     python3 benches/server.py [PROGRAM]
 
@@ -19,11 +19,19 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 PLAYERS, MONSTERS, COMMANDS, WARM_UP = 20, 30, 1000, 50
 TOKEN = "benchmark"
+GAME_MASTER = "/events?page=/"
+
+
+class Post(NamedTuple):
+    path: str
+    body: object
+    # The pages that it changes. With none, it changes all.
+    pages: tuple[str, ...] = ()
 
 
 class Table:
@@ -48,29 +56,45 @@ class Table:
     def open_page(self, path: str) -> None:
         stream = socket.create_connection(("127.0.0.1", self.port))
         stream.sendall(f"GET {path} HTTP/1.0\r\nHost: localhost\r\nAuthorization: Bearer {TOKEN}\r\n\r\n".encode())
-        self.pages.register(stream, selectors.EVENT_READ, stream)
+        self.pages.register(stream, selectors.EVENT_READ, (path, stream))
 
-    def await_pages(self) -> None:
-        """Returns once every page has the whole of a new event."""
-        waiting = {key.fd: bytearray() for key in self.pages.get_map().values()}
+    def await_pages(self, paths: tuple[str, ...] = ()) -> None:
+        """Returns once each of these pages, or else every page, has the whole of a new event."""
+        waiting = {key.fd: bytearray() for key in self.pages.get_map().values() if key.data[0] in paths or not paths}
         while waiting:
             ready = self.pages.select(10)
             if not ready:
                 sys.exit("A page was not updated.")
             for key, _ in ready:
                 text = waiting.get(key.fd, bytearray())
-                text += key.data.recv(1 << 20)
+                text += key.data[1].recv(1 << 20)
                 if text.endswith(b"\n\n") and b"event: live" in text:
                     waiting.pop(key.fd, None)
 
 
-def evening() -> Iterator[str]:
-    """Ordinary play, in which each command changes every page."""
+def players_turn(table: Table, player: Any, foe: str) -> Iterator[Post]:
+    link, asks = player["path"], player["permission"] == "ask-first"
+    attack = {"type": "attack", "name": "multiattack", "targets": [foe]}
+    for intent in ({"type": "move", "feet": 20}, attack, {"type": "end-turn"}):
+        body = {"intent": intent, "roll_for_me": True}
+        yield Post(f"{link}/intent", body, (GAME_MASTER, f"{link}/events") if asks else ())
+        if asks:
+            yield Post(f"/api/requests/{table.ask('GET', '/api/requests')['requests'][0]['id']}", {})
+
+
+def evening(table: Table) -> Iterator[Post]:
+    """Ordinary play, in which the players take their own turns and the game master the monsters'."""
+    players = {player["name"]: player for player in table.ask("GET", "/api/players")["players"]}
     for turn in itertools.count():
-        hero, ogre = f"Hero{turn % PLAYERS + 1:02}", f'"Ogre {turn % MONSTERS + 1}"'
-        yield from ("next", f"hit {ogre} 14 slashing", f"attack {ogre} {hero} greatclub", f"heal {hero} 30")
+        hero, foe = f"Hero{turn % PLAYERS + 1:02}", f"Ogre {turn % MONSTERS + 1}"
+        acting = table.ask("GET", "/api/state")["fight"]["turn"]
+        if acting in players:
+            yield from players_turn(table, players[acting], foe)
+            continue
+        lines = [f'hit "{foe}" 14 slashing', f'attack "{acting}" {hero} greatclub', f"heal {hero} 30"]
         if turn % 4 == 0:
-            yield from (f"hit {hero} 30 bludgeoning crit", f"save {hero},{ogre} dex 15 8d6 fire", "undo")
+            lines += [f"hit {hero} 30 bludgeoning crit", f'save {hero},"{foe}" dex 15 8d6 fire', "undo"]
+        yield from (Post("/api/commands", {"line": line}) for line in [*lines, "next"])
 
 
 def measure(program: str, folder: Path) -> tuple[list[float], list[float], float]:
@@ -85,19 +109,21 @@ def measure(program: str, folder: Path) -> tuple[list[float], list[float], float
             for number in range(1, PLAYERS + 1):
                 table.run(f"add Hero{number:02} level=5 con=14 hp=5000 ac=15")
                 table.run(f"action Hero{number:02} sword +7 1d8+4 slashing x2")
+                if number % 2:
+                    table.ask("POST", "/api/permissions", {"player": f"Hero{number:02}", "permission": "trusted"})
             table.run(f"add ogre x{MONSTERS} hp=5000")
             table.run("fight")
-            table.open_page("/events?page=/")
+            table.open_page(GAME_MASTER)
             for player in table.ask("GET", "/api/players")["players"]:
                 table.open_page(player["path"] + "/events")
             table.await_pages()
             ours, commits = [], []
-            for line in itertools.islice(evening(), WARM_UP + COMMANDS):
+            for post in itertools.islice(evening(table), WARM_UP + COMMANDS):
                 start = time.perf_counter()
-                table.run(line)
-                table.await_pages()
+                table.ask("POST", post.path, post.body)
+                table.await_pages(post.pages)
                 middle = time.perf_counter()
-                bare.execute("INSERT INTO log VALUES (?)", (line,))
+                bare.execute("INSERT INTO log VALUES (?)", (json.dumps(post.body),))
                 commits.append((time.perf_counter() - middle) * 1000)
                 ours.append((middle - start) * 1000)
             status = Path(f"/proc/{server.pid}/status").read_text()
@@ -115,7 +141,7 @@ def main() -> int:
         ours, commits, megabytes = measure(sys.argv[1] if len(sys.argv) > 1 else str(built), Path(folder))
     slow, slow_commit = (statistics.quantiles(times, n=100)[98] for times in (ours, commits))
     allowed = 3 * slow_commit + 20
-    print(f"{COMMANDS} commands, {PLAYERS + MONSTERS} creatures, {PLAYERS} players and the game master's page")
+    print(f"{COMMANDS} commands, {PLAYERS + MONSTERS} creatures, {PLAYERS} acting phones and the game master's page")
     print(f"bare commit:          median {statistics.median(commits):5.1f} ms, 99th percentile {slow_commit:5.1f} ms")
     print(f"command to all pages: median {statistics.median(ours):5.1f} ms, 99th percentile {slow:5.1f} ms")
     print(f"time:   {slow / allowed:.2f} of the {allowed:.1f} ms allowed: {'holds' if slow <= allowed else 'MISSED'}")
