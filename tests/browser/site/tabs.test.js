@@ -82,3 +82,21 @@ test("a rule's link, Back, and a page to print all work from a sub-folder", asyn
   await sees(cards, "Broken Ribs");
   assert.equal(await cards.locator("article").evaluate((card) => getComputedStyle(card).outlineStyle), "dashed");
 });
+
+test("a character's page acts from a second window, and has its rulebook", async (t) => {
+  const it = await device(t);
+  const page = await it.tab();
+  await it.run("add Ada level=5 hp=60", "action Ada sword +40 3 slashing", "injure Ada broken-ribs", "add ogre", "fight Ada=20 Ogre=5");
+  await page.getByRole("link", { name: "Players" }).click();
+  const [player] = await Promise.all([it.context.waitForEvent("page"), page.getByRole("link", { name: "Open Ada" }).click()]);
+  await settled(player);
+  await page.getByRole("link", { name: "Table", exact: true }).click();
+  await player.getByRole("button", { name: "Ogre" }).click();
+  await page.getByRole("button", { name: "Accept" }).click();
+  await player.getByRole("button", { name: "12", exact: true }).click();
+  await sees(page, "Ogre takes 3 slashing");
+  await player.locator(".injury").getByRole("link", { name: "Broken Ribs" }).click();
+  await player.locator("#broken-ribs:target").waitFor();
+  await player.getByRole("link", { name: "Back to Ada" }).click();
+  await sees(player, "Your turn");
+});
