@@ -191,8 +191,8 @@ impl Evening {
         }
     }
 
-    /// Returns what a player is answered.
-    fn take(&mut self, step: &Step, seed: u64) -> Result<String, Refusal> {
+    /// Returns what a player is answered, or nothing if they had to wait for the game master. The room notices a pause.
+    fn take(&mut self, step: &Step, seed: u64) -> Result<Option<String>, Refusal> {
         let now = self.now();
         let character = |name| now.table.named(name).unwrap();
         let mut answer = Ok(json!(null));
@@ -219,8 +219,9 @@ impl Evening {
             Step::Decide { accepts: false } => self.campaign.decline(now.open_requests[0].id).unwrap(),
             Step::Permit(permission) => Links::permit(&mut self.campaign, None, Some(permission)).unwrap(),
         }
+        let pauses = self.campaign.pending().iter().any(|it| it.prompt.player.is_none());
         self.roll_for_monsters(seed);
-        answer.map(|it| it.to_string())
+        answer.map(|it| (!pauses).then(|| it.to_string()))
     }
 
     /// The game master answers at once what no player is asked.
@@ -276,7 +277,7 @@ impl Evening {
         };
         let die = |die: &Answer| {
             let it = known(die.who).filter(|it| it.sheet.is_character() && die.value.is_some())?;
-            Some(format!("{} {} {:?}", it.name, die.label, die.faces))
+            Some(format!("{} {} {:?} {:?}", it.name, die.label, die.value, die.faces))
         };
         let log = self.campaign.log((self.last_entry() - since).max(0) as usize).unwrap();
         let lines = log.iter().flat_map(|it| &it.events).chain(pending.iter().flat_map(|it| &it.prompt.so_far));
@@ -334,8 +335,10 @@ fn play_twice(seed: u64, steps: usize) -> usize {
         }
         next.iter_mut().for_each(|it| it.pass_hidden_turns(dice));
         if next[0].in_the_room(since[0]) == next[1].in_the_room(since[1]) {
-            let [one, other] = [0, 1].map(|at| format!("{}{:?}", next[at].sent(sheet), answers[at]));
-            assert_same(&one, &other, &story);
+            assert_same(&next[0].sent(sheet), &next[1].sent(sheet), &story);
+            if let [Ok(Some(one)), Ok(Some(other))] = &answers {
+                assert_same(one, other, &story);
+            }
             tables = next;
         } else {
             // A secret number has decided something in plain sight, so neither table takes this step.
