@@ -62,6 +62,7 @@ pub struct Counters<'a> {
 impl Counters<'_> {
     /// Takes damage off temporary hit points and then real ones, and returns what the temporary ones absorbed,
     /// and the hit points left.
+    #[inline(always)]
     pub fn lose(self, damage: i32) -> (i32, i32) {
         let had = *self.temp_hp;
         (*self.hp, *self.temp_hp) = after_losing((*self.hp, had), damage);
@@ -197,17 +198,18 @@ impl Creature {
     #[cfg(feature = "app")]
     pub fn restore(&mut self, other: &Self) {
         macro_rules! copy {
-            ($($shared:ident)*; $($listed:ident)*; $($field:ident)*) => {
+            ($($shared:ident)*; $($listed:ident)*; $($seldom:ident)*; $($field:ident)*) => {
                 // A field that is left out does not compile.
-                let Self { $($shared,)* $($listed,)* $($field,)* } = other;
+                let Self { $($shared,)* $($listed,)* $($seldom,)* $($field,)* } = other;
                 $(share(&mut self.$shared, $shared);)*
                 $(if !(self.$listed.is_empty() && $listed.is_empty()) { self.$listed.clone_from($listed) })*
+                $(if self.$seldom.is_some() || $seldom.is_some() { self.$seldom.clone_from($seldom) })*
                 $(self.$field.clone_from($field);)*
             };
         }
-        copy!(name sheet; injuries conditions holding hit_dice_spent uses_spent spent;
-            id ally hidden group note xp xp_given hp temp_hp drained status successes failures stable_since wakes_at injuries_taken
-            marked height stowed turn healer_spent resistance_spent shape rested_at);
+        copy!(name sheet; injuries conditions holding hit_dice_spent uses_spent spent; note stowed shape;
+            id ally hidden group xp xp_given hp temp_hp drained status successes failures stable_since wakes_at injuries_taken
+            marked height turn healer_spent resistance_spent rested_at);
     }
 
     /// A character or an ally: it rests with the party and makes death saves.
@@ -243,6 +245,7 @@ impl Creature {
         self.sheet.max_hp.is_some()
     }
 
+    #[inline(always)]
     pub fn counters(&mut self) -> Counters<'_> {
         let Self { hp, temp_hp, successes, failures, turn, uses_spent, resistance_spent, spent, .. } = self;
         Counters { hp, temp_hp, successes, failures, turn, uses_spent, resistance_spent, spent }

@@ -63,9 +63,12 @@ impl Amount {
         self.pools.iter().fold(0, |sum, pool| sum.saturating_add(pool.count.unsigned_abs()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn largest_die(&self) -> Option<u32> {
-        self.pools.iter().map(|pool| pool.sides).max()
+        match self.pools[..] {
+            [only] => Some(only.sides),
+            ref all => all.iter().map(|pool| pool.sides).max(),
+        }
     }
 
     pub fn least(&self) -> i32 {

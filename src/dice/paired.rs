@@ -65,7 +65,7 @@ impl<const FIRST: usize, const COUNT: usize> Streams<FIRST, COUNT> {
         self.drawn.as_flattened_mut().fill(0);
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw(&mut self, who: CreatureId, stream: usize) -> Lots {
         let drawn = &mut self.drawn[who.0 as usize % COUNTS][stream];
         *drawn = drawn.wrapping_add(1);
@@ -75,7 +75,7 @@ impl<const FIRST: usize, const COUNT: usize> Streams<FIRST, COUNT> {
 }
 
 impl TacticDice {
-    #[inline]
+    #[inline(always)]
     pub fn roll(&mut self, who: CreatureId, roll: TacticRoll) -> Lots {
         self.draw(who, roll as usize)
     }
@@ -87,12 +87,12 @@ impl Dice for Paired {
         self.draw(ask.who, ask.label as usize).face(ask, sides)
     }
 
-    #[inline]
+    #[inline(always)]
     fn sum(&mut self, ask: &Ask, amount: &Amount) -> Played<i32> {
         self.draw(ask.who, ask.label as usize).sum(ask, amount)
     }
 
-    #[inline]
+    #[inline(always)]
     fn d20(&mut self, ask: &Ask, edge: Edge, bonus: i32) -> Played<u32> {
         self.draw(ask.who, ask.label as usize).d20(ask, edge, bonus)
     }
@@ -112,7 +112,7 @@ pub struct Lots(pub u64);
 
 impl Lots {
     /// From 0 to one less than `count`.
-    #[inline]
+    #[inline(always)]
     pub fn below(&mut self, count: usize) -> usize {
         let lot = (u128::from(self.0) * count as u128) >> 64;
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -121,6 +121,7 @@ impl Lots {
 }
 
 impl Dice for Lots {
+    #[inline(always)]
     fn face(&mut self, _: &Ask, sides: u32) -> Played<u32> {
         Ok(self.below(sides as usize) as u32 + 1)
     }

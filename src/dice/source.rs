@@ -144,7 +144,7 @@ pub trait Dice {
     fn face(&mut self, ask: &Ask, sides: u32) -> Played<u32>;
 
     /// The amount's total, constant included.
-    #[inline]
+    #[inline(always)]
     fn sum(&mut self, ask: &Ask, amount: &Amount) -> Played<i32> {
         let mut total = i64::from(amount.flat);
         for pool in &amount.pools {
@@ -158,6 +158,7 @@ pub trait Dice {
     }
 
     /// The natural roll that counts. The bonus is only for reading an announced total.
+    #[inline(always)]
     fn d20(&mut self, ask: &Ask, edge: Edge, _bonus: i32) -> Played<u32> {
         let first = self.face(ask, 20)?;
         Ok(if edge == Edge::Plain { first } else { edge.pick(first, self.face(ask, 20)?) })
@@ -219,7 +220,7 @@ impl DiceSource<'_> {
     }
 
     // These two pass a copy on, so that the whole request is built only for dice that may read it.
-    #[inline]
+    #[inline(always)]
     pub fn sum(&mut self, ask: &Ask, amount: &Amount) -> Played<i32> {
         match self {
             Self::Any(dice) => dice.sum(&{ *ask }, amount),
@@ -228,7 +229,7 @@ impl DiceSource<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn d20(&mut self, ask: &Ask, edge: Edge, bonus: i32) -> Played<u32> {
         match self {
             Self::Any(dice) => dice.d20(&{ *ask }, edge, bonus),

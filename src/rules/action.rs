@@ -90,11 +90,13 @@ impl Play<'_> {
         let (action, mut deed) = (used.1, Deed { action: Some(used.0 as u16), told: aim.told, ..Deed::default() });
         let landing =
             self.attack_roll::<QUIET>(who, (ActionName::Place(used.0), action), to_hit, target.who, aim, &mut deed)?;
-        let context = || DamageContext { deed, ..aim.context(action, landing == Landing::Crit) };
+        if QUIET && landing == Landing::Miss {
+            return Ok(());
+        }
+        let mut context = DamageContext { deed, ..aim.context(action, landing == Landing::Crit) };
         match landing {
-            Landing::Miss if QUIET => Ok(()),
-            Landing::Miss => self.after_miss(who, action, target.who, &context()),
-            _ => self.land_hit::<QUIET>(who, action, target, &mut context()),
+            Landing::Miss => self.after_miss(who, action, target.who, &context),
+            _ => self.land_hit::<QUIET>(who, action, target, &mut context),
         }
     }
 
@@ -169,15 +171,16 @@ impl Play<'_> {
         target: &Target,
         context: &mut DamageContext,
     ) -> Played {
-        let (ask, mut hand, mut saved) = (Ask::new(Label::Damage, who), None, None);
-        let (only, mut all);
+        let (ask, mut later, mut saved) = (Ask::new(Label::Damage, who), None, None);
+        let (only, mut all, mut steps);
         let portions: &[Portion] = if QUIET {
             only = [self.roll_part::<true>(ask, &action.damage.parts[0], context.crit)?];
             &only
         } else {
             all = Portions::new();
             if self.awaits_for(who, ON_A_HIT) {
-                hand = Some(self.roll_with_riders((who, action, &action.damage), target.who, context, &mut all)?);
+                steps = self.roll_with_riders((who, action, &action.damage), target.who, context, &mut all)?;
+                later = Some(&mut steps);
             } else {
                 self.roll_damage(ask, &action.damage, context.crit, &mut all)?;
             }
@@ -187,12 +190,27 @@ impl Play<'_> {
             &all
         };
         let taken = self.suffer_source::<QUIET>(target.who, portions, context)?;
-        let mut riders = action.riders(saved.is_some_and(|saved| !saved.passed));
-        riders.try_for_each(|rider| self.apply_rider(Some(who), target.who, &rider, taken))?;
+        if saved.is_some() || action.rider().is_some() {
+            self.apply_riders((who, action), target.who, saved.is_some_and(|saved| !saved.passed), taken)?;
+        }
         if let Some((save, saved)) = action.save.as_ref().zip(saved) {
             self.after_forced_save(target.who, (save, saved, taken), Some(action), context)?;
         }
-        hand.map_or(Ok(()), |hand| self.after_riders(*hand, taken, context))
+        match later {
+            Some(later) => self.play_later(std::mem::take(later), taken, context),
+            None => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn apply_riders(
+        &mut self,
+        (who, action): (CreatureId, &Action),
+        to: CreatureId,
+        failed: bool,
+        taken: i32,
+    ) -> Played {
+        action.riders(failed).try_for_each(|rider| self.apply_rider(Some(who), to, &rider, taken))
     }
 
     /// Adds the damage that waits on the save.

@@ -1,10 +1,10 @@
 //! The attack roll: how it is aimed, what bears on it, and how it lands.
 
 use super::d20::because;
-use super::features::{AROUND_A_ROLL, UNDER_ATTACK};
+use super::features::{AROUND_A_ROLL, Situation, UNDER_ATTACK};
 use super::{
     DamageContext, Deed, EffectSource, EventKind, FeatureEvent, Modifiers, Origin, Play, Roll, StatChange, Stats, Test,
-    TestKind, Why,
+    TestKind, Why, unexplained,
 };
 use crate::creature::{Action, Hands, Reach, Weapon};
 use crate::dice::{Ask, CreatureId, Edge, Label, Played};
@@ -56,35 +56,42 @@ impl Aim {
         told: Told::NOTHING,
     };
 
-    #[inline]
+    #[inline(always)]
     pub fn context(&self, action: &Action, crit: bool) -> DamageContext {
         let (own, added) = (action.weapon, self.weapon);
         let weapon = Weapon {
-            spell: own.spell || added.spell,
-            magical: own.magical || added.magical,
-            silvered: own.silvered || added.silvered,
-            adamantine: own.adamantine || added.adamantine,
+            spell: own.spell | added.spell,
+            magical: own.magical | added.magical,
+            silvered: own.silvered | added.silvered,
+            adamantine: own.adamantine | added.adamantine,
         };
+        DamageContext { crit, weapon, lowers_by: action.lowers_by, ..self.bare_context() }
+    }
+
+    /// For damage that is from no action on a sheet.
+    #[inline(always)]
+    pub(super) fn bare_context(&self) -> DamageContext {
         DamageContext {
-            crit,
-            weapon,
+            weapon: self.weapon,
             reduce: self.reduce,
             halve: self.halve,
-            lowers_by: action.lowers_by,
             deed: Deed { told: self.told, ..Deed::default() },
             ..DamageContext::new(Origin::Hit)
         }
     }
 
+    #[inline(always)]
     pub fn is_melee(&self, action: &Action) -> bool {
         !self.ranged.unwrap_or(action.reach == Reach::Ranged)
     }
 
     /// The hands that were named for it, here or on the sheet.
+    #[inline(always)]
     pub fn hands_for(&self, action: &Action) -> Option<Hands> {
         self.hands.or(action.hands)
     }
 
+    #[inline(always)]
     pub fn test(&self, to_hit: i32, hands: Hands) -> Test {
         let (advantage, disadvantage) = (self.advantage, self.disadvantage);
         Test { hands, bonus: to_hit + self.bonus, advantage, disadvantage, ..Test::new(TestKind::Attack) }
@@ -110,8 +117,29 @@ pub struct AttackRoll {
     pub crits_on: u32,
 }
 
+/// What its die is held against.
+#[derive(Clone, Copy)]
+pub(super) struct ToLand {
+    pub ac: i32,
+    pub crits: bool,
+    pub crits_on: u32,
+}
+
 impl AttackRoll {
-    pub fn landing(&self, roll: Roll) -> Landing {
+    #[inline(always)]
+    fn new(modifiers: Modifiers, ac: i32, aim: &Aim) -> Self {
+        Self { modifiers, ac, crits: aim.crit, crits_on: 20 }
+    }
+
+    #[inline(always)]
+    fn to_land(&self) -> ToLand {
+        ToLand { ac: self.ac, crits: self.crits, crits_on: self.crits_on }
+    }
+}
+
+impl ToLand {
+    #[inline(always)]
+    pub fn landing(self, roll: Roll) -> Landing {
         match roll.natural {
             _ if roll.fails => Landing::Miss,
             natural if natural >= self.crits_on => Landing::Crit,
@@ -127,7 +155,7 @@ impl Stats<'_> {
     /// Adds what this target's state does to an attacker's modifiers.
     #[inline(always)]
     pub fn attacked_with(self, modifiers: Modifiers, action: &Action, aim: &Aim, why: impl Why) -> AttackRoll {
-        let mut attack = AttackRoll { modifiers, ac: self.ac(), crits: aim.crit, crits_on: 20 };
+        let mut attack = AttackRoll::new(modifiers, self.ac(), aim);
         if self.is_affected_in(Topic::Exposure) {
             self.expose(&mut attack, aim.is_melee(action), why);
         }
@@ -174,13 +202,20 @@ impl Play<'_> {
         aim: &Aim,
         deed: &mut Deed,
     ) -> Played<Landing> {
-        let (mut own, mut now, tells) = (self.table.stats(who), None, !QUIET && self.detailed);
-        let test = aim.test(to_hit, own.hands_noted(aim.hands_for(action), self.events)?);
+        let (named, tells) = (aim.hands_for(action), !QUIET && self.detailed);
+        // Which of two good hands it is matters only to effects.
+        let is_any_hand = QUIET && self.table.summary(who, |it| it.has_both_arms);
+        let test = aim.test(to_hit, if is_any_hand { Hands::None } else { self.hands(who, named)? });
+        let mut situation;
+        let mut now = None;
         let ask = Ask { test: TestKind::Attack.name(), target: Some(target), ..Ask::new(Label::Attack, who) };
         (deed.by, deed.melee) = (Some(who), Some(aim.is_melee(action)));
         if !QUIET && (self.awaits_for(who, AROUND_A_ROLL) || self.awaits_for(target, UNDER_ATTACK)) {
             let context = DamageContext { deed: *deed, ..aim.context(action, false) };
-            let hand = &now.insert(self.before_attack(ask, (&test, action), target, context)?).hand;
+            situation = Situation::of_attack(ask, test, action, context);
+            let now = now.insert(&mut situation);
+            self.before_attack((who, target), action, now)?;
+            let hand = &now.hand;
             if hand.cancelled {
                 self.tell_feature(who, FeatureEvent::AttackStopped);
                 return Ok(Landing::Miss);
@@ -188,24 +223,32 @@ impl Play<'_> {
                 self.tell_feature(who, FeatureEvent::PassedUnrolled(TestKind::Attack));
                 return Ok(if hand.crit || aim.crit { Landing::Crit } else { Landing::Hit });
             }
-            own = self.table.stats(who);
         }
-        let modifiers = own.modifiers_why(&test, because(self.events, tells, who));
-        let why = because(self.events, tells, who);
-        let mut attack = self.table.stats(target).attacked_with(modifiers, action, aim, why);
-        if own.is_affected_in(Topic::Crits) && !aim.context(action, false).weapon.spell {
-            attack.crits_on = own.crits_on();
+        let mut attack = if QUIET {
+            let ac = self.table.summary(target, |it| it.ac);
+            AttackRoll::new(Modifiers::of_attack(&test, &mut unexplained), ac, aim)
+        } else {
+            let modifiers = self.table.stats(who).modifiers_why(&test, because(self.events, tells, who));
+            self.table.stats(target).attacked_with(modifiers, action, aim, because(self.events, tells, who))
+        };
+        if !QUIET && self.table.is_affected_in(who, Topic::Crits) && !aim.context(action, false).weapon.spell {
+            attack.crits_on = self.stats(who).crits_on();
         }
         if let Some(now) = &now {
             now.hand.add_to(&mut attack.modifiers, because(self.events, tells, who));
             (attack.ac, attack.crits) = (attack.ac + now.hand.ac, attack.crits || now.hand.crit);
         }
-        let roll = self.throw(&Ask { dc: Some(attack.ac), ..ask }, &attack.modifiers)?;
-        let landing = attack.landing(roll);
+        let (to_land, edge, fails) = (attack.to_land(), attack.modifiers.edge(), attack.modifiers.fails);
+        let (natural, total) = self.throw(&Ask { dc: Some(to_land.ac), ..ask }, attack.modifiers)?;
+        let roll = Roll { natural, total, edge, fails };
+        let landing = to_land.landing(roll);
         deed.edge = roll.edge;
         if tells {
-            self.tell(who, EventKind::Attacked { action: name, target, roll, ac: attack.ac, landing });
+            self.tell(who, EventKind::Attacked { action: name, target, roll, ac: to_land.ac, landing });
         }
-        now.map_or(Ok(landing), |mut now| self.after_attack_roll((who, target), (attack, roll), &mut now))
+        match now {
+            Some(now) => self.after_attack_roll((who, target), (to_land, roll), now),
+            None => Ok(landing),
+        }
     }
 }

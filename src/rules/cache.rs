@@ -5,108 +5,76 @@
 
 use std::cell::{Cell, OnceCell};
 use std::ops::{Deref, DerefMut, Index, IndexMut};
+#[cfg(feature = "app")]
+use std::rc::Rc;
 
-use super::clock::earlier;
-use super::features::Moments;
+#[cfg(feature = "app")]
+use super::StatMemo;
+use super::stat_cache::{Awaited, CacheSlot, Summary};
 use super::table::usual_place;
 use super::{Read, Scene, Stats, Table};
 use crate::creature::{Counters, Creature, Timer, Until};
 use crate::dice::CreatureId;
 use crate::pack::Topic;
-use crate::word::Id;
-
-/// One creature's stats, each derived when it is first asked for.
-#[derive(Clone, Default)]
-pub(super) struct StatCache {
-    /// Whose these are, and a bit for each topic that anything about it bears on.
-    pub topics: OnceCell<(CreatureId, u32)>,
-    pub ac: OnceCell<i32>,
-    pub threshold: OnceCell<i32>,
-    pub max_hp: OnceCell<Option<i32>>,
-    pub good_arms: OnceCell<[bool; 2]>,
-    /// Unset if it has more.
-    pub conditions: OnceCell<[Option<Id>; StatCache::CONDITIONS]>,
-    awaited: OnceCell<Awaited>,
-}
-
-impl StatCache {
-    pub const CONDITIONS: usize = 5;
-}
-
-/// The moments that anything on a creature, or at the table, waits for.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Awaited {
-    /// The start or end of somebody's turn.
-    pub turn: bool,
-    /// The soonest time on the clock.
-    pub deadline: Option<u64>,
-    /// At the table, `own` holds every moment that anything waits for.
-    pub moments: Moments,
-}
-
-impl Awaited {
-    fn by(stats: Stats) -> Self {
-        Self {
-            turn: stats.creature.anchors().next().is_some(),
-            deadline: stats.creature.next_deadline(),
-            moments: stats.moments(),
-        }
-    }
-}
 
 /// Reads and changes like a [`Table`].
 pub struct CachedTable<'a> {
     table: &'a mut Table,
     /// By place. Those who have joined since it was borrowed have none.
-    stats: Box<[StatCache]>,
+    stats: Box<[CacheSlot]>,
     awaited: OnceCell<Awaited>,
     /// Nobody in this many seats, from the first, has a turn to come in this round.
     seats_done: usize,
     read: Cell<Read>,
-    /// Whether a trigger that only reminds counts as waiting.
-    reminds: bool,
+    /// The moments at which a trigger that only reminds counts as waiting: all or none.
+    reminders: u32,
 }
 
-/// All the stats of a table that is played from again and again.
+/// The stats of a table that is played from again and again, and of the states that its creatures come to.
 #[cfg(feature = "app")]
-pub struct KnownStats(Box<[StatCache]>);
+pub struct KnownStats {
+    first: Box<[CacheSlot]>,
+    memo: Rc<StatMemo>,
+}
 
 #[cfg(feature = "app")]
 impl KnownStats {
     pub fn of(table: &Table) -> Self {
+        let memo = Rc::new(StatMemo::new(table));
         let derived = |creature| {
-            let cache = StatCache::default();
-            let stats = Stats { cache: Some(&cache), ..table.stats_of(creature) };
-            _ = (stats.can_act(), stats.ac(), stats.threshold(), stats.max_hp(), stats.good_arms());
-            stats.cached(|cache| &cache.awaited, Awaited::by);
-            cache
+            let slot = CacheSlot::with(&memo);
+            let stats = Stats { cache: Some(&slot), ..table.stats_of(creature) };
+            _ = (stats.summary(), stats.awaited());
+            slot
         };
-        Self(table.creatures.iter().map(derived).collect())
+        Self { first: table.creatures.iter().map(derived).collect(), memo }
     }
 
-    /// For a table that equals the one they were derived from.
-    pub fn lend<'a>(&self, table: &'a mut Table) -> CachedTable<'a> {
-        CachedTable {
-            table,
-            stats: self.0.clone(),
-            awaited: OnceCell::new(),
-            seats_done: 0,
-            read: Cell::default(),
-            reminds: true,
-        }
+    /// `is_unchanged` if the table equals the one that they were derived from.
+    pub fn lend<'a>(&self, table: &'a mut Table, is_unchanged: bool) -> CachedTable<'a> {
+        let stats = match is_unchanged {
+            true => self.first.clone(),
+            false if self.memo.has_rules_of(table) => vec![CacheSlot::with(&self.memo); table.creatures.len()].into(),
+            false => return CachedTable::new(table),
+        };
+        CachedTable::with(table, stats)
     }
 }
 
 impl<'a> CachedTable<'a> {
     pub fn new(table: &'a mut Table) -> Self {
-        let stats = vec![StatCache::default(); table.creatures.len()].into();
-        Self { table, stats, awaited: OnceCell::new(), seats_done: 0, read: Cell::default(), reminds: true }
+        let stats = vec![CacheSlot::default(); table.creatures.len()].into();
+        Self::with(table, stats)
+    }
+
+    fn with(table: &'a mut Table, stats: Box<[CacheSlot]>) -> Self {
+        Self { table, stats, awaited: OnceCell::new(), seats_done: 0, read: Cell::default(), reminders: u32::MAX }
     }
 
     /// For play that nobody reads.
     #[cfg(feature = "app")]
     pub fn skip_reminders(&mut self) {
-        (self.reminds, self.awaited) = (false, OnceCell::new());
+        (self.reminders, self.awaited) = (0, OnceCell::new());
     }
 
     /// What triggers have looked at.
@@ -120,74 +88,91 @@ impl<'a> CachedTable<'a> {
         self.read.set(read);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn stats(&self, who: CreatureId) -> Stats<'_> {
         let (place, creature) = self.table.locate(who);
         Stats { cache: self.stats.get(place), ..self.table.stats_of(creature) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn stats_at(&self, place: usize) -> Stats<'_> {
         Stats { cache: self.stats.get(place), ..self.table.stats_of(&self.table.creatures[place]) }
     }
 
-    /// As [`Stats::is_affected_in`], which every blow and turn asks several times, without looking for the creature.
-    #[inline]
-    pub(super) fn is_affected_in(&self, who: CreatureId, topic: Topic) -> bool {
-        match self.stats.get(usual_place(who)).and_then(|stats| stats.topics.get()) {
-            Some(&(whose, topics)) if whose == who => topics & topic.bit() != 0,
-            _ => self.look_up(who, topic),
+    /// It is found without looking for the creature.
+    #[inline(always)]
+    pub(super) fn summary<T>(&self, who: CreatureId, part: impl Fn(Summary) -> T) -> T {
+        match self.stats.get(usual_place(who)) {
+            Some(slot) if slot.summary.get().who == who => part(slot.summary.get()),
+            _ => part(self.look_up(who)),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn look_up(&self, who: CreatureId) -> Summary {
+        self.stats(who).summary()
+    }
+
+    /// As [`Stats::is_affected_in`], which every blow and turn asks several times.
+    #[inline(always)]
+    pub(super) fn is_affected_in(&self, who: CreatureId, topic: Topic) -> bool {
+        self.topics_of(who) & topic.bit() != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn topics_of(&self, who: CreatureId) -> u32 {
+        self.summary(who, |it| it.topics)
     }
 
     /// As [`Stats::can_act`].
     #[cfg(feature = "app")]
-    #[inline]
+    #[inline(always)]
     pub fn can_act(&self, who: CreatureId) -> bool {
         !self.is_affected_in(who, Topic::Acting) || self.stats(who).can_act()
     }
 
-    #[cold]
-    fn look_up(&self, who: CreatureId, topic: Topic) -> bool {
-        self.stats(who).is_affected_in(topic)
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(super) fn awaited(&self) -> &Awaited {
-        self.awaited.get_or_init(|| {
-            let mut all = Awaited::default();
-            for (place, it) in self.table.creatures.iter().enumerate() {
-                if it.is_down()
-                    || !(it.injuries.is_empty() && it.conditions.is_empty() && it.sheet.derived.features.is_empty())
-                {
-                    self.add_awaited(place, &mut all);
-                }
-            }
-            all
-        })
+        self.awaited.get_or_init(|| self.awaited_by_all())
     }
 
-    #[inline]
-    fn add_awaited(&self, place: usize, all: &mut Awaited) {
-        let own = self.stats_at(place).cached(|cache| &cache.awaited, Awaited::by);
-        all.turn |= own.turn;
-        if own.deadline.is_some() {
-            all.deadline = earlier(all.deadline, own.deadline);
+    fn awaited_by_all(&self) -> Awaited {
+        let mut all = Awaited::NOTHING;
+        for place in 0..self.table.creatures.len() {
+            let own = self.awaited_at(place);
+            (all.turns, all.deadline) = (all.turns | own.turns, all.deadline.min(own.deadline));
+            all.moments.own |= own.moments.own;
+            all.moments.watched |= own.moments.watched;
+            all.moments.reminded |= own.moments.reminded;
         }
-        all.moments.own |= own.moments.own | own.moments.watched | if self.reminds { own.moments.reminded } else { 0 };
-        all.moments.watched |= own.moments.watched;
+        all.moments.own |= all.moments.watched | (all.moments.reminded & self.reminders);
+        all
+    }
+
+    #[inline(always)]
+    pub(super) fn awaited_at(&self, place: usize) -> Awaited {
+        match self.stats.get(place).and_then(|slot| slot.awaited.get()) {
+            Some(&known) => known,
+            None => self.find_awaited(place),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn find_awaited(&self, place: usize) -> Awaited {
+        self.stats_at(place).awaited()
     }
 
     /// The moments of its own that it waits for.
-    #[inline]
+    #[inline(always)]
     pub(super) fn moments_of(&self, who: CreatureId) -> u32 {
-        let moments = self.stats(who).cached(|cache| &cache.awaited, Awaited::by).moments;
-        moments.own | if self.reminds { moments.reminded } else { 0 }
+        self.summary(who, |it| it.moments.own | (it.moments.reminded & self.reminders))
     }
 
     /// The moments of others that it waits for.
     pub(super) fn watched_by(&self, who: CreatureId) -> u32 {
-        self.stats(who).cached(|cache| &cache.awaited, Awaited::by).moments.watched
+        self.stats(who).moments().watched
     }
 
     /// The timers of its conditions that count this creature's turns. Nothing that is cached depends on them.
@@ -200,7 +185,7 @@ impl<'a> CachedTable<'a> {
 
     /// Marks the first seat whose turn in this round is still to come, and makes it the current one if it lives.
     /// Says whose it is, and whether it does.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_next_seat(&mut self) -> Option<(CreatureId, bool)> {
         let who = loop {
             let seat = self.table.scene.fight.as_mut()?.seats.get_mut(self.seats_done)?;
@@ -218,7 +203,7 @@ impl<'a> CachedTable<'a> {
     }
 
     /// Nothing that is cached depends on these.
-    #[inline]
+    #[inline(always)]
     pub(super) fn counters(&mut self, who: CreatureId) -> Counters<'_> {
         self.table[who].counters()
     }
@@ -240,7 +225,7 @@ impl Deref for CachedTable<'_> {
 
 impl DerefMut for CachedTable<'_> {
     fn deref_mut(&mut self) -> &mut Table {
-        self.stats.fill(StatCache::default());
+        self.stats.fill(CacheSlot::default());
         (self.awaited, self.seats_done) = (OnceCell::new(), 0);
         self.table
     }
@@ -249,7 +234,7 @@ impl DerefMut for CachedTable<'_> {
 impl Index<CreatureId> for CachedTable<'_> {
     type Output = Creature;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, who: CreatureId) -> &Creature {
         &self.table[who]
     }
@@ -258,30 +243,11 @@ impl Index<CreatureId> for CachedTable<'_> {
 impl IndexMut<CreatureId> for CachedTable<'_> {
     fn index_mut(&mut self, who: CreatureId) -> &mut Creature {
         let place = self.table.locate(who).0;
-        if let Some(stats) = self.stats.get_mut(place) {
-            *stats = StatCache::default();
+        if let Some(slot) = self.stats.get_mut(place) {
+            slot.clear();
         }
         self.awaited = OnceCell::new();
         &mut self.table.creatures[place]
-    }
-}
-
-impl Stats<'_> {
-    #[inline]
-    pub(super) fn cached<T: Copy>(self, cell: impl Fn(&StatCache) -> &OnceCell<T>, derive: impl Fn(Self) -> T) -> T {
-        match self.cache.and_then(|cache| cell(cache).get()) {
-            Some(&known) => known,
-            None => self.fill(cell, derive),
-        }
-    }
-
-    #[cold]
-    fn fill<T: Copy>(self, cell: impl Fn(&StatCache) -> &OnceCell<T>, derive: impl Fn(Self) -> T) -> T {
-        let derived = derive(self);
-        if let Some(cache) = self.cache {
-            _ = cell(cache).set(derived);
-        }
-        derived
     }
 }
 
@@ -300,7 +266,8 @@ mod tests {
         let sheet = |name: &str, ac| Arc::new(Sheet { name: name.into(), ac, max_hp: Some(40), ..Sheet::default() });
         let [ada, bo] = [("Ada", 12), ("Bo", 18)].map(|(name, ac)| plain.add(sheet(name, Some(ac))).unwrap());
         let mut table = CachedTable::new(&mut plain);
-        let seen = |table: &CachedTable, who| (table.stats(who).ac(), table.stats(who).max_hp(), table.awaited().turn);
+        let seen =
+            |table: &CachedTable, who| (table.stats(who).ac(), table.stats(who).max_hp(), table.awaited().turns != 0);
         assert_eq!(seen(&table, ada), (12, Some(40), false));
 
         table[ada].conditions.push(Condition::new(Id::new("shield"), Until::TurnStart(bo)));
@@ -313,5 +280,48 @@ mod tests {
         assert_eq!(seen(&table, ada), (12, Some(40), true));
         table.creatures.remove(0);
         assert_eq!(seen(&table, bo), (18, Some(40), false));
+    }
+
+    #[cfg(feature = "app")]
+    #[test]
+    fn stats_kept_from_other_runs_are_those_of_the_state_at_hand() {
+        use crate::creature::{Injury, Limb, Side, Status};
+        use crate::pack::Effect;
+
+        let mut start = Table::default();
+        let sheet = Sheet { name: "Ada".into(), ac: Some(12), max_hp: Some(40), ..Sheet::default() };
+        let ada = start.add(sheet.into()).unwrap();
+        fn typed(ac: i32) -> Condition {
+            Condition { effects: vec![Effect::Ac(ac)], ..Condition::new(Id::new("warded"), Until::Ended) }
+        }
+        fn tired(level: u8) -> Condition {
+            Condition { level, ..Condition::new(BASE.exhaustion, Until::Ended) }
+        }
+        fn broken(side: Side, fixed_until: Option<u64>) -> Injury {
+            let (id, limb) = (Id::new("broken-arm"), Some(Limb::arm(side)));
+            Injury { number: 1, id, limb, damage: 9, healing_left: Some(9), fixed_until, fixed_in: None, timer: None }
+        }
+        let changes: [fn(&mut Table); 12] = [
+            |_| {},
+            |it| it.creatures[0].drained = 5,
+            |it| it.creatures[0].height = 10,
+            |it| it.creatures[0].status = Status::Dying,
+            |it| it.creatures[0].sheet_mut().ac = Some(3),
+            |it| it.creatures[0].conditions.push(typed(1)),
+            |it| it.creatures[0].conditions.push(typed(2)),
+            |it| it.creatures[0].conditions.push(tired(4)),
+            |it| (it.creatures[0].conditions, it.options.edition) = (vec![tired(4)], Edition::Y2024),
+            |it| it.creatures[0].injuries.push(broken(Side::Left, None)),
+            |it| it.creatures[0].injuries.push(broken(Side::Right, None)),
+            |it| it.creatures[0].injuries.push(broken(Side::Right, Some(60))),
+        ];
+        let seen = |it: Stats| (it.ac(), it.max_hp(), it.topics(), it.good_arms(), it.walk_speed(), it.conditions());
+        let known = KnownStats::of(&start);
+        for (place, change) in changes.iter().enumerate().cycle().take(2 * changes.len()) {
+            let mut table = start.clone();
+            change(&mut table);
+            let afresh = seen(table.stats(ada));
+            assert_eq!(seen(known.lend(&mut table, false).stats(ada)), afresh, "change {place}");
+        }
     }
 }

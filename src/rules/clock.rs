@@ -9,7 +9,7 @@ use crate::refusal::refuse;
 
 const HOUR: u64 = 3_600;
 
-pub(super) fn earlier(one: Option<u64>, other: Option<u64>) -> Option<u64> {
+fn earlier(one: Option<u64>, other: Option<u64>) -> Option<u64> {
     one.zip(other).map(|(one, other)| one.min(other)).or(one).or(other)
 }
 
@@ -51,7 +51,7 @@ impl Play<'_> {
         while self.table.scene.clock < end {
             let (now, busy) = (self.table.scene.clock, self.busy());
             let next = if busy.is_empty() {
-                self.table.awaited().deadline.map_or(end, |deadline| deadline.clamp(now + 1, end))
+                self.table.awaited().deadline.clamp(now + 1, end)
             } else {
                 end.min((now / ROUND + 1) * ROUND)
             };
@@ -93,7 +93,7 @@ impl Play<'_> {
 
     pub(super) fn move_clock(&mut self, to: u64) -> Played {
         self.table.scene_mut().clock = to;
-        if self.table.awaited().deadline.is_none_or(|deadline| deadline > to) {
+        if self.table.awaited().deadline > to {
             return Ok(());
         }
         let (mut place, due) = (0, |it: &Creature| it.next_deadline().is_some_and(|at| at <= to));
@@ -122,10 +122,14 @@ impl Play<'_> {
 
     /// With a fight's order gone, lengths of time run by the clock alone.
     pub(super) fn forget_turns(&mut self) {
-        if self.table.awaited().turn {
-            for creature in &mut self.table.creatures {
-                creature.conditions.iter_mut().for_each(|condition| condition.began_in = None);
-                creature.injuries.iter_mut().for_each(|injury| injury.fixed_in = None);
+        if self.table.awaited().turns == 0 {
+            return;
+        }
+        for place in 0..self.table.creatures.len() {
+            if self.table.awaited_at(place).turns != 0 {
+                let who = self.table.creatures[place].id;
+                self.table[who].conditions.iter_mut().for_each(|condition| condition.began_in = None);
+                self.table[who].injuries.iter_mut().for_each(|injury| injury.fixed_in = None);
             }
         }
     }

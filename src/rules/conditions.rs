@@ -73,9 +73,9 @@ impl Play<'_> {
         self.end_injuries(who, how, |injury| {
             pack.injuries.get(&injury.id).is_some_and(|def| def.condition == Some(id))
         });
-        let conditions = &mut self.table[who].conditions;
-        match conditions.iter_mut().find(|condition| condition.id == id) {
-            Some(condition) if condition.level > 1 => {
+        match self.table[who].conditions.iter().position(|condition| condition.id == id) {
+            Some(place) if self.table[who].conditions[place].level > 1 => {
+                let condition = &mut self.table[who].conditions[place];
                 condition.level -= 1;
                 let (until, level) = (condition.until, condition.level);
                 self.tell(who, EventKind::Gained { id, until, level });
@@ -90,7 +90,7 @@ impl Play<'_> {
 
     #[inline]
     pub fn end_conditions(&mut self, who: CreatureId, ended: impl Fn(&Condition) -> bool) {
-        if !self.table[who].conditions.is_empty() {
+        if self.table[who].conditions.iter().any(&ended) {
             self.end_each(who, &ended);
         }
     }

@@ -49,6 +49,15 @@ impl TestKind {
     }
 
     #[inline]
+    fn topic(self) -> Topic {
+        match self {
+            Self::Attack => Topic::Attacks,
+            Self::Death => Topic::DeathSaves,
+            _ => Topic::Rolls,
+        }
+    }
+
+    #[inline(always)]
     pub fn name(self) -> &'static str {
         match self {
             Self::Attack => "attack",
@@ -130,24 +139,34 @@ pub struct Modifiers {
 }
 
 impl Modifiers {
+    #[inline(always)]
     pub fn edge(&self) -> Edge {
         Edge::of(self.advantage, self.disadvantage)
     }
 
-    /// What the game master calls for.
-    #[cold]
-    fn add_called(&mut self, bonus: i32, test: Test, why: &mut impl Why) {
-        if bonus != 0 {
-            self.take(EffectSource::Base("bonus"), StatChange::Add(bonus), why);
-        }
-        for (called, change) in [(test.advantage, StatChange::Advantage), (test.disadvantage, StatChange::Disadvantage)]
-        {
-            if called {
-                self.take(EffectSource::Base("called"), change, why);
-            }
-        }
+    /// The sheet adds nothing to an attack's own bonus.
+    #[inline(always)]
+    pub(super) fn of_attack(test: &Test, why: &mut impl Why) -> Self {
+        Self::called(("attack", test.bonus), 0, test, why)
     }
 
+    /// A base, and what the game master calls for.
+    #[inline(always)]
+    fn called((name, base): (&'static str, i32), bonus: i32, test: &Test, why: &mut impl Why) -> Self {
+        why(EffectSource::Base(name), StatChange::Base(base));
+        if bonus != 0 {
+            why(EffectSource::Base("bonus"), StatChange::Add(bonus));
+        }
+        if test.advantage {
+            why(EffectSource::Base("called"), StatChange::Advantage);
+        }
+        if test.disadvantage {
+            why(EffectSource::Base("called"), StatChange::Disadvantage);
+        }
+        Self { bonus: base + bonus, advantage: test.advantage, disadvantage: test.disadvantage, ..Self::default() }
+    }
+
+    #[inline]
     pub(super) fn take(&mut self, source: EffectSource, change: StatChange, why: &mut impl Why) {
         match change {
             StatChange::Base(amount) | StatChange::Add(amount) => self.bonus += amount,
@@ -189,27 +208,20 @@ impl Stats<'_> {
 
     #[inline(always)]
     pub fn modifiers_why(self, test: &Test, mut why: impl Why) -> Modifiers {
-        let (name, base, bonus) = match test.kind {
-            TestKind::Attack => ("attack", test.bonus, 0),
-            kind => {
-                let (name, base) = self.sheet_bonus(kind);
-                (name, base, test.bonus)
-            }
-        };
-        why(EffectSource::Base(name), StatChange::Base(base));
-        let mut all = Modifiers { bonus: base, ..Modifiers::default() };
-        if bonus != 0 || test.advantage || test.disadvantage {
-            all.add_called(bonus, *test, &mut why);
-        }
-        let topic = match test.kind {
-            TestKind::Attack => Topic::Attacks,
-            TestKind::Death => Topic::DeathSaves,
-            _ => Topic::Rolls,
-        };
-        if self.is_affected_in(topic) {
+        let mut all = self.bare_modifiers(test, &mut why);
+        if self.is_affected_in(test.kind.topic()) {
             self.add_effects(&mut all, test, &mut why);
         }
         all
+    }
+
+    /// Those of its sheet, and those that are called for.
+    #[inline(always)]
+    pub(super) fn bare_modifiers(self, test: &Test, why: &mut impl Why) -> Modifiers {
+        match test.kind {
+            TestKind::Attack => Modifiers::of_attack(test, why),
+            kind => Modifiers::called(self.sheet_bonus(kind), test.bonus, test, why),
+        }
     }
 
     /// What its injuries, conditions and feats do to a roll.
@@ -236,7 +248,7 @@ impl Stats<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn sheet_bonus(self, kind: TestKind) -> (&'static str, i32) {
         let sheet = self.sheet();
         let bonus = match kind {
@@ -263,7 +275,7 @@ impl Stats<'_> {
     }
 
     /// Whether it can use its left arm, and its right.
-    #[inline]
+    #[inline(always)]
     pub(super) fn good_arms(self) -> [bool; 2] {
         self.cached(
             |cache| &cache.good_arms,
@@ -272,7 +284,7 @@ impl Stats<'_> {
     }
 
     /// The right hand, or the left if the right is broken or missing, or neither.
-    #[inline]
+    #[inline(always)]
     pub fn usual_hand(self) -> Hands {
         match self.good_arms() {
             [_, true] => Hands::Right,
@@ -282,7 +294,7 @@ impl Stats<'_> {
     }
 
     /// An arm that these hands need, and that it cannot use.
-    #[inline]
+    #[inline(always)]
     pub fn arm_wanting(self, hands: Hands) -> Option<Side> {
         match (hands, self.good_arms()) {
             (_, [true, true]) => None,
@@ -293,14 +305,17 @@ impl Stats<'_> {
     }
 
     /// The hands that were named, which must be usable, or else the usual one.
-    #[inline]
+    #[inline(always)]
     pub fn hands(self, named: Option<Hands>) -> Result<Hands, Refusal> {
         let Some(hands) = named else { return Ok(self.usual_hand()) };
-        self.arm_wanting(hands).map_or(Ok(hands), |side| Err(self.arm_refusal(hands, side)))
+        match self.arm_wanting(hands) {
+            Some(side) => Err(arm_refusal(&self.creature.name, hands, side)),
+            None => Ok(hands),
+        }
     }
 
     /// As [`Self::hands`], with a note when it has arms and can use neither.
-    #[inline]
+    #[inline(always)]
     pub(super) fn hands_noted(self, named: Option<Hands>, events: &mut Vec<Event>) -> Played<Hands> {
         let hands = self.hands(named)?;
         if hands == Hands::None && named.is_none() && self.sheet().body.arms > 0 {
@@ -308,15 +323,15 @@ impl Stats<'_> {
         }
         Ok(hands)
     }
+}
 
-    #[cold]
-    fn arm_refusal(self, hands: Hands, side: Side) -> Refusal {
-        let cause = format!("{} cannot use the {side} arm", self.creature.name);
-        Refusal::new(match hands {
-            Hands::Both => format!("{cause}, and this takes both hands. Do it with one, or not at all."),
-            _ => format!("{cause}. Name the other hand."),
-        })
-    }
+#[cold]
+fn arm_refusal(name: &str, hands: Hands, side: Side) -> Refusal {
+    let cause = format!("{name} cannot use the {side} arm");
+    Refusal::new(match hands {
+        Hands::Both => format!("{cause}, and this takes both hands. Do it with one, or not at all."),
+        _ => format!("{cause}. Name the other hand."),
+    })
 }
 
 /// Tells each part of the roll that `who` is about to make.
@@ -330,6 +345,7 @@ pub(super) fn because(events: &mut Vec<Event>, detailed: bool, who: CreatureId) 
 }
 
 impl Play<'_> {
+    #[inline(never)]
     pub fn hands(&mut self, who: CreatureId, named: Option<Hands>) -> Played<Hands> {
         self.table.stats(who).hands_noted(named, self.events)
     }
@@ -340,18 +356,22 @@ impl Play<'_> {
         self.table.stats(who).modifiers_why(test, because(self.events, self.detailed, who))
     }
 
+    /// The natural roll and the total. A whole [`Roll`] would come back through memory, which stalls every attack.
     #[inline(always)]
-    pub(super) fn throw(&mut self, ask: &Ask, modifiers: &Modifiers) -> Played<Roll> {
+    pub(super) fn throw(&mut self, ask: &Ask, modifiers: Modifiers) -> Played<(u32, i32)> {
+        let (edge, Modifiers { mut bonus, dice, .. }) = (modifiers.edge(), modifiers);
         // Before the d20, so that an announced total can include them.
-        let bonus = modifiers.bonus
-            + if modifiers.dice.is_empty() { 0 } else { self.bonus_dice(ask.who, ask.target, &modifiers.dice)? };
-        let edge = modifiers.edge();
+        if dice.is_empty() {
+            drop(dice);
+        } else {
+            bonus += self.bonus_dice(ask.who, ask.target, dice)?;
+        }
         let natural = self.dice.d20(ask, edge, bonus)?;
-        Ok(Roll { natural, total: natural as i32 + bonus, edge, fails: modifiers.fails })
+        Ok((natural, natural as i32 + bonus))
     }
 
     #[cold]
-    fn bonus_dice(&mut self, who: CreatureId, target: Option<CreatureId>, pools: &[Pool]) -> Played<i32> {
+    fn bonus_dice(&mut self, who: CreatureId, target: Option<CreatureId>, pools: Vec<Pool>) -> Played<i32> {
         let ask = Ask { target, ..Ask::new(Label::Bonus, who) };
         self.dice.sum(&ask, &Amount { pools: pools.into(), flat: 0 })
     }
@@ -362,28 +382,53 @@ impl Play<'_> {
     }
 
     /// The same, for a die that must say more about itself.
-    #[inline]
+    #[inline(always)]
     pub(super) fn roll_for(&mut self, ask: Ask, test: &Test) -> Played<Roll> {
-        self.roll_against(ask, test, Threat::default())
+        let is_quiet = !self.detailed
+            && !self.awaits(AROUND_A_ROLL | When::ForcesSave.bit())
+            && !self.table.is_affected_in(ask.who, test.kind.topic());
+        // The same code, compiled again without what such a roll has no use for.
+        match is_quiet {
+            true => self.make_roll::<true>(ask, test, Threat::default()),
+            false => self.roll_against(ask, &{ *test }, Threat::default()),
+        }
     }
 
     /// The same, where triggers may ask what it is against.
-    #[inline]
+    #[inline(never)]
     pub(super) fn roll_against(&mut self, ask: Ask, test: &Test, threat: Threat) -> Played<Roll> {
+        self.make_roll::<false>(ask, test, threat)
+    }
+
+    /// `QUIET` if it is told to nobody, and no trigger or effect bears on it.
+    #[inline(always)]
+    fn make_roll<const QUIET: bool>(&mut self, ask: Ask, test: &Test, threat: Threat) -> Played<Roll> {
         let (Ask { who, label, dc, .. }, ask) = (ask, Ask { test: test.kind.name(), ..ask });
-        let is_awaited = self.awaits_for(who, AROUND_A_ROLL) || self.awaits(When::ForcesSave.bit());
-        let now = if is_awaited { Some(self.before_roll(ask, test, threat)?) } else { None };
+        let mut situation;
+        let mut now = None;
+        if !QUIET && (self.awaits_for(who, AROUND_A_ROLL) || self.awaits(When::ForcesSave.bit())) {
+            situation = self.before_roll(ask, test, threat)?;
+            now = Some(&mut situation);
+        }
         if let Some(dc) = dc.filter(|_| now.as_ref().is_some_and(|now| now.hand.succeeds || now.hand.cancelled)) {
             self.tell_feature(who, FeatureEvent::PassedUnrolled(test.kind));
             return Ok(Roll { natural: 10, total: dc.max(10), edge: Edge::Plain, fails: false });
         }
-        let mut modifiers = self.explained(who, test);
+        let mut modifiers = if QUIET {
+            self.stats(who).bare_modifiers(test, &mut super::unexplained)
+        } else {
+            self.explained(who, test)
+        };
         if let Some(now) = &now {
             now.hand.add_to(&mut modifiers, because(self.events, self.detailed, who));
         }
-        let roll = self.throw(&ask, &modifiers)?;
-        self.tell(who, EventKind::Rolled { label, kind: test.kind, roll, dc });
-        now.map_or(Ok(roll), |mut now| self.after_roll(who, roll, &mut now))
+        let (edge, fails) = (modifiers.edge(), modifiers.fails);
+        let (natural, total) = self.throw(&ask, modifiers)?;
+        let roll = Roll { natural, total, edge, fails };
+        if !QUIET {
+            self.tell(who, EventKind::Rolled { label, kind: test.kind, roll, dc });
+        }
+        now.map_or(Ok(roll), |now| self.after_roll(who, roll, now))
     }
 
     /// A roll that the game master calls for.

@@ -1,11 +1,13 @@
 //! One source of damage, in order: dice, defences, hit points, triggers, concentration and falling.
 
+use std::borrow::Borrow;
+
 use smallvec::SmallVec;
 
 use super::features::{AFTER_DAMAGE, Guard};
-use super::{Deed, EffectSource, EventKind, Note, Play, Share, Stats, Verdict};
+use super::{Deed, EffectSource, Event, EventKind, Note, Play, Share, Stats, Verdict};
 use crate::creature::{Status, Weapon};
-use crate::dice::{Ask, CreatureId, Damage, DamagePart, Label, Played, Roller};
+use crate::dice::{Amount, Ask, CreatureId, Damage, DamagePart, Label, Played, Roller};
 use crate::feature::When;
 use crate::limits;
 use crate::pack::Topic;
@@ -81,6 +83,12 @@ pub struct Portion {
 }
 
 impl Portion {
+    /// Each type among them, once.
+    pub(super) fn kinds(portions: &[Self]) -> impl Iterator<Item = Option<Id>> {
+        let is_first = |&(place, it): &(usize, &Self)| portions[..place].iter().all(|earlier| earlier.kind != it.kind);
+        portions.iter().enumerate().filter(is_first).map(|(_, it)| it.kind)
+    }
+
     /// What they hold of one type by [`Share`], and the largest die in that.
     pub(super) fn by_share(portions: &[Self], kind: Option<Id>) -> ([i32; 3], Option<u32>) {
         let (mut by_share, mut die) = ([0; 3], None);
@@ -108,16 +116,17 @@ impl Taken {
     const MOST: i32 = limits::AMOUNT * 100;
 
     /// So much of one type.
+    #[inline(always)]
     fn of(kind: Option<Id>, amount: i32, context: &DamageContext) -> Self {
         let draining = if context.can_drain(kind) { amount.min(limits::AMOUNT) } else { 0 };
         let kinds = SmallVec::from_buf_and_len([kind; 3], usize::from(amount > 0));
         Self { total: amount.min(Self::MOST), draining, kinds }
     }
 
-    fn add(&mut self, other: Self) {
+    fn add(&mut self, other: &Self) {
         self.total = (self.total + other.total).min(Self::MOST);
         self.draining = (self.draining + other.draining).min(limits::AMOUNT);
-        self.kinds.extend(other.kinds);
+        other.kinds.iter().for_each(|&kind| self.kinds.push(kind));
     }
 }
 
@@ -139,7 +148,7 @@ impl Play<'_> {
     }
 
     /// No die is rolled for the dead.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_dead_already(&mut self, who: CreatureId) -> bool {
         let dead = !self.table[who].is_alive();
         if dead {
@@ -158,13 +167,20 @@ impl Play<'_> {
     /// Here and below, `QUIET` is as [`Self::is_quiet`] says.
     #[inline(always)]
     pub(super) fn roll_part<const QUIET: bool>(&mut self, ask: Ask, part: &DamagePart, crit: bool) -> Played<Portion> {
-        let doubled = crit.then(|| part.amount.doubled());
-        let dice = doubled.as_ref().unwrap_or(&part.amount);
-        let amount = match if QUIET { None } else { self.stand_in(dice, &[]) } {
-            Some(stand_in) => stand_in,
-            None => self.dice.sum(&ask.about(part.kind), dice)?,
+        let ask = ask.about(part.kind);
+        let amount = match crit {
+            true => self.roll_amount::<QUIET>(&ask, &part.amount.doubled())?,
+            false => self.roll_amount::<QUIET>(&ask, &part.amount)?,
         };
         Ok(Portion { kind: part.kind, amount: amount.max(0), die: part.amount.largest_die(), share: Share::Full })
+    }
+
+    #[inline(always)]
+    fn roll_amount<const QUIET: bool>(&mut self, ask: &Ask, dice: &Amount) -> Played<i32> {
+        match if QUIET { None } else { self.stand_in(dice, &[]) } {
+            Some(stand_in) => Ok(stand_in),
+            None => self.dice.sum(ask, dice),
+        }
     }
 
     /// Resolves one source in full, and returns the damage taken that can lower the hit point maximum.
@@ -182,16 +198,26 @@ impl Play<'_> {
         let taken = match *portions {
             [] => return Ok(0),
             [Portion { kind, amount, share: Share::Full, .. }] if !self.may_adjust::<QUIET>(who, context) => {
-                Taken::of(kind, amount, context)
+                let taken = || Taken::of(kind, amount, context);
+                if QUIET {
+                    self.take::<true, _>(who, taken, context)?;
+                    return Ok(taken().draining);
+                }
+                taken()
             }
-            // A copy, so that a lone portion need not be kept in memory.
-            [only] => self.defend(who, &[only], context)?,
+            // Copies, here and below, so that these are put in memory only when they are needed there.
+            [only] => self.defend(who, &[only], &{ *context })?,
             _ => self.defend(who, portions, context)?,
         };
-        let was_up = (!QUIET && self.awaits(AFTER_DAMAGE)).then(|| self.table[who].status == Status::Up);
-        self.take::<QUIET>(who, &taken, context)?;
+        self.take_and_answer(who, &taken, &{ *context })
+    }
+
+    #[inline(never)]
+    fn take_and_answer(&mut self, who: CreatureId, taken: &Taken, context: &DamageContext) -> Played<i32> {
+        let was_up = self.awaits(AFTER_DAMAGE).then(|| self.table[who].status == Status::Up);
+        self.take::<false, _>(who, || taken, context)?;
         if let Some(was_up) = was_up {
-            self.after_damage((who, was_up), &taken, context)?;
+            self.after_damage((who, was_up), taken, context)?;
         }
         Ok(taken.draining)
     }
@@ -205,37 +231,41 @@ impl Play<'_> {
             || (!QUIET && (self.deferred.is_some() || self.awaits_for(who, When::TakesDamage.bit())))
     }
 
-    /// All that follows once the damage taken is known.
+    /// All that follows once the damage taken is known. Most blows need only its total, so it is made when asked for.
     #[inline(always)]
-    fn take<const QUIET: bool>(&mut self, who: CreatureId, taken: &Taken, context: &DamageContext) -> Played {
-        let (stats, total) = (self.stats(who), taken.total);
+    fn take<const QUIET: bool, T: Borrow<Taken>>(
+        &mut self,
+        who: CreatureId,
+        taken: impl Fn() -> T,
+        context: &DamageContext,
+    ) -> Played {
         // A hit is judged as things stood before it.
-        let threshold = stats.threshold();
+        let (threshold, topics) = self.table.summary(who, |it| (it.threshold, it.topics));
+        let (total, told, stats) = (taken().borrow().total, self.events.len(), self.stats(who));
         let verdict = stats.verdict(total, context, threshold);
-        let at_stake = stats.is_dropped_by(total) || stats.is_affected_in(Topic::Harm);
-        let (left, fate, after) = if at_stake { self.fate_of(who, total) } else { (total, HitPointFate::Stands, None) };
+        let at_stake = stats.is_dropped_by(total) || topics & Topic::Harm.bit() != 0;
+        let (left, fate) = if at_stake { self.fate_of(who, total) } else { (total, HitPointFate::Stands) };
         let (absorbed, hp) = self.table.counters(who).lose(left);
-        if !QUIET {
-            let kind = if let [only] = taken.kinds[..] { only } else { None };
-            self.tell(
-                who,
-                EventKind::Damaged { taken: total, kind, origin: context.origin, crit: context.crit, absorbed, hp },
+        if !QUIET && self.detailed {
+            let kind = if let [only] = taken().borrow().kinds[..] { only } else { None };
+            let (origin, crit) = (context.origin, context.crit);
+            // Before the end of a shape.
+            self.events.insert(
+                told,
+                Event { who, what: EventKind::Damaged { taken: total, kind, origin, crit, absorbed, hp } },
             );
         }
-        if let Some(after) = after {
-            self.events.extend(after);
-        }
         if total > 0 && (at_stake || verdict.is_worth_telling(context)) {
-            self.bear(who, taken, context, fate, (verdict, threshold))?;
+            self.bear(who, taken().borrow(), &{ *context }, fate, (verdict, threshold))?;
         }
         Ok(())
     }
 
-    /// The damage that reaches the body that it is left with, what that comes to, and the end of a shape, to be told after.
+    /// The damage that reaches the body that it is left with, and what that comes to.
     #[cold]
-    fn fate_of(&mut self, who: CreatureId, total: i32) -> (i32, HitPointFate, Option<Vec<super::Event>>) {
-        let (told, left) = (self.events.len(), self.damage_past_shape(who, total));
-        (left, self.stats(who).fate_at(left), (self.events.len() > told).then(|| self.events.split_off(told)))
+    fn fate_of(&mut self, who: CreatureId, total: i32) -> (i32, HitPointFate) {
+        let left = self.damage_past_shape(who, total);
+        (left, self.stats(who).fate_at(left))
     }
 
     /// What damage costs beyond hit points.
@@ -273,11 +303,9 @@ impl Play<'_> {
         if self.deferred.is_some() {
             return self.take_as_assumed(who, portions, context, guard);
         }
-        for (place, &Portion { kind, .. }) in portions.iter().enumerate() {
-            if portions[..place].iter().all(|earlier| earlier.kind != kind) {
-                let amount = self.one_type(who, kind, &portions[place..], context, (&mut guard, &mut reduce))?;
-                taken.add(Taken::of(kind, amount, context));
-            }
+        for kind in Portion::kinds(portions) {
+            let amount = self.one_type(who, kind, portions, context, (&mut guard, &mut reduce))?;
+            taken.add(&Taken::of(kind, amount, context));
         }
         Ok(taken)
     }
@@ -311,7 +339,7 @@ enum HitPointFate {
 }
 
 impl Stats<'_> {
-    #[cold]
+    #[inline]
     fn fate_at(self, taken: i32) -> HitPointFate {
         match () {
             () if self.creature.is_down() && self.defers_death() => HitPointFate::Stands,
@@ -323,7 +351,7 @@ impl Stats<'_> {
     }
 
     /// Whether this much damage taken brings it to 0 hit points.
-    #[inline]
+    #[inline(always)]
     pub fn is_dropped_by(self, taken: i32) -> bool {
         let creature = self.creature;
         taken - creature.temp_hp >= creature.hp.max(1) && creature.tracks_hp() && !creature.is_down()

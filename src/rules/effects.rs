@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::cache::StatCache;
 use super::{Stats, Test, TestKind};
 use crate::creature::{Condition, Injury, Limb, Status};
 use crate::dice::Pool;
@@ -126,17 +125,37 @@ impl<'a> Stats<'a> {
     /// Shows each effect on this topic to `visit`. A condition counts once, however many things give it.
     pub fn each_effect(self, topic: Topic, mut visit: impl FnMut(Cause, &'a Effect)) {
         if self.is_affected_in(topic) {
-            self.walk(topic.bit(), &mut (&mut visit as &mut dyn FnMut(Cause, &'a Effect)));
+            self.visit(topic.bit(), &mut visit);
         }
     }
 
-    /// Whether anything about it bears on this topic. If not, a rule has nothing to do there.
-    #[inline]
-    pub(super) fn is_affected_in(self, topic: Topic) -> bool {
-        self.cached(|cache| &cache.topics, |it| (it.creature.id, it.topics())).1 & topic.bit() != 0
+    #[inline(never)]
+    fn visit(self, topics: u32, mut visit: &mut dyn FnMut(Cause, &'a Effect)) {
+        let Some(kept) = self.stat_cache().and_then(|cache| cache.effects.as_ref()) else {
+            return drop(self.walk(topics, &mut visit));
+        };
+        let all = kept.get_or_init(|| {
+            let mut all = Vec::new();
+            let mut keep: &mut dyn FnMut(Cause, &'a Effect) =
+                &mut |cause, effect| all.push((effect.topic().bit(), cause, effect.clone()));
+            self.walk(u32::MAX, &mut keep);
+            all
+        });
+        all.iter().filter(|it| it.0 & topics != 0).for_each(|(_, cause, effect)| visit(*cause, effect));
     }
 
-    fn topics(self) -> u32 {
+    /// Whether anything about it bears on this topic. If not, a rule has nothing to do there.
+    #[inline(always)]
+    pub(super) fn is_affected_in(self, topic: Topic) -> bool {
+        self.topics() & topic.bit() != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn topics(self) -> u32 {
+        self.cached(|cache| &cache.topics, Self::find_topics)
+    }
+
+    fn find_topics(self) -> u32 {
         let (it, mut topics) = (self.creature, 0);
         let mut mark = |topic: Topic, bears: bool| topics |= if bears { topic.bit() } else { 0 };
         mark(Topic::Acting, it.status != Status::Up);
@@ -164,8 +183,8 @@ impl<'a> Stats<'a> {
                 }
             });
         }
-        if let Some(cache) = self.cache.filter(|_| conditions.len() <= StatCache::CONDITIONS) {
-            _ = cache.conditions.set(std::array::from_fn(|place| conditions.get(place).copied()));
+        if let Some(cache) = self.stat_cache() {
+            _ = cache.conditions.set(conditions);
         }
         topics
     }
@@ -243,14 +262,15 @@ impl<'a> Stats<'a> {
 
     /// Every condition that it has, those that follow from injuries and from other conditions included.
     pub fn conditions(self) -> Ids {
-        self.known_conditions().map_or_else(|| self.walk(0, &mut |_, _| {}), Iterator::collect)
+        self.known_conditions().map_or_else(|| self.walk(0, &mut |_, _| {}), Ids::from_slice)
     }
 
-    /// They are found with its topics, and kept if they are few.
-    fn known_conditions(self) -> Option<impl Iterator<Item = Id> + use<'a>> {
-        let cache = self.cache?;
-        self.is_affected_in(Topic::Other);
-        Some(cache.conditions.get()?.iter().map_while(|&id| id))
+    /// They are found with its topics.
+    #[inline]
+    fn known_conditions(self) -> Option<&'a [Id]> {
+        let cache = self.stat_cache()?;
+        self.topics();
+        Some(cache.conditions.get()?)
     }
 
     pub fn is_immune_to_condition(self, id: Id) -> bool {
@@ -260,7 +280,7 @@ impl<'a> Stats<'a> {
 
     pub fn has(self, condition: Id) -> bool {
         match self.known_conditions() {
-            Some(mut known) => known.any(|id| id == condition),
+            Some(known) => known.contains(&condition),
             None => self.conditions().contains(&condition),
         }
     }

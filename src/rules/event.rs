@@ -207,7 +207,7 @@ pub enum EventKind {
 
 impl EventKind {
     /// It gives the figures of a roll or a blow, or marks a turn. Whatever lasts of it has an event of its own.
-    #[inline]
+    #[inline(always)]
     pub fn is_routine(&self) -> bool {
         use EventKind::*;
         use FeatureEvent::{Acts, Applied, Revised, Rider, Triggered, Unanswered};

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::stat_cache::Awaited;
 use super::{Ending, Event, EventKind, Fight, Note, Play, ROUND, Seat, Test, TestKind};
 use crate::creature::{Condition, Creature, Timer, Timing, Turn, Until};
 use crate::dice::{Ask, CreatureId, Label, Played, Stop};
@@ -93,14 +94,14 @@ impl Play<'_> {
 
     /// Its group's total if one of them has a seat, or else a roll.
     fn initiative(&mut self, who: CreatureId, seats: &[Seat]) -> Played<i32> {
+        let group = self.table[who].group;
         let fellow =
             |group| seats.iter().find(|seat| self.table.get(seat.who).is_some_and(|it| it.group == Some(group)));
-        match self.table[who].group.and_then(fellow) {
+        match group.and_then(fellow) {
             Some(seat) => Ok(seat.initiative),
-            None => {
-                let ask = Ask::new(Label::Initiative, who).about(self.table[who].group);
-                Ok(self.roll_for(ask, &Test::new(TestKind::Initiative))?.total)
-            }
+            None => Ok(self
+                .roll_for(Ask::new(Label::Initiative, who).about(group), &Test::new(TestKind::Initiative))?
+                .total),
         }
     }
 
@@ -141,13 +142,13 @@ impl Play<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn next_turn(&mut self) -> Played {
         self.end_turn(self.table.current().ok_or_else(no_fight)?)?;
         self.begin_next_turn()
     }
 
-    #[inline]
+    #[inline(always)]
     fn begin_next_turn(&mut self) -> Played {
         loop {
             let next = self.table.take_next_seat();
@@ -160,10 +161,15 @@ impl Play<'_> {
                     return self.start_turn(who);
                 }
                 Some((who, false)) => self.pass_over(who)?,
-                None if self.table.order().any(|(_, creature)| creature.is_alive()) => self.begin_round()?,
+                None if self.has_living_seat() => self.begin_round()?,
                 None => return self.close_fight(),
             }
         }
+    }
+
+    fn has_living_seat(&self) -> bool {
+        let Some(fight) = &self.table.scene.fight else { return false };
+        self.table.is_alive(fight.current) || fight.seats.iter().any(|it| self.table.is_alive(it.who))
     }
 
     /// Lairs act before the first seat that is below their count, or else as the round ends.
@@ -183,7 +189,10 @@ impl Play<'_> {
 
     #[cold]
     fn begin_round(&mut self) -> Played {
-        if self.table.awaited().turn {
+        // What began with initiative waits for a turn that is nobody's.
+        let is_all_seated = self.fight()?.seats.len() == self.table.scene.added as usize;
+        let unseated = if is_all_seated { Awaited::turn_of(Event::TABLE) } else { u64::MAX };
+        if self.table.awaited().turns & unseated != 0 {
             for anchor in self.anchors() {
                 if self.fight()?.seat_of(anchor).is_none() {
                     self.pass_over(anchor)?;
@@ -216,16 +225,20 @@ impl Play<'_> {
         self.move_clock(self.table.scene.clock + ROUND)?;
         self.table.scene_mut().fight = None;
         self.table.scene_mut().xp_due = 0;
-        for creature in &mut self.table.creatures {
-            creature.turn = Turn::default();
-            if creature.spent.turn.take().is_some() {
-                creature.spent.this_turn.clear();
+        for place in 0..self.table.creatures.len() {
+            let (who, is_surprise) = (self.table.creatures[place].id, |it: &Condition| it.id == BASE.surprised);
+            if self.table.creatures[place].conditions.iter().any(is_surprise) {
+                self.table[who].conditions.retain(|it| !is_surprise(it));
             }
-            if !creature.conditions.is_empty() {
-                creature.conditions.retain(|condition| condition.id != BASE.surprised);
+            for action in 0..self.table.creatures[place].uses_spent.len() {
+                if self.table[who].sheet.actions.get(action).is_some_and(|it| it.recharge.is_some()) {
+                    self.table.counters(who).uses_spent[action] = 0;
+                }
             }
-            for (spent, action) in creature.uses_spent.iter_mut().zip(&creature.sheet.actions) {
-                *spent = if action.recharge.is_some() { 0 } else { *spent };
+            let counters = self.table.counters(who);
+            *counters.turn = Turn::default();
+            if counters.spent.turn.take().is_some() {
+                counters.spent.this_turn.clear();
             }
         }
         self.tell(Event::TABLE, EventKind::FightEnded { rounds });

@@ -1,5 +1,7 @@
 //! Giving a creature an injury: stacking, reopening, escalating, and the one-off effects.
 
+use smallvec::SmallVec;
+
 use super::{Ending, EventKind, Fate, Play, Spared, Test, TestKind, Trigger, Wanted};
 use crate::creature::{Armor, Condition, Injury, Limb, LimbKind, Side, Size, Skill, Timer, Until};
 use crate::dice::{CreatureId, Label, Played};
@@ -7,6 +9,10 @@ use crate::limits;
 use crate::pack::{BASE, Effect, Escalation, InjuryDef};
 use crate::refusal::{Obstacle, refuse};
 use crate::word::{Id, listed};
+
+fn is_at_onset(effect: &Effect) -> bool {
+    effect.is_one_off() || matches!(effect, Effect::Condition(_) | Effect::LimbUseless)
+}
 
 impl Play<'_> {
     /// An injury by hand. It needs as much healing as the threshold, unless `damage` says.
@@ -145,8 +151,7 @@ impl Play<'_> {
         }
         self.depth += 1;
         for effect in effects {
-            let follows = effect.is_one_off() || matches!(effect, Effect::Condition(_) | Effect::LimbUseless);
-            if follows && self.table[who].is_alive() {
+            if is_at_onset(effect) && self.table[who].is_alive() {
                 self.happen_once(who, limb, effect)?;
             }
         }
@@ -163,8 +168,13 @@ impl Play<'_> {
             return Ok(());
         }
         self.begun.push((id, level));
-        let (edition, def) = (self.table.options.edition, self.pack.conditions.get(&id));
-        self.onset(who, None, def.into_iter().flat_map(|def| def.effects_at(edition, level)))
+        let mut effects = SmallVec::<[&Effect; 8]>::new();
+        if let Some(def) = self.pack.conditions.get(&id) {
+            def.each_list(self.table.options.edition, level, |list| {
+                list.iter().filter(|it| is_at_onset(it)).for_each(|it| effects.push(it));
+            });
+        }
+        self.onset(who, None, effects.iter().copied())
     }
 
     fn happen_once(&mut self, who: CreatureId, limb: Option<Limb>, effect: &Effect) -> Played {

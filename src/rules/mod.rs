@@ -33,13 +33,16 @@ mod riders;
 mod roster;
 mod saves;
 mod soundness;
+mod stat_cache;
+#[cfg(feature = "app")]
+mod stat_memo;
 mod stats;
 mod table;
 mod treatment;
 mod trigger;
 mod turns;
 
-use attack::AttackRoll;
+use attack::ToLand;
 pub use attack::{ActionName, Aim, Landing};
 pub use cache::CachedTable;
 #[cfg(feature = "app")]
@@ -64,6 +67,8 @@ pub use offers::Treatment;
 pub use pools::{REACTION, Resource, UNLIMITED};
 pub use rest::{DAY, Rest};
 pub use saves::{Saved, Share, Target};
+#[cfg(feature = "app")]
+use stat_memo::StatMemo;
 pub use stats::{Stats, Why, unexplained};
 pub use table::{Encounter, Fight, OwnDice, Plan, Scene, Seat, Table};
 pub use treatment::Wanted;
@@ -118,7 +123,7 @@ impl<'a> Play<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn tell(&mut self, who: CreatureId, what: EventKind) {
         if self.detailed || !what.is_routine() {
             self.events.push(Event { who, what });
@@ -130,7 +135,7 @@ impl<'a> Play<'a> {
         self.tell(who, EventKind::Note(note));
     }
 
-    #[inline]
+    #[inline(always)]
     fn stats(&self, who: CreatureId) -> Stats<'_> {
         self.table.stats(who)
     }

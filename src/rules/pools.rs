@@ -27,23 +27,28 @@ pub const REACTION: &str = "reaction";
 
 impl Stats<'_> {
     /// Absent if it has no such thing, or no limit on it.
+    #[inline(always)]
     pub fn most(self, resource: Resource) -> Option<u32> {
         let sheet = self.sheet();
         match resource {
             Resource::Action(place) => sheet.actions.get(place)?.most_uses().map(u32::from),
             Resource::LegendaryResistance => Some(sheet.legendary_resistance.into()).filter(|&most| most > 0),
-            Resource::Feature(id) => {
-                let of_feature = self.granted().find(|it| it.id == id).and_then(|granted| {
-                    let numbers = sheet.numbers(granted.level, granted.ability);
-                    Some(granted.feature.uses.as_ref()?.number(&|it| numbers.value_of(it)).max(0) as u32)
-                });
-                of_feature.or_else(|| sheet.build.spells.iter().find(|it| it.id == id)?.uses.map(u32::from))
-            }
+            Resource::Feature(id) => self.most_uses_of(id),
             Resource::Slot(level) => sheet.derived.slots.get(usize::from(level).checked_sub(1)?).map(|&it| it.into()),
             Resource::PactSlot => sheet.derived.pact.map(|it| it.0.into()),
         }
     }
 
+    fn most_uses_of(self, id: Id) -> Option<u32> {
+        let sheet = self.sheet();
+        let of_feature = self.granted().find(|it| it.id == id).and_then(|granted| {
+            let (uses, numbers) = (granted.feature.uses.as_ref()?, sheet.numbers(granted.level, granted.ability));
+            Some(uses.number(&|it| numbers.value_of(it)).max(0) as u32)
+        });
+        of_feature.or_else(|| sheet.build.spells.iter().find(|it| it.id == id)?.uses.map(u32::from))
+    }
+
+    #[inline(always)]
     pub fn spent(self, resource: Resource) -> u32 {
         let it = self.creature;
         match resource {
@@ -55,6 +60,7 @@ impl Stats<'_> {
         }
     }
 
+    #[inline(always)]
     pub fn left(self, resource: Resource) -> Option<u32> {
         Some(self.most(resource)?.saturating_sub(self.spent(resource)))
     }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::cache::StatCache;
+use super::stat_cache::CacheSlot;
 use super::{Cause, EffectSource, StatChange};
 use crate::creature::{Ability, Armor, Creature, Limb, Rank, Sheet, Status};
 use crate::pack::{BASE, Edition, Effect, Gear, MonsterLevel, Options, Pack, Topic, Travel};
@@ -14,7 +14,7 @@ pub struct Stats<'a> {
     pub options: &'a Options,
     pub creature: &'a Creature,
     /// Present while a rule is being played.
-    pub(super) cache: Option<&'a StatCache>,
+    pub(super) cache: Option<&'a CacheSlot>,
 }
 
 /// Is told each part of a figure, in order.
@@ -34,7 +34,7 @@ impl<'a> Stats<'a> {
         &self.creature.sheet
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn threshold(self) -> i32 {
         self.cached(|cache| &cache.threshold, |it| it.threshold_why(unexplained))
     }
@@ -67,7 +67,7 @@ impl<'a> Stats<'a> {
         (total + level).clamp(0, crate::limits::AMOUNT)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn ac(self) -> i32 {
         self.cached(|cache| &cache.ac, |it| it.ac_why(unexplained))
     }
@@ -193,8 +193,8 @@ impl<'a> Stats<'a> {
     /// What is left of a base speed on the ground or in flight.
     pub fn speed_why(self, base: i32, travel: Travel, mut why: impl Why) -> i32 {
         why(EffectSource::Base("base"), StatChange::Base(base));
-        if base == 0 {
-            return 0;
+        if base == 0 || (self.creature.is_alive() && !self.is_affected_in(Topic::Speed)) {
+            return base;
         }
         let mut steps = SmallVec::<[(i32, i32, EffectSource); 4]>::new();
         let mut halves = SmallVec::<[EffectSource; 2]>::new();

@@ -125,42 +125,49 @@ impl Table {
     }
 
     /// Its place among the creatures.
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, who: CreatureId) -> Option<usize> {
         self.find(who).map(|(place, _)| place)
     }
 
     /// Absent once it has been removed.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, who: CreatureId) -> Option<&Creature> {
         self.find(who).map(|(_, creature)| creature)
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, who: CreatureId) -> Option<(usize, &Creature)> {
         let place = usual_place(who);
         if self.is_at(place, who) { Some((place, &self.creatures[place])) } else { self.search(who) }
     }
 
     /// As `find`, for one who is known to be there.
-    #[inline]
+    #[inline(always)]
     pub(super) fn locate(&self, who: CreatureId) -> (usize, &Creature) {
         let place = usual_place(who);
-        if self.is_at(place, who) { (place, &self.creatures[place]) } else { self.search(who).expect(PRESENT) }
+        if self.is_at(place, who) { (place, &self.creatures[place]) } else { self.search_present(who) }
     }
 
-    #[inline]
+    #[cold]
+    #[inline(never)]
+    fn search_present(&self, who: CreatureId) -> (usize, &Creature) {
+        self.search(who).expect(PRESENT)
+    }
+
+    #[inline(always)]
     fn is_at(&self, place: usize, who: CreatureId) -> bool {
         place < self.creatures.len() && self.creatures[place].id == who
     }
 
     #[cold]
+    #[inline(never)]
     fn search(&self, who: CreatureId) -> Option<(usize, &Creature)> {
         let place = self.creatures.binary_search_by_key(&who, |creature| creature.id).ok()?;
         Some((place, &self.creatures[place]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_alive(&self, who: CreatureId) -> bool {
         self.get(who).is_some_and(Creature::is_alive)
     }
@@ -174,7 +181,7 @@ impl Table {
     }
 
     /// The figures of any creature under this table's rules, whether or not it is at the table.
-    #[inline]
+    #[inline(always)]
     pub fn stats_of<'a>(&'a self, creature: &'a Creature) -> Stats<'a> {
         Stats { pack: &self.pack, options: &self.options, creature, cache: None }
     }
@@ -211,19 +218,19 @@ pub(super) fn usual_place(who: CreatureId) -> usize {
 impl Index<CreatureId> for Table {
     type Output = Creature;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, who: CreatureId) -> &Creature {
         self.locate(who).1
     }
 }
 
 impl IndexMut<CreatureId> for Table {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, who: CreatureId) -> &mut Creature {
         if self.is_at(usual_place(who), who) {
             return &mut self.creatures[usual_place(who)];
         }
-        let (place, _) = self.search(who).expect(PRESENT);
+        let (place, _) = self.search_present(who);
         &mut self.creatures[place]
     }
 }

@@ -25,6 +25,7 @@ pub enum Verdict {
 
 impl Verdict {
     /// The table wants to hear that a crit or a fall did not injure.
+    #[inline(always)]
     pub(super) fn is_worth_telling(self, context: &DamageContext) -> bool {
         self != Self::Unhurt || context.crit || matches!(context.origin, Origin::Fall { .. })
     }
@@ -41,7 +42,7 @@ impl Options {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn trigger(&self, taken: i32, context: &DamageContext, threshold: i32) -> Option<Trigger> {
         let reaches = taken >= threshold;
         match context.origin {
@@ -56,12 +57,13 @@ impl Options {
 }
 
 impl Stats<'_> {
+    #[inline(always)]
     pub fn gets_injuries(self) -> bool {
         self.options.monster_injuries || self.creature.in_party()
     }
 
     /// What this much damage taken does to a creature that survives it.
-    #[inline]
+    #[inline(always)]
     pub fn verdict(self, taken: i32, context: &DamageContext, threshold: i32) -> Verdict {
         let Some(trigger) = self.options.trigger(taken, context, threshold).filter(|_| self.gets_injuries()) else {
             return Verdict::Unhurt;

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::stat_cache::Awaited;
 use super::{Cause, DamageContext, EffectSource, Ending, EventKind, Note, Origin, Play, Target};
 use crate::creature::{Creature, Status, Timer, Turn, Until};
 use crate::dice::{Ask, CreatureId, Label, Played};
@@ -11,7 +12,7 @@ use crate::pack::{Effect, Moment, StandingCheck, Topic};
 use crate::refusal::refuse;
 
 impl Play<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn start_turn(&mut self, who: CreatureId) -> Played {
         let turn = self.table.counters(who).turn;
         *turn = Turn { halted: turn.halted_next, ..Turn::default() };
@@ -67,7 +68,7 @@ impl Play<'_> {
         wander.map_or(Ok(()), |feet| self.wander(who, feet))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn end_turn(&mut self, who: CreatureId) -> Played {
         if self.table.is_alive(who) {
             let turn = self.table.counters(who).turn;
@@ -103,8 +104,11 @@ impl Play<'_> {
     }
 
     /// The place of a dead or removed creature still ends what lasts until its turn.
-    #[cold]
+    #[inline]
     pub(super) fn pass_over(&mut self, who: CreatureId) -> Played {
+        if self.table.awaited().turns == 0 {
+            return Ok(());
+        }
         self.reach(who, Moment::TurnStart)?;
         self.reach(who, Moment::TurnEnd)
     }
@@ -118,16 +122,21 @@ impl Play<'_> {
     }
 
     /// Ends whatever anyone has that waits for this moment of this creature's turn.
-    #[inline]
+    #[inline(always)]
     fn reach(&mut self, whose: CreatureId, moment: Moment) -> Played {
-        if self.table.awaited().turn { self.tick_all(whose, moment) } else { Ok(()) }
+        if self.table.awaited().turns & Awaited::turn_of(whose) != 0 { self.tick_all(whose, moment) } else { Ok(()) }
     }
 
     #[cold]
     fn tick_all(&mut self, whose: CreatureId, moment: Moment) -> Played {
-        let waiting = self.table.creatures.iter().filter(|it| it.anchors().any(|anchor| anchor == whose));
-        let waiting: SmallVec<[_; 4]> = waiting.map(|creature| creature.id).collect();
-        waiting.into_iter().try_for_each(|who| self.tick(who, whose, moment))
+        let mut waiting = SmallVec::<[_; 4]>::new();
+        for (place, it) in self.table.creatures.iter().enumerate() {
+            let may_wait = self.table.awaited_at(place).turns & Awaited::turn_of(whose) != 0;
+            if may_wait && it.anchors().any(|anchor| anchor == whose) {
+                waiting.push(it.id);
+            }
+        }
+        waiting.iter().try_for_each(|&who| self.tick(who, whose, moment))
     }
 
     fn tick(&mut self, who: CreatureId, whose: CreatureId, moment: Moment) -> Played {

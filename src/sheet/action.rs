@@ -198,14 +198,19 @@ impl Action {
         }
     }
 
-    /// What follows its damage, in order: that of the hit, then that of the save if it was failed.
-    #[inline]
-    pub fn riders(&self, failed_save: bool) -> impl Iterator<Item = Rider<'_>> {
+    /// What follows the damage of a hit, whatever the save.
+    #[inline(always)]
+    pub fn rider(&self) -> Option<Rider<'_>> {
         let Self { ref conditions, seconds, lapse, lowers_max, escape, up_to, .. } = *self;
-        let own = Rider { conditions, seconds, lapse, repeats: None, lowers_max, escape, up_to };
+        Rider { conditions, seconds, lapse, repeats: None, lowers_max, escape, up_to }.unless_empty()
+    }
+
+    /// What follows its damage, in order: that of the hit, then that of the save if it was failed.
+    pub fn riders(&self, failed_save: bool) -> impl Iterator<Item = Rider<'_>> {
+        let Self { ref conditions, escape, up_to, .. } = *self;
         let of_save = self.save.as_ref().filter(|_| failed_save).and_then(ActionSave::rider);
         let of_save = of_save.map(|rider| Rider { escape: escape.filter(|_| conditions.is_empty()), up_to, ..rider });
-        own.unless_empty().into_iter().chain(of_save)
+        self.rider().into_iter().chain(of_save)
     }
 }
 
@@ -236,6 +241,7 @@ pub struct Rider<'a> {
 }
 
 impl Rider<'_> {
+    #[inline(always)]
     fn unless_empty(self) -> Option<Self> {
         (self.lowers_max || !self.conditions.is_empty()).then_some(self)
     }

@@ -128,13 +128,11 @@ impl<'a> SimulatedFight<'a> {
         repertoires: &'a [Repertoire],
         tactics: &'a Tactics,
         lingering: &'a Arc<str>,
-        known: Option<&KnownStats>,
+        (known, is_unchanged): (&KnownStats, bool),
     ) -> Self {
         let Stage { table, pack, dice, tactic_dice, events, record } = stage;
-        let table = match known {
-            Some(known) => known.lend(table),
-            None => CachedTable::new(table),
-        };
+        // A replay derives all afresh, and so checks the runs that are counted.
+        let table = if record.log.is_some() { CachedTable::new(table) } else { known.lend(table, is_unchanged) };
         let mut play = Play::with(table, pack, DiceSource::Paired(dice), events);
         play.detailed = record.log.is_some();
         if !play.detailed {
@@ -164,7 +162,7 @@ impl<'a> SimulatedFight<'a> {
     }
 
     /// What it can do in the shape that it has.
-    #[inline]
+    #[inline(always)]
     pub fn repertoire(&self, place: usize) -> &'a Repertoire {
         let own = &self.repertoires[place];
         if self.play.table.creatures[place].shape.is_none() { own } else { own.in_shape(self.stats(place)) }
@@ -291,6 +289,9 @@ fn announce(ending: Ending, round: u32) -> Line {
 /// The sum of the levels of the slots that it has left.
 pub fn slot_levels(stats: Stats) -> u32 {
     let (derived, left) = (&stats.sheet().derived, |level: u8, pool| u32::from(level) * stats.left(pool).unwrap_or(0));
-    let own = (1..=derived.slots.len() as u8).map(|level| left(level, Resource::Slot(level)));
-    own.chain(derived.pact.map(|it| left(it.1, Resource::PactSlot))).sum()
+    let mut levels = derived.pact.map_or(0, |it| left(it.1, Resource::PactSlot));
+    for level in 1..derived.slots.len() as u8 + 1 {
+        levels += left(level, Resource::Slot(level));
+    }
+    levels
 }

@@ -24,6 +24,8 @@ use crate::word::plain;
 enum Kept {
     Fight {
         repertoires: Vec<Repertoire>,
+        /// They are those of the table that every run starts from.
+        is_mustered: bool,
         openings: Memo<(Opening, Vec<Given>)>,
     },
     /// It is the first of so many steps that bring newcomers.
@@ -64,7 +66,9 @@ impl<'a> Runner<'a> {
     pub fn new(simulation: &'a Simulation, rules: Rules<'a>, logged: bool) -> Result<Self, Fault> {
         let (table, steps) = (rules.table(&simulation.table), &simulation.script.steps);
         let kept = |place: usize| match Arrivals::stretch(&steps[place..]) {
-            _ if steps[place].is(Verb::Fight) => Kept::Fight { repertoires: Vec::new(), openings: Memo::new() },
+            _ if steps[place].is(Verb::Fight) => {
+                Kept::Fight { repertoires: Vec::new(), is_mustered: false, openings: Memo::new() }
+            }
             0 => Kept::Nothing,
             length => Kept::Arrivals(length, Memo::new()),
         };
@@ -219,11 +223,16 @@ impl<'a> Runner<'a> {
 
     fn fight(&mut self, place: usize, key: Key) -> Played<Fought> {
         let (command, stage) = (&self.simulation.script.steps[place].command, &mut self.stage);
-        let Kept::Fight { repertoires, openings } = &mut self.kept[place] else { unreachable!("it is a fight") };
+        let Kept::Fight { repertoires, is_mustered, openings } = &mut self.kept[place] else {
+            unreachable!("it is a fight")
+        };
         if !Arc::ptr_eq(&stage.pack, &stage.table.pack) {
             stage.pack = stage.table.pack.clone();
         }
-        muster(&stage.table, &self.simulation.bestiary, repertoires)?;
+        if !*is_mustered {
+            muster(&stage.table, &self.simulation.bestiary, repertoires)?;
+            *is_mustered = place == self.start.2;
+        }
         stage.restart_dice(key);
         let (plain, read);
         let (opening, dice) = if command.0.is_bare() {
@@ -241,7 +250,7 @@ impl<'a> Runner<'a> {
                 opening.begin(play)
             })?;
         }
-        let known = (place == self.start.2 && dice.is_empty()).then_some(&self.known);
+        let known = (&self.known, place == self.start.2 && dice.is_empty());
         let mut fight =
             SimulatedFight::new(stage, &mut self.field, repertoires, &self.simulation.tactics, &self.lingering, known);
         if dice.is_empty() {

@@ -37,6 +37,22 @@ fn a_counted_run_ends_as_its_replay_does_against_every_monster_and_under_every_p
 }
 
 #[test]
+fn stats_kept_from_earlier_runs_change_no_later_one() {
+    let day = "rest short\noption edition 2024\nadd wight\nadd mage\nfight";
+    let script = format!("{}{day}", include_str!("../../benches/trolls.txt"));
+    let (table, bestiary, tactics) = (Table::default(), Bestiary::default(), Tactics::default());
+    let simulation = Simulation::new(&script, Setup { table, bestiary, tactics, twin: Twin::None, runs: 1, seed: 7 });
+    let simulation = simulation.unwrap_or_else(|fault| panic!("{fault:?}"));
+    let [mut counted, mut replayed] =
+        [false, true].map(|logged| Runner::new(&simulation, Rules::Campaign, logged).ok().unwrap());
+    for run in 1..=40 {
+        counted.run(run, |_, _| {});
+        replayed.run(run, |_, _| {});
+        assert_eq!(counted.stage.table, replayed.stage.table, "run {run}");
+    }
+}
+
+#[test]
 fn a_run_that_stands_for_another_ends_as_that_one_does() {
     let script = format!("{PARTY}\nadd hill giant\nadd ghoul\nfight\nrest short\nadd ogre\nfight");
     let (table, bestiary, tactics) = (Table::default(), Bestiary::default(), Tactics::default());

@@ -257,9 +257,9 @@ impl<'a> SimulatedFight<'a> {
     fn remember_holds(&mut self, by: usize, action: &Action) {
         for event in &*self.play.events {
             let EventKind::Gained { id, until: Until::Ended, .. } = event.what else { continue };
-            let given = action.riders(true).any(|rider| rider.conditions.contains(&id));
+            let is_given = || action.riders(true).any(|rider| rider.conditions.contains(&id));
             let hold = Hold { by, who: event.who, id };
-            if given && id != BASE.prone && id != BASE.exhaustion && !self.field.holds.contains(&hold) {
+            if id != BASE.prone && id != BASE.exhaustion && is_given() && !self.field.holds.contains(&hold) {
                 self.field.holds.push(hold);
             }
         }

@@ -331,9 +331,10 @@ impl<'a> SimulatedFight<'a> {
     /// An empty aura or zone of its own takes in all its friends, or if it is harmful some foes.
     #[cold]
     pub fn fill_zones(&mut self, place: usize) -> Played {
-        let zones: SmallVec<[_; 1]> = self.stats(place).held(|passive| passive.zone.is_some()).collect();
+        let mut zones = SmallVec::<[_; 1]>::new();
+        self.stats(place).held(|passive| passive.zone.is_some()).for_each(|zone| zones.push(zone));
         for zone in zones.iter() {
-            if !self.play.within(zone).is_empty() || !self.play.table.is_alive(zone.bearer) {
+            if self.play.table.within(zone).next().is_some() || !self.play.table.is_alive(zone.bearer) {
                 continue;
             }
             let (Field { sides, exposed, fighters, .. }, creatures) = (&*self.field, &self.play.table.creatures);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::event::FeatureEvent;
 use super::held::HeldFeature;
-use super::situation::Situation;
+use super::situation::{Situation, ids};
 use crate::creature::{Hands, Sheet};
 use crate::dice::{CreatureId, Played};
 use crate::feature::{DamageFormula, Feature, Gate, Part, Recipient, Step, Trigger, Variable, When};
@@ -87,7 +87,7 @@ impl HeldFeature {
 
     /// What tells its blows and saves from others.
     pub fn context(&self, by: Option<CreatureId>, aim: &Aim) -> DamageContext {
-        let (mut context, spell) = (aim.context(&Default::default(), false), self.feature.spell.as_ref());
+        let (mut context, spell) = (aim.bare_context(), self.feature.spell.as_ref());
         context.origin = Origin::Ongoing { source: self.effect_source(), injures: true };
         context.weapon.spell |= spell.is_some();
         context.weapon.magical |= self.feature.magical;
@@ -136,13 +136,16 @@ impl Play<'_> {
     pub fn use_feature(&mut self, mut held: HeldFeature, usage: Usage) -> Played {
         let (who, name, shared) = (held.bearer, held.name(), held.clone());
         let spends = held.feature.uses.as_ref().filter(|_| held.lasting.is_none()).map(|_| held.of);
-        let plain = Trigger { spends, ..Trigger::default() };
+        let plain;
         let trigger = match shared.trigger_to_use() {
             Some(trigger) => trigger,
             None if held.passive().triggers.iter().any(|it| held.is_choice(it)) => {
                 refuse!(Obstacle::ChosenWithTheRoll(held.id()) => "{name} is chosen with the roll or blow that it changes.")
             }
-            None => &plain,
+            None => {
+                plain = Trigger { spends, ..Trigger::default() };
+                &plain
+            }
         };
         if usage.amount.is_none() && held.takes_amount() {
             refuse!(Obstacle::AmountNeeded => "{name} needs an amount.");
@@ -273,10 +276,12 @@ impl Play<'_> {
                 who,
                 FeatureEvent::Used { id: held.id(), name, spell: held.is_cast(), slot: paid, chosen },
             );
-        } else if is_worth_a_line(trigger) && held.source != who && held.feature.spell.is_some() {
-            self.tell_feature(who, FeatureEvent::Acts { name });
-        } else if is_worth_a_line(trigger) {
-            self.tell_feature(who, FeatureEvent::Triggered { name });
+        } else if self.detailed && is_worth_a_line(trigger) {
+            let is_anothers_spell = held.source != who && held.feature.spell.is_some();
+            self.tell_feature(
+                who,
+                if is_anothers_spell { FeatureEvent::Acts { name } } else { FeatureEvent::Triggered { name } },
+            );
         }
         if trigger.once_a_turn {
             self.mark_used_this_turn(held);
@@ -295,7 +300,8 @@ impl Play<'_> {
         }
         let goes_ahead = !held.is_cast() || self.begin_spell(held, trigger, slot.is_some(), now)?;
         let ties = |step: &Step| matches!(step, Step::Apply(id) if held.feature.lasting.get(id).is_some_and(|it| it.concentration));
-        if goes_ahead && (held.concentrates() || (held.lasting.is_none() && trigger.steps().any(ties))) {
+        let may_tie = held.lasting.is_none() && held.feature.lasting.values().any(|it| it.concentration);
+        if goes_ahead && (held.concentrates() || (may_tie && trigger.steps().any(ties))) {
             self.concentrate_anew(who)?;
         }
         Ok(goes_ahead)
@@ -320,7 +326,7 @@ impl Play<'_> {
         let mut casting = Situation { spends_slot, ..Situation::new(held.context(Some(who), &Aim::default()), None) };
         casting.context.deed.told = now.context.deed.told;
         let damage = trigger.steps().filter_map(|step| if let Step::Damage(it) = step { it.kind } else { None });
-        casting.kinds = damage.map(|kind| held.numbers.or_chosen(kind)).collect();
+        casting.kinds = ids(damage.map(|kind| held.numbers.or_chosen(kind)));
         let save = |part: &Part| if let Some(Gate::Save(ability)) = part.roll { Some(ability) } else { None };
         casting.test = trigger.parts().find_map(save).map(|ability| Test::new(TestKind::Save(ability)));
         self.fire(When::Casts, who, &mut casting)?;

@@ -1,5 +1,7 @@
 //! Whether a trigger that costs something is used, and whether that is worth asking.
 
+use std::borrow::Cow;
+
 use super::event::FeatureEvent;
 use super::held::HeldFeature;
 use super::situation::{Situation, Threat};
@@ -81,7 +83,7 @@ impl Play<'_> {
     }
 
     /// Says whether it is used, and notes the slot and the option in `held`.
-    pub(super) fn decide(&mut self, held: &mut HeldFeature, trigger: &Trigger, now: &Situation) -> Played<bool> {
+    pub(super) fn decide(&mut self, held: &mut Cow<HeldFeature>, trigger: &Trigger, now: &Situation) -> Played<bool> {
         let (stats, who, id, name) = (self.stats(held.bearer), held.bearer, held.id(), held.name());
         let is_only_way = trigger.when == When::SpendsSlot && !now.spends_slot && !trigger.optional;
         let is_free = !held.is_choice(trigger) || is_only_way;
@@ -117,6 +119,7 @@ impl Play<'_> {
         if answer == Choice::no() {
             return Ok(false);
         }
+        let held = held.to_mut();
         let level = if by_slot { answer.as_str().parse().ok() } else { None };
         if held.is_cast() || by_slot {
             held.set_level(&self.table[who].sheet, level);
@@ -192,8 +195,12 @@ impl Play<'_> {
                 trigger.steps().for_each(|step| {
                     guard_with((&mut guard, &now.kinds), step, trigger, held, |it| view.amount(it).most())
                 });
+                let peril = stats.peril(before, &now.context);
+                if peril == 0 {
+                    return Stake::None;
+                }
                 let to = guard.foresee(stats, now.portions, &now.context);
-                match (stats.peril(before, &now.context), stats.peril(to, &now.context)) {
+                match (peril, stats.peril(to, &now.context)) {
                     (before, after) if after >= before => Stake::None,
                     (2.., ..2) => Stake::Drop { to },
                     _ => Stake::Injury { to, threshold: stats.threshold() },

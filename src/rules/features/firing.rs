@@ -1,6 +1,6 @@
 //! Finding the triggers that wait for a moment, and setting them off in order.
 
-use smallvec::SmallVec;
+use std::borrow::Cow;
 
 use super::event::FeatureEvent;
 use super::held::HeldFeature;
@@ -8,7 +8,7 @@ use super::predicates::View;
 use super::situation::Situation;
 use crate::creature::Condition;
 use crate::dice::{CreatureId, Played};
-use crate::feature::{Passive, Recipient, Step, Trigger, When, Whose};
+use crate::feature::{Recipient, Step, Trigger, When, Whose};
 use crate::limits;
 use crate::refusal::refuse;
 use crate::rules::{Aim, EventKind, Play, Target};
@@ -40,27 +40,29 @@ impl Play<'_> {
     }
 
     /// Whether anyone at the table waits for one of these moments.
-    #[inline]
+    #[inline(always)]
     pub(in crate::rules) fn awaits(&self, moments: u32) -> bool {
         self.table.awaited().moments.own & moments != 0
     }
 
     /// Whether anyone waits for one of these moments of this creature's.
-    #[inline]
+    #[inline(always)]
     pub(in crate::rules) fn awaits_for(&self, who: CreatureId, moments: u32) -> bool {
         self.awaits(moments) && self.is_awaited(who, moments)
     }
 
-    #[inline(never)]
+    #[inline]
     fn is_awaited(&self, who: CreatureId, moments: u32) -> bool {
         (self.table.awaited().moments.watched | self.table.moments_of(who)) & moments != 0
     }
 
     /// The moment has come for `who`: first for its own triggers, then for those of others who watch it.
+    #[inline]
     pub(super) fn fire(&mut self, when: When, who: CreatureId, now: &mut Situation) -> Played {
-        if !self.awaits(when.bit()) {
-            return Ok(());
-        }
+        if self.awaits(when.bit()) { self.fire_awaited(when, who, now) } else { Ok(()) }
+    }
+
+    fn fire_awaited(&mut self, when: When, who: CreatureId, now: &mut Situation) -> Played {
         if self.table.moments_of(who) & when.bit() != 0 {
             self.fire_for(who, (when, Whose::Own), now)?;
         }
@@ -80,10 +82,9 @@ impl Play<'_> {
     }
 
     fn fire_for(&mut self, who: CreatureId, moment: (When, Whose), now: &mut Situation) -> Played {
-        let waits = |passive: &Passive| passive.triggers.iter().any(|it| (it.when, it.whose) == moment);
-        let mut all = SmallVec::<[_; 3]>::new();
-        self.stats(who).held(waits).for_each(|held| all.push(held));
-        all.iter().try_for_each(|held| self.fire_held(held, moment, now))
+        let all = self.stats(who).waiting();
+        let mut waiting = all.iter().filter(|(moments, _)| moments & moment.0.bit() != 0);
+        waiting.try_for_each(|(_, held)| self.fire_held(held, moment, now))
     }
 
     pub(super) fn fire_held(&mut self, held: &HeldFeature, moment: (When, Whose), now: &mut Situation) -> Played {
@@ -91,9 +92,9 @@ impl Play<'_> {
             if self.passes_unseen(held, trigger, now) {
                 continue;
             }
-            let mut held = held.clone();
+            let mut held = Cow::Borrowed(held);
             if trigger.when == When::Casts {
-                held.numbers.amount = now.context.deed.spell.unwrap_or(0).into();
+                held.to_mut().numbers.amount = now.context.deed.spell.unwrap_or(0).into();
             }
             if !self.is_due(&held, trigger, now) {
                 continue;
@@ -135,7 +136,9 @@ impl Play<'_> {
             || (!stats.creature.is_alive() && !matches!(trigger.when, When::Dies | When::WasHit))
             || (deals_back && (now.context.deed.dealt_back || now.other.is_none_or(|it| it == held.bearer)))
             || (trigger.once_a_turn && self.was_used_this_turn(held))
-            || (trigger.first.to == Recipient::Within && trigger.then.is_empty() && self.within(held).is_empty())
+            || (trigger.first.to == Recipient::Within
+                && trigger.then.is_empty()
+                && self.table.within(held).next().is_none())
             || (trigger.whose == Whose::Source && now.other != Some(held.source))
             || (trigger.once_a_spell
                 && now.context.deed.feature.is_some()
@@ -170,7 +173,7 @@ impl Play<'_> {
     }
 
     /// Plays what follows from the deaths and endings so far.
-    #[inline]
+    #[inline(always)]
     pub fn catch_up(&mut self) -> Played {
         if self.backlog.ended.is_empty() && self.backlog.died.is_empty() { Ok(()) } else { self.work_off() }
     }

@@ -1,5 +1,6 @@
 //! The features and lasting effects that a creature has now.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::creature::{Armor, Condition, Granted, GrantedBy, Policy};
@@ -141,7 +142,20 @@ impl<'a> Stats<'a> {
         own.chain(lasting)
     }
 
+    /// Those of them that have triggers, each with the bits of the moments that those wait for.
+    pub(super) fn waiting(self) -> Rc<[(u32, HeldFeature)]> {
+        let moments = |passive: &Passive| passive.triggers.iter().fold(0, |all, it| all | it.when.bit());
+        let find =
+            || self.held(|it| moments(it) & !When::Used.bit() != 0).map(|it| (moments(it.passive()), it)).collect();
+        self.stat_cache().map_or_else(find, |cache| cache.waiting.get_or_init(find).clone())
+    }
+
+    #[inline]
     pub(in crate::rules) fn moments(self) -> Moments {
+        self.cached(|cache| &cache.moments, Self::find_moments)
+    }
+
+    fn find_moments(self) -> Moments {
         let mut all = Moments::default();
         let mut add = |passive: &Passive| {
             for trigger in passive.triggers.iter().filter(|it| it.when != When::Used) {

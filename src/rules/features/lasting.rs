@@ -33,8 +33,8 @@ impl Play<'_> {
         dc: i32,
         form: Option<&Arc<Sheet>>,
     ) -> Played {
-        let plain = Lasting::default();
-        let lasting = held.feature.lasting.get(&id).unwrap_or(&plain);
+        let mut plain = None;
+        let lasting = held.feature.lasting.get(&id).unwrap_or_else(|| plain.insert(Lasting::default()));
         let stats = self.stats(to);
         let mut given = lasting.passive.effects.iter().filter_map(Effect::condition);
         if lasting.while_has.is_some_and(|needed| !stats.has(needed) && given.clone().all(|it| it != needed)) {
@@ -55,8 +55,8 @@ impl Play<'_> {
             self.take_shape(to, id, (rule, form), &held.numbers)?;
         }
         self.roll_maximum(held, lasting, &mut condition)?;
-        let earlier = self.table.creatures.iter().filter(|it| lasting.single && it.id != to).map(|it| it.id);
-        let earlier: Vec<_> = earlier.collect();
+        let others = || self.table.creatures.iter().map(|it| it.id).filter(|&it| it != to).collect();
+        let earlier = if lasting.single { others() } else { Vec::new() };
         self.gain(to, condition)?;
         earlier.into_iter().for_each(|who| self.end_conditions(who, |it| it.id == id && it.by == Some(held.source)));
         self.onset(to, None, lasting.passive.effects.iter())?;

@@ -31,6 +31,6 @@ pub use held::HeldFeature;
 pub(super) use held::Moments;
 pub(super) use moments::{AFTER_DAMAGE, AROUND_A_ROLL, ON_A_HIT, UNDER_ATTACK};
 pub use situation::Deed;
-pub(super) use situation::Threat;
+pub(super) use situation::{Situation, Threat};
 #[cfg(feature = "app")]
 pub use usable::{Outline, Stance};

@@ -1,15 +1,16 @@
 //! The moments of the other rules, as triggers see them. Each is reached only when someone waits for it.
 
 use super::event::FeatureEvent;
-use super::guard::{Guard, covers};
+use super::guard::Guard;
 use super::parts::Shared;
-use super::situation::{Harm, Ids, InHand, Situation, Threat};
+use super::situation::{Harm, Harms, Ids, InHand, Later, Situation, Threat, ids};
 use crate::creature::{Action, ActionSave};
 use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played};
 use crate::feature::{Step, When, Whose};
+use crate::pack::Topic;
 use crate::rules::{
-    AttackRoll, DamageContext, EffectSource, Landing, Modifiers, Play, Portion, Portions, Rest, Roll, Saved, Share,
-    StatChange, Taken, Test, TestKind,
+    DamageContext, EffectSource, Landing, Modifiers, Play, Portion, Portions, Rest, Roll, Saved, Share, StatChange,
+    Taken, Test, TestKind, ToLand,
 };
 
 pub const AROUND_A_ROLL: u32 = When::Rolls.bit() | When::Rolled.bit();
@@ -18,7 +19,7 @@ pub const ON_A_HIT: u32 = When::Hits.bit() | When::DealsDamage.bit();
 pub const AFTER_DAMAGE: u32 = When::Damaged.bit() | When::WasHit.bit() | When::DropsFoe.bit();
 
 fn kinds(damage: &Damage) -> Ids {
-    damage.parts.iter().filter_map(|part| part.kind).collect()
+    ids(damage.parts.iter().filter_map(|part| part.kind))
 }
 
 impl InHand {
@@ -30,17 +31,22 @@ impl InHand {
 }
 
 impl Play<'_> {
-    /// Whether an attack will be told to nobody and set off no trigger, short of one for dropping.
-    #[inline]
+    /// Whether an attack will be told to nobody, have no effect bear on its roll, and set off no trigger, short of
+    /// one for dropping.
+    #[inline(always)]
     pub(in crate::rules) fn is_quiet(&self, attacker: CreatureId, target: CreatureId) -> bool {
         const OF_ATTACKER: u32 = AROUND_A_ROLL | ON_A_HIT | When::Misses.bit() | When::DropsFoe.bit();
         const OF_TARGET: u32 = UNDER_ATTACK | When::TakesDamage.bit() | When::Damaged.bit() | When::WasHit.bit();
-        let is_awaited = || self.awaits_for(attacker, OF_ATTACKER) || self.awaits_for(target, OF_TARGET);
-        !self.detailed && self.deferred.is_none() && !(self.awaits(OF_ATTACKER | OF_TARGET) && is_awaited())
+        !self.detailed
+            && self.deferred.is_none()
+            && self.table.topics_of(attacker) & (Topic::Attacks.bit() | Topic::Crits.bit()) == 0
+            && !self.table.is_affected_in(target, Topic::Exposure)
+            && !(self.awaits(OF_ATTACKER | OF_TARGET)
+                && (self.awaits_for(attacker, OF_ATTACKER) || self.awaits_for(target, OF_TARGET)))
     }
 
     /// A moment that has no blow and no other creature in it.
-    #[inline]
+    #[inline(always)]
     pub(in crate::rules) fn moment(&mut self, when: When, who: CreatureId) -> Played {
         if self.awaits_for(who, when.bit()) { self.plain_moment(when, who) } else { Ok(()) }
     }
@@ -56,8 +62,8 @@ impl Play<'_> {
 
     /// What features add to the healing of its Hit Dice.
     pub(in crate::rules) fn added_to_hit_dice(&mut self, who: CreatureId) -> Played<i32> {
-        let now = Situation { rest: Some(Rest::Short), ..Situation::plain() };
-        self.roll_healing(Ask::new(Label::Healing, who), &Amount::default(), who, &mut Shared::new(), now)
+        let mut now = Situation { rest: Some(Rest::Short), ..Situation::plain() };
+        self.roll_healing(Ask::new(Label::Healing, who), &Amount::default(), who, &mut Shared::new(), &mut now)
     }
 
     /// Whether a turn outside a fight would do anything for it.
@@ -121,20 +127,16 @@ impl Play<'_> {
     }
 
     #[cold]
-    pub(in crate::rules) fn before_attack<'s>(
+    pub(in crate::rules) fn before_attack(
         &mut self,
-        ask: Ask,
-        (test, action): (&Test, &'s Action),
-        target: CreatureId,
-        context: DamageContext,
-    ) -> Played<Box<Situation<'s>>> {
-        let (test, action, kinds) = (Some(*test), Some(action), kinds(&action.damage));
-        let mut now =
-            Box::new(Situation { test, action, kinds, ask: Some(ask), ..Situation::new(context, Some(target)) });
-        self.fire(When::Rolls, ask.who, &mut now)?;
-        now.other = Some(ask.who);
-        self.fire(When::IsAttacked, target, &mut now)?;
-        Ok(now)
+        (who, target): (CreatureId, CreatureId),
+        action: &Action,
+        now: &mut Situation,
+    ) -> Played {
+        now.kinds = kinds(&action.damage);
+        self.fire(When::Rolls, who, now)?;
+        now.other = Some(who);
+        self.fire(When::IsAttacked, target, now)
     }
 
     /// How the attack lands once both sides have had their say.
@@ -142,7 +144,7 @@ impl Play<'_> {
     pub(in crate::rules) fn after_attack_roll(
         &mut self,
         (who, target): (CreatureId, CreatureId),
-        (mut attack, roll): (AttackRoll, Roll),
+        (mut attack, roll): (ToLand, Roll),
         now: &mut Situation,
     ) -> Played<Landing> {
         let (was, own_ac) = ((roll, attack.ac, attack.landing(roll)), self.stats(target).ac());
@@ -197,39 +199,23 @@ impl Play<'_> {
         by.map_or(Ok(()), |by| self.fire(When::ForcedSave, by, &mut now))
     }
 
-    /// What the attacker adds to a hit.
-    pub(super) fn on_hit(
+    /// What its user adds to a hit, or else to damage that is from no attack, is left in hand.
+    pub(super) fn add_to_blow(
         &mut self,
         who: CreatureId,
-        action: &Action,
-        kinds: Ids,
-        target: CreatureId,
+        is_hit: bool,
+        now: &mut Situation,
         context: &mut DamageContext,
-    ) -> Played<InHand> {
-        let mut now = Situation { action: Some(action), kinds, ..Situation::new(*context, Some(target)) };
-        self.fire(When::Hits, who, &mut now)?;
-        self.finish_blow(who, now, context)
-    }
-
-    /// What its user adds to damage that is from no attack.
-    pub(super) fn on_damage_roll(
-        &mut self,
-        who: CreatureId,
-        action: Option<&Action>,
-        kinds: Ids,
-        target: CreatureId,
-        context: &mut DamageContext,
-    ) -> Played<InHand> {
-        self.finish_blow(who, Situation { action, kinds, ..Situation::new(*context, Some(target)) }, context)
-    }
-
-    fn finish_blow(&mut self, who: CreatureId, mut now: Situation, context: &mut DamageContext) -> Played<InHand> {
-        self.fire(When::DealsDamage, who, &mut now)?;
+    ) -> Played {
+        if is_hit {
+            self.fire(When::Hits, who, now)?;
+        }
+        self.fire(When::DealsDamage, who, now)?;
         context.crit |= now.hand.crit && context.deed.melee.is_some();
         context.weapon.magical |= now.hand.magical;
         context.unresisted = now.kinds.first().copied().filter(|_| now.hand.ignores_resistance);
         context.halve |= now.hand.guard.halves;
-        Ok(now.hand)
+        Ok(())
     }
 
     /// Rolls the damage of an action from a sheet with all that its user adds, and returns what waits for the blow.
@@ -240,46 +226,41 @@ impl Play<'_> {
         target: CreatureId,
         context: &mut DamageContext,
         into: &mut Portions,
-    ) -> Played<Box<InHand>> {
-        let hand = match context.deed.melee {
-            Some(_) => self.on_hit(who, action, kinds(damage), target, context)?,
-            None => self.on_damage_roll(who, Some(action), kinds(damage), target, context)?,
-        };
-        let harm = |(key, part): (usize, &crate::dice::DamagePart)| Harm {
-            amount: part.amount.clone(),
-            kind: part.kind,
-            doubles: true,
-            share: Share::Full,
-            key,
-            rider: None,
-        };
-        let own = damage.parts.iter().enumerate().map(harm).collect();
-        self.roll_harms(Ask::new(Label::Damage, who), own, &hand, (target, context.crit), &mut Shared::new(), into)?;
-        Ok(Box::new(hand))
-    }
-
-    #[cold]
-    pub(in crate::rules) fn after_riders(&mut self, hand: InHand, damage: i32, context: &DamageContext) -> Played {
-        self.play_later(hand.later, damage, context)
+    ) -> Played<Vec<Later>> {
+        let (mut now, mut own) = (Situation::new(*context, Some(target)), Harms::new());
+        (now.action, now.kinds) = (Some(action), kinds(damage));
+        self.add_to_blow(who, context.deed.melee.is_some(), &mut now, context)?;
+        for (key, part) in damage.parts.iter().enumerate() {
+            let (amount, kind) = (part.amount.clone(), part.kind);
+            own.push(Harm { amount, kind, doubles: true, share: Share::Full, key, rider: None });
+        }
+        let ask = Ask::new(Label::Damage, who);
+        self.roll_harms(ask, &mut own, &now.hand, (target, context.crit), &mut Shared::new(), into)?;
+        Ok(std::mem::take(&mut now.hand.later))
     }
 
     /// What it puts in the way of damage. What it absorbs has healed it by then.
-    #[cold]
+    #[inline]
     pub(in crate::rules) fn before_damage(
         &mut self,
         who: CreatureId,
         portions: &[Portion],
         context: &DamageContext,
     ) -> Played<Guard> {
-        if !self.awaits_for(who, When::TakesDamage.bit()) {
-            return Ok(Guard::default());
+        match self.awaits_for(who, When::TakesDamage.bit()) {
+            true => self.guard_against(who, portions, context),
+            false => Ok(Guard::default()),
         }
+    }
+
+    #[cold]
+    fn guard_against(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<Guard> {
         let mut now = Situation::of(Threat { context: Some(context), portions, ..Threat::default() });
         if now.damage > 0 && context.origin != crate::rules::Origin::Pain {
             self.fire(When::TakesDamage, who, &mut now)?;
         }
         let guard = now.hand.guard;
-        let absorbed = portions.iter().filter(|it| guard.absorbs.iter().any(|kinds| covers(kinds, it.kind)));
+        let absorbed = portions.iter().filter(|it| guard.absorbs(it.kind));
         match absorbed.map(|it| it.share.of(it.amount)).sum() {
             amount @ 1.. if self.table.is_alive(who) => {
                 self.table.note_read(|read| read.note_damage(amount));
@@ -290,8 +271,9 @@ impl Play<'_> {
         Ok(guard)
     }
 
+    #[inline]
     fn after<'s>(taken: &Taken, context: &DamageContext) -> Situation<'s> {
-        let kinds = taken.kinds.iter().flatten().copied().collect();
+        let kinds = ids(taken.kinds.iter().flatten().copied());
         Situation { kinds, damage: taken.total, ..Situation::new(*context, context.deed.by) }
     }
 
@@ -352,7 +334,7 @@ impl Play<'_> {
     ) -> Played {
         let mut shared = Shared::new();
         for who in targets {
-            let rolled = self.roll_healing(ask, amount, who, &mut shared, Situation::plain())?;
+            let rolled = self.roll_healing(ask, amount, who, &mut shared, &mut Situation::plain())?;
             self.heal(who, rolled, magical)?;
         }
         Ok(())

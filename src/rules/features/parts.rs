@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::event::FeatureEvent;
 use super::held::HeldFeature;
 use super::predicates::View;
-use super::situation::{Harm, InHand, Later, Situation};
+use super::situation::{Harm, Harms, InHand, Later, Situation, ids};
 use crate::creature::{Ability, Action, ActionSave, Reach, Sheet};
 use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played, Roller};
 use crate::feature::{DiceRule, Gate, Part, Recipient, Step, Trigger, When};
@@ -24,6 +24,8 @@ pub(super) type Form<'a> = Option<(&'a Arc<Sheet>, usize)>;
 
 /// What the targets of an area share: each roll, by its key.
 pub(super) type Shared = SmallVec<[(usize, i32); 4]>;
+
+type Targets = SmallVec<[Target; 4]>;
 
 /// One trigger as it is being played.
 pub(super) struct Run<'a> {
@@ -44,10 +46,10 @@ pub(super) struct Run<'a> {
 struct Blow {
     target: Target,
     context: DamageContext,
-    harms: Vec<Harm>,
+    harms: Harms,
     later: Vec<Later>,
     /// The attack that it comes from, and whether that hit.
-    attack: Option<(Action, bool)>,
+    attack: Option<(Box<Action>, bool)>,
 }
 
 impl<'a> Run<'a> {
@@ -74,7 +76,8 @@ impl Play<'_> {
         now: &mut Situation,
     ) -> Played {
         let (mut run, was) = (Run::new(held, trigger, aim, form), (now.other, now.damage, now.landed, now.saved));
-        let parts: SmallVec<[&Part; 4]> = trigger.parts().collect();
+        let mut parts = SmallVec::<[&Part; 4]>::new();
+        trigger.parts().for_each(|part| parts.push(part));
         let goes_on = |last: &&Part, next: &&Part| {
             last.to == next.to && !(next.separate || next.is_attack() || next.times.is_some())
         };
@@ -83,8 +86,9 @@ impl Play<'_> {
             if group[0].to == Recipient::Within && trigger.when == When::Used && held.lasting.is_none() {
                 self.open_zone(held, targets)?;
             }
-            let recipients = self.recipients(held, group[0], targets, now);
-            for target in self.reached_by_pool(held, group[0], recipients, now)? {
+            let mut recipients = self.recipients(held, group[0], targets, now);
+            self.keep_to_pool(held, group[0], &mut recipients, now)?;
+            for &target in &recipients {
                 let is_aimed = !matches!(group[0].to, Recipient::Own | Recipient::Source);
                 now.other = if is_aimed && (target.who != held.bearer || trigger.when == When::Used) {
                     Some(target.who)
@@ -106,12 +110,12 @@ impl Play<'_> {
         Ok(())
     }
 
-    fn recipients(&self, held: &HeldFeature, part: &Part, targets: &[Target], now: &Situation) -> Vec<Target> {
+    fn recipients(&self, held: &HeldFeature, part: &Part, targets: &[Target], now: &Situation) -> Targets {
         let one = |who| targets.iter().copied().find(|it| it.who == who).unwrap_or(Target::new(who));
         let all = match part.to {
-            Recipient::Target => targets.to_vec(),
+            Recipient::Target => Targets::from_slice(targets),
             Recipient::First => targets.iter().copied().take(1).collect(),
-            Recipient::Own => vec![one(held.bearer)],
+            Recipient::Own => Targets::from_slice(&[one(held.bearer)]),
             Recipient::Source => self.table.get(held.source).map(|it| one(it.id)).into_iter().collect(),
             Recipient::Within => self.within(held).into_iter().map(one).collect(),
         };
@@ -122,15 +126,9 @@ impl Play<'_> {
         all.into_iter().enumerate().flat_map(share).collect()
     }
 
-    /// Those whose hit points its pool covers, if it has one.
-    fn reached_by_pool(
-        &mut self,
-        held: &HeldFeature,
-        part: &Part,
-        mut all: Vec<Target>,
-        now: &Situation,
-    ) -> Played<Vec<Target>> {
-        let Some(pool) = &part.pool else { return Ok(all) };
+    /// Keeps those whose hit points its pool covers, if it has one.
+    fn keep_to_pool(&mut self, held: &HeldFeature, part: &Part, all: &mut Targets, now: &Situation) -> Played {
+        let Some(pool) = &part.pool else { return Ok(()) };
         all.retain(|it| {
             let now = Situation { other: Some(it.who), ..now.clone() };
             self.table.is_alive(it.who) && self.view(held, &now).allows(part)
@@ -144,7 +142,7 @@ impl Play<'_> {
             left -= self.table[it.who].hp;
             left >= 0
         });
-        Ok(all)
+        Ok(())
     }
 
     /// Who rolls its dice and forces its saves.
@@ -173,7 +171,7 @@ impl Play<'_> {
         let mut context = held.context(self.actor(run, to), run.aim);
         context.deed.dealt_back = matches!(when, When::WasHit | When::Damaged | When::TakesDamage);
         context.deed.leaves_one = parts.iter().any(|it| it.leaves_one);
-        let mut blow = Blow { target, context, harms: Vec::new(), later: Vec::new(), attack: None };
+        let mut blow = Blow { target, context, harms: Harms::new(), later: Vec::new(), attack: None };
         for &part in parts {
             let is_tested =
                 std::ptr::eq(part, &run.trigger.first) && when != When::Used && run.trigger.options.is_empty();
@@ -184,13 +182,16 @@ impl Play<'_> {
         }
         // A spell that waits for a hit is a blow of its own when it is cast by hand.
         let in_a_blow = matches!(when, When::Hits | When::DealsDamage) && now.context.deed.feature != Some(held.of);
-        if in_a_blow && blow.attack.is_none() && !parts[0].separate {
+        if blow.harms.is_empty() && blow.later.is_empty() && blow.attack.is_none() {
+            return Ok(());
+        } else if in_a_blow && blow.attack.is_none() && !parts[0].separate {
             now.hand.later.append(&mut blow.later);
             if parts[0].to == Recipient::Target {
                 now.hand.riders.extend(blow.harms.drain(..).map(|harm| Harm { rider: Some(held.name()), ..harm }));
+                return Ok(());
             }
         }
-        self.resolve(run, blow, parts[0].times.is_none(), now)
+        self.resolve(run, &mut blow, parts[0].times.is_none(), now)
     }
 
     fn play_part(&mut self, run: &mut Run, part: &Part, blow: &mut Blow, now: &mut Situation) -> Played {
@@ -257,7 +258,7 @@ impl Play<'_> {
                     (share, context.deed.melee) = (if half { Share::Half } else { Share::None }, None);
                     harms.retain(|_| half);
                 }
-                blow.attack = Some((action, landing != Landing::Miss));
+                blow.attack = Some((action.into(), landing != Landing::Miss));
                 landing != Landing::Miss
             }
         };
@@ -266,8 +267,9 @@ impl Play<'_> {
             run.landed.retain(|it| *it != to);
             run.landed.extend(landed.then_some(to));
         }
-        harms.retain(|_| landed || part.roll != Some(Gate::Check));
-        blow.harms.extend(harms.into_iter().map(|harm| Harm { share, ..harm }));
+        if !harms.is_empty() && (landed || part.roll != Some(Gate::Check)) {
+            harms.drain(..).for_each(|harm| blow.harms.push(Harm { share, ..harm }));
+        }
         let steps = if landed {
             &part.steps[..]
         } else if spared {
@@ -275,7 +277,7 @@ impl Play<'_> {
         } else {
             &part.otherwise[..]
         };
-        if !landed {
+        if !landed && !steps.is_empty() {
             blow.harms.extend(self::harms(&View { to: Some(to), ..self.view(held, now) }, steps, part));
         }
         for step in steps.iter().filter(|step| !matches!(step, Step::Damage(_))) {
@@ -333,22 +335,29 @@ impl Play<'_> {
     }
 
     /// Deals the damage, and then plays the other steps.
-    fn resolve(&mut self, run: &mut Run, mut blow: Blow, shares: bool, now: &mut Situation) -> Played {
+    fn resolve(&mut self, run: &mut Run, blow: &mut Blow, shares: bool, now: &mut Situation) -> Played {
         let (to, by, is_used) = (blow.target.who, blow.context.deed.by, run.trigger.when == When::Used);
         let has_hit = blow.attack.as_ref().is_some_and(|it| it.1);
         if !blow.harms.is_empty() || has_hit {
             let own_kind = blow.harms.iter().find_map(|it| it.kind).or(now.kinds.first().copied());
             blow.harms.iter_mut().for_each(|harm| harm.kind = harm.kind.or(own_kind));
-            let kinds = blow.harms.iter().filter_map(|it| it.kind).collect();
             let shares = shares && blow.attack.is_none();
-            let mut hand = match (by, &blow.attack, &run.for_area) {
-                (Some(by), Some((action, true)), _) => self.on_hit(by, action, kinds, to, &mut blow.context)?,
-                (_, None, Some(earlier)) if shares => InHand { later: Vec::new(), ..earlier.clone() },
-                (Some(by), None, _) if is_used => self.on_damage_roll(by, None, kinds, to, &mut blow.context)?,
-                _ => InHand::default(),
-            };
+            let mut dealing = Situation::new(blow.context, Some(to));
+            dealing.kinds = ids(blow.harms.iter().filter_map(|it| it.kind));
+            match (by, &blow.attack, &run.for_area) {
+                (Some(by), Some((action, true)), _) => {
+                    dealing.action = Some(action);
+                    self.add_to_blow(by, true, &mut dealing, &mut blow.context)?;
+                }
+                (_, None, Some(earlier)) if shares => dealing.hand = InHand { later: Vec::new(), ..earlier.clone() },
+                (Some(by), None, _) if is_used => self.add_to_blow(by, false, &mut dealing, &mut blow.context)?,
+                _ => {}
+            }
+            let hand = &mut dealing.hand;
             run.for_area = shares.then(|| hand.clone());
-            hand.dice.extend(now.hand.dice.iter().copied().filter(|_| is_used));
+            if is_used && !now.hand.dice.is_empty() {
+                hand.dice.extend_from_slice(&now.hand.dice);
+            }
             hand.kind = hand.kind.or(now.hand.kind.filter(|_| is_used));
             if blow.attack.is_none() {
                 let share = blow.harms[0].share;
@@ -360,18 +369,18 @@ impl Play<'_> {
             let foe = Ask { roller: Roller::Foe, ..Ask::new(Label::Damage, to) };
             let ask = by.map_or(foe, |by| Ask::new(Label::Damage, by));
             let mut portions = Portions::new();
-            self.roll_harms(ask, blow.harms, &hand, (to, blow.context.crit), &mut run.shared, &mut portions)?;
+            self.roll_harms(ask, &mut blow.harms, hand, (to, blow.context.crit), &mut run.shared, &mut portions)?;
             now.damage = self.suffer(to, &portions, &blow.context)?;
-            self.play_later(hand.later, now.damage, &blow.context)?;
+            self.play_later(std::mem::take(&mut hand.later), now.damage, &blow.context)?;
         }
-        blow.later.into_iter().try_for_each(|later| self.step(run, &later, now))
+        blow.later.iter().try_for_each(|later| self.step(run, later, now))
     }
 
     /// Rolls a blow's own damage, and then its riders.
     pub(super) fn roll_harms(
         &mut self,
         ask: Ask,
-        mut own: Vec<Harm>,
+        own: &mut [Harm],
         hand: &InHand,
         (target, crit): (CreatureId, bool),
         shared: &mut Shared,
@@ -387,11 +396,15 @@ impl Play<'_> {
             let (ask, doubled) = (ask.about(kind), (crit && harm.doubles).then(|| harm.amount.doubled()));
             let dice = doubled.as_ref().unwrap_or(&harm.amount);
             // How a weapon's dice are read is no business of its riders'.
-            let rules = hand.dice.iter().filter(|rule| harm.rider.is_none() || **rule == DiceRule::Maximum);
+            let rules: &[_] = match harm.rider {
+                None => &hand.dice,
+                Some(_) if hand.dice.contains(&DiceRule::Maximum) => &[DiceRule::Maximum],
+                Some(_) => &[],
+            };
             let amount = match shared.iter().find(|it| it.0 == harm.key) {
                 Some(&(_, amount)) => amount,
                 None if harm.share == Share::None => self.dice.sum_if_given(&ask, dice)?.unwrap_or(-1),
-                None => self.roll_by(&ask, dice, &rules.copied().collect::<SmallVec<[_; 2]>>())?,
+                None => self.roll_by(&ask, dice, rules)?,
             };
             if harm.share != Share::None || amount >= 0 {
                 shared.push((harm.key, amount));
@@ -415,6 +428,8 @@ impl Play<'_> {
             && let Some(stand_in) = self.stand_in(amount, rules)
         {
             return Ok(stand_in);
+        } else if rules.is_empty() {
+            return self.dice.sum(ask, amount);
         }
         let mut best = i32::MIN;
         for _ in 0..=u8::from(rules.contains(&DiceRule::Twice) && !amount.pools.is_empty()) {
@@ -447,7 +462,7 @@ impl Play<'_> {
     }
 }
 
-fn harms(view: &View, steps: &[Step], part: &Part) -> Vec<Harm> {
+fn harms(view: &View, steps: &[Step], part: &Part) -> Harms {
     let harm = |step: &Step| {
         let Step::Damage(damage) = step else { return None };
         let (amount, kind) = (view.amount(&damage.amount), damage.kind.map(|it| view.held.numbers.or_chosen(it)));
@@ -461,5 +476,7 @@ fn harms(view: &View, steps: &[Step], part: &Part) -> Vec<Harm> {
             rider: None,
         })
     };
-    steps.iter().filter_map(harm).collect()
+    let mut all = Harms::new();
+    steps.iter().filter_map(harm).for_each(|harm| all.push(harm));
+    all
 }

@@ -202,7 +202,7 @@ impl View<'_> {
             read.hit_points |= matches!(state, State::HpAtMost(_));
         });
         match state {
-            State::Has(ids) => stats.conditions().iter().any(|id| ids.contains(id)),
+            State::Has(ids) => ids.iter().any(|&id| stats.has(id)),
             State::HasMine(id) => creature.conditions.iter().any(|it| it.gives(*id) && it.by == Some(source)),
             State::Hurt => stats.max_hp().is_some_and(|max| creature.hp < max),
             State::Bloodied => stats.is_bloodied(),

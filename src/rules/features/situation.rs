@@ -44,6 +44,15 @@ pub struct Threat<'a> {
 }
 
 pub(super) type Ids = SmallVec<[Id; 3]>;
+pub(super) type Harms = SmallVec<[Harm; 2]>;
+
+/// As `collect`, which for a small vector costs more than the one or two that there are.
+#[inline(always)]
+pub(super) fn ids(all: impl Iterator<Item = Id>) -> Ids {
+    let mut ids = Ids::new();
+    all.for_each(|id| ids.push(id));
+    ids
+}
 
 #[derive(Clone)]
 pub struct Situation<'a> {
@@ -99,7 +108,7 @@ pub struct InHand {
     /// The level at which the spell is cast with no slot.
     pub(super) no_slot: Option<u8>,
     pub(super) riders: Vec<Harm>,
-    pub(super) later: Vec<Later>,
+    pub(in crate::rules) later: Vec<Later>,
 }
 
 /// Damage that is yet to be rolled.
@@ -117,7 +126,7 @@ pub(super) struct Harm {
 
 /// A step that waits until the damage is dealt.
 #[derive(Clone)]
-pub(super) struct Later {
+pub(in crate::rules) struct Later {
     pub held: HeldFeature,
     pub step: Step,
     pub to: CreatureId,
@@ -126,6 +135,7 @@ pub(super) struct Later {
 }
 
 impl<'a> Situation<'a> {
+    #[inline(always)]
     pub(super) fn new(context: DamageContext, other: Option<CreatureId>) -> Self {
         Self {
             context,
@@ -149,8 +159,17 @@ impl<'a> Situation<'a> {
     }
 
     /// One with no blow in it.
+    #[inline(always)]
     pub(super) fn plain() -> Self {
         Self::new(DamageContext::new(Origin::Save), None)
+    }
+
+    /// Before the roll of this attack, as the attacker sees it.
+    #[inline(always)]
+    pub(in crate::rules) fn of_attack(ask: Ask, test: Test, action: &'a Action, context: DamageContext) -> Self {
+        let mut now = Self::new(context, ask.target);
+        (now.test, now.action, now.ask) = (Some(test), Some(action), Some(ask));
+        now
     }
 
     /// As the one who is threatened sees it.
@@ -160,7 +179,7 @@ impl<'a> Situation<'a> {
             action: threat.action,
             against: threat.conditions,
             portions: threat.portions,
-            kinds: threat.portions.iter().filter(|it| it.share != Share::None).filter_map(|it| it.kind).collect(),
+            kinds: ids(threat.portions.iter().filter(|it| it.share != Share::None).filter_map(|it| it.kind)),
             damage: threat.portions.iter().map(|it| it.share.of(it.amount)).fold(0, i32::saturating_add),
             ..Self::new(context, context.deed.by)
         }

@@ -1,7 +1,7 @@
 //! What each step does.
 
 use super::event::FeatureEvent;
-use super::guard::Guard;
+use super::guard::{Guard, Protection};
 use super::held::HeldFeature;
 use super::parts::{Run, Shared};
 use super::predicates::View;
@@ -31,11 +31,11 @@ pub(super) fn guard_with(
         kinds.extend(dealt.iter().filter(|kind| !left_out.contains(kind)));
     }
     match step {
-        Step::Reduce(by) => guard.reduces.push((kinds, amount(by).max(0))),
+        Step::Reduce(by) => guard.by_type.push((kinds, Protection::Reduces(amount(by).max(0)))),
         Step::Halve => guard.halves = true,
-        Step::Resist => guard.resists.push(kinds),
-        Step::Cancel => guard.cancels.push(kinds),
-        Step::Absorb => guard.absorbs.push(kinds),
+        Step::Resist => guard.by_type.push((kinds, Protection::Resists)),
+        Step::Cancel => guard.by_type.push((kinds, Protection::Cancels)),
+        Step::Absorb => guard.by_type.push((kinds, Protection::Absorbs)),
         _ => {}
     }
 }
@@ -155,7 +155,10 @@ impl Play<'_> {
     }
 
     /// The steps that waited for a blow's damage.
-    pub(super) fn play_later(&mut self, later: Vec<Later>, damage: i32, context: &DamageContext) -> Played {
+    pub(in crate::rules) fn play_later(&mut self, later: Vec<Later>, damage: i32, context: &DamageContext) -> Played {
+        if later.is_empty() {
+            return Ok(());
+        }
         let (trigger, aim) = (Trigger { when: When::Hits, ..Trigger::default() }, Aim::default());
         for step in &later {
             let mut now = Situation { damage, ..Situation::new(*context, Some(step.to)) };
@@ -192,13 +195,15 @@ impl Play<'_> {
                 // What a lasting effect gives each turn is no longer its caster's doing.
                 let healer = by.filter(|_| held.lasting.is_none() || run.trigger.when == When::Used);
                 let mut healing = Situation::new(held.context(healer, &Aim::default()), Some(to));
-                healing.hand.dice.extend(now.hand.dice.iter().copied().filter(|_| run.trigger.when == When::Used));
+                if run.trigger.when == When::Used {
+                    healing.hand.dice.extend_from_slice(&now.hand.dice);
+                }
                 let rolled = self.roll_healing(
                     Ask::new(Label::Healing, by.unwrap_or(to)),
                     &amount,
                     to,
                     &mut run.shared,
-                    healing,
+                    &mut healing,
                 )?;
                 self.heal(to, rolled, magical)?;
             }
@@ -313,15 +318,15 @@ impl Play<'_> {
         amount: &Amount,
         to: CreatureId,
         shared: &mut Shared,
-        mut now: Situation,
+        now: &mut Situation,
     ) -> Played<i32> {
         if let Some(healer) = now.context.deed.by {
-            self.fire(When::Heals, healer, &mut now)?;
+            self.fire(When::Heals, healer, now)?;
         }
         now.other = now.context.deed.by;
-        self.fire(When::IsHealed, to, &mut now)?;
+        self.fire(When::IsHealed, to, now)?;
         let mut total = self.roll_shared(&ask, amount, &now.hand.dice, shared, 0)?;
-        for (_, change) in now.hand.changes {
+        for &(_, change) in &now.hand.changes {
             total += match change {
                 StatChange::Add(more) => more,
                 StatChange::Dice(pool) => self.dice.sum(&ask, &Amount::dice(pool.count, pool.sides))?,

@@ -1,5 +1,7 @@
 //! What hangs on another creature: on its concentration, its aura or its grip.
 
+use smallvec::SmallVec;
+
 use super::event::FeatureEvent;
 use super::held::{HeldFeature, TIES};
 use super::situation::Situation;
@@ -133,13 +135,14 @@ impl Play<'_> {
     #[cold]
     fn update_tied(&mut self, owner: CreatureId) {
         let stats = self.stats(owner);
-        let auras = stats.granted().filter(|it| it.feature.passive.zone.is_some());
-        let auras: Vec<_> =
-            auras.map(|it| (it.id, !stats.creature.is_alive() || stats.is_stopped(&it.feature.passive))).collect();
+        let mut auras = SmallVec::<[_; 2]>::new();
+        for it in stats.granted().filter(|it| it.feature.passive.zone.is_some()) {
+            auras.push((it.id, !stats.creature.is_alive() || stats.is_stopped(&it.feature.passive)));
+        }
         if stats.is_incapacitated() {
             self.end_everywhere(|it| it.by == Some(owner) && it.escape.is_some() && it.gives(BASE.grappled));
         }
-        for (aura, stopped) in auras {
+        for &(aura, stopped) in &auras {
             let is_behind = |it: &Condition| it.is_within(owner, aura) && it.is_suspended() != stopped;
             let behind = self.table.creatures.iter().filter(|it| it.conditions.iter().any(is_behind));
             for who in behind.map(|creature| creature.id).collect::<Vec<_>>() {

@@ -1,0 +1,167 @@
+//! What has been derived of one creature.
+
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+#[cfg(feature = "app")]
+use super::StatMemo;
+use super::features::Moments;
+use super::{Cause, Event, HeldFeature, Stats};
+use crate::creature::Creature;
+use crate::dice::CreatureId;
+use crate::pack::{Effect, Options, Pack};
+use crate::word::Id;
+
+/// One creature's stats, each derived when it is first asked for. They depend only on what `stat_memo` compares.
+#[derive(Default)]
+pub(super) struct StatCache {
+    summary: OnceCell<Summary>,
+    /// A bit for each topic that anything about it bears on.
+    pub topics: OnceCell<u32>,
+    pub ac: OnceCell<i32>,
+    pub threshold: OnceCell<i32>,
+    pub max_hp: OnceCell<Option<i32>>,
+    pub good_arms: OnceCell<[bool; 2]>,
+    pub moments: OnceCell<Moments>,
+    pub conditions: OnceCell<SmallVec<[Id; 8]>>,
+    /// What it holds that has triggers, with a bit for each of their moments.
+    pub waiting: OnceCell<Rc<[(u32, HeldFeature)]>>,
+    /// Each effect on it, after its topic's bit. Only stats that are kept for many runs are worth the copies.
+    pub effects: Option<OnceCell<Vec<(u32, Cause, Effect)>>>,
+}
+
+impl StatCache {
+    /// For a state that will come up in many runs.
+    #[cfg(feature = "app")]
+    pub fn to_keep() -> Self {
+        Self { effects: Some(OnceCell::new()), ..Self::default() }
+    }
+}
+
+/// What every blow and turn asks of a creature.
+#[derive(Clone, Copy)]
+pub(super) struct Summary {
+    pub who: CreatureId,
+    pub topics: u32,
+    pub ac: i32,
+    pub threshold: i32,
+    pub has_both_arms: bool,
+    pub moments: Moments,
+}
+
+/// Nobody's.
+impl Default for Summary {
+    fn default() -> Self {
+        Self { who: Event::TABLE, topics: 0, ac: 0, threshold: 0, has_both_arms: false, moments: Moments::default() }
+    }
+}
+
+/// The moments that anything on a creature, or at the table, waits for.
+#[derive(Clone, Copy)]
+pub(super) struct Awaited {
+    /// The [`Self::turn_of`] each creature whose turn is waited for.
+    pub turns: u64,
+    /// The soonest time on the clock, or else the last that there is.
+    pub deadline: u64,
+    /// At the table, `own` holds every moment that anything waits for.
+    pub moments: Moments,
+}
+
+impl Awaited {
+    pub const NOTHING: Self =
+        Self { turns: 0, deadline: u64::MAX, moments: Moments { own: 0, watched: 0, reminded: 0 } };
+
+    /// Creatures may share a bit.
+    pub fn turn_of(who: CreatureId) -> u64 {
+        1 << (who.0 % u64::BITS)
+    }
+}
+
+/// All that is cached of the creature at one place.
+#[derive(Clone, Default)]
+pub(super) struct CacheSlot {
+    pub summary: Cell<Summary>,
+    pub awaited: OnceCell<Awaited>,
+    stats: OnceCell<Rc<StatCache>>,
+    #[cfg(feature = "app")]
+    memo: Option<Rc<StatMemo>>,
+}
+
+impl CacheSlot {
+    #[cfg(feature = "app")]
+    pub fn with(memo: &Rc<StatMemo>) -> Self {
+        Self { memo: Some(memo.clone()), ..Self::default() }
+    }
+
+    /// For a change to the creature alone.
+    #[inline]
+    pub fn clear(&mut self) {
+        (self.summary, self.awaited, self.stats) = Default::default();
+    }
+}
+
+impl<'a> Stats<'a> {
+    #[inline(always)]
+    pub(super) fn cached<T: Copy>(self, cell: impl Fn(&StatCache) -> &OnceCell<T>, derive: impl Fn(Self) -> T) -> T {
+        match self.cache.and_then(|slot| cell(slot.stats.get()?).get()) {
+            Some(&known) => known,
+            None => Self::fill((self.pack, self.options), (self.creature, self.cache), cell, derive),
+        }
+    }
+
+    /// Pairs go in registers, where a whole `Self` would be written to memory before the cache is even tried.
+    #[cold]
+    #[inline(never)]
+    fn fill<T: Copy>(
+        (pack, options): (&'a Pack, &'a Options),
+        (creature, cache): (&'a Creature, Option<&'a CacheSlot>),
+        cell: impl Fn(&StatCache) -> &OnceCell<T>,
+        derive: impl Fn(Self) -> T,
+    ) -> T {
+        let stats = Self { pack, options, creature, cache };
+        stats.stat_cache().map_or_else(|| derive(stats), |cache| *cell(cache).get_or_init(|| derive(stats)))
+    }
+
+    #[inline]
+    pub(super) fn stat_cache(self) -> Option<&'a StatCache> {
+        let slot = self.cache?;
+        Some(slot.stats.get_or_init(|| {
+            #[cfg(feature = "app")]
+            if let Some(kept) = slot.memo.as_ref().and_then(|memo| memo.stats_like(self.creature)) {
+                return kept;
+            }
+            Rc::default()
+        }))
+    }
+
+    pub(super) fn summary(self) -> Summary {
+        let find = |it: Self| Summary {
+            who: it.creature.id,
+            topics: it.topics(),
+            ac: it.ac(),
+            threshold: it.threshold(),
+            has_both_arms: it.good_arms() == [true; 2],
+            moments: it.moments(),
+        };
+        let summary = self.cached(|cache| &cache.summary, find);
+        self.cache.iter().for_each(|slot| slot.summary.set(summary));
+        summary
+    }
+
+    pub(super) fn awaited(self) -> Awaited {
+        let it = self.creature;
+        let is_bare = it.conditions.is_empty() && it.sheet.derived.features.is_empty();
+        let awaited = match is_bare && it.injuries.is_empty() && !it.is_down() {
+            true => Awaited::NOTHING,
+            false => Awaited {
+                turns: it.anchors().fold(0, |turns, who| turns | Awaited::turn_of(who)),
+                deadline: it.next_deadline().unwrap_or(u64::MAX),
+                moments: if is_bare { Moments::default() } else { self.moments() },
+            },
+        };
+        self.cache.iter().for_each(|slot| _ = slot.awaited.set(awaited));
+        awaited
+    }
+}
