@@ -27,6 +27,8 @@ BUILDS = ROOT / "target" / "wasm"
 TOOLS = ROOT / "target" / "tools"
 # As much as the installed program's threads have, and as much again, since frames are larger here.
 STACK = 4 << 20
+# Parts of SQLite that its browser build has by default, and that no campaign uses.
+UNUSED_SQLITE = "BYTECODE_VTAB DBPAGE_VTAB DBSTAT_VTAB FTS5 MATH_FUNCTIONS PREUPDATE_HOOK RTREE SESSION STMTVTAB"
 
 
 def check_tools() -> None:
@@ -54,6 +56,7 @@ def bindgen() -> str:
 def compile_program() -> Path:
     """Return a folder with the program and the script that loads it."""
     check_tools()
+    os.environ["SQLITE_WASM_RS_FLAGS"] = " ".join(f"-USQLITE_ENABLE_{part}" for part in UNUSED_SQLITE.split())
     build = ("--lib", "--crate-type", "cdylib", "--target", TARGET, "--profile", "site", "--target-dir", str(BUILDS))
     release.output("cargo", "rustc", "--locked", *build, "--", "-C", f"link-arg=-zstack-size={STACK}")
     bound = BUILDS / "bound"

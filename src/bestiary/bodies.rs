@@ -25,7 +25,7 @@ struct Plan {
 }
 
 static PLANS: LazyLock<BTreeMap<String, Plan>> =
-    LazyLock::new(|| toml::from_str(include_str!("bodies.toml")).expect("the table of bodies is tested"));
+    LazyLock::new(|| crate::word::built_in_toml(include_str!("bodies.toml")));
 
 static BY_WORDS: LazyLock<FxHashMap<&str, &Plan>> = LazyLock::new(|| {
     PLANS.values().flat_map(|plan| plan.words.split(',').map(move |words| (words.trim(), plan))).collect()

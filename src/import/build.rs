@@ -274,7 +274,7 @@ impl Builder<'_> {
             "name": name, "uses": uses.most, "refill": if uses.short_rest { "short-rest" } else { "long-rest" },
             "triggers": [{ "spends": id, "to": "own", "steps": steps }],
         });
-        let feature = Granted::new(id, GrantedBy::Wording, Arc::new(serde_json::from_value(feature).ok()?));
+        let feature = Granted::new(id, GrantedBy::Wording, Arc::new(crate::word::from_value(&feature).ok()?));
         let name = self.reminders.remove(place);
         self.reminders.retain(|other| *other != name);
         self.found.sheet.derived.features.push(feature);

@@ -80,7 +80,7 @@ impl RuleFile {
         };
         let later: Vec<_> = out_of_shape(&whole).into_iter().filter(|fault| !follows(fault)).collect();
         merger.faults.extend(later);
-        let pack: Pack = serde_json::from_value(whole).ok().filter(|_| merger.faults.is_empty())?;
+        let pack: Pack = crate::word::from_value(&whole).ok().filter(|_| merger.faults.is_empty())?;
         merger.faults = sense::faults(&pack);
         if merger.faults.is_empty() {
             merger.faults.extend(sense::namesakes(&pack).chain(feature_sense::faults(&pack)));

@@ -46,7 +46,7 @@ static CLASSES: Editions = editions!("classes");
 const DROPPED: [&str; 2] = ["branding-smite", "feeblemind"];
 
 fn read(text: &str) -> File {
-    toml::from_str(text).unwrap_or_else(|fault| panic!("the library is tested: {fault}"))
+    crate::word::built_in_toml(text)
 }
 
 /// The definitions of one kind, in the order in which they are looked through.

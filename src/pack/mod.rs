@@ -65,8 +65,7 @@ impl RuleFile {
 
 impl Pack {
     pub fn built_in() -> Arc<Self> {
-        static PACK: LazyLock<Arc<Pack>> =
-            LazyLock::new(|| Arc::new(toml::from_str(BUILT_IN).expect("the built-in pack is tested")));
+        static PACK: LazyLock<Arc<Pack>> = LazyLock::new(|| Arc::new(crate::word::built_in_toml(BUILT_IN)));
         PACK.clone()
     }
 }

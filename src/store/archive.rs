@@ -51,8 +51,9 @@ impl Archive {
                 true => Refusal::new("It is cut short: copy or save all of it."),
                 false => Refusal::new(format!("{error}.")),
             })?;
-            let mut archive: Self = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json))
-                .map_err(|error| Refusal::new(format!("{error}.")))?;
+            let text = String::from_utf8_lossy(json);
+            let mut archive: Self = serde_json::from_str(&text)
+                .map_err(|error| Refusal::new(format!("{}: {error}.", archive_values::path_to(&text, &error))))?;
             if archive.woundbook < 2 {
                 archive.table.options = format_1::options(archive.table.options);
             }

@@ -46,6 +46,19 @@ pub(super) fn check_values(json: &[u8]) -> serde_json::Result<()> {
     reader.end()
 }
 
+/// The field at fault. Tracking it while the campaign is read would take a second reader of every type.
+pub(super) fn path_to(json: &str, error: &serde_json::Error) -> String {
+    let line: usize = json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    // Cut inside the value, so that a walk ends there.
+    let mut before = &json.as_bytes()[..(line + error.column()).min(json.len()).saturating_sub(1)];
+    while let [rest @ .., b'0'..=b'9' | b'.' | b'-'] = before {
+        before = rest;
+    }
+    let (mut reader, mut track) = (serde_json::Deserializer::from_slice(before), serde_path_to_error::Track::new());
+    _ = Check(None).deserialize(serde_path_to_error::Deserializer::new(&mut reader, &mut track));
+    track.path().to_string().trim_end_matches(".?").into()
+}
+
 /// Checks the value that has this key, inside that other value. The whole file has neither.
 #[derive(Clone, Copy)]
 struct Check<'a>(Option<(&'a str, &'a Check<'a>)>);

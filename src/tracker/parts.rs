@@ -228,7 +228,7 @@ fn creatures(old: Option<&Table>, parts: &Parts) -> Result<Vec<Creature>, Refusa
         };
         let mut fields: Map<String, Value> = serde_json::from_str(json).map_err(damaged)?;
         fields.insert("sheet".into(), Map::new().into());
-        creatures.push(Creature { sheet, ..serde_json::from_value(fields.into()).map_err(damaged)? });
+        creatures.push(Creature { sheet, ..crate::word::from_value(&fields).map_err(damaged)? });
     }
     Ok(creatures)
 }

@@ -94,7 +94,8 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Sent<T> {
             StatusCode::PAYLOAD_TOO_LARGE => too_large(),
             status => rejected(status, "The request did not arrive whole. Send it again."),
         })?;
-        serde_json::from_slice(&bytes).map(Sent).map_err(|error| {
+        let text = std::str::from_utf8(&bytes).map_err(serde::de::Error::custom);
+        text.and_then(serde_json::from_str).map(Sent).map_err(|error| {
             let message = format!("The request is not the JSON that this route takes: {error}. See /api/openapi.json.");
             rejected(StatusCode::BAD_REQUEST, message)
         })

@@ -2,6 +2,17 @@
 
 use std::fmt;
 
+/// Goes by way of JSON text. Each other reader of a `Feature` would add about 200 KB to the gzipped site.
+pub fn from_value<T: serde::de::DeserializeOwned>(value: &impl serde::Serialize) -> serde_json::Result<T> {
+    serde_json::from_str(&serde_json::to_string(value)?)
+}
+
+/// Reads TOML that is part of the program, and so is tested.
+pub fn built_in_toml<T: serde::de::DeserializeOwned>(text: &str) -> T {
+    let value: serde_json::Value = toml::from_str(text).unwrap_or_else(|fault| panic!("it is tested: {fault}"));
+    from_value(&value).unwrap_or_else(|fault| panic!("it is tested: {fault}"))
+}
+
 /// Declares a closed set of words, spelled in kebab case in commands and files alike.
 macro_rules! words {
     ($(#[$meta:meta])* $vis:vis enum $name:ident { $($body:tt)* }) => {

@@ -162,7 +162,7 @@ fn without_die_rule(actor: &mut Actor, name: &str, formula: &str) -> String {
     };
     let title = format!("{} Dice", short(name));
     let trigger = json!({ "when": "hits", "if": [{ "named": [Id::new(name)] }], "steps": [{ "dice": dice }] });
-    let Ok(feature) = serde_json::from_value(json!({ "name": title, "triggers": [trigger] })) else {
+    let Ok(feature) = crate::word::from_value(&json!({ "name": title, "triggers": [trigger] })) else {
         return formula.into();
     };
     // That style is what the rule is there for, and the rules apply it themselves.

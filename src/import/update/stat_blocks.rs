@@ -62,7 +62,7 @@ fn completed(own: &Action, newer: &Action) -> Option<Action> {
     }
     let mut whole = json!(own);
     complete(&mut whole, &json!(Action { text: own.text.clone(), ..newer.clone() }))
-        .then(|| serde_json::from_value(whole).ok())?
+        .then(|| crate::word::from_value(&whole).ok())?
 }
 
 /// A typed monster may share a name with a built-in one, and a built-in one may have been given another.

@@ -275,9 +275,8 @@ impl Form<'_> {
                 } @else {
                     @for value in values { (drawn(value)) }
                     @if values.is_empty() && is_word { (drawn(&Value::Null)) }
-                    button.small.adder type="button" data-adds aria-label={ "Add to " (label) } {
-                        "+" @if is_record { " " (item.name().trim_start_matches("Summoned")) }
-                    }
+                    @let noun = if is_record { format!(" {}", item.name().trim_start_matches("Summoned")) } else { String::new() };
+                    button.small.adder type="button" data-adds aria-label={ "Add" (noun) " to " (label) } { "+" (noun) }
                     template { (drawn(&Value::Null)) }
                 }
             }

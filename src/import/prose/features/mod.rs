@@ -220,7 +220,7 @@ fn place(trigger: &mut Value, action: &Action, failed: bool, named: &Value) {
 /// None if it holds nothing but its name, or a figure that is past a limit.
 fn finished(draft: Value) -> Option<Feature> {
     draft.as_object().filter(|keys| keys.len() > 1)?;
-    let mut feature: Feature = serde_json::from_value(draft).ok()?;
+    let mut feature: Feature = crate::word::from_value(&draft).ok()?;
     feature.passive.triggers.retain(|trigger| trigger.steps().next().is_some());
     // Rows that answer one moment on the same terms are one trigger, so that it is used, and paid for, once.
     feature.passive.triggers.dedup_by(|next, last| {

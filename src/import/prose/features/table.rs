@@ -29,12 +29,8 @@ pub struct Table {
     row: Vec<Row>,
 }
 
-pub static TRAITS: LazyLock<Table> = LazyLock::new(|| parse(include_str!("traits.toml")));
-pub static ACTIONS: LazyLock<Table> = LazyLock::new(|| parse(include_str!("actions.toml")));
-
-fn parse(text: &str) -> Table {
-    toml::from_str(text).unwrap_or_else(|fault| panic!("the tables are tested: {fault}"))
-}
+pub static TRAITS: LazyLock<Table> = LazyLock::new(|| crate::word::built_in_toml(include_str!("traits.toml")));
+pub static ACTIONS: LazyLock<Table> = LazyLock::new(|| crate::word::built_in_toml(include_str!("actions.toml")));
 
 /// A row that fits a text.
 pub struct Fit {
