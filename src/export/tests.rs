@@ -214,6 +214,8 @@ fn a_fault_in_an_edited_campaign_is_named() {
     for (pointer, value, cause) in [
         ("/woundbook", json!(99), "newer Woundbook"),
         ("/table/creatures/0/hp", json!("many"), "table.creatures[0].hp"),
+        ("/table/creatures/1/hp", json!(12.5), "table.creatures[1].hp: invalid type"),
+        ("/table/creatures/1/status", json!([]), "table.creatures[1].status"),
         ("/table/creatures/0/hp", json!(2_000_000_000), "hp is too large"),
         ("/table/creatures/1/id", json!(1), "ids must rise"),
         ("/table/creatures/0/injuries/0/id", json!("hiccups"), "Ada: The rules have no injury hiccups"),

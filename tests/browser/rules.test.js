@@ -137,7 +137,7 @@ test("a bear totem's rage and a spell are written on the page, and played", asyn
   const dialog = page.locator("dialog[open]");
   await page.getByRole("button", { name: "New feature" }).click();
   await dialog.getByLabel("Name", { exact: true }).fill("Bear Totem");
-  await dialog.getByRole("button", { name: "Add to Triggers" }).click();
+  await dialog.getByRole("button", { name: /^Add .*to Triggers$/ }).click();
   await dialog.getByLabel("Add a step: Steps").selectOption("Resist");
   await dialog.getByText(/does nothing at the moment "used"/).waitFor();
   await dialog.getByRole("combobox", { name: "When" }).selectOption("Takes damage");
@@ -155,7 +155,7 @@ test("a bear totem's rage and a spell are written on the page, and played", asyn
   await page.getByRole("button", { name: "New spell" }).click();
   await dialog.getByLabel("Name", { exact: true }).fill("Rime Lance");
   await dialog.getByLabel("Level", { exact: true }).fill("2");
-  await dialog.getByRole("button", { name: "Add to Triggers" }).click();
+  await dialog.getByRole("button", { name: /^Add .*to Triggers$/ }).click();
   await dialog.getByLabel("Choose a roll: Roll").selectOption("Save");
   await dialog.locator('[data-effect="save"] select').selectOption("Con");
   await dialog.getByLabel("Add a step: Steps").selectOption("Damage");
@@ -163,7 +163,7 @@ test("a bear totem's rage and a spell are written on the page, and played", asyn
   await dialog.getByLabel("Add a step: Steps").selectOption("Apply");
   await page.keyboard.type("rimed");
   await dialog.getByText(/has no lasting effect "rimed"/).waitFor();
-  await dialog.getByRole("button", { name: "Add to Lasting effects" }).click();
+  await dialog.getByRole("button", { name: /^Add .*to Lasting effects$/ }).click();
   await page.keyboard.type("rimed");
   await dialog.locator(".entry").getByLabel("Add an effect: Effects").selectOption("Half speed");
   await adopt(table);

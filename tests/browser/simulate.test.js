@@ -24,7 +24,7 @@ test("a prepared encounter gives the terminal's answer under the chosen tactics,
   const printed = execFileSync(PROGRAM, ["simulate", "--campaign", await table.campaignFile(), ...flags], options);
   assert.ok(printed.replace(/\s+/g, " ").includes(verdict), verdict);
   const shown = await page.locator("#simulated").innerText();
-  for (const words of ["From Con saves", "Mira dies", "Skeleton x4 and Wight", "What dealt them", "How long fights last", "There is no map", "Sunlight"]) {
+  for (const words of ["From Con saves", "Mira dies", "Skeleton x4 and Wight", "What dealt them", "How long fights last", "There is no map", "in sunlight"]) {
     assert.ok(shown.includes(words), words);
   }
   assert.doesNotMatch(shown, /Ogre/);
