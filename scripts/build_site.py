@@ -56,7 +56,8 @@ def bindgen() -> str:
 def compile_program() -> Path:
     """Return a folder with the program and the script that loads it."""
     check_tools()
-    os.environ["SQLITE_WASM_RS_FLAGS"] = " ".join(f"-USQLITE_ENABLE_{part}" for part in UNUSED_SQLITE.split())
+    unused = (f"-USQLITE_ENABLE_{part}" for part in UNUSED_SQLITE.split())
+    os.environ["SQLITE_WASM_RS_FLAGS"] = " ".join(("-DSQLITE_OMIT_JSON", *unused))
     build = ("--lib", "--crate-type", "cdylib", "--target", TARGET, "--profile", "site", "--target-dir", str(BUILDS))
     release.output("cargo", "rustc", "--locked", *build, "--", "-C", f"link-arg=-zstack-size={STACK}")
     bound = BUILDS / "bound"

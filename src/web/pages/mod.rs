@@ -170,7 +170,8 @@ macro_rules! asset {
         Asset {
             path: concat!("/assets/", $file),
             content_type: concat!($content_type, "; charset=utf-8"),
-            body: include_str!(concat!("../assets/", $file)),
+            // The site has them as files.
+            body: if super::host::IN_BROWSER { "" } else { include_str!(concat!("../assets/", $file)) },
             audience: Audience::$audience,
         }
     };
