@@ -72,10 +72,11 @@ class Table:
                     waiting.pop(key.fd, None)
 
 
-def players_turn(table: Table, player: Any, foe: str) -> Iterator[Post]:
+def players_turn(table: Table, player: Any, foe: str, can_act: bool) -> Iterator[Post]:
     link, asks = player["path"], player["permission"] == "ask-first"
     attack = {"type": "attack", "name": "multiattack", "targets": [foe]}
-    for intent in ({"type": "move", "feet": 20}, attack, {"type": "end-turn"}):
+    acts = [{"type": "move", "feet": 20}, attack] if can_act else []
+    for intent in (*acts, {"type": "end-turn"}):
         body = {"intent": intent, "roll_for_me": True}
         yield Post(f"{link}/intent", body, (GAME_MASTER, f"{link}/events") if asks else ())
         if asks:
@@ -83,13 +84,15 @@ def players_turn(table: Table, player: Any, foe: str) -> Iterator[Post]:
 
 
 def evening(table: Table) -> Iterator[Post]:
-    """Ordinary play, in which the players take their own turns and the game master the monsters'."""
+    """Ordinary play, in which the game master plays the monsters, and the injured only end their turns."""
     players = {player["name"]: player for player in table.ask("GET", "/api/players")["players"]}
     for turn in itertools.count():
         hero, foe = f"Hero{turn % PLAYERS + 1:02}", f"Ogre {turn % MONSTERS + 1}"
-        acting = table.ask("GET", "/api/state")["fight"]["turn"]
+        state = table.ask("GET", "/api/state")
+        acting = state["fight"]["turn"]
         if acting in players:
-            yield from players_turn(table, players[acting], foe)
+            can_act = any(it["name"] == acting and not it["injuries"] for it in state["creatures"])
+            yield from players_turn(table, players[acting], foe, can_act)
             continue
         lines = [f'hit "{foe}" 14 slashing', f'attack "{acting}" {hero} greatclub', f"heal {hero} 30"]
         if turn % 4 == 0:

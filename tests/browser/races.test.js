@@ -141,6 +141,8 @@ test("a second short rest does nothing while the first waits, and the Hit Dice s
   const dice = page.getByLabel("Hit Dice that Mira spends");
   await dice.fill("2");
   await button(page, "Take a short rest").click();
+  // Sooner, it would be half of a double click, which says nothing.
+  await page.locator("html:not(.shielded) .question").waitFor();
   await button(page, "Take a short rest").click();
   await told(page, "That waits for a die already");
   assert.deepEqual([await table.questions(), await dice.inputValue(), (await table.api("/api/state")).clock], [["Mira: Hit Dice"], "2", 0]);
