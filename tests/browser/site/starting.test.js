@@ -76,23 +76,23 @@ test("a new version is taken only when it is whole, the fight is over and one ta
 });
 
 test("a browser that cannot run it or keep a campaign is told why", async (t) => {
-  const it = await device(t);
-  const visit = async (text, prepare = () => {}) => {
+  // A device each, since a site that fails goes on trying to store itself.
+  const visit = async (text, { prepare = () => {}, tamper }) => {
+    const it = await device(t);
+    if (tamper) it.host.tamper = tamper;
     const page = await it.newPage();
     await page.addInitScript(prepare);
     await page.goto(it.address("/"));
     await sees(page, text);
     await assertAccessible(page);
-    await page.close();
+    await it.quit();
   };
-  await visit("too old for Woundbook", () => delete Navigator.prototype.locks);
-  await visit("only at an https address", () => Object.defineProperty(window, "isSecureContext", { value: false }));
-  it.host.tamper = (name, bytes) => (name.endsWith(".wasm") ? undefined : bytes);
-  await visit("could not be downloaded whole");
+  await visit("too old for Woundbook", { prepare: () => delete Navigator.prototype.locks });
+  await visit("only at an https address", { prepare: () => Object.defineProperty(window, "isSecureContext", { value: false }) });
+  await visit("could not be downloaded whole", { tamper: (name, bytes) => (name.endsWith(".wasm") ? undefined : bytes) });
   // What the private windows of Firefox and Safari answer.
   const refusal = 'StorageManager.prototype.getDirectory = () => Promise.reject(new DOMException("Not here", "SecurityError"));';
-  it.host.tamper = (name, bytes) => (name.endsWith("/worker.js") ? refusal + bytes : bytes);
-  await visit("It may be a private window");
+  await visit("It may be a private window", { tamper: (name, bytes) => (name.endsWith("/worker.js") ? refusal + bytes : bytes) });
 });
 
 for (const engine of ENGINES) {
