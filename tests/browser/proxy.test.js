@@ -55,7 +55,9 @@ async function farAway(t, options) {
 test("a player scans a code from a screenshot and plays through the proxy", INSTALLED_ONLY, async (t) => {
   const table = await farAway(t, { colorScheme: "dark" });
   await table.visit("/players");
-  const picture = PNG.sync.read(await table.page.locator(".invitation", { hasText: "Ada" }).screenshot());
+  // By its heading, since a link's random key may spell "ada" too.
+  const card = table.page.locator(".invitation", { has: table.page.getByRole("heading", { name: "Ada" }) });
+  const picture = PNG.sync.read(await card.screenshot());
   const address = jsQR(picture.data, picture.width, picture.height, { inversionAttempts: "dontInvert" })?.data;
   assert.equal(address, table.proxy.url + (await table.api("/api/players")).players[0].path);
 

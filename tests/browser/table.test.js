@@ -142,7 +142,7 @@ test("a change from elsewhere keeps the focus and what is being typed", async (t
   assert.deepEqual([ada.ac, ada.hp], [19, 50]);
 });
 
-test("a hidden tab lets go of its stream, and catches up when it is shown", async (t) => {
+test("a hidden tab lets go of its stream, and catches up when it is shown", INSTALLED_ONLY, async (t) => {
   const table = await open(t, { lines: PAIR });
   const hide = (hidden) => table.page.evaluate((value) => {
     Object.defineProperty(document, "hidden", { value, configurable: true });
