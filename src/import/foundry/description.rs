@@ -79,7 +79,7 @@ fn button(kind: &str, settings: &str, actor: &mut Actor, item: &Value, action: &
         }
         ("attack", _) if extended => attack_roll(action)?,
         ("attack", "") => format!("{:+}", action.to_hit?),
-        ("damage", "twoHanded") => "more".into(),
+        ("damage", "twoHanded") => return None,
         ("damage", "") => {
             let saved = action.save.as_ref().map(|save| &save.damage).filter(|it| !it.is_empty() && !extended);
             let usual = saved.or(Some(&action.damage).filter(|it| !it.is_empty()));

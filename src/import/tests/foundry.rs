@@ -97,6 +97,8 @@ fn the_buttons_of_a_description_give_the_figures_of_their_own_activities() {
 
     drake["items"][1]["system"]["activities"]["c"] = json!({ "type": "damage" });
     assert!(notes(&one(drake.to_string()), Figure::Actions).contains("could not be worked out"));
+    drake["items"][1]["system"]["description"]["value"] = json!("Or [[/damage attackMode=twoHanded]] damage.");
+    assert!(notes(&one(drake.to_string()), Figure::Actions).contains("could not be worked out"));
 }
 
 #[test]
