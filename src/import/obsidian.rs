@@ -139,7 +139,7 @@ fn entries(list: &Value) -> Vec<Value> {
             _ => whole.push(item.clone()),
         }
     }
-    whole.iter().filter_map(entry).collect()
+    whole.iter().take(limits::ENTRIES + 1).filter_map(entry).collect()
 }
 
 fn row(block: &Value) -> Result<Value, Refusal> {

@@ -31,8 +31,8 @@ type Editions = [LazyLock<File>; 2];
 macro_rules! editions {
     ($name:literal) => {
         [
-            LazyLock::new(|| read(include_str!(concat!("library/", $name, "-5.1.toml")))),
-            LazyLock::new(|| read(include_str!(concat!("library/", $name, "-5.2.toml")))),
+            LazyLock::new(|| crate::word::built_in_toml(include_str!(concat!("library/", $name, "-5.1.toml")))),
+            LazyLock::new(|| crate::word::built_in_toml(include_str!(concat!("library/", $name, "-5.2.toml")))),
         ]
     };
 }
@@ -44,10 +44,6 @@ static CLASSES: Editions = editions!("classes");
 
 /// The spells of SRD 5.1 that SRD 5.2 has under another name.
 const DROPPED: [&str; 2] = ["branding-smite", "feeblemind"];
-
-fn read(text: &str) -> File {
-    crate::word::built_in_toml(text)
-}
 
 /// The definitions of one kind, in the order in which they are looked through.
 pub struct Catalog<'a, T: 'static> {

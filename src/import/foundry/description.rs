@@ -104,16 +104,16 @@ fn button(kind: &str, settings: &str, actor: &mut Actor, item: &Value, action: &
 }
 
 fn lookup(path: &str, named: Option<&Value>, actor: &mut Actor, item: &Value, action: &Action) -> Option<String> {
-    let derived = actor.worked_out(path).and_then(|sum| sum.constant());
-    let path = path.trim_start_matches('@');
     let is_derived = path.ends_with(".dc") || path.ends_with(".passive");
+    let derived = is_derived.then(|| actor.worked_out(path)?.constant()).flatten();
+    let path = path.trim_start_matches('@');
     Some(match (path.split_once('.'), named, derived) {
         (None, ..) if path == "name" => actor.json["name"].text().to_lowercase(),
         (Some((test @ ("save" | "check"), _)), Some(named), _) if path.contains(".dc") => {
             activity::dc(actor, item["name"].text(), &named[test])?.to_string()
         }
         (Some(("healing", "formula")), Some(named), _) => activity::healing(actor, named)?.to_string(),
-        (.., Some(number)) if is_derived => number.to_string(),
+        (.., Some(number)) => number.to_string(),
         _ if path.contains("dc") => action.save.as_ref()?.dc.to_string(),
         _ => {
             let holders = named.into_iter().chain([system(item), actor.data]);

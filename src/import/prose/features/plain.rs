@@ -28,10 +28,9 @@ pub fn plain(text: &str, sheet: &Sheet) -> String {
 pub fn of_trait(text: &str, sheet: &Sheet) -> String {
     let text = plain(text, sheet).replace("@'s", "its").replace('@', "it");
     // A stat block made from another still opens with `the goblin`.
-    let other = pattern!(r"^(?:while [^,]+, )?(the \w+|an? \w+) (?:has (?:dis)?advantage|can take|regains) ");
-    let subject = other.captures(&text).map(|found| found[1].to_owned());
-    let text = match subject.as_ref().and_then(|it| it.split(' ').nth(1)).filter(|noun| !OTHERS.contains(noun)) {
-        Some(noun) => ["the", "an", "a"].iter().fold(text.clone(), |text, article| {
+    let other = pattern!(r"^(?:while [^,]+, )?(?:the|an?) (\w+) (?:has (?:dis)?advantage|can take|regains) ");
+    let text = match other.captures(&text).map(|found| found[1].to_owned()).filter(|it| !OTHERS.contains(&&**it)) {
+        Some(noun) => ["the", "an", "a"].iter().fold(text, |text, article| {
             let said = format!(" {text}").replace(&format!(" {article} {noun}'s "), " its ");
             said.replace(&format!(" {article} {noun} "), " it ")[1..].to_owned()
         }),
