@@ -227,8 +227,6 @@ pub enum Topic {
     Defence,
     /// Which conditions it can gain and keep.
     Conditions,
-    /// It has a lasting effect, which something may stop.
-    Lasting,
     /// It lives on at 0 hit points, and is not dying.
     Lingering,
     /// What any harm may cost it, such as its concentration.
@@ -283,6 +281,7 @@ impl Effect {
     }
 
     /// Whether it happens once, at the start, and does nothing after.
+    #[inline]
     pub fn is_one_off(&self) -> bool {
         use Effect::*;
         matches!(self, BriefCondition { .. } | Stand { .. } | Prone | DropsItems | Push { .. } | Dies)

@@ -70,6 +70,7 @@ impl Applied {
 }
 
 impl Condition {
+    #[inline]
     pub fn new(id: Id, until: Until) -> Self {
         Self {
             id,
@@ -91,14 +92,16 @@ impl Condition {
     }
 
     /// What it does as a lasting effect, if it is more than a name.
+    #[inline]
     pub fn lasting(&self) -> Option<&Lasting> {
-        self.applied.as_ref()?.feature.lasting.get(&self.id)
+        self.applied.as_ref()?.feature.lasting_effect(self.id)
     }
 
     pub fn is_suspended(&self) -> bool {
         self.applied.as_ref().is_some_and(|applied| applied.suspended)
     }
 
+    #[inline]
     pub fn is_within(&self, owner: CreatureId, zone: Id) -> bool {
         self.by == Some(owner) && self.applied.as_ref().is_some_and(|applied| applied.zone == Some(zone))
     }
@@ -114,6 +117,7 @@ impl Condition {
     }
 
     /// The creature whose turn it waits for.
+    #[inline]
     pub fn anchor(&self) -> Option<CreatureId> {
         self.until.anchor().or(self.began_in)
     }

@@ -27,6 +27,11 @@ pub struct Spent {
 }
 
 impl Spent {
+    #[cfg(feature = "app")]
+    pub fn slot_count(&self) -> u32 {
+        self.slots.iter().map(|&it| u32::from(it)).sum::<u32>() + u32::from(self.pact)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.uses.is_empty() && self.slots == [0; 9] && self.pact == 0 && self.turn.is_none()
     }

@@ -18,23 +18,46 @@ pub struct Pool {
     pub sides: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Amount {
     pub pools: SmallVec<[Pool; 2]>,
     pub flat: i32,
 }
 
+/// The derived one copies the pools one by one.
+impl Clone for Amount {
+    #[inline]
+    fn clone(&self) -> Self {
+        match self.pools[..] {
+            [] => Self::flat(self.flat),
+            [only] => Self { flat: self.flat, ..Self::of(only) },
+            ref all => Self { pools: SmallVec::from_slice(all), flat: self.flat },
+        }
+    }
+}
+
 stored_as_text!(Amount, "a number or dice, such as -2 or \"2d6+4\"");
 
 impl Amount {
+    #[inline]
     pub fn flat(flat: i32) -> Self {
         Self { pools: SmallVec::new(), flat }
     }
 
+    #[inline]
     pub fn dice(count: i32, sides: u32) -> Self {
-        let mut amount = Self::default();
-        amount.add_pool(Pool { count, sides });
-        amount
+        if count == 0 { Self::default() } else { Self::of(Pool { count, sides }) }
+    }
+
+    #[inline]
+    fn of(pool: Pool) -> Self {
+        Self { pools: SmallVec::from_buf_and_len([pool; 2], 1), flat: 0 }
+    }
+
+    /// It has no dice, and its constant is 0.
+    #[inline]
+    pub fn is_nothing(&self) -> bool {
+        self.flat == 0 && self.pools.is_empty()
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -55,8 +78,9 @@ impl Amount {
 
     /// As a crit makes it: twice the dice and the same constant.
     pub fn doubled(&self) -> Self {
-        let pools = self.pools.iter().map(|pool| Pool { count: pool.count * 2, ..*pool }).collect();
-        Self { pools, flat: self.flat }
+        let mut doubled = self.clone();
+        doubled.pools.iter_mut().for_each(|pool| pool.count *= 2);
+        doubled
     }
 
     pub fn dice_count(&self) -> u32 {

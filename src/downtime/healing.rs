@@ -45,7 +45,7 @@ impl Remedies {
                 play.act(healer, place, action, &targets, &Aim::default())?;
             } else if let Some(Plan { held, level, amount, targets, .. }) = self.best(play, &patients, lasts) {
                 spend(10 * play.table.creatures.len() + self.0.len())?;
-                play.use_feature(held.clone(), Usage { targets: &targets, level, amount, ..Usage::default() })?;
+                play.use_feature(held, Usage { targets: &targets, level, amount, ..Usage::default() })?;
             } else {
                 return Ok(());
             }
@@ -73,7 +73,7 @@ impl Remedies {
                 relief.repairs || relief.cures
             });
             if let Some((held, level)) = cures.min_by_key(|it| it.1) {
-                play.use_feature(held.clone(), Usage { targets: &[Target::new(who)], level, ..Usage::default() })?;
+                play.use_feature(held, Usage { targets: &[Target::new(who)], level, ..Usage::default() })?;
             }
         }
         Ok(())

@@ -33,7 +33,7 @@ impl Executor<'_, '_> {
         let form = form.as_deref().map(|name| self.form(name)).transpose()?;
         let form = form.as_ref().map(|sheet| (sheet, count.unwrap_or(1)));
         self.play.pay_for_action(&held);
-        self.play.use_feature(held, Usage { targets, aim, level, amount, form, count })
+        self.play.use_feature(&held, Usage { targets, aim, level, amount, form, count })
     }
 
     pub fn shape(&mut self, who: CreatureId, form: Option<&str>, by: Option<CreatureId>) -> Played {
@@ -49,7 +49,7 @@ impl Executor<'_, '_> {
             .find(|it| it.lasting.is_none() && it.feature.gives_shape());
         match (own, stats.holding_by_id(BASE.polymorph, true)) {
             (Some(own), _) => {
-                self.play.use_feature(own, Usage { form: Some((&form, 1)), ..Usage::default() })?;
+                self.play.use_feature(&own, Usage { form: Some((&form, 1)), ..Usage::default() })?;
                 by.map_or(Ok(()), |by| self.play.tie_shape(who, Some(by)))
             }
             (None, Some(spell)) => self.play.give_shape(&spell, who, &form, by),

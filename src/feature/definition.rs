@@ -85,6 +85,7 @@ pub struct Passive {
 
 impl Passive {
     /// What `use` or `cast` does.
+    #[inline]
     pub fn on_use(&self) -> Option<&Trigger> {
         self.triggers.iter().find(|trigger| trigger.when == When::Used)
     }
@@ -134,8 +135,15 @@ pub struct Feature {
 
 impl Feature {
     /// Its own name, or that of one of its lasting effects.
+    #[inline]
     pub fn name_of(&self, lasting: Option<Id>) -> Name {
-        lasting.and_then(|id| self.lasting.get(&id)?.name).unwrap_or(self.name)
+        lasting.and_then(|id| self.lasting_effect(id)?.name).unwrap_or(self.name)
+    }
+
+    /// There are so few that looking at each is faster than hashing.
+    #[inline]
+    pub fn lasting_effect(&self, id: Id) -> Option<&Lasting> {
+        self.lasting.iter().find(|it| *it.0 == id).map(|it| it.1)
     }
 
     pub fn makes_attacks(&self) -> bool {

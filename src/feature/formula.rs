@@ -128,33 +128,39 @@ impl Term {
         }
     }
 
+    #[inline]
     fn number(&self, value_of: &dyn Fn(Variable) -> i32) -> i32 {
-        let number = match self {
-            Self::Number(number) => *number,
-            Self::Variable(variable) => value_of(*variable),
-            Self::Table(variable, rows) => {
-                let reached = value_of(*variable);
-                rows.iter().filter(|row| row.0 <= reached).max().map_or(0, |row| row.1)
-            }
-            Self::Operation(left, operator, right) => {
-                let (left, right) = (left.number(value_of), right.number(value_of));
-                match operator {
-                    Operator::Plus => left + right,
-                    Operator::Minus => left - right,
-                    Operator::Times => left.saturating_mul(right),
-                    Operator::Over => left.checked_div_euclid(right).unwrap_or(0),
-                    Operator::Dice => left.saturating_mul(right + 1) / 2,
-                    Operator::Max => left.max(right),
-                    Operator::Min => left.min(right),
-                }
-            }
+        let number = match *self {
+            Self::Number(number) => number,
+            Self::Variable(variable) => value_of(variable),
+            Self::Table(variable, ref rows) => row_reached(rows, value_of(variable)),
+            Self::Operation(ref left, operator, ref right) => Self::operate(left, operator, right, value_of),
         };
         number.clamp(-limits::AMOUNT, limits::AMOUNT)
+    }
+
+    #[inline(never)]
+    fn operate(left: &Self, operator: Operator, right: &Self, value_of: &dyn Fn(Variable) -> i32) -> i32 {
+        let (left, right) = (left.number(value_of), right.number(value_of));
+        match operator {
+            Operator::Plus => left + right,
+            Operator::Minus => left - right,
+            Operator::Times => left.saturating_mul(right),
+            Operator::Over => left.checked_div_euclid(right).unwrap_or(0),
+            Operator::Dice => left.saturating_mul(right + 1) / 2,
+            Operator::Max => left.max(right),
+            Operator::Min => left.min(right),
+        }
     }
 
     fn joined(self, (operator, right): (Operator, Self)) -> Self {
         Self::Operation(self.into(), operator, right.into())
     }
+}
+
+#[inline(never)]
+fn row_reached(rows: &[(i32, i32)], value: i32) -> i32 {
+    rows.iter().filter(|row| row.0 <= value).max().map_or(0, |row| row.1)
 }
 
 fn number(input: &mut &str) -> winnow::Result<i32> {

@@ -36,25 +36,32 @@ pub struct Numbers {
 
 impl Numbers {
     /// The damage type `chosen` stands for the option that was chosen.
+    #[inline]
     pub fn or_chosen(&self, kind: Id) -> Id {
         self.chosen.filter(|_| kind.as_str() == "chosen").unwrap_or(kind)
     }
 
     /// What only the moment knows is 0 here.
     pub fn value_of(&self, variable: Variable) -> i32 {
+        self.fixed(variable).unwrap_or(0)
+    }
+
+    /// Absent if only the moment knows it.
+    #[inline]
+    pub fn fixed(&self, variable: Variable) -> Option<i32> {
         use Variable::*;
-        match variable {
+        Some(match variable {
             Str | Dex | Con | Int | Wis | Cha => self.modifiers[variable as usize].into(),
             Mod => self.casting.into(),
             Proficiency => self.proficiency.into(),
             Level => self.level.into(),
             Cantrip => cantrip_tier(self.caster_level),
-            Slot => self.slot.into(),
+            Slot if self.slot > 0 => self.slot.into(),
             Above => self.above.into(),
             Dc => self.dc.into(),
             Amount => self.amount,
-            Damage | Used | Weapon | Ability | Form | Maximum | Hp | Score => 0,
-        }
+            Slot | Damage | Used | Weapon | Ability | Form | Maximum | Hp | Score => return None,
+        })
     }
 }
 

@@ -136,6 +136,7 @@ pub enum Step {
 
 impl Step {
     /// Whether it changes the roll or blow in hand, and means nothing without one.
+    #[inline]
     pub fn is_in_hand(&self) -> bool {
         use Step::*;
         matches!(

@@ -33,6 +33,10 @@ impl Told {
         Self(1 << circumstance as u8)
     }
 
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     pub fn has(self, circumstance: Circumstance) -> bool {
         self.0 & 1 << circumstance as u8 != 0
     }

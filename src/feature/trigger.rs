@@ -75,7 +75,7 @@ words! {
 }
 
 impl When {
-    pub const fn bit(self) -> u32 {
+    pub const fn bit(self) -> u64 {
         1 << self as u8
     }
 }
@@ -240,6 +240,17 @@ impl Trigger {
 
     pub fn steps(&self) -> impl Iterator<Item = &Step> + Clone {
         self.parts().flat_map(|part| part.steps.iter().chain(&part.otherwise))
+    }
+
+    /// As `steps().any`, which is much slower.
+    #[inline]
+    pub fn has_step(&self, wanted: impl Fn(&Step) -> bool) -> bool {
+        self.has_part(|part| part.steps.iter().any(&wanted) || part.otherwise.iter().any(&wanted))
+    }
+
+    #[inline]
+    pub fn has_part(&self, wanted: impl Fn(&Part) -> bool) -> bool {
+        wanted(&self.first) || self.then.iter().any(wanted)
     }
 
     pub fn is_reaction(&self) -> bool {

@@ -48,7 +48,7 @@ impl About {
             let (mut copy, mut dice, mut events) = (table.clone(), Random::seeded(0), Vec::new());
             let usage = Usage { targets: &[*target], aim: *aim, level: *level, ..Usage::default() };
             let mut play = Play::new(&mut copy, &table.pack, &mut dice, &mut events);
-            return play.use_feature(held.clone(), usage).map_err(Stop::into_refusal);
+            return play.use_feature(held, usage).map_err(Stop::into_refusal);
         }
         let Self::Strikes { user: Some((user, _)), actions, aim, .. } = self else { return Ok(()) };
         let mut attacks = actions.iter().filter(|(action, _)| action.to_hit.is_some());

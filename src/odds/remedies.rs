@@ -47,7 +47,7 @@ fn chance(pair: &Table, spell: &HeldFeature, level: Option<u8>, patient: &Creatu
     let cure = pair.pack.injuries.get(&injury.id).and_then(|def| def.condition);
     let (mut copy, mut dice, mut events) = (pair.clone(), Lowest { healing: Amount::default(), cure }, Vec::new());
     let usage = Usage { targets: &[Target::new(patient.id)], level, ..Usage::default() };
-    Play::new(&mut copy, &pair.pack, &mut dice, &mut events).use_feature(spell.clone(), usage).ok()?;
+    Play::new(&mut copy, &pair.pack, &mut dice, &mut events).use_feature(spell, usage).ok()?;
     if copy[patient.id].injury(injury.number).is_none() {
         return Some(1.0);
     }

@@ -153,7 +153,7 @@ impl<'a> Setting<'a> {
                         (before.spent.uses.clone(), before.spent.slots, before.spent.pact);
                 }
                 let usage = Usage { targets: &[used.target], aim: used.aim, level: used.level, ..Usage::default() };
-                play.use_feature(HeldFeature { feature: feature.clone(), ..used.held.clone() }, usage)
+                play.use_feature(&HeldFeature { feature: feature.clone(), ..used.held.clone() }, usage)
             }
             Step::Fall { feet, total, any_landing } => play.fall(self.who(), feet, total, any_landing),
         }

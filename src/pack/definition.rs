@@ -340,6 +340,7 @@ impl ConditionDef {
     }
 
     /// The lists of effects that hold at this level.
+    #[inline]
     pub fn each_list<'a>(&'a self, edition: Edition, level: u8, mut visit: impl FnMut(&'a [Effect])) {
         let further = match edition {
             Edition::Y2014 => &self.in_2014,

@@ -1,7 +1,7 @@
 //! Using an action from a sheet, in order: its cost, its healing, its attack roll, its damage and save, its riders.
 
 use super::damage::Portions;
-use super::features::ON_A_HIT;
+use super::features::{ON_A_HIT, of_blow};
 use super::{ActionName, Aim, DamageContext, Deed, EventKind, Landing, Note, Play, Portion, Resource, Saved, Target};
 use crate::creature::{Action, ActionSave, Delivery, Timing};
 use crate::dice::{Ask, CreatureId, Label, Played};
@@ -51,10 +51,7 @@ impl Play<'_> {
             self.spend_use(who, place, action);
         }
         match (action.delivery(), targets) {
-            // The same code, compiled again without what such an attack has no use for. The simulator makes millions.
-            (Delivery::Attack { to_hit }, [target])
-                if action.save.is_none() && action.damage.parts.len() == 1 && self.is_quiet(who, target.who) =>
-            {
+            (Delivery::Attack { to_hit }, [target]) if self.is_unread() => {
                 self.attack::<true>(who, (place, action), to_hit, target, aim)
             }
             (Delivery::Attack { to_hit }, _) => self.attack_each(who, (place, action), to_hit, targets, aim),
@@ -74,12 +71,13 @@ impl Play<'_> {
         targets.iter().try_for_each(|target| self.attack::<false>(who, used, to_hit, target, aim))
     }
 
-    /// `QUIET` if [`Self::is_quiet`], and the action has one part to its damage and no save.
+    /// If `UNREAD`, a roll or a hit that nothing bears on takes the same code, compiled again without what it has no
+    /// use for. The simulator makes millions.
     #[inline(always)]
-    fn attack<const QUIET: bool>(
+    fn attack<const UNREAD: bool>(
         &mut self,
         who: CreatureId,
-        used: (usize, &Action),
+        (place, action): (usize, &Action),
         to_hit: i32,
         target: &Target,
         aim: &Aim,
@@ -87,16 +85,26 @@ impl Play<'_> {
         if self.is_dead_already(target.who) {
             return Ok(());
         }
-        let (action, mut deed) = (used.1, Deed { action: Some(used.0 as u16), told: aim.told, ..Deed::default() });
-        let landing =
-            self.attack_roll::<QUIET>(who, (ActionName::Place(used.0), action), to_hit, target.who, aim, &mut deed)?;
-        if QUIET && landing == Landing::Miss {
-            return Ok(());
-        }
-        let mut context = DamageContext { deed, ..aim.context(action, landing == Landing::Crit) };
+        let (used, mut deed) = (
+            (ActionName::Place(place), action),
+            Deed { action: Some(place as u16), told: aim.told, ..Deed::default() },
+        );
+        let landing = if UNREAD && self.is_quiet_roll(who, target.who) {
+            self.attack_roll::<true>(who, used, to_hit, target.who, aim, &mut deed)?
+        } else {
+            // Copies, here and below, so that these are put in memory only when they are needed there.
+            let mut copy = deed;
+            let landing = self.any_attack_roll(who, used, to_hit, target.who, aim, &mut copy)?;
+            deed = copy;
+            landing
+        };
+        let context = || DamageContext { deed, ..aim.context(action, landing == Landing::Crit) };
         match landing {
-            Landing::Miss => self.after_miss(who, action, target.who, &context),
-            _ => self.land_hit::<QUIET>(who, action, target, &mut context),
+            Landing::Miss => self.after_miss(who, action, target.who, context),
+            _ if UNREAD && self.is_quiet_hit(who, action, target.who, landing == Landing::Crit) => {
+                self.land_hit::<true>(who, action, target, &mut context())
+            }
+            _ => self.land(who, action, target, &mut context()),
         }
     }
 
@@ -159,10 +167,12 @@ impl Play<'_> {
     }
 
     /// A hit, its riders and the save attached to it are one source.
+    #[inline(never)]
     pub fn land(&mut self, who: CreatureId, action: &Action, target: &Target, context: &mut DamageContext) -> Played {
         self.land_hit::<false>(who, action, target, context)
     }
 
+    /// `QUIET` as [`Self::is_quiet_hit`] says.
     #[inline(always)]
     fn land_hit<const QUIET: bool>(
         &mut self,
@@ -172,15 +182,15 @@ impl Play<'_> {
         context: &mut DamageContext,
     ) -> Played {
         let (ask, mut later, mut saved) = (Ask::new(Label::Damage, who), None, None);
-        let (only, mut all, mut steps);
+        let (only, mut all, steps);
         let portions: &[Portion] = if QUIET {
             only = [self.roll_part::<true>(ask, &action.damage.parts[0], context.crit)?];
             &only
         } else {
             all = Portions::new();
-            if self.awaits_for(who, ON_A_HIT) {
+            if self.awaits_for(who, of_blow(ON_A_HIT, context.crit)) {
                 steps = self.roll_with_riders((who, action, &action.damage), target.who, context, &mut all)?;
-                later = Some(&mut steps);
+                later = Some(&steps);
             } else {
                 self.roll_damage(ask, &action.damage, context.crit, &mut all)?;
             }
@@ -197,8 +207,8 @@ impl Play<'_> {
             self.after_forced_save(target.who, (save, saved, taken), Some(action), context)?;
         }
         match later {
-            Some(later) => self.play_later(std::mem::take(later), taken, context),
-            None => Ok(()),
+            Some(later) if !later.is_empty() => self.play_later(later, taken, context),
+            _ => Ok(()),
         }
     }
 

@@ -1,14 +1,14 @@
 //! The attack roll: how it is aimed, what bears on it, and how it lands.
 
 use super::d20::because;
-use super::features::{AROUND_A_ROLL, Situation, UNDER_ATTACK};
+use super::features::{Situation, of_roll};
 use super::{
     DamageContext, Deed, EffectSource, EventKind, FeatureEvent, Modifiers, Origin, Play, Roll, StatChange, Stats, Test,
     TestKind, Why, unexplained,
 };
 use crate::creature::{Action, Hands, Reach, Weapon};
 use crate::dice::{Ask, CreatureId, Edge, Label, Played};
-use crate::feature::Told;
+use crate::feature::{Told, When};
 use crate::pack::{Effect, RollKind, Topic};
 use crate::word::Name;
 
@@ -42,7 +42,6 @@ pub struct Aim {
 
 impl Aim {
     /// The default, as a constant.
-    #[cfg(feature = "app")]
     pub const PLAIN: Self = Self {
         advantage: false,
         disadvantage: false,
@@ -162,7 +161,7 @@ impl Stats<'_> {
         attack
     }
 
-    #[cold]
+    #[inline(never)]
     fn expose(self, AttackRoll { modifiers, crits, .. }: &mut AttackRoll, in_melee: bool, mut why: impl Why) {
         self.each_effect(Topic::Exposure, |cause, effect| match *effect {
             Effect::Attacked { needs_sight: true, .. } if self.is_blind() => {}
@@ -191,7 +190,7 @@ impl Stats<'_> {
 }
 
 impl Play<'_> {
-    /// Makes and tells an attack roll, and notes in `deed` how it was made. `QUIET` as [`Self::is_quiet`] says.
+    /// Makes and tells an attack roll, and notes in `deed` how it was made. `QUIET` as [`Self::is_quiet_roll`] says.
     #[inline(always)]
     pub(super) fn attack_roll<const QUIET: bool>(
         &mut self,
@@ -203,18 +202,17 @@ impl Play<'_> {
         deed: &mut Deed,
     ) -> Played<Landing> {
         let (named, tells) = (aim.hands_for(action), !QUIET && self.detailed);
-        // Which of two good hands it is matters only to effects.
-        let is_any_hand = QUIET && self.table.summary(who, |it| it.has_both_arms);
-        let test = aim.test(to_hit, if is_any_hand { Hands::None } else { self.hands(who, named)? });
+        let has_both_arms = self.table.summary(who, |it| it.has_both_arms);
+        let test =
+            aim.test(to_hit, if has_both_arms { named.unwrap_or(Hands::Right) } else { self.hands(who, named)? });
         let mut situation;
         let mut now = None;
         let ask = Ask { test: TestKind::Attack.name(), target: Some(target), ..Ask::new(Label::Attack, who) };
         (deed.by, deed.melee) = (Some(who), Some(aim.is_melee(action)));
-        if !QUIET && (self.awaits_for(who, AROUND_A_ROLL) || self.awaits_for(target, UNDER_ATTACK)) {
-            let context = DamageContext { deed: *deed, ..aim.context(action, false) };
-            situation = Situation::of_attack(ask, test, action, context);
+        if !QUIET && self.awaits_before_attack(who, target) {
+            situation = Situation::of_attack(&ask, &test, action, aim, deed);
             let now = now.insert(&mut situation);
-            self.before_attack((who, target), action, now)?;
+            self.before_attack((who, target), now)?;
             let hand = &now.hand;
             if hand.cancelled {
                 self.tell_feature(who, FeatureEvent::AttackStopped);
@@ -248,7 +246,27 @@ impl Play<'_> {
         }
         match now {
             Some(now) => self.after_attack_roll((who, target), (to_land, roll), now),
+            None if (!QUIET && self.awaits_for(who, of_roll(When::Rolled.bit(), TestKind::Attack)))
+                || (landing != Landing::Miss && self.awaits_for(target, When::IsHit.bit())) =>
+            {
+                let mut now = Situation::of_attack(&{ ask }, &{ test }, action, aim, &{ *deed });
+                self.after_attack_roll((who, target), (to_land, roll), &mut now)
+            }
             None => Ok(landing),
         }
+    }
+
+    /// The same, whatever bears on it.
+    #[inline(never)]
+    pub(super) fn any_attack_roll(
+        &mut self,
+        who: CreatureId,
+        used: (ActionName, &Action),
+        to_hit: i32,
+        target: CreatureId,
+        aim: &Aim,
+        deed: &mut Deed,
+    ) -> Played<Landing> {
+        self.attack_roll::<false>(who, used, to_hit, target, aim, deed)
     }
 }

@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 #[cfg(feature = "app")]
 use super::StatMemo;
+use super::features::Waiting;
 use super::stat_cache::{Awaited, CacheSlot, Summary};
 use super::table::usual_place;
 use super::{Read, Scene, Stats, Table};
@@ -26,8 +27,8 @@ pub struct CachedTable<'a> {
     /// Nobody in this many seats, from the first, has a turn to come in this round.
     seats_done: usize,
     read: Cell<Read>,
-    /// The moments at which a trigger that only reminds counts as waiting: all or none.
-    reminders: u32,
+    /// The moments at which a trigger that can only be seen counts as waiting: all or none.
+    seen: u64,
 }
 
 /// The stats of a table that is played from again and again, and of the states that its creatures come to.
@@ -68,13 +69,18 @@ impl<'a> CachedTable<'a> {
     }
 
     fn with(table: &'a mut Table, stats: Box<[CacheSlot]>) -> Self {
-        Self { table, stats, awaited: OnceCell::new(), seats_done: 0, read: Cell::default(), reminders: u32::MAX }
+        Self { table, stats, awaited: OnceCell::new(), seats_done: 0, read: Cell::default(), seen: u64::MAX }
     }
 
     /// For play that nobody reads.
     #[cfg(feature = "app")]
-    pub fn skip_reminders(&mut self) {
-        (self.reminders, self.awaited) = (0, OnceCell::new());
+    pub fn skip_the_unseen(&mut self) {
+        (self.seen, self.awaited) = (0, OnceCell::new());
+    }
+
+    #[inline(always)]
+    pub(super) fn moments_of_trigger(&self, trigger: &Waiting) -> u64 {
+        trigger.counted | (trigger.moments & self.seen)
     }
 
     /// What triggers have looked at.
@@ -82,6 +88,7 @@ impl<'a> CachedTable<'a> {
         self.read.get()
     }
 
+    #[inline]
     pub(super) fn note_read(&self, note: impl FnOnce(&mut Read)) {
         let mut read = self.read.get();
         note(&mut read);
@@ -141,12 +148,13 @@ impl<'a> CachedTable<'a> {
         let mut all = Awaited::NOTHING;
         for place in 0..self.table.creatures.len() {
             let own = self.awaited_at(place);
-            (all.turns, all.deadline) = (all.turns | own.turns, all.deadline.min(own.deadline));
+            (all.turns, all.turn_ends) = (all.turns | own.turns, all.turn_ends | own.turn_ends);
+            all.deadline = all.deadline.min(own.deadline);
             all.moments.own |= own.moments.own;
             all.moments.watched |= own.moments.watched;
-            all.moments.reminded |= own.moments.reminded;
+            all.moments.unseen |= own.moments.unseen;
         }
-        all.moments.own |= all.moments.watched | (all.moments.reminded & self.reminders);
+        all.moments.own |= all.moments.watched | (all.moments.unseen & self.seen);
         all
     }
 
@@ -166,13 +174,13 @@ impl<'a> CachedTable<'a> {
 
     /// The moments of its own that it waits for.
     #[inline(always)]
-    pub(super) fn moments_of(&self, who: CreatureId) -> u32 {
-        self.summary(who, |it| it.moments.own | (it.moments.reminded & self.reminders))
+    pub(super) fn moments_of(&self, who: CreatureId) -> u64 {
+        self.summary(who, |it| it.moments.own | (it.moments.unseen & self.seen))
     }
 
     /// The moments of others that it waits for.
-    pub(super) fn watched_by(&self, who: CreatureId) -> u32 {
-        self.stats(who).moments().watched
+    pub(super) fn watched_by(&self, place: usize) -> u64 {
+        self.awaited_at(place).moments.watched
     }
 
     /// The timers of its conditions that count this creature's turns. Nothing that is cached depends on them.
@@ -241,6 +249,7 @@ impl Index<CreatureId> for CachedTable<'_> {
 }
 
 impl IndexMut<CreatureId> for CachedTable<'_> {
+    #[inline]
     fn index_mut(&mut self, who: CreatureId) -> &mut Creature {
         let place = self.table.locate(who).0;
         if let Some(slot) = self.stats.get_mut(place) {

@@ -9,21 +9,30 @@ use crate::refusal::refuse;
 
 const HOUR: u64 = 3_600;
 
-fn earlier(one: Option<u64>, other: Option<u64>) -> Option<u64> {
-    one.zip(other).map(|(one, other)| one.min(other)).or(one).or(other)
-}
-
 impl Creature {
     /// When it next rolls to wake, or wakes.
     fn stirs_at(&self) -> Option<u64> {
         self.wakes_at.or(self.stable_since.map(|since| since + HOUR))
     }
 
-    /// The next time on the clock at which something of its own wears off or comes due, whoever's turn it is.
-    pub(super) fn next_deadline(&self) -> Option<u64> {
-        let fixes = self.injuries.iter().filter(|it| it.fixed_in.is_none()).map(|it| it.fixed_until);
-        let conditions = self.conditions.iter().filter(|it| it.began_in.is_none()).map(|it| it.until.clock());
-        conditions.fold(fixes.fold(self.stirs_at(), earlier), earlier)
+    /// The next time on the clock at which something of its own wears off or comes due, whoever's turn it is. With
+    /// none it is the last that there is.
+    #[inline]
+    pub(super) fn next_deadline(&self) -> u64 {
+        let mut soonest = self.stirs_at().unwrap_or(u64::MAX);
+        for injury in self.injuries.iter().filter(|it| it.fixed_in.is_none()) {
+            soonest = soonest.min(injury.fixed_until.unwrap_or(u64::MAX));
+        }
+        for condition in self.conditions.iter().filter(|it| it.began_in.is_none()) {
+            soonest = soonest.min(condition.until.clock().unwrap_or(u64::MAX));
+        }
+        soonest
+    }
+
+    #[inline]
+    pub(super) fn waits_for_turn_of(&self, whose: CreatureId) -> bool {
+        self.conditions.iter().any(|it| it.anchor() == Some(whose))
+            || self.injuries.iter().any(|it| it.fixed_in == Some(whose))
     }
 
     /// The creatures whose turns something of its own waits for.
@@ -96,7 +105,7 @@ impl Play<'_> {
         if self.table.awaited().deadline > to {
             return Ok(());
         }
-        let (mut place, due) = (0, |it: &Creature| it.next_deadline().is_some_and(|at| at <= to));
+        let (mut place, due) = (0, |it: &Creature| it.next_deadline() <= to);
         while let Some(further) = self.table.creatures[place..].iter().position(due) {
             place += further + 1;
             self.come_due(self.table.creatures[place - 1].id, to)?;

@@ -40,9 +40,9 @@ impl Play<'_> {
             self.tell(who, EventKind::Resisted { id });
             return Ok(());
         }
-        let brief = |effect: &Effect| *effect == Effect::EndsAtTurnStart && self.table.current().is_some();
+        let brief = |effect: &Effect| matches!(effect, Effect::EndsAtTurnStart);
         match condition.until {
-            Until::Ended if self.stats(who).condition_effects(id, Some(&condition)).any(brief) => {
+            Until::Ended if self.table.current().is_some() && self.stats(who).would_give(&condition, brief) => {
                 condition.until = Until::TurnStart(who);
             }
             Until::Clock(_) => condition.began_in = self.table.current(),
@@ -64,7 +64,7 @@ impl Play<'_> {
         let place = stronger.filter(|_| condition.applied.is_some()).unwrap_or(creature.conditions.len());
         creature.conditions.insert(place, condition);
         self.tell(who, EventKind::Gained { id, until, level });
-        self.begin(who, id, level)
+        if def.is_some() { self.begin(who, id, level) } else { Ok(()) }
     }
 
     /// Says whether there was anything to lose.
@@ -127,7 +127,7 @@ impl Play<'_> {
 
     /// What has ended may have raised its maximum.
     pub(super) fn cap_hit_points(&mut self, who: CreatureId) {
-        if let Some(max) = self.stats(who).max_hp() {
+        if let Some(max) = self.table.summary(who, |it| it.max_hp) {
             *self.table.counters(who).hp = self.table[who].hp.min(max.max(1));
         }
     }
@@ -135,7 +135,7 @@ impl Play<'_> {
     pub(super) fn knock_prone(&mut self, who: CreatureId) -> Played {
         let creature = &self.table[who];
         let prone = Condition::new(BASE.prone, Until::Ended);
-        if !creature.is_alive() || creature.conditions.contains(&prone) {
+        if !creature.is_alive() || creature.conditions.iter().any(|it| it.id == prone.id && *it == prone) {
             return Ok(());
         }
         self.gain(who, prone)
@@ -168,24 +168,27 @@ impl Play<'_> {
     }
 
     pub(super) fn settle_on_the_spot(&mut self, who: CreatureId) {
-        let stats = self.stats(who);
-        let (distracted, may_stop) = (
-            stats.creature.is_concentrating() && stats.is_incapacitated(),
-            stats.is_affected_in(Topic::Conditions) || stats.is_affected_in(Topic::Lasting),
-        );
-        if distracted {
-            self.lose(who, BASE.concentrating, Ending::Save);
-        }
-        if may_stop {
-            let stopped = self.stats(who).conditions_stopped();
-            self.end_conditions(who, |condition| stopped.contains(&condition.id));
+        if self.table.summary(who, |it| it.is_unsettled) {
+            self.end_what_it_cannot_keep(who);
         }
         self.update_ties(who);
-        match self.stats(who).max_hp() {
+        match self.table.summary(who, |it| it.max_hp) {
             Some(0) if self.table[who].is_alive() => self.die(who, false),
-            Some(max) => *self.table.counters(who).hp = self.table[who].hp.min(max),
+            Some(max) => {
+                let hp = self.table.counters(who).hp;
+                *hp = max.min(*hp);
+            }
             None => {}
         }
+    }
+
+    #[cold]
+    fn end_what_it_cannot_keep(&mut self, who: CreatureId) {
+        if self.stats(who).is_distracted() {
+            self.lose(who, BASE.concentrating, Ending::Save);
+        }
+        let stopped = self.stats(who).conditions_stopped();
+        self.end_conditions(who, |condition| stopped.contains(&condition.id));
     }
 }
 
@@ -207,6 +210,15 @@ fn ends_alike(old: &Condition, new: &Condition) -> bool {
 impl super::Stats<'_> {
     pub fn concentration_dc(self, taken: i32) -> i32 {
         (taken / 2).clamp(10, if self.options.edition == Edition::Y2024 { 30 } else { i32::MAX })
+    }
+
+    fn is_distracted(self) -> bool {
+        self.creature.is_concentrating() && self.is_incapacitated()
+    }
+
+    /// Whether its state may end one of its conditions.
+    pub(super) fn is_unsettled(self) -> bool {
+        self.is_distracted() || self.is_affected_in(Topic::Conditions) || !self.conditions_stopped().is_empty()
     }
 
     /// Those that need it to act and move, if it cannot, and the lasting effects that another condition stops.

@@ -1,6 +1,6 @@
 //! Attacks, checks and saves: what is added to a d20, and rolling it.
 
-use super::features::{AROUND_A_ROLL, Threat};
+use super::features::{AROUND_A_ROLL, Situation, Threat, of_roll};
 use super::{EffectSource, Event, EventKind, FeatureEvent, Note, Play, StatChange, Stats, Why};
 use crate::creature::{Ability, Hands, Limb, Side, Skill};
 use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played, Pool};
@@ -225,7 +225,7 @@ impl Stats<'_> {
     }
 
     /// What its injuries, conditions and feats do to a roll.
-    #[cold]
+    #[inline(never)]
     fn add_effects(self, all: &mut Modifiers, test: &Test, why: &mut impl Why) {
         let mut take = |source, change| all.take(source, change, why);
         let in_use = |limb: Option<_>| limb.is_some_and(|limb| test.hands.arms().contains(&limb));
@@ -385,13 +385,19 @@ impl Play<'_> {
     #[inline(always)]
     pub(super) fn roll_for(&mut self, ask: Ask, test: &Test) -> Played<Roll> {
         let is_quiet = !self.detailed
-            && !self.awaits(AROUND_A_ROLL | When::ForcesSave.bit())
+            && !self.awaits_roll(ask.who, test.kind)
             && !self.table.is_affected_in(ask.who, test.kind.topic());
         // The same code, compiled again without what such a roll has no use for.
         match is_quiet {
             true => self.make_roll::<true>(ask, test, Threat::default()),
             false => self.roll_against(ask, &{ *test }, Threat::default()),
         }
+    }
+
+    #[inline(always)]
+    fn awaits_roll(&self, who: CreatureId, kind: TestKind) -> bool {
+        self.awaits_for(who, of_roll(AROUND_A_ROLL, kind))
+            || (matches!(kind, TestKind::Save(_)) && self.awaits(When::ForcesSave.bit()))
     }
 
     /// The same, where triggers may ask what it is against.
@@ -406,8 +412,9 @@ impl Play<'_> {
         let (Ask { who, label, dc, .. }, ask) = (ask, Ask { test: test.kind.name(), ..ask });
         let mut situation;
         let mut now = None;
-        if !QUIET && (self.awaits_for(who, AROUND_A_ROLL) || self.awaits(When::ForcesSave.bit())) {
-            situation = self.before_roll(ask, test, threat)?;
+        if !QUIET && self.awaits_roll(who, test.kind) {
+            situation = Situation::of(threat);
+            self.before_roll(ask, test, &mut situation)?;
             now = Some(&mut situation);
         }
         if let Some(dc) = dc.filter(|_| now.as_ref().is_some_and(|now| now.hand.succeeds || now.hand.cancelled)) {

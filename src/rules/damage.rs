@@ -84,12 +84,14 @@ pub struct Portion {
 
 impl Portion {
     /// Each type among them, once.
+    #[inline(always)]
     pub(super) fn kinds(portions: &[Self]) -> impl Iterator<Item = Option<Id>> {
         let is_first = |&(place, it): &(usize, &Self)| portions[..place].iter().all(|earlier| earlier.kind != it.kind);
         portions.iter().enumerate().filter(is_first).map(|(_, it)| it.kind)
     }
 
     /// What they hold of one type by [`Share`], and the largest die in that.
+    #[inline(always)]
     pub(super) fn by_share(portions: &[Self], kind: Option<Id>) -> ([i32; 3], Option<u32>) {
         let (mut by_share, mut die) = ([0; 3], None);
         for portion in portions.iter().filter(|portion| portion.kind == kind) {
@@ -123,10 +125,14 @@ impl Taken {
         Self { total: amount.min(Self::MOST), draining, kinds }
     }
 
-    fn add(&mut self, other: &Self) {
-        self.total = (self.total + other.total).min(Self::MOST);
-        self.draining = (self.draining + other.draining).min(limits::AMOUNT);
-        other.kinds.iter().for_each(|&kind| self.kinds.push(kind));
+    #[inline(always)]
+    fn add(&mut self, kind: Option<Id>, amount: i32, context: &DamageContext) {
+        let Self { total, draining, .. } = Self::of(kind, amount, context);
+        self.total = (self.total + total).min(Self::MOST);
+        self.draining = (self.draining + draining).min(limits::AMOUNT);
+        if amount > 0 {
+            self.kinds.push(kind);
+        }
     }
 }
 
@@ -164,7 +170,7 @@ impl Play<'_> {
         Ok(())
     }
 
-    /// Here and below, `QUIET` is as [`Self::is_quiet`] says.
+    /// Here and below, `QUIET` is as [`Self::is_quiet_hit`] says.
     #[inline(always)]
     pub(super) fn roll_part<const QUIET: bool>(&mut self, ask: Ask, part: &DamagePart, crit: bool) -> Played<Portion> {
         let ask = ask.about(part.kind);
@@ -262,14 +268,14 @@ impl Play<'_> {
     }
 
     /// The damage that reaches the body that it is left with, and what that comes to.
-    #[cold]
+    #[inline(never)]
     fn fate_of(&mut self, who: CreatureId, total: i32) -> (i32, HitPointFate) {
         let left = self.damage_past_shape(who, total);
         (left, self.stats(who).fate_at(left))
     }
 
     /// What damage costs beyond hit points.
-    #[cold]
+    #[inline(never)]
     fn bear(
         &mut self,
         who: CreatureId,
@@ -296,7 +302,7 @@ impl Play<'_> {
     }
 
     /// Each type goes through the save, reductions and its defences as a whole.
-    #[cold]
+    #[inline(never)]
     fn defend(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<Taken> {
         let (mut taken, mut reduce) = (Taken::default(), context.reduce);
         let mut guard = self.before_damage(who, portions, context)?;
@@ -305,11 +311,12 @@ impl Play<'_> {
         }
         for kind in Portion::kinds(portions) {
             let amount = self.one_type(who, kind, portions, context, (&mut guard, &mut reduce))?;
-            taken.add(&Taken::of(kind, amount, context));
+            taken.add(kind, amount, context);
         }
         Ok(taken)
     }
 
+    #[inline(always)]
     fn one_type(
         &mut self,
         who: CreatureId,
@@ -319,6 +326,12 @@ impl Play<'_> {
         (guard, reduce): (&mut Guard, &mut i32),
     ) -> Played<i32> {
         let (by_share, die) = Portion::by_share(portions, kind);
+        if let [full, 0, 0] = by_share
+            && !self.may_adjust::<true>(who, context)
+            && guard.is_empty()
+        {
+            return Ok(full);
+        }
         let defence = self.stats(who).defence(kind, context);
         let extra = match defence.extra(by_share, die, context) {
             Some(dice) => self.dice.sum(&Ask::new(Label::Necrosis, who).about(kind), &dice)?,

@@ -20,17 +20,19 @@ impl Defence {
     pub const USUAL_EXTRA_DIE: u32 = 8;
 
     /// The dice to add to what was rolled of one type, by its [`Share`]. `die` is the largest die in that.
+    #[inline]
     pub fn extra(self, [full, saved, _]: [i32; 3], die: Option<u32>, context: &DamageContext) -> Option<Amount> {
         let sides = die.or(context.die).unwrap_or(Self::USUAL_EXTRA_DIE);
         (self.extra_dice > 0 && !self.immune && full + saved > 0).then(|| Amount::dice(self.extra_dice, sides))
     }
 
     /// The damage taken of one type. It uses up `reduce`, and tells each step that changes the amount.
+    #[inline]
     pub fn lets_through(
         self,
         [mut full, mut saved, negated]: [i32; 3],
         extra: i32,
-        context: &DamageContext,
+        halves: bool,
         reduce: &mut i32,
         mut tell: impl FnMut(Adjustment, i32, i32),
     ) -> i32 {
@@ -49,7 +51,7 @@ impl Defence {
         let amount = step(Adjustment::Saved, amount, full + Share::Half.of(saved));
         let reduced = step(Adjustment::Reduced, amount, (amount - *reduce).max(0));
         *reduce -= amount - reduced;
-        let amount = step(Adjustment::Halved, reduced, if context.halve { reduced / 2 } else { reduced });
+        let amount = step(Adjustment::Halved, reduced, if halves { reduced / 2 } else { reduced });
         let amount = step(Adjustment::Resisted, amount, if self.resists { amount / 2 } else { amount });
         step(Adjustment::Vulnerable, amount, if self.vulnerable { amount * 2 } else { amount })
     }
@@ -61,7 +63,7 @@ impl Stats<'_> {
         if context.origin == Origin::Pain {
             return defence;
         }
-        if let Some(kind) = kind {
+        if let Some(kind) = kind.filter(|_| self.sheet().defences.bear_on_damage()) {
             let (lists, weapon) = (&self.sheet().defences, context.weapon);
             let gets_past = weapon.magical
                 || weapon.spell

@@ -123,6 +123,7 @@ impl<'a> Stats<'a> {
     }
 
     /// Shows each effect on this topic to `visit`. A condition counts once, however many things give it.
+    #[inline]
     pub fn each_effect(self, topic: Topic, mut visit: impl FnMut(Cause, &'a Effect)) {
         if self.is_affected_in(topic) {
             self.visit(topic.bit(), &mut visit);
@@ -141,7 +142,9 @@ impl<'a> Stats<'a> {
             self.walk(u32::MAX, &mut keep);
             all
         });
-        all.iter().filter(|it| it.0 & topics != 0).for_each(|(_, cause, effect)| visit(*cause, effect));
+        for (_, cause, effect) in all.iter().filter(|it| it.0 & topics != 0) {
+            visit(*cause, effect);
+        }
     }
 
     /// Whether anything about it bears on this topic. If not, a rule has nothing to do there.
@@ -168,7 +171,6 @@ impl<'a> Stats<'a> {
             mark(Topic::Acting, condition.id == BASE.surprised);
             mark(Topic::Harm, condition.id == BASE.concentrating);
             mark(Topic::OwnTurn, condition.save.is_some());
-            mark(Topic::Lasting, condition.applied.is_some());
         }
         let mut conditions = Ids::new();
         let is_plain = it.injuries.is_empty() && it.conditions.is_empty() && it.sheet.feats.is_empty();
@@ -249,6 +251,15 @@ impl<'a> Stats<'a> {
         lists.into_iter().flatten()
     }
 
+    /// As `condition_effects(..).any`, which is much slower.
+    #[inline]
+    pub(super) fn would_give(self, condition: &'a Condition, wanted: impl Fn(&Effect) -> bool) -> bool {
+        let mut found = false;
+        self.each_list(condition.id, Some(condition), |list| found |= list.iter().any(&wanted));
+        found
+    }
+
+    #[inline]
     fn each_list(self, id: Id, own: Option<&'a Condition>, mut visit: impl FnMut(&'a [Effect])) {
         let (typed, level) = own.map_or((&[][..], 0), |own| (&own.effects[..], own.level));
         let is_bare = typed.is_empty() && own.is_none_or(|own| own.applied.is_none());
@@ -273,6 +284,7 @@ impl<'a> Stats<'a> {
         Some(cache.conditions.get()?)
     }
 
+    #[inline]
     pub fn is_immune_to_condition(self, id: Id) -> bool {
         self.sheet().defences.conditions.contains(&id)
             || self.any(Topic::Conditions, |it| matches!(*it, Effect::Prevents(it) if it == id))
@@ -285,6 +297,7 @@ impl<'a> Stats<'a> {
         }
     }
 
+    #[inline]
     pub fn any(self, topic: Topic, wanted: impl Fn(&Effect) -> bool) -> bool {
         let mut found = false;
         self.each_effect(topic, |_, effect| found |= wanted(effect));

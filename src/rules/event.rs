@@ -212,6 +212,7 @@ impl EventKind {
         use EventKind::*;
         use FeatureEvent::{Acts, Applied, Revised, Rider, Triggered, Unanswered};
         matches!(self, Because(..) | Rolled { .. } | Attacked { .. } | Adjusted { .. } | Damaged { .. })
+            || matches!(self, Moved { .. } | Healed { .. } | Note(_))
             || matches!(self, DeathSaved { .. } | Judged { verdict: Verdict::Unhurt, .. })
             || matches!(self, Feature(Applied { .. } | Rider { .. } | Revised { .. } | Unanswered { .. }))
             || matches!(self, Feature(Triggered { .. } | Acts { .. }))

@@ -164,16 +164,18 @@ impl Play<'_> {
 
     /// The one-off effects of a condition. Conditions that give one another each begin once.
     pub(super) fn begin(&mut self, who: CreatureId, id: Id, level: u8) -> Played {
-        if self.begun.contains(&(id, level)) {
-            return Ok(());
-        }
-        self.begun.push((id, level));
         let mut effects = SmallVec::<[&Effect; 8]>::new();
         if let Some(def) = self.pack.conditions.get(&id) {
             def.each_list(self.table.options.edition, level, |list| {
-                list.iter().filter(|it| is_at_onset(it)).for_each(|it| effects.push(it));
+                for effect in list.iter().filter(|it| is_at_onset(it)) {
+                    effects.push(effect);
+                }
             });
         }
+        if effects.is_empty() || self.begun.contains(&(id, level)) {
+            return Ok(());
+        }
+        self.begun.push((id, level));
         self.onset(who, None, effects.iter().copied())
     }
 

@@ -39,6 +39,12 @@ impl Stats<'_> {
         }
     }
 
+    /// Whether it has this feature or spell, with a limit on its uses.
+    pub(super) fn has_uses_of(self, id: Id) -> bool {
+        self.granted().any(|it| it.id == id && it.feature.uses.is_some())
+            || self.sheet().build.spells.iter().any(|it| it.id == id && it.uses.is_some())
+    }
+
     fn most_uses_of(self, id: Id) -> Option<u32> {
         let sheet = self.sheet();
         let of_feature = self.granted().find(|it| it.id == id).and_then(|granted| {
@@ -82,8 +88,11 @@ impl Stats<'_> {
         pact.into_iter().chain([Resource::Slot(level)])
     }
 
+    #[inline]
     pub fn slots_left(self, level: u8) -> u32 {
-        self.slots_of(level).filter_map(|pool| self.left(pool)).sum()
+        let (left, is_pact) =
+            (|pool| self.left(pool).unwrap_or(0), self.sheet().derived.pact.is_some_and(|it| it.1 == level));
+        left(Resource::Slot(level)) + if is_pact { left(Resource::PactSlot) } else { 0 }
     }
 
     /// What is left and the most that it has, for each level up to its highest.
@@ -107,6 +116,7 @@ impl Stats<'_> {
         itertools::Itertools::unique_by(all.filter(|it| self.most(it.1).is_some()), |it| it.0).collect()
     }
 
+    #[inline]
     pub fn legendary_resistance_left(self) -> u8 {
         self.left(Resource::LegendaryResistance).unwrap_or(0) as u8
     }
@@ -133,8 +143,9 @@ impl Play<'_> {
     /// With too few it spends what there is, and says how many that was.
     pub(super) fn spend(&mut self, who: CreatureId, resource: Resource, count: u32) -> Result<(), u32> {
         let stats = self.stats(who);
-        let (left, spent) = (stats.left(resource).unwrap_or(0), stats.spent(resource));
-        let is_unlimited = matches!(resource, Resource::Feature(_)) && stats.most(resource) == Some(UNLIMITED);
+        let (most, spent) = (stats.most(resource).unwrap_or(0), stats.spent(resource));
+        let (left, is_unlimited) =
+            (most.saturating_sub(spent), matches!(resource, Resource::Feature(_)) && most == UNLIMITED);
         if left.min(count) > 0 {
             // Its uses are still counted, since a formula may name them.
             self.set_spent(

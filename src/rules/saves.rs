@@ -60,7 +60,8 @@ impl Stats<'_> {
         let against_damage = || save.damage.parts.iter().any(|part| !self.defence(part.kind, context).immune);
         context.fumbled = saved.fumbled && against_damage();
         let hindered = self.options.edition == Edition::Y2024 && self.is_incapacitated();
-        let has_evasion = self.sheet().defences.evasion || self.any(Topic::Other, |effect| *effect == Effect::Evasion);
+        let has_evasion =
+            self.sheet().defences.evasion || self.any(Topic::Other, |effect| matches!(effect, Effect::Evasion));
         let can_evade = target.evasion || (has_evasion && !hindered);
         match (saved.passed, can_evade && save.ability == Ability::Dex && !save.negates) {
             (true, evades) if evades || save.negates => Share::None,
@@ -104,7 +105,7 @@ impl Play<'_> {
     }
 
     /// Rolls the save that these portions wait on.
-    #[cold]
+    #[inline(never)]
     pub(super) fn save_against(
         &mut self,
         target: &Target,
@@ -128,7 +129,7 @@ impl Play<'_> {
     pub(super) fn save_from(&mut self, target: &Target, ability: Ability, dc: i32, threat: Threat) -> Played<Saved> {
         let (who, test) = (target.who, target.test(ability));
         let mut saved = Saved { passed: false, fumbled: false, short_by: 0 };
-        if self.stats(who).modifiers(&test).fails {
+        if self.table.is_affected_in(who, Topic::Rolls) && self.stats(who).modifiers(&test).fails {
             self.explained(who, &test);
             self.tell(who, EventKind::FailedUnrolled(test.kind));
         } else {

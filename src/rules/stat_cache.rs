@@ -7,11 +7,11 @@ use smallvec::SmallVec;
 
 #[cfg(feature = "app")]
 use super::StatMemo;
-use super::features::Moments;
+use super::features::{GRIPS, Moments, TIES, Waiting};
 use super::{Cause, Event, HeldFeature, Stats};
-use crate::creature::Creature;
+use crate::creature::{Creature, Until};
 use crate::dice::CreatureId;
-use crate::pack::{Effect, Options, Pack};
+use crate::pack::{Effect, Moment, Options, Pack};
 use crate::word::Id;
 
 /// One creature's stats, each derived when it is first asked for. They depend only on what `stat_memo` compares.
@@ -23,11 +23,13 @@ pub(super) struct StatCache {
     pub ac: OnceCell<i32>,
     pub threshold: OnceCell<i32>,
     pub max_hp: OnceCell<Option<i32>>,
+    /// Unless a long move has halted it.
+    pub top_speed: OnceCell<i32>,
     pub good_arms: OnceCell<[bool; 2]>,
     pub moments: OnceCell<Moments>,
     pub conditions: OnceCell<SmallVec<[Id; 8]>>,
-    /// What it holds that has triggers, with a bit for each of their moments.
-    pub waiting: OnceCell<Rc<[(u32, HeldFeature)]>>,
+    pub waiting: OnceCell<Rc<[Waiting]>>,
+    pub zones: OnceCell<Rc<[HeldFeature]>>,
     /// Each effect on it, after its topic's bit. Only stats that are kept for many runs are worth the copies.
     pub effects: Option<OnceCell<Vec<(u32, Cause, Effect)>>>,
 }
@@ -47,14 +49,28 @@ pub(super) struct Summary {
     pub topics: u32,
     pub ac: i32,
     pub threshold: i32,
+    pub max_hp: Option<i32>,
     pub has_both_arms: bool,
+    pub has_aura: bool,
+    /// Its state may end one of its conditions.
+    pub is_unsettled: bool,
     pub moments: Moments,
 }
 
 /// Nobody's.
 impl Default for Summary {
     fn default() -> Self {
-        Self { who: Event::TABLE, topics: 0, ac: 0, threshold: 0, has_both_arms: false, moments: Moments::default() }
+        Self {
+            who: Event::TABLE,
+            topics: 0,
+            ac: 0,
+            threshold: 0,
+            max_hp: None,
+            has_both_arms: false,
+            has_aura: false,
+            is_unsettled: false,
+            moments: Moments::default(),
+        }
     }
 }
 
@@ -63,6 +79,8 @@ impl Default for Summary {
 pub(super) struct Awaited {
     /// The [`Self::turn_of`] each creature whose turn is waited for.
     pub turns: u64,
+    /// Those of them whose turn's end is.
+    pub turn_ends: u64,
     /// The soonest time on the clock, or else the last that there is.
     pub deadline: u64,
     /// At the table, `own` holds every moment that anything waits for.
@@ -71,7 +89,13 @@ pub(super) struct Awaited {
 
 impl Awaited {
     pub const NOTHING: Self =
-        Self { turns: 0, deadline: u64::MAX, moments: Moments { own: 0, watched: 0, reminded: 0 } };
+        Self { turns: 0, turn_ends: 0, deadline: u64::MAX, moments: Moments { own: 0, watched: 0, unseen: 0 } };
+
+    /// Those whose turn is waited for at this end of it.
+    #[inline(always)]
+    pub fn turns_at(&self, moment: Moment) -> u64 {
+        if moment == Moment::TurnEnd { self.turn_ends } else { self.turns }
+    }
 
     /// Creatures may share a bit.
     pub fn turn_of(who: CreatureId) -> u64 {
@@ -95,10 +119,21 @@ impl CacheSlot {
         Self { memo: Some(memo.clone()), ..Self::default() }
     }
 
+    #[inline(never)]
+    fn find_stats(&self, creature: &Creature) -> &StatCache {
+        #[cfg(feature = "app")]
+        let kept = self.memo.as_ref().and_then(|memo| memo.stats_like(creature));
+        #[cfg(not(feature = "app"))]
+        let kept = Some(creature).and(None);
+        let found = kept.unwrap_or_default();
+        self.stats.get_or_init(|| found)
+    }
+
     /// For a change to the creature alone.
     #[inline]
     pub fn clear(&mut self) {
-        (self.summary, self.awaited, self.stats) = Default::default();
+        self.summary.get_mut().who = Event::TABLE;
+        (self.awaited, self.stats) = Default::default();
     }
 }
 
@@ -124,43 +159,54 @@ impl<'a> Stats<'a> {
         stats.stat_cache().map_or_else(|| derive(stats), |cache| *cell(cache).get_or_init(|| derive(stats)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn stat_cache(self) -> Option<&'a StatCache> {
         let slot = self.cache?;
-        Some(slot.stats.get_or_init(|| {
-            #[cfg(feature = "app")]
-            if let Some(kept) = slot.memo.as_ref().and_then(|memo| memo.stats_like(self.creature)) {
-                return kept;
-            }
-            Rc::default()
-        }))
+        Some(slot.stats.get().map_or_else(|| slot.find_stats(self.creature), |it| it))
     }
 
+    #[inline]
     pub(super) fn summary(self) -> Summary {
         let find = |it: Self| Summary {
             who: it.creature.id,
             topics: it.topics(),
             ac: it.ac(),
             threshold: it.threshold(),
+            max_hp: it.max_hp(),
             has_both_arms: it.good_arms() == [true; 2],
+            has_aura: it.granted().any(|it| it.feature.passive.zone.is_some()),
+            is_unsettled: it.is_unsettled(),
             moments: it.moments(),
         };
+        self.stat_cache();
         let summary = self.cached(|cache| &cache.summary, find);
         self.cache.iter().for_each(|slot| slot.summary.set(summary));
         summary
     }
 
+    #[inline]
     pub(super) fn awaited(self) -> Awaited {
-        let it = self.creature;
-        let is_bare = it.conditions.is_empty() && it.sheet.derived.features.is_empty();
-        let awaited = match is_bare && it.injuries.is_empty() && !it.is_down() {
-            true => Awaited::NOTHING,
-            false => Awaited {
-                turns: it.anchors().fold(0, |turns, who| turns | Awaited::turn_of(who)),
-                deadline: it.next_deadline().unwrap_or(u64::MAX),
-                moments: if is_bare { Moments::default() } else { self.moments() },
-            },
-        };
+        let (it, mut awaited) = (self.creature, Awaited::NOTHING);
+        let mut has_triggers = !it.sheet.derived.features.is_empty();
+        for condition in &it.conditions {
+            awaited.turns |= condition.anchor().map_or(0, Awaited::turn_of);
+            if let Until::TurnEnd(whose, _) = condition.until {
+                awaited.turn_ends |= Awaited::turn_of(whose);
+            }
+            if condition.by.is_some() {
+                awaited.moments.own |= if condition.escape.is_some() { TIES | GRIPS } else { TIES };
+            }
+            has_triggers |= condition.applied.is_some();
+        }
+        for injury in &it.injuries {
+            awaited.turns |= injury.fixed_in.map_or(0, Awaited::turn_of);
+        }
+        if has_triggers {
+            self.stat_cache();
+            let moments = self.moments();
+            awaited.moments = Moments { own: moments.own | awaited.moments.own, ..moments };
+        }
+        awaited.deadline = it.next_deadline();
         self.cache.iter().for_each(|slot| _ = slot.awaited.set(awaited));
         awaited
     }

@@ -12,7 +12,7 @@ use super::Table;
 use super::stat_cache::StatCache;
 use crate::creature::{Applied, Condition, Creature, Injury, Sheet, Status};
 use crate::dice::CreatureId;
-use crate::pack::{Options, Pack};
+use crate::pack::{Effect, Options, Pack};
 
 /// It holds for one pack and one set of options.
 pub(super) struct StatMemo {
@@ -63,14 +63,16 @@ impl StatMemo {
 /// Tells most states apart. Of two that it does not, only the first is kept.
 fn fingerprint(it: &Creature) -> u64 {
     let mut hasher = FxHasher::default();
-    (it.id, it.status as u8, Arc::as_ptr(&it.sheet)).hash(&mut hasher);
+    (u64::from(it.id.0) << 8 | it.status as u64, Arc::as_ptr(&it.sheet)).hash(&mut hasher);
     for injury in &it.injuries {
-        let limb = injury.limb.map(|limb| (limb.kind as u8, limb.index));
-        (injury.id, injury.number, limb, injury.is_fixed()).hash(&mut hasher);
+        let limb = injury.limb.map_or(0, |limb| (1 + limb.kind as u64) << 8 | u64::from(limb.index));
+        (injury.id, u64::from(injury.number) << 32 | limb << 1 | u64::from(injury.is_fixed())).hash(&mut hasher);
     }
     for condition in &it.conditions {
-        let applied = condition.applied.as_ref().map(|it| (it.numbers.slot, it.suspended));
-        (condition.id, condition.level, condition.by, applied).hash(&mut hasher);
+        let applied =
+            condition.applied.as_ref().map_or(0, |it| u64::from(it.numbers.slot) << 1 | u64::from(it.suspended));
+        let by = condition.by.map_or(0, |by| u64::from(by.0));
+        (condition.id, by << 32 | applied << 8 | u64::from(condition.level)).hash(&mut hasher);
     }
     hasher.finish()
 }
@@ -105,7 +107,8 @@ impl Kept {
                 one;
             (*id, *level, *by, save.is_some()) == (other.id, other.level, other.by, other.save.is_some())
                 && own.as_deref().map(applied) == other.applied.as_deref().map(applied)
-                && *effects == other.effects
+                // Those of a lasting effect follow from its numbers, unless dice were rolled for them.
+                && ((own.is_some() && !effects.iter().any(|it| matches!(it, Effect::MaxHp(_)))) || *effects == other.effects)
         };
         (self.who, self.status, self.drained, self.is_aloft) == (it.id, it.status, it.drained, it.height > 0)
             && Arc::ptr_eq(&self.sheet, &it.sheet)

@@ -127,6 +127,7 @@ impl<'a> Stats<'a> {
     }
 
     /// Absent when the table keeps its hit points elsewhere.
+    #[inline]
     pub fn max_hp(self) -> Option<i32> {
         self.cached(|cache| &cache.max_hp, |it| it.max_hp_why(unexplained))
     }
@@ -184,7 +185,16 @@ impl<'a> Stats<'a> {
     }
 
     /// The best of its speeds.
+    #[inline]
     pub fn top_speed(self) -> i32 {
+        if self.creature.turn.halted {
+            self.find_top_speed()
+        } else {
+            self.cached(|cache| &cache.top_speed, Self::find_top_speed)
+        }
+    }
+
+    fn find_top_speed(self) -> i32 {
         let speed = self.sheet().speed;
         let ground = speed.walk.max(speed.swim).max(speed.climb).max(speed.burrow);
         self.speed_why(ground, Travel::Ground, unexplained).max(self.fly_speed())
@@ -239,8 +249,9 @@ impl<'a> Stats<'a> {
         speed
     }
 
+    #[inline]
     pub fn is_incapacitated(self) -> bool {
-        self.creature.status != Status::Up || self.any(Topic::Acting, |effect| *effect == Effect::Incapacitated)
+        self.creature.status != Status::Up || self.any(Topic::Acting, |effect| matches!(effect, Effect::Incapacitated))
     }
 
     /// In 2024 surprise only hinders initiative.
@@ -255,7 +266,7 @@ impl<'a> Stats<'a> {
         !(self.is_affected_in(Topic::Acting) && self.is_kept_from_acting())
     }
 
-    #[cold]
+    #[inline(never)]
     fn is_kept_from_acting(self) -> bool {
         self.is_incapacitated() || self.is_surprised()
     }
@@ -285,7 +296,7 @@ impl<'a> Stats<'a> {
 
     /// Whether it could react, if it had not yet.
     pub fn has_reactions(self) -> bool {
-        !self.is_incapacitated() && !self.any(Topic::Acting, |effect| *effect == Effect::NoReactions)
+        !self.is_incapacitated() && !self.any(Topic::Acting, |effect| matches!(effect, Effect::NoReactions))
     }
 
     /// At 0 hit points it is neither dying nor dead, until its turn starts.

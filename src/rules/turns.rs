@@ -21,7 +21,7 @@ impl Play<'_> {
         if self.table.is_affected_in(who, Topic::OwnTurn) { self.start_eventful_turn(who) } else { Ok(()) }
     }
 
-    #[cold]
+    #[inline(never)]
     fn start_eventful_turn(&mut self, who: CreatureId) -> Played {
         if self.has_timers(who) {
             self.timers(who).for_each(|timer| timer.running = true);
@@ -83,7 +83,7 @@ impl Play<'_> {
         self.catch_up()
     }
 
-    #[cold]
+    #[inline(never)]
     fn end_eventful_turn(&mut self, who: CreatureId, moved: i32) -> Played {
         let halts = |effect: &Effect| matches!(*effect, Effect::LongMoveHalts(feet) if moved > feet);
         let halted = moved > 0 && self.stats(who).any(Topic::Speed, halts);
@@ -124,17 +124,15 @@ impl Play<'_> {
     /// Ends whatever anyone has that waits for this moment of this creature's turn.
     #[inline(always)]
     fn reach(&mut self, whose: CreatureId, moment: Moment) -> Played {
-        if self.table.awaited().turns & Awaited::turn_of(whose) != 0 { self.tick_all(whose, moment) } else { Ok(()) }
+        let is_awaited = self.table.awaited().turns_at(moment) & Awaited::turn_of(whose) != 0;
+        if is_awaited { self.tick_all(whose, moment) } else { Ok(()) }
     }
 
-    #[cold]
+    #[inline(never)]
     fn tick_all(&mut self, whose: CreatureId, moment: Moment) -> Played {
         let mut waiting = SmallVec::<[_; 4]>::new();
-        for (place, it) in self.table.creatures.iter().enumerate() {
-            let may_wait = self.table.awaited_at(place).turns & Awaited::turn_of(whose) != 0;
-            if may_wait && it.anchors().any(|anchor| anchor == whose) {
-                waiting.push(it.id);
-            }
+        for it in self.table.creatures.iter().filter(|it| it.waits_for_turn_of(whose)) {
+            waiting.push(it.id);
         }
         waiting.iter().try_for_each(|&who| self.tick(who, whose, moment))
     }

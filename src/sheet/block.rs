@@ -69,6 +69,7 @@ pub struct Defences {
 }
 
 impl Defences {
+    #[inline]
     pub fn bear_on_damage(&self) -> bool {
         let lists = [&self.resist, &self.immune, &self.vulnerable, &self.resist_nonmagical, &self.immune_nonmagical];
         lists.iter().any(|list| !list.is_empty())

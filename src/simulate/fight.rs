@@ -55,7 +55,6 @@ pub struct Fighter {
     pub exposed: bool,
     /// The slot levels that it keeps for later fights.
     pub keeps: u32,
-    pub has_foe_that_rises: bool,
     /// Something is yet to go off when it dies.
     pub bursts: bool,
 }
@@ -72,6 +71,8 @@ pub struct Field {
     pub fallen: Vec<usize>,
     /// The monsters at 0 hit points that may yet rise.
     pub lingering: Vec<usize>,
+    /// The damage types that keep any of them down.
+    pub weaknesses: Vec<Id>,
     /// The foe that the creature whose turn it is has in mind.
     pub picked_foe: Option<usize>,
     /// How many targets each side has picked, for spreading its attacks.
@@ -136,7 +137,7 @@ impl<'a> SimulatedFight<'a> {
         let mut play = Play::with(table, pack, DiceSource::Paired(dice), events);
         play.detailed = record.log.is_some();
         if !play.detailed {
-            play.table.skip_reminders();
+            play.table.skip_the_unseen();
         }
         Self { play, dice: tactic_dice, record, field, repertoires, tactics, lingering, ending: None }
     }
@@ -148,7 +149,7 @@ impl<'a> SimulatedFight<'a> {
         }
     }
 
-    #[cold]
+    #[inline(never)]
     pub fn read_events(&mut self, cause: &Arc<str>) {
         for event in &*self.play.events {
             if let EventKind::Feature(FeatureEvent::Used { name, slot, .. }) = event.what {
@@ -169,7 +170,7 @@ impl<'a> SimulatedFight<'a> {
     }
 
     /// Casters share out their slots, and auras take in those whom they reach.
-    #[cold]
+    #[inline(never)]
     fn get_set(&mut self, place: usize, ahead: Ahead) -> Played {
         let (stats, side) = (self.stats(place), self.field.fighters[place].side);
         let fights =
@@ -183,7 +184,7 @@ impl<'a> SimulatedFight<'a> {
 
     /// Plays a fight that has just begun, and what follows it.
     pub fn fight(&mut self, ahead: Ahead) -> Played<Fought> {
-        let Field { fighters, sides, exposed, fallen, lingering, holds, picked, .. } = &mut *self.field;
+        let Field { fighters, sides, exposed, fallen, lingering, weaknesses, holds, picked, .. } = &mut *self.field;
         fighters.clear();
         sides
             .iter_mut()
@@ -197,6 +198,7 @@ impl<'a> SimulatedFight<'a> {
             (if up { &mut exposed[side] } else { &mut self.record.reranked }).push(place);
         }
         holds.clear();
+        weaknesses.clear();
         *picked = [0; 2];
         self.count_heads();
         let (mut has_legend, mut has_burst) = (false, false);
@@ -206,8 +208,14 @@ impl<'a> SimulatedFight<'a> {
                 self.get_set(place, ahead)?;
                 has_burst |= self.field.fighters[place].bursts;
             }
-            if repertoire.weakness.is_some() && self.field.fighters[place].side == MONSTERS {
-                self.field.fighters.iter_mut().for_each(|it| it.has_foe_that_rises = it.side == PARTY);
+            if let Some((_, kinds)) =
+                repertoire.weakness.as_ref().filter(|_| self.field.fighters[place].side == MONSTERS)
+            {
+                for kind in kinds {
+                    if !self.field.weaknesses.contains(kind) {
+                        self.field.weaknesses.push(*kind);
+                    }
+                }
             }
         }
         let mut rounds = 1;

@@ -42,7 +42,7 @@ impl Record {
     }
 
     /// Reads and drops the events so far. Any injury among them is put down to `cause`.
-    #[cold]
+    #[inline]
     pub fn take_stock(
         &mut self,
         table: &Table,

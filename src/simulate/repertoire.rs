@@ -3,11 +3,13 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::usable::{Purpose, Usable, usables};
 use super::worth::{Scales, of_action as worth};
 use crate::bestiary::Bestiary;
 use crate::creature::{Action, Creature, Hands, Sheet, Timing};
-use crate::dice::{CreatureId, Damage};
+use crate::dice::{CreatureId, Damage, DamagePart};
 use crate::feature::{Predicate, When};
 use crate::pack::Effect;
 use crate::refusal::{Obstacle, Refusal, refuse};
@@ -40,6 +42,10 @@ pub struct Repertoire {
     pub is_full: bool,
     pub may_have_zones: bool,
     pub heals: bool,
+    /// Some of its usables are [weighed](Usable::is_weighed).
+    pub weighs: bool,
+    /// The damage types of its actions and usables.
+    pub kinds: Vec<Id>,
     /// What its features add to a round's hits.
     pub riders: f64,
     /// What it can deal in a round, and the same at no cost.
@@ -69,6 +75,10 @@ pub struct Choice<'a> {
 
 pub fn is_harmless(action: &Action) -> bool {
     action.damage.is_empty() && action.save.as_ref().is_none_or(|save| save.damage.is_empty())
+}
+
+fn damage_parts(action: &Action) -> impl Iterator<Item = &DamagePart> {
+    action.damage.parts.iter().chain(action.save.iter().flat_map(|it| &it.damage.parts))
 }
 
 pub fn reach(action: &Action) -> usize {
@@ -140,12 +150,19 @@ impl Repertoire {
         let free_threat = free.fold(steady.map_or(0.0, |it| it.most + riders), f64::max);
         let features = own.granted().map(|it| &*it.feature).chain(usables.iter().map(|it| &*it.held.feature));
         let may_have_zones = features.flat_map(|it| it.passives()).any(|it| it.zone.is_some());
+        let of_actions = actions.iter().flat_map(damage_parts).map(|it| it.kind);
         Self {
             who: own.creature.id,
             is_full: !(usables.is_empty() && healing.is_empty() && bonus.is_empty()) || may_have_zones,
             may_have_zones,
             heals: !healing.is_empty()
                 || usables.iter().any(|it| matches!(it.purpose, Purpose::Heal | Purpose::HealSelf)),
+            weighs: usables.iter().any(Usable::is_weighed),
+            kinds: of_actions
+                .chain(usables.iter().flat_map(|it| &it.terms).map(|it| it.kind))
+                .flatten()
+                .unique()
+                .collect(),
             riders,
             threat: harmful().map(Usable::damage).chain(routines.first().map(|it| it.most)).fold(free_threat, f64::max),
             free_threat,
@@ -189,14 +206,7 @@ impl Repertoire {
     /// The place of an action that it can use now and that deals such damage, with how often it can in a turn.
     pub fn action_with(&self, own: Stats, is_wanted: impl Fn(Option<Id>) -> bool) -> Option<(usize, u8)> {
         let mut strikes = self.actions.iter().flat_map(|it| &it.strikes).copied();
-        let deals_it = |action: &Action| {
-            action
-                .damage
-                .parts
-                .iter()
-                .chain(action.save.iter().flat_map(|it| &it.damage.parts))
-                .any(|it| is_wanted(it.kind))
-        };
+        let deals_it = |action: &Action| damage_parts(action).any(|it| is_wanted(it.kind));
         strikes
             .find(|&(place, _)| deals_it(&self.sheet.actions[place]) && can_use(own, place, &self.sheet.actions[place]))
     }
@@ -209,6 +219,7 @@ impl Repertoire {
     }
 
     /// The first routine, if it is sure to be usable and worth all that it can be.
+    #[inline]
     pub fn obvious<'r>(&self, routines: &'r [Routine], own: &Creature, foe: &Self) -> Option<&'r Routine> {
         routines.first().filter(|first| first.steady && self.able && own.injuries.is_empty() && !foe.guarded)
     }

@@ -18,10 +18,12 @@ fn target(it: Stats) -> Target {
 }
 
 impl<'a> SimulatedFight<'a> {
+    #[inline(always)]
     pub fn stats(&self, place: usize) -> Stats<'_> {
         self.play.table.stats_at(place)
     }
 
+    #[inline]
     pub fn can_act(&self, place: usize) -> bool {
         self.stats(place).can_act()
     }
@@ -40,7 +42,7 @@ impl<'a> SimulatedFight<'a> {
             return Ok(());
         }
         let repertoire = self.repertoire(place);
-        if repertoire.is_full || self.field.fighters[place].has_foe_that_rises {
+        if repertoire.is_full || self.may_finish_off(place, repertoire) {
             self.take_full_turn(place)?;
             self.field.picked_foe = None;
         } else {
@@ -51,10 +53,11 @@ impl<'a> SimulatedFight<'a> {
     }
 
     /// Recharges, stands up and moves, as far as it can.
-    #[cold]
+    #[inline(never)]
     fn get_ready(&mut self, place: usize, moves: bool) -> Played {
         let who = self.play.table.creatures[place].id;
-        if self.play.table[who].awaiting_recharge().next().is_some() {
+        let creature = &self.play.table.creatures[place];
+        if !creature.uses_spent.is_empty() && creature.awaiting_recharge().next().is_some() {
             self.play.recharge(who)?;
         }
         let (stats, prone) = (self.stats(place), |condition: &Condition| condition.id == BASE.prone);
@@ -73,7 +76,7 @@ impl<'a> SimulatedFight<'a> {
     }
 
     /// Heals those who need it most, if any do, and says what that took.
-    #[cold]
+    #[inline(never)]
     pub fn heal(&mut self, place: usize, policy: Healing) -> Played<Option<Timing>> {
         let side = self.field.fighters[place].side;
         // A monster never lies fallen, so it can only be healed before that.
@@ -164,7 +167,7 @@ impl<'a> SimulatedFight<'a> {
         worth.map_or(0.0, |worth| worth + riders)
     }
 
-    #[cold]
+    #[inline(never)]
     fn weigh<'r>(&self, place: usize, routines: &'r [Routine], foe: usize) -> Option<(&'r Routine, f64)> {
         let fighter = self.field.fighters[place];
         let choice = Choice {
@@ -177,7 +180,7 @@ impl<'a> SimulatedFight<'a> {
         self.repertoire(place).best(routines, &choice)
     }
 
-    #[cold]
+    #[inline(never)]
     fn is_still_worth_using(&self, place: usize, used: usize, action: &Action) -> bool {
         !(self.field.fighters[place].has_acted && is_harmless(action)) && can_use(self.stats(place), used, action)
     }
@@ -207,7 +210,7 @@ impl<'a> SimulatedFight<'a> {
     }
 
     /// The foe, and as many others as the action catches, by lot.
-    #[cold]
+    #[inline(never)]
     pub fn choose_around(&mut self, place: usize, foe: usize, count: usize) {
         let Field { chosen, exposed, fighters, .. } = &mut *self.field;
         chosen.clear();
@@ -217,11 +220,13 @@ impl<'a> SimulatedFight<'a> {
         chosen.truncate(count);
     }
 
-    #[cold]
+    #[inline(never)]
     pub fn aim_at_chosen(&mut self) {
         let Field { targets, chosen, .. } = &mut *self.field;
         targets.clear();
-        targets.extend(chosen.iter().map(|&place| target(self.play.table.stats_at(place))));
+        for &place in &*chosen {
+            targets.push(target(self.play.table.stats_at(place)));
+        }
     }
 
     /// With no map, a friend who stands is taken to be beside the target.
@@ -245,7 +250,7 @@ impl<'a> SimulatedFight<'a> {
         if self.play.events.is_empty() { Ok(false) } else { self.after_events(place, repertoire, used) }
     }
 
-    #[cold]
+    #[inline(never)]
     fn after_events(&mut self, place: usize, repertoire: &Repertoire, used: usize) -> Played<bool> {
         self.remember_holds(place, &repertoire.sheet.actions[used]);
         self.play.catch_up()?;
@@ -253,7 +258,7 @@ impl<'a> SimulatedFight<'a> {
         Ok(!self.can_act(place) || !std::ptr::eq(repertoire, self.repertoire(place)))
     }
 
-    #[cold]
+    #[inline]
     fn remember_holds(&mut self, by: usize, action: &Action) {
         for event in &*self.play.events {
             let EventKind::Gained { id, until: Until::Ended, .. } = event.what else { continue };

@@ -158,11 +158,18 @@ impl Usable {
         })
     }
 
+    /// Whether it is weighed against an attack. Healing and bursts have their own moments.
+    pub fn is_weighed(&self) -> bool {
+        !matches!(self.purpose, Purpose::Heal | Purpose::HealSelf | Purpose::Burst)
+    }
+
     /// What is left in its pool, if it has one.
+    #[inline]
     pub fn left(&self, own: Stats) -> Option<u32> {
         self.pool.map(|(pool, most, _)| most.saturating_sub(own.spent(pool)))
     }
 
+    #[inline]
     pub fn can_be_paid(&self, own: Stats) -> bool {
         self.left(own).zip(self.pool).is_none_or(|(left, (.., cost))| left >= cost)
             && (self.slot == 0 || own.slots_left(self.slot) > 0)

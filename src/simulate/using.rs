@@ -2,12 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::fight::{Field, SimulatedFight, slot_levels};
+use super::fight::{Field, PARTY, SimulatedFight, slot_levels};
 use super::repertoire::{Repertoire, Routine, share_past};
 use super::tactics::Healing;
 use super::usable::{Purpose, Usable};
 use super::worth::{IN_A_ZONE, ROUNDS};
-use crate::creature::{Status, Timing};
+use crate::creature::{Condition, Status, Timing};
 use crate::dice::{CreatureId, Played};
 use crate::feature::{Part, Passive, Recipient, Step, Trigger, When};
 use crate::pack::Effect;
@@ -28,33 +28,56 @@ struct Outlook {
 }
 
 impl<'a> SimulatedFight<'a> {
-    #[cold]
+    #[inline(never)]
     pub fn take_full_turn(&mut self, place: usize) -> Played {
-        let slots = slot_levels(self.stats(place));
+        let slots = self.play.table.creatures[place].spent.slot_count();
         if self.repertoire(place).may_have_zones {
             self.fill_zones(place)?;
         }
         let heals = self.repertoire(place).heals;
         let healed_with = if heals { self.heal(place, self.tactics.healing)? } else { None };
         let healed_self_with = if heals { self.heal_self(place, healed_with)? } else { None };
-        let is_open = |timing| healed_with != Some(timing) && healed_self_with != Some(timing);
-        let (repertoire, granted) = (self.repertoire(place), self.granted(place));
-        let Some(mut outlook) = self.outlook(place, slots) else {
-            return self.finish_off_foe(place, is_open(Timing::Action)).map(drop);
-        };
-        let all = || repertoire.usables.iter().chain(&granted);
-        if let Some(free) = self.best(all().filter(|it| it.timing.is_none()), &outlook, 0.0) {
+        let [has_action, has_bonus] =
+            [Timing::Action, Timing::Bonus].map(|it| healed_with != Some(it) && healed_self_with != Some(it));
+        self.field.picked_foe = self.pick_foe(place);
+        let (repertoire, creature) = (self.repertoire(place), &self.play.table.creatures[place]);
+        let grants = |it: &Condition| it.lasting().is_some_and(|it| it.passive.on_use().is_some());
+        match self.field.picked_foe {
+            None => self.finish_off_foe(place, has_action).map(drop),
+            Some(foe) if repertoire.weighs || creature.conditions.iter().any(grants) => {
+                let granted = if creature.conditions.iter().any(grants) { self.granted(place) } else { Vec::new() };
+                let outlook = self.outlook(place, foe, slots == creature.spent.slot_count());
+                self.take_weighed_turn(&granted, outlook, (has_action, has_bonus))
+            }
+            Some(_) => {
+                if has_action && !self.finish_off_foe(place, true)? {
+                    self.attack_if_able(place, |it| &it.actions)?;
+                }
+                if has_bonus { self.attack_if_able(place, |it| &it.bonus) } else { Ok(()) }
+            }
+        }
+    }
+
+    /// Uses what is worth more than its attacks, of its own and of what its lasting effects have `granted`.
+    fn take_weighed_turn(
+        &mut self,
+        granted: &[Usable],
+        mut outlook: Outlook,
+        (has_action, has_bonus): (bool, bool),
+    ) -> Played {
+        let (place, repertoire) = (outlook.place, self.repertoire(outlook.place));
+        let all = [&repertoire.usables[..], granted];
+        if let Some(free) = self.best(all, |it| it.timing.is_none(), &outlook, None) {
             self.use_as_planned(place, free)?;
         }
-        let has_action = is_open(Timing::Action) && !self.finish_off_foe(place, true)?;
-        let plan = |it: &Self, timing, routines: &[Routine], outlook: &Outlook| {
-            let plain = it.worth_of_routines(place, routines, outlook.foe);
-            it.best(all().filter(move |it| it.timing == Some(timing)), outlook, plain)
+        let has_action = has_action && !self.finish_off_foe(place, true)?;
+        let plan = |it: &Self, timing, routines, outlook: &Outlook| {
+            it.best(all, |it| it.timing == Some(timing), outlook, Some(routines))
         };
-        let action = has_action.then(|| plan(self, Timing::Action, &repertoire.actions, &outlook)).flatten();
+        let action = if has_action { plan(self, Timing::Action, &repertoire.actions, &outlook) } else { None };
         outlook.may_spend_slot &= action.is_none_or(|it| it.slot == 0);
         outlook.may_concentrate &= action.is_none_or(|it| !it.concentrates);
-        let bonus = is_open(Timing::Bonus).then(|| plan(self, Timing::Bonus, &repertoire.bonus, &outlook)).flatten();
+        let bonus = if has_bonus { plan(self, Timing::Bonus, &repertoire.bonus, &outlook) } else { None };
         // A rage or a mark comes before the attacks that it helps.
         bonus.map_or(Ok(()), |it| self.use_as_planned(place, it))?;
         match action {
@@ -62,77 +85,86 @@ impl<'a> SimulatedFight<'a> {
             Some(usable) if std::ptr::eq(repertoire, self.repertoire(place)) => self.use_as_planned(place, usable)?,
             _ => self.attack_if_able(place, |it| &it.actions)?,
         }
-        if bonus.is_none() && is_open(Timing::Bonus) { self.attack_if_able(place, |it| &it.bonus) } else { Ok(()) }
+        if bonus.is_none() && has_bonus { self.attack_if_able(place, |it| &it.bonus) } else { Ok(()) }
     }
 
     /// A legendary action that is a spell or a feature, if that is the best. Says whether it took one.
     pub fn use_legendary(&mut self, place: usize) -> Played<bool> {
         let repertoire = self.repertoire(place);
         let left = self.stats(place).legendary_actions_left();
-        let is_open = |it: &&Usable| {
+        let is_open = |it: &Usable| {
             let cost = it.action.map(|action| repertoire.sheet.actions[action].cost.unwrap_or(1));
             it.timing == Some(Timing::Legendary) && cost.is_some_and(|cost| cost <= left)
         };
-        let usables = repertoire.usables.iter().filter(is_open);
-        let outlook = usables.clone().next().and_then(|_| self.outlook(place, slot_levels(self.stats(place))));
-        let Some(outlook) = outlook else { return Ok(false) };
-        let best = self.best(usables, &outlook, self.worth_of_routines(place, &repertoire.legendary, outlook.foe));
+        self.field.picked_foe = if repertoire.usables.iter().any(is_open) { self.pick_foe(place) } else { None };
+        let Some(foe) = self.field.picked_foe else { return Ok(false) };
+        let (outlook, routines) = (self.outlook(place, foe, true), &repertoire.legendary[..]);
+        let best = self.best([&repertoire.usables, &[]], is_open, &outlook, Some(routines));
         best.map_or(Ok(false), |it| self.use_as_planned(place, it).map(|()| true))
     }
 
+    #[inline]
     fn attack_if_able(&mut self, place: usize, routines: impl Fn(&Repertoire) -> &[Routine]) -> Played {
         let routines = routines(self.repertoire(place));
         if routines.is_empty() || !self.can_act(place) { Ok(()) } else { self.attack(place, routines) }
     }
 
     /// What its lasting effects let it do, such as the attack of a Spiritual Weapon.
+    #[inline(never)]
     fn granted(&self, place: usize) -> Vec<Usable> {
         let own = self.stats(place);
-        if own.creature.conditions.iter().all(|it| it.lasting().is_none_or(|it| it.passive.on_use().is_none())) {
-            return Vec::new();
-        }
         let held = own.held(|it| it.on_use().is_some()).filter(|it| it.lasting.is_some());
         held.filter_map(|it| Usable::new(own, it, None, 1.0, None)).filter(|it| it.purpose == Purpose::Harm).collect()
     }
 
-    /// `slots` are the slot levels that it began its turn with. Absent with no foe standing.
-    fn outlook(&mut self, place: usize, slots: u32) -> Option<Outlook> {
-        let (foe, fighter) = (self.pick_foe(place)?, self.field.fighters[place]);
-        self.field.picked_foe = Some(foe);
-        let (creatures, exposed) = (&self.play.table.creatures, &self.field.exposed);
-        let hit_points: i32 = exposed[1 - fighter.side].iter().map(|&it| creatures[it].hp).sum();
-        let dealt: f64 = exposed[fighter.side].iter().map(|&it| self.repertoire(it).threat).sum();
-        Some(Outlook {
+    /// `has_slot_to_spend` unless it has spent one in this turn.
+    fn outlook(&self, place: usize, foe: usize, has_slot_to_spend: bool) -> Outlook {
+        let (fighter, creatures, exposed) =
+            (self.field.fighters[place], &self.play.table.creatures, &self.field.exposed);
+        let (mut hit_points, mut dealt) = (0, 0.0);
+        exposed[1 - fighter.side].iter().for_each(|&it| hit_points += creatures[it].hp);
+        exposed[fighter.side].iter().for_each(|&it| dealt += self.repertoire(it).threat);
+        Outlook {
             place,
             foe,
             rounds: (f64::from(hit_points) / dealt.max(1.0)).clamp(0.5, ROUNDS),
-            may_spend_slot: slots > fighter.keeps && slots == slot_levels(self.stats(place)),
+            may_spend_slot: has_slot_to_spend && slot_levels(self.stats(place)) > fighter.keeps,
             may_concentrate: !creatures[place].is_concentrating(),
-        })
+        }
     }
 
-    /// The one that gains most over `plain`, less its cost.
-    fn best<'u>(&self, usables: impl Iterator<Item = &'u Usable>, outlook: &Outlook, plain: f64) -> Option<&'u Usable> {
-        let (own, mut best) = (self.stats(outlook.place), (None, plain));
-        for usable in usables {
-            let is_barred = matches!(usable.purpose, Purpose::Heal | Purpose::HealSelf | Purpose::Burst)
-                || (usable.slot > 0 && !outlook.may_spend_slot)
-                || (usable.concentrates && !outlook.may_concentrate);
-            if !is_barred && usable.can_be_paid(own) {
-                let cost = A_LEVEL * f64::from(usable.slot) + if usable.pool.is_some() { A_USE } else { 0.0 };
-                let gain = self.worth(usable, outlook) - cost;
+    /// Of those that are open, the one that gains most over the best of the routines, less its cost.
+    #[inline(always)]
+    fn best<'u>(
+        &self,
+        lists: [&'u [Usable]; 2],
+        is_open: impl Fn(&Usable) -> bool,
+        outlook: &Outlook,
+        routines: Option<&[Routine]>,
+    ) -> Option<&'u Usable> {
+        let mut best = (None, 0.0);
+        for list in lists {
+            for usable in list.iter().filter(|it| is_open(it) && it.is_weighed()) {
+                let gain = self.gain(usable, outlook);
                 best = if gain > best.1 { (Some(usable), gain) } else { best };
             }
         }
-        best.0
+        best.0.filter(|_| routines.is_none_or(|it| best.1 > self.worth_of_routines(outlook.place, it, outlook.foe)))
+    }
+
+    /// Its worth less its cost, or nothing if it cannot be used now.
+    fn gain(&self, usable: &Usable, outlook: &Outlook) -> f64 {
+        let is_barred = (usable.slot > 0 && !outlook.may_spend_slot)
+            || (usable.concentrates && !outlook.may_concentrate)
+            || (usable.lasts && usable.purpose != Purpose::Help && self.has_effect_of(outlook.place, usable))
+            || !usable.can_be_paid(self.stats(outlook.place));
+        let cost = A_LEVEL * f64::from(usable.slot) + if usable.pool.is_some() { A_USE } else { 0.0 };
+        if is_barred { 0.0 } else { self.worth(usable, outlook) - cost }
     }
 
     fn worth(&self, usable: &Usable, outlook: &Outlook) -> f64 {
         let (place, side) = (outlook.place, self.field.fighters[outlook.place].side);
         let (own, repertoire) = (self.stats(place), self.repertoire(place));
-        if usable.lasts && self.has_effect_of(place, usable) && usable.purpose != Purpose::Help {
-            return 0.0;
-        }
         match usable.purpose {
             Purpose::Shape => {
                 let is_stronger = !outlook.may_spend_slot && usable.damage() > repertoire.free_threat;
@@ -160,7 +192,7 @@ impl<'a> SimulatedFight<'a> {
         if stats.creature.hp > usable.most_hp {
             return 0.0;
         }
-        let (has_it, guarded) = (self.has_effect_of(target, usable), self.repertoire(target).guarded);
+        let Repertoire { threat, free_threat, guarded, .. } = *self.repertoire(target);
         let (mut damage, mut gain, mut own) = (0.0, 0.0, 0.0);
         for term in &usable.terms {
             if term.tested.is_some_and(|part| !self.play.table.would_reach(&usable.held, part, stats.creature.id)) {
@@ -170,11 +202,12 @@ impl<'a> SimulatedFight<'a> {
             let is_wasted = |id| stats.is_immune_to_condition(id) || stats.has(id);
             if term.is_own {
                 own += (term.damage + term.share * self.repertoire(outlook.place).free_threat) * rounds;
-            } else if !(has_it && term.rounds != 1.0 || term.condition.is_some_and(is_wasted)) {
-                let context = guarded.then(|| usable.held.context(None, &Aim::PLAIN));
-                let share = context.map_or(1.0, |context| share_past(stats, term.kind, &context));
+            } else if !(term.rounds != 1.0 && self.has_effect_of(target, usable)
+                || term.condition.is_some_and(is_wasted))
+            {
+                let share =
+                    if guarded { share_past(stats, term.kind, &usable.held.context(None, &Aim::PLAIN)) } else { 1.0 };
                 damage += term.damage * share * rounds;
-                let Repertoire { threat, free_threat, .. } = *self.repertoire(target);
                 gain += term.share * rounds * if is_foe { -threat } else { free_threat };
             }
         }
@@ -224,8 +257,7 @@ impl<'a> SimulatedFight<'a> {
             Some(used) => self.play.act(who, used, &self.repertoire(place).sheet.actions[used], targets, aim)?,
             None => {
                 let (level, form) = (Some(usable.slot).filter(|&it| it > 0), usable.form.as_ref().map(|it| (it, 1)));
-                self.play
-                    .use_feature(usable.held.clone(), Usage { targets, aim: *aim, level, amount, form, count: None })?;
+                self.play.use_feature(&usable.held, Usage { targets, aim: *aim, level, amount, form, count: None })?;
             }
         }
         self.play.catch_up()?;
@@ -270,20 +302,31 @@ impl<'a> SimulatedFight<'a> {
         self.heal_chosen(place, usable)
     }
 
+    /// Whether it has damage that keeps one of its foes from rising again.
+    #[inline(always)]
+    pub fn may_finish_off(&self, place: usize, repertoire: &Repertoire) -> bool {
+        self.field.weaknesses.iter().any(|kind| repertoire.kinds.contains(kind))
+            && self.field.fighters[place].side == PARTY
+    }
+
     /// Spends its action on a foe that is down or nearly so and would rise again, if it has damage that stops that.
     /// Says whether it did.
-    #[cold]
-    pub fn finish_off_foe(&mut self, place: usize, has_action: bool) -> Played<bool> {
+    #[inline]
+    fn finish_off_foe(&mut self, place: usize, has_action: bool) -> Played<bool> {
+        let is_able = has_action && self.may_finish_off(place, self.repertoire(place)) && self.can_act(place);
+        if is_able { self.keep_foe_down(place) } else { Ok(false) }
+    }
+
+    #[inline(never)]
+    fn keep_foe_down(&mut self, place: usize) -> Played<bool> {
         let (own, repertoire, side) = (self.stats(place), self.repertoire(place), self.field.fighters[place].side);
         let may_rise = |&foe: &usize| {
             let (stats, weakness) = (self.stats(foe), self.repertoire(foe).weakness.as_ref()?);
             let (it, is_low) = (stats.creature, stats.max_hp().is_some_and(|max| 4 * stats.creature.hp <= max));
-            let is_stopped = it.conditions.iter().any(|it| it.applied.as_ref().is_some_and(|it| it.of == weakness.0));
-            (it.is_alive() && is_low && !is_stopped).then_some((foe, &weakness.1))
+            let is_stopped =
+                || it.conditions.iter().any(|it| it.applied.as_ref().is_some_and(|it| it.of == weakness.0));
+            (it.is_alive() && is_low && !is_stopped()).then_some((foe, &weakness.1))
         };
-        if !(has_action && self.field.fighters[place].has_foe_that_rises && own.can_act()) {
-            return Ok(false);
-        }
         let mut foes = self.field.lingering.iter().chain(&self.field.exposed[1 - side]);
         let Some((foe, kinds)) = foes.find_map(may_rise) else { return Ok(false) };
         let stops = |kind: Option<_>| kind.is_some_and(|kind| kinds.contains(&kind));
@@ -297,13 +340,18 @@ impl<'a> SimulatedFight<'a> {
             }
             return Ok(true);
         }
-        let is_open = |it: &&Usable| {
-            let at_once = it.terms.iter().any(|it| it.damage > 0.0 && it.rounds == 1.0 && stops(it.kind));
-            it.purpose == Purpose::Harm && it.timing == Some(Timing::Action) && at_once && it.can_be_paid(own)
-        };
-        let Some(usable) = repertoire.usables.iter().filter(is_open).min_by_key(|it| (it.slot, it.concentrates)) else {
-            return Ok(false);
-        };
+        let mut cheapest = None::<&Usable>;
+        for it in
+            repertoire.usables.iter().filter(|it| it.purpose == Purpose::Harm && it.timing == Some(Timing::Action))
+        {
+            if cheapest.is_none_or(|best| (it.slot, it.concentrates) < (best.slot, best.concentrates))
+                && it.terms.iter().any(|it| it.damage > 0.0 && it.rounds == 1.0 && stops(it.kind))
+                && it.can_be_paid(own)
+            {
+                cheapest = Some(it);
+            }
+        }
+        let Some(usable) = cheapest else { return Ok(false) };
         self.choose_around(place, foe, usable.reach);
         if !self.field.chosen.contains(&foe) {
             self.field.chosen.insert(0, foe);
@@ -329,12 +377,10 @@ impl<'a> SimulatedFight<'a> {
     }
 
     /// An empty aura or zone of its own takes in all its friends, or if it is harmful some foes.
-    #[cold]
+    #[inline(never)]
     pub fn fill_zones(&mut self, place: usize) -> Played {
-        let mut zones = SmallVec::<[_; 1]>::new();
-        self.stats(place).held(|passive| passive.zone.is_some()).for_each(|zone| zones.push(zone));
-        for zone in zones.iter() {
-            if self.play.table.within(zone).next().is_some() || !self.play.table.is_alive(zone.bearer) {
+        for zone in self.stats(place).zones().iter() {
+            if !self.play.table.is_empty_zone(zone) || !self.play.table.is_alive(zone.bearer) {
                 continue;
             }
             let (Field { sides, exposed, fighters, .. }, creatures) = (&*self.field, &self.play.table.creatures);

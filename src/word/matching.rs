@@ -28,6 +28,14 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
+/// Whether two names have one [`fold`]. Most that do not are told by their first letter.
+pub fn folds_alike(one: &str, other: &str) -> bool {
+    let first = |text: &str| {
+        text.bytes().next().filter(|it| it.is_ascii_alphabetic() && text.is_ascii()).map(|it| it.to_ascii_lowercase())
+    };
+    first(one).zip(first(other)).is_none_or(|(one, other)| one == other) && fold(one) == fold(other)
+}
+
 fn fold_into(folded: &mut String, text: &str) {
     if text.is_ascii() {
         return folded.extend(text.chars().filter(|&c| !is_gap(c)).map(|c| c.to_ascii_lowercase()));

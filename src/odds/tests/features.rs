@@ -79,7 +79,7 @@ fn twinned(lines: &str, words: &str, each_d20: bool) -> Odds {
         }
         Threat::Use(it) => {
             let usage = Usage { targets: &[it.target], aim: it.aim, level: it.level, ..Usage::default() };
-            (0..it.times).for_each(|_| then(&|play| play.use_feature(it.held.clone(), usage)));
+            (0..it.times).for_each(|_| then(&|play| play.use_feature(&it.held, usage)));
         }
         Threat::Fall { feet, total, any_landing } => then(&|play| play.fall(question.who, feet, total, any_landing)),
     }

@@ -42,7 +42,7 @@ impl Play<'_> {
             it.passive().on_use().is_some() || (it.passive().triggers.is_empty() && !action.is_playable())
         };
         match stats.action_behind(id).and_then(|_| stats.usable(id)).filter(is_used) {
-            Some(held) => self.use_feature(held, Usage { targets, aim: *aim, ..Usage::default() }).map(|()| true),
+            Some(held) => self.use_feature(&held, Usage { targets, aim: *aim, ..Usage::default() }).map(|()| true),
             None => Ok(false),
         }
     }

@@ -30,7 +30,7 @@ pub struct Usage<'a> {
 impl Feature {
     /// Whether it takes a stat block, to give its shape or to summon it.
     pub fn takes_form(&self) -> bool {
-        self.gives_shape() || self.passive.triggers.iter().flat_map(Trigger::steps).any(|step| *step == Step::Summon)
+        self.gives_shape() || self.passive.triggers.iter().any(|it| it.has_step(|step| matches!(step, Step::Summon)))
     }
 
     /// Whether it summons a stat block of its own when no monster is named.
@@ -45,6 +45,7 @@ impl Feature {
 
 impl HeldFeature {
     /// What `use` or `cast` plays. One that waits for a moment can be played by hand too.
+    #[inline]
     pub fn trigger_to_use(&self) -> Option<&Trigger> {
         let (passive, by_hand) = (self.passive(), self.lasting.is_none());
         let stands_alone = |it: &&Trigger| self.is_cast() || it.steps().all(|step| !step.is_in_hand());
@@ -59,8 +60,10 @@ impl HeldFeature {
             }
             _ => false,
         };
-        let is_counted = |it: &Trigger| it.cost.iter().chain(&it.first.times).any(|it| it.names(Variable::Amount));
-        self.passive().on_use().is_some_and(|it| is_counted(it) || it.steps().any(named))
+        let is_counted = |it: &Trigger| {
+            [&it.cost, &it.first.times].iter().any(|it| it.as_ref().is_some_and(|it| it.names(Variable::Amount)))
+        };
+        self.passive().on_use().is_some_and(|it| is_counted(it) || it.has_step(named))
     }
 
     /// Whether `use` or `cast` gives back hit points.
@@ -86,6 +89,7 @@ impl HeldFeature {
     }
 
     /// What tells its blows and saves from others.
+    #[inline]
     pub fn context(&self, by: Option<CreatureId>, aim: &Aim) -> DamageContext {
         let (mut context, spell) = (aim.bare_context(), self.feature.spell.as_ref());
         context.origin = Origin::Ongoing { source: self.effect_source(), injures: true };
@@ -133,8 +137,8 @@ impl Stats<'_> {
 
 impl Play<'_> {
     /// The game master has the last word: what it lacks gives a note, and never a refusal.
-    pub fn use_feature(&mut self, mut held: HeldFeature, usage: Usage) -> Played {
-        let (who, name, shared) = (held.bearer, held.name(), held.clone());
+    pub fn use_feature(&mut self, shared: &HeldFeature, usage: Usage) -> Played {
+        let (who, name, mut held) = (shared.bearer, shared.name(), shared.clone());
         let spends = held.feature.uses.as_ref().filter(|_| held.lasting.is_none()).map(|_| held.of);
         let plain;
         let trigger = match shared.trigger_to_use() {
@@ -154,8 +158,8 @@ impl Play<'_> {
         } else if usage.form.is_none() && held.lasting.is_none() && held.feature.gives_shape() {
             refuse!(Obstacle::FormNeeded => "{name} needs a form.");
         }
-        let after_death = held.passive().triggers.iter().any(|it| it.when == When::Dies);
-        if self.table.is_affected_in(who, Topic::Acting) && !after_death {
+        let after_death = || held.passive().triggers.iter().any(|it| it.when == When::Dies);
+        if self.table.is_affected_in(who, Topic::Acting) && !after_death() {
             self.note_if_unable(who)?;
         }
         held.numbers.amount = usage.amount.unwrap_or(held.numbers.amount);
@@ -164,7 +168,9 @@ impl Play<'_> {
             held.set_level(&self.table[who].sheet, usage.level);
         }
         self.backlog.this_spell.clear();
-        if held.feature.spell.as_ref().is_some_and(|spell| usage.level.is_none_or(|level| level == spell.level)) {
+        let is_at_own_level =
+            held.feature.spell.as_ref().is_some_and(|it| usage.level.is_none_or(|level| level == it.level));
+        if is_at_own_level && self.awaits(When::SpendsSlot.bit()) {
             let has_slot = self.stats(who).slots_left(held.numbers.slot) > 0;
             self.spare_slot(&mut held, has_slot)?;
         }
@@ -173,8 +179,8 @@ impl Play<'_> {
         let targets =
             if usage.targets.is_empty() && self.is_for_its_user(&held, trigger)? { &own } else { usage.targets };
         let mut now = Situation::new(held.context(Some(who), &usage.aim), None);
-        let by_hand = (trigger.when != When::Used).then(|| Trigger { when: When::Used, ..trigger.clone() });
-        if !self.begin_trigger(&held, by_hand.as_ref().unwrap_or(trigger), &mut now)? {
+        let by_hand = (trigger.when != When::Used).then(|| Box::new(Trigger { when: When::Used, ..trigger.clone() }));
+        if !self.begin_trigger(&held, by_hand.as_deref().unwrap_or(trigger), &mut now)? {
             return Ok(());
         }
         if !held.feature.text.is_empty() && held.lasting.is_none() && self.detailed {
@@ -183,7 +189,8 @@ impl Play<'_> {
         if trigger.when == When::Casts {
             self.tell_feature(who, FeatureEvent::NothingToCounter { id: held.id(), name });
         }
-        let own_form = usage.form.is_none().then(|| held.summoned_sheet()).flatten().map(Arc::new);
+        let own_form =
+            if usage.form.is_none() && held.feature.has_blocks() { held.summoned_sheet().map(Arc::new) } else { None };
         let usage = Usage { form: usage.form.or(own_form.as_ref().map(|it| (it, usage.count.unwrap_or(1)))), ..usage };
         self.run(&held, trigger, (targets, &usage.aim, usage.form), &mut now)?;
         if held.lasting.is_none() {
@@ -192,7 +199,9 @@ impl Play<'_> {
         if held.concentrates() || held.feature.lasting.values().any(|it| it.concentration) {
             self.check_concentration(who);
         }
-        self.fire(When::HasUsed, who, &mut Situation::new(now.context, None))?;
+        if self.awaits_for(who, When::HasUsed.bit()) {
+            self.fire(When::HasUsed, who, &mut Situation::new(now.context, None))?;
+        }
         self.catch_up()
     }
 
@@ -265,7 +274,43 @@ impl Play<'_> {
     }
 
     /// Tells it and pays for it. Says whether it goes ahead, since a spell may be countered.
+    #[inline]
     pub(super) fn begin_trigger(&mut self, held: &HeldFeature, trigger: &Trigger, now: &mut Situation) -> Played<bool> {
+        let who = held.bearer;
+        if trigger.once_a_turn {
+            self.mark_used_this_turn(held);
+        }
+        if trigger.once_a_spell {
+            self.backlog.this_spell.push((who, held.id()));
+        }
+        if trigger.when == When::Used || trigger.optional || held.has_cost(trigger) {
+            if !self.pay(held, trigger, now)? {
+                return Ok(false);
+            }
+        } else if self.detailed {
+            self.tell_of_trigger(held, trigger);
+        }
+        let ties = |step: &Step| matches!(*step, Step::Apply(id) if held.feature.lasting_effect(id).is_some_and(|it| it.concentration));
+        let may_tie = held.lasting.is_none() && held.feature.lasting.values().any(|it| it.concentration);
+        if held.concentrates() || (may_tie && trigger.steps().any(ties)) {
+            self.concentrate_anew(who)?;
+        }
+        Ok(true)
+    }
+
+    /// For one that happens by itself.
+    #[inline(never)]
+    fn tell_of_trigger(&mut self, held: &HeldFeature, trigger: &Trigger) {
+        let (name, is_anothers_spell) = (held.name(), held.source != held.bearer && held.feature.spell.is_some());
+        if is_worth_a_line(trigger) {
+            let what = if is_anothers_spell { FeatureEvent::Acts { name } } else { FeatureEvent::Triggered { name } };
+            self.tell_feature(held.bearer, what);
+        }
+    }
+
+    /// Says whether it goes ahead.
+    #[inline(never)]
+    fn pay(&mut self, held: &HeldFeature, trigger: &Trigger, now: &mut Situation) -> Played<bool> {
         let (who, name, stats) = (held.bearer, held.name(), self.stats(held.bearer));
         let (slot, pool) = (held.least_slot(trigger, stats).map(|_| held.numbers.slot), held.pool(trigger, stats));
         let cost = trigger.cost.as_ref().map_or(1, |cost| self.view(held, now).number(cost).max(0)) as u32;
@@ -276,18 +321,8 @@ impl Play<'_> {
                 who,
                 FeatureEvent::Used { id: held.id(), name, spell: held.is_cast(), slot: paid, chosen },
             );
-        } else if self.detailed && is_worth_a_line(trigger) {
-            let is_anothers_spell = held.source != who && held.feature.spell.is_some();
-            self.tell_feature(
-                who,
-                if is_anothers_spell { FeatureEvent::Acts { name } } else { FeatureEvent::Triggered { name } },
-            );
-        }
-        if trigger.once_a_turn {
-            self.mark_used_this_turn(held);
-        }
-        if trigger.once_a_spell {
-            self.backlog.this_spell.push((who, held.id()));
+        } else {
+            self.tell_of_trigger(held, trigger);
         }
         if trigger.is_reaction() {
             self.spend_reaction(who);
@@ -298,13 +333,7 @@ impl Play<'_> {
                 self.stats(who).granted().find(|it| Some(it.id) == trigger.spends).map_or(name, |it| it.feature.name);
             self.tell_feature(who, FeatureEvent::TooFewUses { name, left });
         }
-        let goes_ahead = !held.is_cast() || self.begin_spell(held, trigger, slot.is_some(), now)?;
-        let ties = |step: &Step| matches!(step, Step::Apply(id) if held.feature.lasting.get(id).is_some_and(|it| it.concentration));
-        let may_tie = held.lasting.is_none() && held.feature.lasting.values().any(|it| it.concentration);
-        if goes_ahead && (held.concentrates() || (may_tie && trigger.steps().any(ties))) {
-            self.concentrate_anew(who)?;
-        }
-        Ok(goes_ahead)
+        Ok(!held.is_cast() || self.begin_spell(held, trigger, slot.is_some(), now)?)
     }
 
     fn begin_spell(
@@ -322,6 +351,9 @@ impl Play<'_> {
         }
         if is_handless {
             self.note(who, Note::NoHand);
+        }
+        if !self.awaits_for(who, When::Casts.bit()) && self.table.is_alive(who) {
+            return Ok(true);
         }
         let mut casting = Situation { spends_slot, ..Situation::new(held.context(Some(who), &Aim::default()), None) };
         casting.context.deed.told = now.context.deed.told;
@@ -342,16 +374,21 @@ impl Play<'_> {
     /// Those named are within a zone as it appears, and take an attack that it grants.
     fn follow_up(&mut self, held: &HeldFeature, trigger: &Trigger, usage: Usage, targets: &[Target]) -> Played {
         let who = held.bearer;
-        let gives_nothing = !trigger
-            .steps()
-            .any(|step| matches!(step, Step::Apply(_)) || (*step == Step::Summon && usage.form.is_some()));
-        if held.feature.spell.as_ref().is_some_and(|it| it.concentration || it.minutes.is_some()) && gives_nothing {
+        let gives =
+            |step: &Step| matches!(step, Step::Apply(_)) || (matches!(step, Step::Summon) && usage.form.is_some());
+        let lasts = held.feature.spell.as_ref().is_some_and(|it| it.concentration || it.minutes.is_some());
+        if lasts && !trigger.has_step(gives) {
             let is_own = targets.is_empty() || trigger.parts().any(|it| it.roll.is_some());
             let bearers = if is_own { &[Target::new(who)] } else { targets };
             return bearers.iter().try_for_each(|it| self.apply(held, held.of, it.who, held.numbers.dc.into(), None));
         }
-        let has_filled = trigger.parts().any(|it| it.to == Recipient::Within);
-        if has_filled || self.open_zone(held, usage.targets)? || trigger.parts().any(|it| it.to != Recipient::Own) {
+        let goes_on =
+            held.feature.lasting.values().any(|it| it.passive.zone.is_some() || it.passive.on_use().is_some());
+        if !goes_on
+            || trigger.has_part(|it| it.to == Recipient::Within)
+            || self.open_zone(held, usage.targets)?
+            || trigger.has_part(|it| it.to != Recipient::Own)
+        {
             return Ok(());
         }
         let own = |it: &HeldFeature| it.of == held.of && it.lasting.is_some() && it.source == who;

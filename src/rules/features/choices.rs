@@ -6,7 +6,8 @@ use super::event::FeatureEvent;
 use super::held::HeldFeature;
 use super::situation::{Situation, Threat};
 use super::steps::guard_with;
-use crate::creature::Policy;
+use super::waiting::of_blow;
+use crate::creature::{KnownSpell, Policy};
 use crate::dice::{Choice, CreatureId, Played, Stake};
 use crate::feature::{Figure, Step, Trigger, When, Whose};
 use crate::pack::{BASE, Effect, Features};
@@ -15,35 +16,48 @@ use crate::word::{Id, Name};
 
 impl HeldFeature {
     /// The lowest slot that using it takes, if it takes one.
+    #[inline]
     pub fn least_slot(&self, trigger: &Trigger, stats: Stats) -> Option<u8> {
         let Some(spell) = self.feature.spell.as_ref().filter(|_| self.is_cast()) else {
             return trigger.slot.then_some(1);
         };
-        let is_free = stats
-            .sheet()
-            .build
-            .spells
-            .iter()
-            .any(|it| it.id == self.of && (it.at_will || it.uses.is_some() || it.spends.is_some()));
-        Some(spell.level).filter(|&level| level > 0 && !is_free && !self.numbers.no_slot)
+        let is_free = |it: &KnownSpell| it.id == self.of && (it.at_will || it.uses.is_some() || it.spends.is_some());
+        Some(spell.level)
+            .filter(|&level| level > 0 && !self.numbers.no_slot && !stats.sheet().build.spells.iter().any(is_free))
     }
 
     /// The pool that using it draws on, slots apart.
     pub fn pool(&self, trigger: &Trigger, stats: Stats) -> Option<Resource> {
-        let known = stats.sheet().build.spells.iter().find(|it| it.id == self.of && self.is_cast());
+        let known = if self.is_cast() { stats.sheet().build.spells.iter().find(|it| it.id == self.of) } else { None };
         let of_action = |id| Some(Resource::Action(stats.pool_of(stats.sheet().action_with_id(id)?)));
         let own = trigger.spends.or(known.and_then(|it| it.uses).map(|_| self.of));
         match own {
             // A stat block counts the uses of a reaction with its other actions.
-            Some(id) if stats.most(Resource::Feature(id)).is_none() => of_action(id).or(Some(Resource::Feature(id))),
+            Some(id) if !stats.has_uses_of(id) => of_action(id).or(Some(Resource::Feature(id))),
             Some(id) => Some(Resource::Feature(id)),
             None => of_action(known?.spends?),
         }
     }
 
+    #[inline]
+    pub(super) fn has_cost(&self, trigger: &Trigger) -> bool {
+        trigger.is_reaction() || trigger.spends.is_some() || trigger.slot || self.is_cast()
+    }
+
+    #[inline]
     pub fn is_choice(&self, trigger: &Trigger) -> bool {
-        let costs = trigger.is_reaction() || trigger.spends.is_some() || trigger.slot || self.is_cast();
-        trigger.optional || (costs && !matches!(trigger.when, When::WouldDrop | When::WouldDie))
+        trigger.optional || (self.has_cost(trigger) && !matches!(trigger.when, When::WouldDrop | When::WouldDie))
+    }
+
+    /// The moments at which it may be used with no answer given beforehand. See [`Play::stake`].
+    pub(super) fn moments_unprompted(&self, trigger: &Trigger) -> u64 {
+        match (self.policy, trigger.when) {
+            _ if !self.is_choice(trigger) => u64::MAX,
+            (_, When::SpendsSlot) | (Some(Policy::Always | Policy::Ask), _) => u64::MAX,
+            (None, When::Hits | When::DealsDamage) => of_blow(trigger.when.bit(), true),
+            (None, When::Casts | When::TakesDamage | When::IsHit | When::Rolled) => u64::MAX,
+            _ => 0,
+        }
     }
 }
 
@@ -56,11 +70,18 @@ impl Stats<'_> {
         {
             return Vec::new();
         }
+        // With room for `no`.
+        let mut answers = Vec::with_capacity(10);
         match held.least_slot(trigger, self) {
-            Some(least) => (least..=9).filter(|&level| self.slots_left(level) > 0).map(Choice::level).collect(),
-            None if trigger.options.is_empty() => vec![Choice::yes()],
-            None => trigger.options.clone(),
+            Some(least) => {
+                for level in (least..self.sheet().highest_slot() + 1).filter(|&level| self.slots_left(level) > 0) {
+                    answers.push(Choice::level(level));
+                }
+            }
+            None if trigger.options.is_empty() => answers.push(Choice::yes()),
+            None => answers.extend(&trigger.options),
         }
+        answers
     }
 
     /// What so much damage costs it: 2 for dropping, 1 for an injury or a mark.
@@ -71,28 +92,48 @@ impl Stats<'_> {
 }
 
 impl Play<'_> {
-    /// Whether it is a choice that would be neither asked, made nor told of, so that nothing need be tested.
+    /// Whether this choice would be neither asked, made nor told of, so that nothing need be tested.
+    #[inline(never)]
     pub(super) fn passes_unseen(&self, held: &HeldFeature, trigger: &Trigger, now: &Situation) -> bool {
         let is_unasked =
             || held.policy.map_or_else(|| self.stake(held, trigger, now) == Stake::None, |it| it == Policy::Never);
         !self.detailed
             && self.dice.answers_only_when_asked()
             && trigger.when != When::SpendsSlot
-            && held.is_choice(trigger)
-            && is_unasked()
+            && ((trigger.is_reaction() && self.table[held.bearer].turn.reacted) || is_unasked())
     }
 
     /// Says whether it is used, and notes the slot and the option in `held`.
-    pub(super) fn decide(&mut self, held: &mut Cow<HeldFeature>, trigger: &Trigger, now: &Situation) -> Played<bool> {
-        let (stats, who, id, name) = (self.stats(held.bearer), held.bearer, held.id(), held.name());
+    #[inline]
+    pub(super) fn decide(
+        &mut self,
+        held: &mut Cow<HeldFeature>,
+        trigger: &Trigger,
+        is_choice: bool,
+        now: &Situation,
+    ) -> Played<bool> {
         let is_only_way = trigger.when == When::SpendsSlot && !now.spends_slot && !trigger.optional;
-        let is_free = !held.is_choice(trigger) || is_only_way;
+        let is_free = !is_choice || is_only_way;
         if is_free && trigger.spends.is_none() && trigger.options.is_empty() {
             return Ok(held.policy != Some(Policy::Never));
         }
+        self.weigh_answers(held, trigger, is_free, now)
+    }
+
+    #[inline(never)]
+    fn weigh_answers(
+        &mut self,
+        held: &mut Cow<HeldFeature>,
+        trigger: &Trigger,
+        is_free: bool,
+        now: &Situation,
+    ) -> Played<bool> {
+        let (stats, who, id, name) = (self.stats(held.bearer), held.bearer, held.id(), held.name());
         let (mut options, by_slot) = (stats.answers(held, trigger), held.least_slot(trigger, stats).is_some());
         let payer = self.payer(held).filter(|_| !trigger.is_reaction() || stats.can_react());
-        options.retain(|&it| self.view(held, now).allows_option(trigger, it));
+        if !trigger.options.is_empty() {
+            options.retain(|&it| self.view(held, now).allows_option(trigger, it));
+        }
         options.extend(payer);
         if options.is_empty() || (is_free && held.policy == Some(Policy::Never)) {
             return Ok(false);
@@ -142,6 +183,9 @@ impl Play<'_> {
 
     /// The same, among the trigger's options that would do something to these creatures.
     pub(super) fn choose_for(&mut self, held: &mut HeldFeature, trigger: &Trigger, targets: &[Target]) -> Played {
+        if trigger.options.is_empty() {
+            return Ok(());
+        }
         let fits = |&option: &Id| {
             let mut all = targets.iter().map(|it| it.who).chain(targets.is_empty().then_some(held.bearer));
             all.any(|who| {
@@ -184,20 +228,19 @@ impl Play<'_> {
         let Some(stats) = whose.map(|who| self.stats(who)) else { return Stake::None };
         match trigger.when {
             When::Hits | When::DealsDamage
-                if now.context.crit && trigger.steps().any(|it| matches!(it, Step::Damage(_))) =>
+                if now.context.crit && trigger.has_step(|it| matches!(it, Step::Damage(_))) =>
             {
                 Stake::Crit
             }
             When::Casts if trigger.whose == Whose::Foe && now.spends_slot => Stake::Spell,
             When::TakesDamage => {
-                let (view, mut guard) = (self.view(held, now), now.hand.guard.clone());
-                let before = guard.clone().foresee(stats, now.portions, &now.context);
-                trigger.steps().for_each(|step| {
-                    guard_with((&mut guard, &now.kinds), step, trigger, held, |it| view.amount(it).most())
-                });
-                let peril = stats.peril(before, &now.context);
+                let peril = stats.peril(now.hand.guard.foresee(stats, now.portions, &now.context), &now.context);
                 if peril == 0 {
                     return Stake::None;
+                }
+                let (view, mut guard) = (self.view(held, now), now.hand.guard.clone());
+                for step in trigger.steps() {
+                    guard_with((&mut guard, &now.kinds), step, trigger, held, |it| view.amount(it).most());
                 }
                 let to = guard.foresee(stats, now.portions, &now.context);
                 match (peril, stats.peril(to, &now.context)) {
@@ -221,7 +264,9 @@ impl Play<'_> {
                 Step::Add(amount) if hinders => best.total += view.amount(amount).least(),
                 Step::Add(amount) => best.total += view.amount(amount).most(),
                 Step::Ac(amount) => against += view.amount(amount).most(),
-                Step::Apply(id) => against += held.feature.lasting.get(id).map_or(0, |it| ac_of(&it.passive, &view)),
+                Step::Apply(id) => {
+                    against += held.feature.lasting_effect(*id).map_or(0, |it| ac_of(&it.passive, &view))
+                }
                 Step::Total(total) => best.total = view.number(total),
                 Step::Cancel => best.fails = true,
                 Step::Reroll => best = roll.showing(if hinders { 1 } else { 20 }),
@@ -242,7 +287,7 @@ impl Play<'_> {
     /// Whether passing this save would spare it an injury, a drop or being incapacitated.
     fn is_grave(&self, who: CreatureId, fumbled: bool, now: &Situation) -> bool {
         let (stats, context) = (self.stats(who), DamageContext { fumbled, ..now.context });
-        let damage = now.hand.guard.clone().foresee(stats, now.portions, &context);
+        let damage = now.hand.guard.foresee(stats, now.portions, &context);
         now.against.iter().any(|&id| stats.is_incapacitating(id))
             || stats.peril(damage, &context) > stats.peril(damage / 2, &now.context)
     }

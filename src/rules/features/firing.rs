@@ -6,6 +6,7 @@ use super::event::FeatureEvent;
 use super::held::HeldFeature;
 use super::predicates::View;
 use super::situation::Situation;
+use super::waiting::{DAMAGED_BY_TYPE, of_blow, of_roll};
 use crate::creature::Condition;
 use crate::dice::{CreatureId, Played};
 use crate::feature::{Recipient, Step, Trigger, When, Whose};
@@ -31,125 +32,138 @@ pub struct Backlog {
 }
 
 impl Play<'_> {
+    #[inline(always)]
     pub(in crate::rules) fn tell_feature(&mut self, who: CreatureId, what: FeatureEvent) {
         self.tell(who, EventKind::Feature(what));
     }
 
+    #[inline(always)]
     pub(super) fn view<'v>(&'v self, held: &'v HeldFeature, now: &'v Situation<'v>) -> View<'v> {
         View { table: &self.table, held, now, to: None }
     }
 
     /// Whether anyone at the table waits for one of these moments.
     #[inline(always)]
-    pub(in crate::rules) fn awaits(&self, moments: u32) -> bool {
+    pub(in crate::rules) fn awaits(&self, moments: u64) -> bool {
         self.table.awaited().moments.own & moments != 0
     }
 
     /// Whether anyone waits for one of these moments of this creature's.
     #[inline(always)]
-    pub(in crate::rules) fn awaits_for(&self, who: CreatureId, moments: u32) -> bool {
+    pub(in crate::rules) fn awaits_for(&self, who: CreatureId, moments: u64) -> bool {
         self.awaits(moments) && self.is_awaited(who, moments)
     }
 
-    #[inline]
-    fn is_awaited(&self, who: CreatureId, moments: u32) -> bool {
+    #[inline(always)]
+    pub(super) fn is_awaited(&self, who: CreatureId, moments: u64) -> bool {
         (self.table.awaited().moments.watched | self.table.moments_of(who)) & moments != 0
     }
 
     /// The moment has come for `who`: first for its own triggers, then for those of others who watch it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fire(&mut self, when: When, who: CreatureId, now: &mut Situation) -> Played {
-        if self.awaits(when.bit()) { self.fire_awaited(when, who, now) } else { Ok(()) }
+        let moment = match (when, now.test) {
+            (When::Rolls | When::Rolled, Some(test)) => of_roll(when.bit(), test.kind),
+            (When::Hits | When::DealsDamage, _) => of_blow(when.bit(), now.context.crit),
+            (When::Damaged, _) => when.bit() | DAMAGED_BY_TYPE,
+            _ => when.bit(),
+        };
+        if self.awaits(moment) { self.fire_awaited(moment, who, now) } else { Ok(()) }
     }
 
-    fn fire_awaited(&mut self, when: When, who: CreatureId, now: &mut Situation) -> Played {
-        if self.table.moments_of(who) & when.bit() != 0 {
-            self.fire_for(who, (when, Whose::Own), now)?;
+    fn fire_awaited(&mut self, moment: u64, who: CreatureId, now: &mut Situation) -> Played {
+        if self.table.moments_of(who) & moment != 0 {
+            self.fire_for(who, (moment, Whose::Own), now)?;
         }
-        if self.table.awaited().moments.watched & when.bit() != 0 {
-            let (side, other) = (self.table[who].in_party(), now.other.replace(who));
-            for place in 0..self.table.creatures.len() {
-                let it = &self.table.creatures[place];
-                if it.id != who && self.table.watched_by(it.id) & when.bit() != 0 {
-                    let (watcher, whose) = (it.id, if it.in_party() == side { Whose::Ally } else { Whose::Foe });
-                    self.fire_for(watcher, (when, whose), now)?;
-                    self.fire_for(watcher, (when, Whose::Source), now)?;
+        if self.table.awaited().moments.watched & moment != 0 {
+            self.fire_for_watchers(moment, who, now)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(never)]
+    fn fire_for_watchers(&mut self, moment: u64, who: CreatureId, now: &mut Situation) -> Played {
+        let (side, other) = (self.table[who].in_party(), now.other.replace(who));
+        for place in 0..self.table.creatures.len() {
+            let it = &self.table.creatures[place];
+            if it.id != who && self.table.watched_by(place) & moment != 0 {
+                let (watcher, whose) = (it.id, if it.in_party() == side { Whose::Ally } else { Whose::Foe });
+                for whose in [whose, Whose::Source] {
+                    self.fire_for(watcher, (moment, whose), now)?;
                 }
             }
-            now.other = other;
+        }
+        now.other = other;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn fire_for(&mut self, who: CreatureId, (moment, whose): (u64, Whose), now: &mut Situation) -> Played {
+        for it in self.stats(who).waiting().iter() {
+            if self.table.moments_of_trigger(it) & moment != 0 && it.whose == whose {
+                self.fire_trigger(&it.held, &it.held.passive().triggers[it.place], now)?;
+            }
         }
         Ok(())
     }
 
-    fn fire_for(&mut self, who: CreatureId, moment: (When, Whose), now: &mut Situation) -> Played {
-        let all = self.stats(who).waiting();
-        let mut waiting = all.iter().filter(|(moments, _)| moments & moment.0.bit() != 0);
-        waiting.try_for_each(|(_, held)| self.fire_held(held, moment, now))
+    /// A moment of this lasting effect alone.
+    pub(super) fn fire_held(&mut self, held: &HeldFeature, when: When) -> Played {
+        let mut waiting = held.passive().triggers.iter().filter(|it| (it.when, it.whose) == (when, Whose::Own));
+        let mut now = Situation::plain();
+        waiting.try_for_each(|trigger| self.fire_trigger(held, trigger, &mut now))
     }
 
-    pub(super) fn fire_held(&mut self, held: &HeldFeature, moment: (When, Whose), now: &mut Situation) -> Played {
-        for trigger in held.passive().triggers.iter().filter(|it| (it.when, it.whose) == moment) {
-            if self.passes_unseen(held, trigger, now) {
-                continue;
-            }
-            let mut held = Cow::Borrowed(held);
-            if trigger.when == When::Casts {
-                held.to_mut().numbers.amount = now.context.deed.spell.unwrap_or(0).into();
-            }
-            if !self.is_due(&held, trigger, now) {
-                continue;
-            } else if self.backlog.depth >= limits::TRIGGER_CHAIN {
-                self.tell_feature(held.bearer, FeatureEvent::ChainTooLong);
-                return Ok(());
-            } else if self.events.len() > limits::STEPS {
-                refuse!("So many features set off one another that it is too long to play out. Take one away.");
-            }
-            self.backlog.depth += 1;
-            if self.decide(&mut held, trigger, now)? && self.begin_trigger(&held, trigger, now)? {
-                now.hand.with.push((held.id(), held.name()));
-                if now.roll.is_some() {
-                    self.table.note_read(|read| read.note_roll(now.is_attack_roll()));
-                }
-                let target = now.other.filter(|&it| self.table.get(it).is_some()).unwrap_or(held.bearer);
-                self.run(&held, trigger, (&[Target::new(target)], &Aim::default(), None), now)?;
-            }
-            self.backlog.depth -= 1;
+    #[inline(never)]
+    fn fire_trigger(&mut self, held: &HeldFeature, trigger: &Trigger, now: &mut Situation) -> Played {
+        let is_choice = held.is_choice(trigger);
+        if is_choice && self.passes_unseen(held, trigger, now) {
+            return Ok(());
         }
+        let mut held = Cow::Borrowed(held);
+        if trigger.when == When::Casts {
+            held.to_mut().numbers.amount = now.context.deed.spell.unwrap_or(0).into();
+        }
+        if !self.is_due(&held, trigger, now) {
+            return Ok(());
+        } else if self.backlog.depth >= limits::TRIGGER_CHAIN {
+            self.tell_feature(held.bearer, FeatureEvent::ChainTooLong);
+            return Ok(());
+        } else if self.events.len() > limits::STEPS {
+            refuse!("So many features set off one another that it is too long to play out. Take one away.");
+        }
+        self.backlog.depth += 1;
+        if self.decide(&mut held, trigger, is_choice, now)? && self.begin_trigger(&held, trigger, now)? {
+            now.hand.with.push((held.id(), held.name()));
+            if now.roll.is_some() {
+                self.table.note_read(|read| read.note_roll(now.is_attack_roll()));
+            }
+            let target = now.other.filter(|&it| self.table.get(it).is_some()).unwrap_or(held.bearer);
+            self.run(&held, trigger, (&[Target::new(target)], &Aim::PLAIN, None), now)?;
+        }
+        self.backlog.depth -= 1;
         Ok(())
     }
 
     pub(super) fn is_due(&self, held: &HeldFeature, trigger: &Trigger, now: &Situation) -> bool {
-        let stats = self.stats(held.bearer);
-        let has_ended = held.lasting.is_some() && !stats.creature.conditions.iter().any(|it| held.is(it));
-        let any_step = |is: fn(&Step) -> bool| trigger.first.steps.iter().any(is);
-        let deals_back = matches!(trigger.when, When::WasHit | When::Damaged | When::TakesDamage)
-            && trigger.first.to == Recipient::Target
-            && any_step(|it| matches!(it, Step::Damage(_)));
-        let marks_attacker = trigger.when == When::WasHit
-            && trigger.first.to == Recipient::Target
-            && any_step(|it| matches!(it, Step::Apply(_)));
-        // What the game master typed stands in for the feature.
-        let is_typed = trigger.when == When::TakesDamage
-            && (now.context.reduce != 0 && any_step(|it| matches!(it, Step::Reduce(_))) && !trigger.is_reaction()
-                || now.context.halve && any_step(|it| *it == Step::Halve));
-        let is_barred = (has_ended && trigger.when != When::Ends)
-            || (!stats.creature.is_alive() && !matches!(trigger.when, When::Dies | When::WasHit))
-            || (deals_back && (now.context.deed.dealt_back || now.other.is_none_or(|it| it == held.bearer)))
+        let (bearer, when) = (&self.table[held.bearer], trigger.when);
+        let is_barred = now.hand.no_slot.is_some()
+            || now.hand.stays_at.is_some()
+            || (!bearer.is_alive() && !matches!(when, When::Dies | When::WasHit))
+            || (held.lasting.is_some() && when != When::Ends && !bearer.conditions.iter().any(|it| held.is(it)))
+            || (matches!(when, When::WasHit | When::Damaged | When::TakesDamage) && !may_answer(held, trigger, now))
             || (trigger.once_a_turn && self.was_used_this_turn(held))
-            || (trigger.first.to == Recipient::Within
-                && trigger.then.is_empty()
-                && self.table.within(held).next().is_none())
+            || (trigger.first.to == Recipient::Within && trigger.then.is_empty() && self.table.is_empty_zone(held))
             || (trigger.whose == Whose::Source && now.other != Some(held.source))
             || (trigger.once_a_spell
                 && now.context.deed.feature.is_some()
-                && self.backlog.this_spell.contains(&(held.bearer, held.id())))
-            || (marks_attacker && now.other.is_none())
-            || now.hand.no_slot.is_some()
-            || is_typed
-            || now.hand.stays_at.is_some();
+                && self.backlog.this_spell.contains(&(held.bearer, held.id())));
         !is_barred
             && self.view(held, now).allows(&trigger.first)
-            && (held.lasting.is_some() || !stats.is_stopped(held.passive()))
+            && (held.lasting.is_some()
+                || held.passive().stopped_by.is_none()
+                || !self.stats(held.bearer).is_stopped(held.passive()))
     }
 
     fn was_used_this_turn(&self, held: &HeldFeature) -> bool {
@@ -185,7 +199,7 @@ impl Play<'_> {
         }
         for (who, condition) in std::mem::take(&mut self.backlog.ended) {
             if let Some(held) = HeldFeature::of_condition(who, &condition).filter(|_| self.table.is_alive(who)) {
-                self.fire_held(&held, (When::Ends, Whose::Own), &mut Situation::plain())?;
+                self.fire_held(&held, When::Ends)?;
             }
         }
         Ok(())
@@ -211,4 +225,17 @@ impl Play<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether it has someone to answer a blow to, and the game master has not typed what it does.
+fn may_answer(held: &HeldFeature, trigger: &Trigger, now: &Situation) -> bool {
+    let (is_aimed, context) = (trigger.first.to == Recipient::Target, &now.context);
+    let is_barred = |step: &Step| match step {
+        Step::Damage(_) => is_aimed && (context.deed.dealt_back || now.other.is_none_or(|it| it == held.bearer)),
+        Step::Apply(_) => is_aimed && trigger.when == When::WasHit && now.other.is_none(),
+        Step::Reduce(_) => trigger.when == When::TakesDamage && context.reduce != 0 && !trigger.is_reaction(),
+        Step::Halve => trigger.when == When::TakesDamage && context.halve,
+        _ => false,
+    };
+    !trigger.first.steps.iter().any(is_barred)
 }

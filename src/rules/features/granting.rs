@@ -96,7 +96,8 @@ impl Sheet {
                 granted.feature = kept.feature.clone();
             }
             let numbers = self.numbers(granted.level, granted.ability);
-            granted.figures = worked_out(&granted.feature.passive.figures, &|it| numbers.value_of(it));
+            granted.figures =
+                granted.feature.passive.figures.iter().map(|it| worked_out(it, &|it| numbers.value_of(it))).collect();
         }
         self.derived.features = features;
     }
@@ -189,10 +190,10 @@ impl Sheet {
     }
 }
 
-pub(super) fn worked_out(figures: &[Figure], value_of: &dyn Fn(Variable) -> i32) -> Vec<Effect> {
+pub(super) fn worked_out(figure: &Figure, value_of: &dyn Fn(Variable) -> i32) -> Effect {
     let number =
         |formula: &crate::feature::Formula| formula.number(value_of).clamp(-crate::limits::BONUS, crate::limits::BONUS);
-    let effect = |figure: &Figure| match figure {
+    match figure {
         Figure::Rolls { rolls, amount } => {
             Effect::Modifier { rolls: rolls.clone(), amount: amount.amount(value_of), with_limb: false }
         }
@@ -201,6 +202,5 @@ pub(super) fn worked_out(figures: &[Figure], value_of: &dyn Fn(Variable) -> i32)
         Figure::MaxHp(amount) => Effect::MaxHp(number(amount)),
         Figure::Speed(amount) => Effect::Speed { feet: number(amount), minimum: 0, of: Travel::All },
         Figure::CritsOn(face) => Effect::CritsOn(u32::try_from(number(face)).ok().filter(|&it| it > 1).unwrap_or(20)),
-    };
-    figures.iter().map(effect).collect()
+    }
 }

@@ -29,6 +29,10 @@ impl Protection {
 }
 
 impl Guard {
+    pub fn is_empty(&self) -> bool {
+        !self.halves && self.by_type.is_empty()
+    }
+
     /// What is left of each of its reductions.
     pub fn reductions(&mut self) -> impl Iterator<Item = &mut i32> {
         self.by_type.iter_mut().filter_map(|it| it.1.reduction())
@@ -39,6 +43,7 @@ impl Guard {
     }
 
     /// As [`Defence::lets_through`], with its own part in each step. It uses up its reductions.
+    #[inline]
     pub fn lets_through(
         &mut self,
         (mut defence, kind): (Defence, Option<Id>),
@@ -56,8 +61,8 @@ impl Guard {
             }
         }
         defence.resists &= kind.is_none() || kind != context.unresisted;
-        let (mut left, context) = (all, DamageContext { halve: context.halve || self.halves, ..*context });
-        let taken = defence.lets_through(by_share, extra, &context, &mut left, tell);
+        let mut left = all;
+        let taken = defence.lets_through(by_share, extra, context.halve || self.halves, &mut left, tell);
         let mut used = all - left;
         let own = self.by_type.iter_mut().filter(|(kinds, _)| covers(kinds, kind));
         for reduction in own.filter_map(|it| it.1.reduction()) {
@@ -69,12 +74,13 @@ impl Guard {
     }
 
     /// The damage that it would take, leaving out dice that injuries add.
-    pub(super) fn foresee(mut self, stats: Stats, portions: &[Portion], context: &DamageContext) -> i32 {
-        let mut typed = context.reduce;
-        let taken = |kind| {
-            let amounts = (Portion::by_share(portions, kind).0, 0);
-            self.lets_through((stats.defence(kind, context), kind), amounts, context, &mut typed, |_, _, _| {})
-        };
-        Portion::kinds(portions).map(taken).fold(0, i32::saturating_add)
+    pub(super) fn foresee(&self, stats: Stats, portions: &[Portion], context: &DamageContext) -> i32 {
+        let mut guard = if self.is_empty() { Self::default() } else { self.clone() };
+        let (mut typed, mut taken) = (context.reduce, 0_i32);
+        for kind in Portion::kinds(portions) {
+            let (defence, amounts) = ((stats.defence(kind, context), kind), (Portion::by_share(portions, kind).0, 0));
+            taken = taken.saturating_add(guard.lets_through(defence, amounts, context, &mut typed, |_, _, _| {}));
+        }
+        taken
     }
 }

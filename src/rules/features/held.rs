@@ -5,23 +5,10 @@ use std::sync::Arc;
 
 use crate::creature::{Armor, Condition, Granted, GrantedBy, Policy};
 use crate::dice::CreatureId;
-use crate::feature::{Feature, Numbers, Passive, Step, Trigger, When, Whose};
+use crate::feature::{Feature, Numbers, Passive};
 use crate::pack::Features;
 use crate::rules::{EffectSource, Stats};
 use crate::word::{Id, Name};
-
-/// Beside the bits of [`When`]: a condition hangs on another creature.
-pub const TIES: u32 = 1 << 31;
-
-/// The moments that triggers wait for, as bits of [`When`].
-#[derive(Clone, Copy, Default)]
-pub struct Moments {
-    pub own: u32,
-    /// Those of other creatures.
-    pub watched: u32,
-    /// Those of its own that bring only a reminder.
-    pub reminded: u32,
-}
 
 /// A feature, a spell or a lasting effect in one creature's hands.
 #[derive(Clone, Debug)]
@@ -40,33 +27,40 @@ pub struct HeldFeature {
 
 impl HeldFeature {
     /// The label of its choices.
+    #[inline]
     pub fn id(&self) -> Id {
         self.lasting.unwrap_or(self.of)
     }
 
     /// Whatever a spell leaves behind acts under the spell's name.
+    #[inline]
     pub fn name(&self) -> Name {
         self.feature.name_of(self.lasting.filter(|_| self.feature.spell.is_none()))
     }
 
+    #[inline]
     pub fn passive(&self) -> &Passive {
-        self.lasting.and_then(|id| self.feature.lasting.get(&id)).map_or(&self.feature.passive, |it| &it.passive)
+        self.lasting.and_then(|id| self.feature.lasting_effect(id)).map_or(&self.feature.passive, |it| &it.passive)
     }
 
+    #[inline]
     pub fn effect_source(&self) -> EffectSource {
         EffectSource::Feature(self.id(), self.name())
     }
 
     /// Using it is casting a spell, and not using what a spell has left.
+    #[inline]
     pub fn is_cast(&self) -> bool {
         self.lasting.is_none() && self.feature.spell.is_some()
     }
 
+    #[inline]
     pub fn concentrates(&self) -> bool {
         self.is_cast() && self.feature.spell.as_ref().is_some_and(|spell| spell.concentrates_at(self.numbers.slot))
     }
 
     /// Whether this is that lasting effect.
+    #[inline]
     pub(super) fn is(&self, condition: &Condition) -> bool {
         Some(condition.id) == self.lasting && condition.by == Some(self.source) && condition.applied.is_some()
     }
@@ -128,6 +122,7 @@ impl<'a> Stats<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn is_stopped(self, passive: &Passive) -> bool {
         passive.stopped_by.is_some_and(|condition| !self.creature.is_alive() || self.has(condition))
     }
@@ -142,39 +137,9 @@ impl<'a> Stats<'a> {
         own.chain(lasting)
     }
 
-    /// Those of them that have triggers, each with the bits of the moments that those wait for.
-    pub(super) fn waiting(self) -> Rc<[(u32, HeldFeature)]> {
-        let moments = |passive: &Passive| passive.triggers.iter().fold(0, |all, it| all | it.when.bit());
-        let find =
-            || self.held(|it| moments(it) & !When::Used.bit() != 0).map(|it| (moments(it.passive()), it)).collect();
-        self.stat_cache().map_or_else(find, |cache| cache.waiting.get_or_init(find).clone())
+    /// Those of them that are auras or zones.
+    pub fn zones(self) -> Rc<[HeldFeature]> {
+        let find = || self.held(|it| it.zone.is_some()).collect();
+        self.stat_cache().map_or_else(find, |cache| cache.zones.get_or_init(find).clone())
     }
-
-    #[inline]
-    pub(in crate::rules) fn moments(self) -> Moments {
-        self.cached(|cache| &cache.moments, Self::find_moments)
-    }
-
-    fn find_moments(self) -> Moments {
-        let mut all = Moments::default();
-        let mut add = |passive: &Passive| {
-            for trigger in passive.triggers.iter().filter(|it| it.when != When::Used) {
-                *match trigger.whose {
-                    Whose::Own if only_reminds(trigger) => &mut all.reminded,
-                    Whose::Own => &mut all.own,
-                    _ => &mut all.watched,
-                } |= trigger.when.bit();
-            }
-        };
-        self.granted().for_each(|it| add(&it.feature.passive));
-        self.lasting().for_each(|it| add(it.1));
-        all.own |= if self.creature.conditions.iter().any(|it| it.by.is_some()) { TIES } else { 0 };
-        all
-    }
-}
-
-fn only_reminds(trigger: &Trigger) -> bool {
-    matches!(trigger.first.steps[..], [Step::Remind(_)])
-        && (trigger.first.roll.is_none() && trigger.first.otherwise.is_empty() && trigger.then.is_empty())
-        && !(trigger.takes.is_some() || trigger.spends.is_some() || trigger.slot || trigger.once_a_turn)
 }

@@ -1,13 +1,12 @@
 //! Giving a lasting effect, and saying who is within a zone.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::granting::worked_out;
 use super::held::HeldFeature;
-use super::situation::Situation;
 use crate::creature::{Applied, Condition, RepeatedSave, Sheet, Skill, Timer, Until};
 use crate::dice::{Ask, CreatureId, Label, Played};
-use crate::feature::{Figure, Lasting, Numbers, TurnEdge, When, Whose};
+use crate::feature::{Figure, Lasting, Numbers, TurnEdge, When};
 use crate::limits;
 use crate::pack::{Effect, RollKind};
 use crate::refusal::refuse;
@@ -21,6 +20,10 @@ impl crate::rules::Table {
         let (owner, id) = (zone.bearer, shared.unwrap_or(zone.id()));
         self.living().filter(move |it| it.conditions.iter().any(|it| it.is_within(owner, id)))
     }
+
+    pub fn is_empty_zone(&self, zone: &HeldFeature) -> bool {
+        self.within(zone).next().is_none()
+    }
 }
 
 impl Play<'_> {
@@ -33,8 +36,8 @@ impl Play<'_> {
         dc: i32,
         form: Option<&Arc<Sheet>>,
     ) -> Played {
-        let mut plain = None;
-        let lasting = held.feature.lasting.get(&id).unwrap_or_else(|| plain.insert(Lasting::default()));
+        static PLAIN: LazyLock<Lasting> = LazyLock::new(Lasting::default);
+        let lasting = held.feature.lasting_effect(id).unwrap_or_else(|| &PLAIN);
         let stats = self.stats(to);
         let mut given = lasting.passive.effects.iter().filter_map(Effect::condition);
         if lasting.while_has.is_some_and(|needed| !stats.has(needed) && given.clone().all(|it| it != needed)) {
@@ -55,16 +58,17 @@ impl Play<'_> {
             self.take_shape(to, id, (rule, form), &held.numbers)?;
         }
         self.roll_maximum(held, lasting, &mut condition)?;
-        let others = || self.table.creatures.iter().map(|it| it.id).filter(|&it| it != to).collect();
-        let earlier = if lasting.single { others() } else { Vec::new() };
         self.gain(to, condition)?;
-        earlier.into_iter().for_each(|who| self.end_conditions(who, |it| it.id == id && it.by == Some(held.source)));
+        for place in 0..if lasting.single { self.table.creatures.len() } else { 0 } {
+            let who = self.table.creatures[place].id;
+            self.end_conditions(who, |it| who != to && it.id == id && it.by == Some(held.source));
+        }
         self.onset(to, None, lasting.passive.effects.iter())?;
         if !self.table.is_alive(to) {
             return Ok(());
         }
         // A higher maximum brings its hit points with it.
-        let raised = self.stats(to).max_hp().zip(was).map_or(0, |(is, was)| is - was);
+        let raised = self.table.summary(to, |it| it.max_hp).zip(was).map_or(0, |(is, was)| is - was);
         if raised > 0 && lasting.shape.is_none() {
             self.heal(to, raised, false)?;
         }
@@ -110,26 +114,27 @@ impl Play<'_> {
                 _ => Until::Ended,
             },
         };
-        let concentrates = self.table.get(held.source).is_some_and(|it| it.is_concentrating());
+        let concentrates = || self.table.get(held.source).is_some_and(|it| it.is_concentrating());
         let chosen = |effect: &Effect| match effect {
             Effect::Resist(kinds) => Effect::Resist(kinds.iter().map(|&it| numbers.or_chosen(it)).collect()),
             Effect::Vulnerable(kinds) => Effect::Vulnerable(kinds.iter().map(|&it| numbers.or_chosen(it)).collect()),
             Effect::Immune(kind) => Effect::Immune(numbers.or_chosen(*kind)),
             other => other.clone(),
         };
+        let mut effects = Vec::with_capacity(lasting.passive.effects.len() + lasting.passive.figures.len());
+        for effect in &lasting.passive.effects {
+            effects.push(chosen(effect));
+        }
+        for figure in &lasting.passive.figures {
+            effects.push(worked_out(figure, &value_of));
+        }
         let applied = Applied::new(held.of, held.feature.clone(), numbers);
         Condition {
             by: Some(held.source),
-            tied: concentrates && (lasting.concentration || spell.is_some_and(|it| it.concentrates_at(numbers.slot))),
+            tied: (lasting.concentration || spell.is_some_and(|it| it.concentrates_at(numbers.slot))) && concentrates(),
             save: lasting.save_ends.map(|ability| RepeatedSave { ability, dc }),
             escape: (!lasting.escape.is_empty()).then_some(dc),
-            effects: lasting
-                .passive
-                .effects
-                .iter()
-                .map(chosen)
-                .chain(worked_out(&lasting.passive.figures, &value_of))
-                .collect(),
+            effects,
             applied: Some(applied.into()),
             ..Condition::new(id, until)
         }
@@ -142,10 +147,11 @@ impl Play<'_> {
 
     /// Those named are within the zone that `held` has just made. Says whether it has made one.
     pub(super) fn open_zone(&mut self, held: &HeldFeature, named: &[Target]) -> Played<bool> {
-        let is_own = |it: &HeldFeature| it.of == held.of && it.lasting.is_some() && it.source == held.bearer;
-        let Some(zone) = self.stats(held.bearer).held(|it| it.zone.is_some()).find(is_own) else { return Ok(false) };
+        let is_own = |it: &&HeldFeature| it.of == held.of && it.lasting.is_some() && it.source == held.bearer;
+        let zones = self.stats(held.bearer).zones();
+        let Some(zone) = zones.iter().find(is_own) else { return Ok(false) };
         let inside: Vec<_> = named.iter().map(|it| it.who).filter(|&who| self.table.is_alive(who)).collect();
-        self.fill_zone(&zone, &inside, false).map(|()| true)
+        self.fill_zone(zone, &inside, false).map(|()| true)
     }
 
     /// From now on these are within it, and nobody else. With `enters`, the newcomers suffer what entering does.
@@ -174,7 +180,7 @@ impl Play<'_> {
             self.update_ties(owner);
             self.settle(who)?;
             if let Some(held) = held.filter(|_| enters) {
-                self.fire_held(&held, (When::Enters, Whose::Own), &mut Situation::plain())?;
+                self.fire_held(&held, When::Enters)?;
             }
         }
         Ok(())

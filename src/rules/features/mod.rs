@@ -3,6 +3,7 @@
 mod actions;
 mod casting;
 mod choices;
+mod dealing;
 mod event;
 mod firing;
 mod granting;
@@ -22,15 +23,16 @@ mod summoning;
 mod ties;
 #[cfg(feature = "app")]
 mod usable;
+mod waiting;
 
 pub use casting::Usage;
 pub use event::{FeatureEvent, FormLimit};
 pub(super) use firing::Backlog;
 pub use guard::Guard;
 pub use held::HeldFeature;
-pub(super) use held::Moments;
-pub(super) use moments::{AFTER_DAMAGE, AROUND_A_ROLL, ON_A_HIT, UNDER_ATTACK};
+pub(super) use moments::{AFTER_DAMAGE, AROUND_A_ROLL, ON_A_HIT};
 pub use situation::Deed;
 pub(super) use situation::{Situation, Threat};
 #[cfg(feature = "app")]
 pub use usable::{Outline, Stance};
+pub(super) use waiting::{GRIPS, Moments, TIES, Waiting, of_blow, of_roll};

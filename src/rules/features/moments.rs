@@ -1,9 +1,10 @@
 //! The moments of the other rules, as triggers see them. Each is reached only when someone waits for it.
 
+use super::dealing::Shared;
 use super::event::FeatureEvent;
 use super::guard::Guard;
-use super::parts::Shared;
-use super::situation::{Harm, Harms, Ids, InHand, Later, Situation, Threat, ids};
+use super::situation::{Harm, Harms, InHand, Later, Situation, Threat, ids, kinds};
+use super::waiting::{DAMAGED_BY_TYPE, of_blow, of_roll};
 use crate::creature::{Action, ActionSave};
 use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played};
 use crate::feature::{Step, When, Whose};
@@ -12,15 +13,11 @@ use crate::rules::{
     DamageContext, EffectSource, Landing, Modifiers, Play, Portion, Portions, Rest, Roll, Saved, Share, StatChange,
     Taken, Test, TestKind, ToLand,
 };
+use crate::word::Id;
 
-pub const AROUND_A_ROLL: u32 = When::Rolls.bit() | When::Rolled.bit();
-pub const UNDER_ATTACK: u32 = When::IsAttacked.bit() | When::IsHit.bit();
-pub const ON_A_HIT: u32 = When::Hits.bit() | When::DealsDamage.bit();
-pub const AFTER_DAMAGE: u32 = When::Damaged.bit() | When::WasHit.bit() | When::DropsFoe.bit();
-
-fn kinds(damage: &Damage) -> Ids {
-    ids(damage.parts.iter().filter_map(|part| part.kind))
-}
+pub const AROUND_A_ROLL: u64 = When::Rolls.bit() | When::Rolled.bit();
+pub const ON_A_HIT: u64 = When::Hits.bit() | When::DealsDamage.bit();
+pub const AFTER_DAMAGE: u64 = When::Damaged.bit() | DAMAGED_BY_TYPE | When::WasHit.bit() | When::DropsFoe.bit();
 
 impl InHand {
     /// Adds what triggers have changed to a roll that is about to be made.
@@ -31,18 +28,47 @@ impl InHand {
 }
 
 impl Play<'_> {
-    /// Whether an attack will be told to nobody, have no effect bear on its roll, and set off no trigger, short of
-    /// one for dropping.
+    /// Whether it is played for neither a reader nor exact odds.
     #[inline(always)]
-    pub(in crate::rules) fn is_quiet(&self, attacker: CreatureId, target: CreatureId) -> bool {
-        const OF_ATTACKER: u32 = AROUND_A_ROLL | ON_A_HIT | When::Misses.bit() | When::DropsFoe.bit();
-        const OF_TARGET: u32 = UNDER_ATTACK | When::TakesDamage.bit() | When::Damaged.bit() | When::WasHit.bit();
-        !self.detailed
-            && self.deferred.is_none()
-            && self.table.topics_of(attacker) & (Topic::Attacks.bit() | Topic::Crits.bit()) == 0
+    pub(in crate::rules) fn is_unread(&self) -> bool {
+        !self.detailed && self.deferred.is_none()
+    }
+
+    #[inline(always)]
+    pub(in crate::rules) fn awaits_before_attack(&self, who: CreatureId, target: CreatureId) -> bool {
+        self.awaits_for(who, of_roll(When::Rolls.bit(), TestKind::Attack))
+            || self.awaits_for(target, When::IsAttacked.bit())
+    }
+
+    /// Whether no effect bears on an attack roll, and no trigger short of the target's answer to a hit.
+    #[inline(always)]
+    pub(in crate::rules) fn is_quiet_roll(&self, who: CreatureId, target: CreatureId) -> bool {
+        const OWN: u64 = of_roll(AROUND_A_ROLL, TestKind::Attack);
+        self.table.topics_of(who) & (Topic::Attacks.bit() | Topic::Crits.bit()) == 0
             && !self.table.is_affected_in(target, Topic::Exposure)
-            && !(self.awaits(OF_ATTACKER | OF_TARGET)
-                && (self.awaits_for(attacker, OF_ATTACKER) || self.awaits_for(target, OF_TARGET)))
+            && !(self.awaits(OWN | When::IsAttacked.bit())
+                && (self.awaits_for(who, OWN) || self.awaits_for(target, When::IsAttacked.bit())))
+    }
+
+    /// Whether a hit has one part to its damage and no save, and sets off no trigger short of one for dropping.
+    #[inline(always)]
+    pub(in crate::rules) fn is_quiet_hit(
+        &self,
+        who: CreatureId,
+        action: &Action,
+        target: CreatureId,
+        crit: bool,
+    ) -> bool {
+        const OF_TARGET: u64 = When::TakesDamage.bit() | When::Damaged.bit() | When::WasHit.bit();
+        let ([part], None) = (&action.damage.parts[..], &action.save) else { return false };
+        let own = of_blow(ON_A_HIT, crit) | When::DropsFoe.bit();
+        !self.awaits(own | OF_TARGET | DAMAGED_BY_TYPE)
+            || !(self.is_awaited(who, own) || self.is_awaited(target, OF_TARGET) || self.minds(target, &[part.kind]))
+    }
+
+    #[inline(always)]
+    fn minds(&self, who: CreatureId, kinds: &[Option<Id>]) -> bool {
+        self.table.moments_of(who) & DAMAGED_BY_TYPE != 0 && self.stats(who).minds(kinds)
     }
 
     /// A moment that has no blow and no other creature in it.
@@ -51,7 +77,7 @@ impl Play<'_> {
         if self.awaits_for(who, when.bit()) { self.plain_moment(when, who) } else { Ok(()) }
     }
 
-    #[cold]
+    #[inline(never)]
     fn plain_moment(&mut self, when: When, who: CreatureId) -> Played {
         self.fire(when, who, &mut Situation::plain())
     }
@@ -93,29 +119,23 @@ impl Play<'_> {
         })
     }
 
-    #[cold]
-    pub(in crate::rules) fn before_roll<'s>(
-        &mut self,
-        ask: Ask,
-        test: &Test,
-        threat: Threat<'s>,
-    ) -> Played<Box<Situation<'s>>> {
-        let mut now = Box::new(Situation { test: Some(*test), dc: ask.dc, ask: Some(ask), ..Situation::of(threat) });
+    #[inline(never)]
+    pub(in crate::rules) fn before_roll(&mut self, ask: Ask, test: &Test, now: &mut Situation) -> Played {
+        (now.test, now.dc, now.ask) = (Some(*test), ask.dc, Some(ask));
         if test.kind == TestKind::Attack {
             now.context.deed.melee.get_or_insert(true);
         }
-        now.context.deed.told = now.context.deed.told.iter().chain(test.told.iter()).collect();
+        now.context.deed.told = now.context.deed.told.and(test.told);
         let forces = now.other.filter(|&by| by != ask.who && self.table.get(by).is_some());
         if let Some(by) = forces.filter(|_| matches!(test.kind, TestKind::Save(_))) {
             now.other = Some(ask.who);
-            self.fire(When::ForcesSave, by, &mut now)?;
+            self.fire(When::ForcesSave, by, now)?;
             now.other = Some(by);
         }
-        self.fire(When::Rolls, ask.who, &mut now)?;
-        Ok(now)
+        self.fire(When::Rolls, ask.who, now)
     }
 
-    #[cold]
+    #[inline(never)]
     pub(in crate::rules) fn after_roll(&mut self, who: CreatureId, roll: Roll, now: &mut Situation) -> Played<Roll> {
         now.roll = Some((who, roll));
         self.fire(When::Rolled, who, now)?;
@@ -126,28 +146,26 @@ impl Play<'_> {
         Ok(revised)
     }
 
-    #[cold]
+    #[inline(never)]
     pub(in crate::rules) fn before_attack(
         &mut self,
         (who, target): (CreatureId, CreatureId),
-        action: &Action,
         now: &mut Situation,
     ) -> Played {
-        now.kinds = kinds(&action.damage);
         self.fire(When::Rolls, who, now)?;
         now.other = Some(who);
         self.fire(When::IsAttacked, target, now)
     }
 
     /// How the attack lands once both sides have had their say.
-    #[cold]
+    #[inline(never)]
     pub(in crate::rules) fn after_attack_roll(
         &mut self,
         (who, target): (CreatureId, CreatureId),
         (mut attack, roll): (ToLand, Roll),
         now: &mut Situation,
     ) -> Played<Landing> {
-        let (was, own_ac) = ((roll, attack.ac, attack.landing(roll)), self.stats(target).ac());
+        let (was, own_ac) = ((roll, attack.ac, attack.landing(roll)), self.table.summary(target, |it| it.ac));
         (now.roll, now.dc, now.crits_on, now.other) =
             (Some((who, roll)), Some(attack.ac), attack.crits_on, Some(target));
         self.fire(When::Rolled, who, now)?;
@@ -155,7 +173,7 @@ impl Play<'_> {
             (now.other, now.context.crit) = (Some(who), was.2 == Landing::Crit);
             self.fire(When::IsHit, target, now)?;
         }
-        attack.ac = now.dc.unwrap_or(attack.ac) + self.stats(target).ac() - own_ac;
+        attack.ac = now.dc.unwrap_or(attack.ac) + self.table.summary(target, |it| it.ac) - own_ac;
         attack.crits |= now.hand.crit;
         let roll = now.roll.map_or(roll, |it| it.1);
         let landing = attack.landing(roll);
@@ -166,17 +184,23 @@ impl Play<'_> {
         Ok(landing)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::rules) fn after_miss(
         &mut self,
         who: CreatureId,
         action: &Action,
         target: CreatureId,
-        context: &DamageContext,
+        context: impl FnOnce() -> DamageContext,
     ) -> Played {
-        if !self.awaits_for(who, When::Misses.bit()) {
-            return Ok(());
+        if self.awaits_for(who, When::Misses.bit()) {
+            self.answer_miss(who, action, target, &context())
+        } else {
+            Ok(())
         }
+    }
+
+    #[cold]
+    fn answer_miss(&mut self, who: CreatureId, action: &Action, target: CreatureId, context: &DamageContext) -> Played {
         let mut now =
             Situation { action: Some(action), kinds: kinds(&action.damage), ..Situation::new(*context, Some(target)) };
         self.fire(When::Misses, who, &mut now)
@@ -200,6 +224,7 @@ impl Play<'_> {
     }
 
     /// What its user adds to a hit, or else to damage that is from no attack, is left in hand.
+    #[inline]
     pub(super) fn add_to_blow(
         &mut self,
         who: CreatureId,
@@ -219,7 +244,7 @@ impl Play<'_> {
     }
 
     /// Rolls the damage of an action from a sheet with all that its user adds, and returns what waits for the blow.
-    #[cold]
+    #[inline(never)]
     pub(in crate::rules) fn roll_with_riders(
         &mut self,
         (who, action, damage): (CreatureId, &Action, &Damage),
@@ -227,20 +252,20 @@ impl Play<'_> {
         context: &mut DamageContext,
         into: &mut Portions,
     ) -> Played<Vec<Later>> {
-        let (mut now, mut own) = (Situation::new(*context, Some(target)), Harms::new());
+        let mut now = Situation::new(*context, Some(target));
         (now.action, now.kinds) = (Some(action), kinds(damage));
         self.add_to_blow(who, context.deed.melee.is_some(), &mut now, context)?;
+        let mut own = Harms::new();
         for (key, part) in damage.parts.iter().enumerate() {
             let (amount, kind) = (part.amount.clone(), part.kind);
             own.push(Harm { amount, kind, doubles: true, share: Share::Full, key, rider: None });
         }
-        let ask = Ask::new(Label::Damage, who);
-        self.roll_harms(ask, &mut own, &now.hand, (target, context.crit), &mut Shared::new(), into)?;
+        self.roll_harms(&Ask::new(Label::Damage, who), &own, &now.hand, (target, context.crit), None, into)?;
         Ok(std::mem::take(&mut now.hand.later))
     }
 
     /// What it puts in the way of damage. What it absorbs has healed it by then.
-    #[inline]
+    #[inline(always)]
     pub(in crate::rules) fn before_damage(
         &mut self,
         who: CreatureId,
@@ -253,13 +278,13 @@ impl Play<'_> {
         }
     }
 
-    #[cold]
+    #[inline(never)]
     fn guard_against(&mut self, who: CreatureId, portions: &[Portion], context: &DamageContext) -> Played<Guard> {
         let mut now = Situation::of(Threat { context: Some(context), portions, ..Threat::default() });
         if now.damage > 0 && context.origin != crate::rules::Origin::Pain {
             self.fire(When::TakesDamage, who, &mut now)?;
         }
-        let guard = now.hand.guard;
+        let guard = std::mem::take(&mut now.hand.guard);
         let absorbed = portions.iter().filter(|it| guard.absorbs(it.kind));
         match absorbed.map(|it| it.share.of(it.amount)).sum() {
             amount @ 1.. if self.table.is_alive(who) => {
@@ -271,9 +296,9 @@ impl Play<'_> {
         Ok(guard)
     }
 
-    #[inline]
+    #[inline(never)]
     fn after<'s>(taken: &Taken, context: &DamageContext) -> Situation<'s> {
-        let kinds = ids(taken.kinds.iter().flatten().copied());
+        let kinds = ids(taken.kinds.iter().filter_map(|&kind| kind));
         Situation { kinds, damage: taken.total, ..Situation::new(*context, context.deed.by) }
     }
 
@@ -301,14 +326,14 @@ impl Play<'_> {
         Ok(true)
     }
 
-    #[cold]
+    #[inline(always)]
     pub(in crate::rules) fn after_damage(
         &mut self,
         (who, was_up): (CreatureId, bool),
         taken: &Taken,
         context: &DamageContext,
     ) -> Played {
-        if taken.total > 0 && self.awaits_for(who, When::Damaged.bit()) {
+        if taken.total > 0 && (self.awaits_for(who, When::Damaged.bit()) || self.minds(who, &taken.kinds)) {
             self.fire(When::Damaged, who, &mut Self::after(taken, context))?;
         }
         if context.deed.melee.is_some() && self.awaits_for(who, When::WasHit.bit()) {

@@ -5,8 +5,8 @@ use super::situation::Situation;
 use crate::creature::{Ability, Rank, Reach};
 use crate::dice::{Amount, CreatureId, Edge};
 use crate::feature::{Formula, Part, Predicate, State, Step, Trigger, Variable};
-use crate::rules::{CachedTable, Origin, Resource, Rest, TestKind, Tool};
-use crate::word::{Id, fold};
+use crate::rules::{CachedTable, DamageContext, Origin, Resource, Rest, TestKind, Tool};
+use crate::word::{Id, folds_alike};
 
 /// One feature looking at one moment.
 #[derive(Clone, Copy)]
@@ -19,6 +19,7 @@ pub(super) struct View<'a> {
 }
 
 impl View<'_> {
+    #[inline(never)]
     pub fn value_of(&self, variable: Variable) -> i32 {
         let (bearer, action) = (self.table.stats(self.held.bearer), self.now.action);
         match variable {
@@ -55,15 +56,18 @@ impl View<'_> {
         }
     }
 
+    #[inline]
     pub fn amount(&self, formula: &Formula) -> Amount {
-        formula.amount(&|variable| self.value_of(variable))
+        formula.amount(&|variable| self.held.numbers.fixed(variable).unwrap_or_else(|| self.value_of(variable)))
     }
 
+    #[inline]
     pub fn number(&self, formula: &Formula) -> i32 {
-        formula.number(&|variable| self.value_of(variable))
+        formula.number(&|variable| self.held.numbers.fixed(variable).unwrap_or_else(|| self.value_of(variable)))
     }
 
     /// What a sheet does not say stands in no test's way.
+    #[inline]
     pub fn allows(&self, part: &Part) -> bool {
         part.all.iter().all(|it| self.holds(it) != Some(false))
             && (part.any.is_empty() || part.any.iter().any(|it| self.holds(it) != Some(false)))
@@ -79,6 +83,7 @@ impl View<'_> {
     }
 
     /// The edge that the part gives its own roll.
+    #[inline]
     pub fn edge(&self, part: &Part) -> Edge {
         if part.edge_if.iter().all(|it| self.holds(it) == Some(true)) { part.edge } else { Edge::Plain }
     }
@@ -95,34 +100,59 @@ impl View<'_> {
         parts.peek().is_none() || parts.any(reaches)
     }
 
+    /// Those that every blow asks are kept apart from the rest, which makes them several times faster.
     fn holds(&self, predicate: &Predicate) -> Option<bool> {
+        let (now, DamageContext { weapon, deed, crit, .. }) = (self.now, &self.now.context);
+        // The save that a hit forces is no attack itself.
+        let melee = || deed.melee.filter(|_| now.test.is_none() || now.is_attack_roll());
+        let edge = || now.roll.map_or(deed.edge, |it| it.1.edge);
+        Some(match predicate {
+            Predicate::Attack => melee().is_some(),
+            Predicate::Melee => melee() == Some(true),
+            Predicate::Ranged => melee() == Some(false),
+            Predicate::Weapon => melee().is_some() && !weapon.spell,
+            Predicate::Spell => weapon.spell,
+            Predicate::Magical => weapon.spell || weapon.magical,
+            Predicate::Ability(_) | Predicate::Property(_) | Predicate::Mastery(_) if weapon.spell => false,
+            Predicate::Ability(ability) => now.action?.ability? == *ability,
+            Predicate::Crit => *crit,
+            Predicate::Advantage => edge() == Edge::Advantage,
+            Predicate::Disadvantage => edge() == Edge::Disadvantage,
+            Predicate::Told(said) if deed.told.has(*said) => true,
+            Predicate::Own(state) => return Some(self.is(self.held.bearer, state)),
+            _ => return self.holds_at_the_table(predicate, melee().is_some()),
+        })
+    }
+
+    #[inline(never)]
+    fn holds_at_the_table(&self, predicate: &Predicate, is_attack: bool) -> Option<bool> {
         let Self { table, held, now, .. } = *self;
         let (context, deed) = (&now.context, &now.context.deed);
         let bearer = &table[held.bearer];
         let counted = || bearer.conditions.iter().find(|it| held.is(it)).and_then(|it| it.applied.as_deref());
-        // The save that a hit forces is no attack itself.
-        let melee = deed.melee.filter(|_| now.test.is_none() || now.is_attack_roll());
         if matches!(predicate, Predicate::NaturalAtMost(_) | Predicate::TotalBelow(_) | Predicate::FailedBy(_)) {
             table.note_read(|read| read.note_roll(now.is_attack_roll()));
         }
         Some(match predicate {
-            Predicate::Attack => melee.is_some(),
-            Predicate::Melee => melee == Some(true),
-            Predicate::Ranged => melee == Some(false),
-            Predicate::Weapon => melee.is_some() && !context.weapon.spell,
-            Predicate::Spell => context.weapon.spell,
-            Predicate::Magical => context.weapon.spell || context.weapon.magical,
+            Predicate::Attack
+            | Predicate::Melee
+            | Predicate::Ranged
+            | Predicate::Weapon
+            | Predicate::Spell
+            | Predicate::Magical
+            | Predicate::Ability(_)
+            | Predicate::Crit
+            | Predicate::Advantage
+            | Predicate::Disadvantage
+            | Predicate::Own(_) => return self.holds(predicate),
             Predicate::SpellLevelAtMost(most) => deed.spell.is_some_and(|level| i32::from(level) <= self.number(most)),
             Predicate::SpendsSlot => now.spends_slot,
             Predicate::School(school) => deed.school == Some(*school),
             Predicate::Named(ids) => {
                 let behind = || table.get(deed.by?)?.sheet.actions.get(usize::from(deed.action?));
-                let action = now.action.or_else(behind).map(|action| fold(&action.name));
-                ids.iter()
-                    .any(|&id| deed.feature == Some(id) || action.as_ref().is_some_and(|it| *it == fold(id.as_str())))
+                let action = now.action.or_else(behind).map(|action| &action.name);
+                ids.iter().any(|&id| deed.feature == Some(id) || action.is_some_and(|it| folds_alike(it, id.as_str())))
             }
-            Predicate::Ability(_) | Predicate::Property(_) | Predicate::Mastery(_) if context.weapon.spell => false,
-            Predicate::Ability(ability) => now.action?.ability? == *ability,
             Predicate::Property(ids) => {
                 let action = now.action.filter(|it| !it.properties.is_empty())?;
                 let is_ranged = |id: &Id| action.reach == Reach::Ranged && id.as_str() == "ranged";
@@ -130,14 +160,11 @@ impl View<'_> {
             }
             Predicate::Mastery(id) => {
                 let is_silent = bearer.own_sheet().actions.iter().all(|it| it.mastery.is_none());
-                melee.is_some() && (is_silent || now.action.is_some_and(|action| action.mastery == Some(*id)))
+                is_attack && (is_silent || now.action.is_some_and(|action| action.mastery == Some(*id)))
             }
             Predicate::DamageType(kinds) => kinds.iter().any(|&kind| now.kinds.contains(&held.numbers.or_chosen(kind))),
             Predicate::DamageAtMost(most) => self.value_of(Variable::Damage) <= self.number(most),
             Predicate::Fall => matches!(context.origin, Origin::Fall { .. }),
-            Predicate::Crit => context.crit,
-            Predicate::Advantage => now.roll.map_or(deed.edge, |it| it.1.edge) == Edge::Advantage,
-            Predicate::Disadvantage => now.roll.map_or(deed.edge, |it| it.1.edge) == Edge::Disadvantage,
             Predicate::Roll(kinds) => now.test.is_some_and(|test| test.is_any(kinds)),
             Predicate::NaturalAtMost(most) => now.roll.is_some_and(|it| it.1.natural <= u32::from(*most)),
             Predicate::TotalBelow(least) => now.roll.is_some_and(|it| it.1.total < self.number(least)),
@@ -169,9 +196,7 @@ impl View<'_> {
             Predicate::LongRest => now.rest == Some(Rest::Long),
             Predicate::InAFight => table.scene.fight.is_some(),
             Predicate::Landed => now.landed,
-            Predicate::Told(said) => {
-                deed.told.has(*said) || bearer.conditions.iter().any(|it| it.id.as_str() == <&str>::from(said))
-            }
+            Predicate::Told(said) => bearer.conditions.iter().any(|it| it.id.as_str() == <&str>::from(said)),
             // Before the choice is made, any option may yet be the one.
             Predicate::Chosen(option) => held.numbers.chosen? == *option,
             Predicate::UsesChosen => now.test.zip(held.numbers.chosen).is_some_and(|(test, chosen)| {
@@ -189,18 +214,19 @@ impl View<'_> {
             Predicate::OwnTurn => table.current().is_none_or(|current| current == held.bearer),
             Predicate::OtherIsSource => now.other == Some(held.source),
             Predicate::FirstRound => table.scene.fight.as_ref().is_some_and(|fight| fight.round == 1),
-            Predicate::Own(state) => self.is(held.bearer, state),
             Predicate::Other(state) => now.other.is_some_and(|it| table.get(it).is_some() && self.is(it, state)),
         })
     }
 
+    #[inline(never)]
     fn is(&self, who: CreatureId, state: &State) -> bool {
         let (stats, source) = (self.table.stats(who), self.held.source);
         let (creature, sheet) = (stats.creature, stats.sheet());
-        self.table.note_read(|read| {
-            read.wounds |= matches!(state, State::Hurt | State::Bloodied);
-            read.hit_points |= matches!(state, State::HpAtMost(_));
-        });
+        match state {
+            State::Hurt | State::Bloodied => self.table.note_read(|read| read.wounds = true),
+            State::HpAtMost(_) => self.table.note_read(|read| read.hit_points = true),
+            _ => {}
+        }
         match state {
             State::Has(ids) => ids.iter().any(|&id| stats.has(id)),
             State::HasMine(id) => creature.conditions.iter().any(|it| it.gives(*id) && it.by == Some(source)),

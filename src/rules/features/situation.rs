@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 use super::guard::Guard;
 use super::held::HeldFeature;
 use crate::creature::Action;
-use crate::dice::{Amount, Ask, CreatureId, Edge};
+use crate::dice::{Amount, Ask, CreatureId, Damage, Edge};
 use crate::feature::{DiceRule, Step, Told};
 use crate::rules::{
-    DamageContext, EffectSource, Origin, Portion, Rest, Roll, Saved, Share, StatChange, Test, TestKind,
+    Aim, DamageContext, EffectSource, Origin, Portion, Rest, Roll, Saved, Share, StatChange, Test, TestKind,
 };
 use crate::word::{Id, Name};
 
@@ -50,8 +50,15 @@ pub(super) type Harms = SmallVec<[Harm; 2]>;
 #[inline(always)]
 pub(super) fn ids(all: impl Iterator<Item = Id>) -> Ids {
     let mut ids = Ids::new();
-    all.for_each(|id| ids.push(id));
+    for id in all {
+        ids.push(id);
+    }
     ids
+}
+
+#[inline(always)]
+pub(super) fn kinds(damage: &Damage) -> Ids {
+    ids(damage.parts.iter().filter_map(|part| part.kind))
 }
 
 #[derive(Clone)]
@@ -107,7 +114,7 @@ pub struct InHand {
     pub(super) ignores_resistance: bool,
     /// The level at which the spell is cast with no slot.
     pub(super) no_slot: Option<u8>,
-    pub(super) riders: Vec<Harm>,
+    pub(super) riders: Harms,
     pub(in crate::rules) later: Vec<Later>,
 }
 
@@ -165,35 +172,42 @@ impl<'a> Situation<'a> {
     }
 
     /// Before the roll of this attack, as the attacker sees it.
-    #[inline(always)]
-    pub(in crate::rules) fn of_attack(ask: Ask, test: Test, action: &'a Action, context: DamageContext) -> Self {
-        let mut now = Self::new(context, ask.target);
-        (now.test, now.action, now.ask) = (Some(test), Some(action), Some(ask));
-        now
-    }
-
-    /// As the one who is threatened sees it.
-    pub(super) fn of(threat: Threat<'a>) -> Self {
-        let context = threat.context.copied().unwrap_or_else(|| DamageContext::new(Origin::Save));
+    #[inline(never)]
+    pub(in crate::rules) fn of_attack(ask: &Ask, test: &Test, action: &'a Action, aim: &Aim, deed: &Deed) -> Self {
         Self {
-            action: threat.action,
-            against: threat.conditions,
-            portions: threat.portions,
-            kinds: ids(threat.portions.iter().filter(|it| it.share != Share::None).filter_map(|it| it.kind)),
-            damage: threat.portions.iter().map(|it| it.share.of(it.amount)).fold(0, i32::saturating_add),
-            ..Self::new(context, context.deed.by)
+            test: Some(*test),
+            action: Some(action),
+            ask: Some(*ask),
+            kinds: kinds(&action.damage),
+            ..Self::new(DamageContext { deed: *deed, ..aim.context(action, false) }, ask.target)
         }
     }
 
+    /// As the one who is threatened sees it.
+    #[inline]
+    pub(in crate::rules) fn of(threat: Threat<'a>) -> Self {
+        let context = threat.context.copied().unwrap_or_else(|| DamageContext::new(Origin::Save));
+        let mut now = Self::new(context, context.deed.by);
+        (now.action, now.against, now.portions) = (threat.action, threat.conditions, threat.portions);
+        for portion in threat.portions.iter().filter(|it| it.share != Share::None) {
+            now.damage = now.damage.saturating_add(portion.share.of(portion.amount));
+            portion.kind.into_iter().for_each(|kind| now.kinds.push(kind));
+        }
+        now
+    }
+
+    #[inline]
     pub(super) fn is_attack_roll(&self) -> bool {
         self.test.is_some_and(|test| test.kind == TestKind::Attack)
     }
 
     /// Whether the roll in hand hits or succeeds as it stands, if that is known.
+    #[inline]
     pub(super) fn passes(&self) -> Option<bool> {
         self.saved.map(|it| it.passed).or_else(|| Some(self.would_pass(self.roll?.1, self.dc?)))
     }
 
+    #[inline]
     pub(super) fn would_pass(&self, roll: Roll, dc: i32) -> bool {
         match roll.natural {
             natural if self.is_attack_roll() && !roll.fails && natural >= self.crits_on => true,

@@ -1,9 +1,10 @@
 //! What each step does.
 
+use super::dealing::Shared;
 use super::event::FeatureEvent;
 use super::guard::{Guard, Protection};
 use super::held::HeldFeature;
-use super::parts::{Run, Shared};
+use super::parts::Run;
 use super::predicates::View;
 use super::situation::{Later, Situation};
 use crate::creature::{Condition, Status, Until};
@@ -21,6 +22,9 @@ pub(super) fn guard_with(
     held: &HeldFeature,
     amount: impl FnOnce(&Formula) -> i32,
 ) {
+    if *step == Step::Halve {
+        return guard.halves = true;
+    }
     let tested = |tests: &[Predicate]| -> Vec<Id> {
         let kinds =
             tests.iter().filter_map(|it| if let Predicate::DamageType(kinds) = it { Some(kinds) } else { None });
@@ -32,7 +36,6 @@ pub(super) fn guard_with(
     }
     match step {
         Step::Reduce(by) => guard.by_type.push((kinds, Protection::Reduces(amount(by).max(0)))),
-        Step::Halve => guard.halves = true,
         Step::Resist => guard.by_type.push((kinds, Protection::Resists)),
         Step::Cancel => guard.by_type.push((kinds, Protection::Cancels)),
         Step::Absorb => guard.by_type.push((kinds, Protection::Absorbs)),
@@ -155,21 +158,26 @@ impl Play<'_> {
     }
 
     /// The steps that waited for a blow's damage.
-    pub(in crate::rules) fn play_later(&mut self, later: Vec<Later>, damage: i32, context: &DamageContext) -> Played {
-        if later.is_empty() {
-            return Ok(());
-        }
-        let (trigger, aim) = (Trigger { when: When::Hits, ..Trigger::default() }, Aim::default());
-        for step in &later {
-            let mut now = Situation { damage, ..Situation::new(*context, Some(step.to)) };
-            self.step(&mut Run::new(&step.held, &trigger, &aim, None), step, &mut now)?;
+    #[inline(never)]
+    pub(in crate::rules) fn play_later(&mut self, later: &[Later], damage: i32, context: &DamageContext) -> Played {
+        let trigger = Trigger { when: When::Hits, ..Trigger::default() };
+        for Later { held, step, to, dc } in later {
+            let mut now = Situation { damage, ..Situation::new(*context, Some(*to)) };
+            self.step(&mut Run::new(held, &trigger, &Aim::PLAIN, None), step, (*to, *dc), &mut now)?;
         }
         later.iter().filter(|it| it.held.is_cast()).for_each(|it| self.check_concentration(it.held.bearer));
         Ok(())
     }
 
-    pub(super) fn step(&mut self, run: &mut Run, Later { held, step, to, dc }: &Later, now: &mut Situation) -> Played {
-        let (to, name, alive) = (*to, held.name(), self.table.is_alive(*to));
+    /// `dc` is that of the part that it belongs to.
+    pub(super) fn step(
+        &mut self,
+        run: &mut Run,
+        step: &Step,
+        (to, dc): (CreatureId, i32),
+        now: &mut Situation,
+    ) -> Played {
+        let (held, name, alive) = (run.held, run.held.name(), self.table.is_alive(to));
         let view = View { to: Some(to), ..self.view(held, now) };
         match step {
             Step::Remind(text) if self.detailed => {
@@ -194,8 +202,8 @@ impl Play<'_> {
                 let (amount, by) = (view.amount(amount), self.actor(run, to));
                 // What a lasting effect gives each turn is no longer its caster's doing.
                 let healer = by.filter(|_| held.lasting.is_none() || run.trigger.when == When::Used);
-                let mut healing = Situation::new(held.context(healer, &Aim::default()), Some(to));
-                if run.trigger.when == When::Used {
+                let mut healing = Situation::new(held.context(healer, &Aim::PLAIN), Some(to));
+                if run.trigger.when == When::Used && !now.hand.dice.is_empty() {
                     healing.hand.dice.extend_from_slice(&now.hand.dice);
                 }
                 let rolled = self.roll_healing(
@@ -220,11 +228,12 @@ impl Play<'_> {
             }
             Step::Undrain => self.table[to].drained = 0,
             Step::Apply(id) => {
-                let is_brief = held.feature.lasting.get(id).is_some_and(|it| it.until == Some(TurnEdge::ThisTurn));
-                if is_brief && run.trigger.when != When::Used && self.table.current().is_none() {
+                let is_brief =
+                    || held.feature.lasting_effect(*id).is_some_and(|it| it.until == Some(TurnEdge::ThisTurn));
+                if self.table.current().is_none() && run.trigger.when != When::Used && is_brief() {
                     self.backlog.brief.push((to, *id));
                 }
-                self.apply(held, *id, to, *dc, run.form.map(|it| it.0))?;
+                self.apply(held, *id, to, dc, run.form.map(|it| it.0))?;
             }
             Step::Condition(id) => {
                 self.gain(to, Condition::new(*id, Until::Ended))?;

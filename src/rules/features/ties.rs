@@ -1,14 +1,13 @@
 //! What hangs on another creature: on its concentration, its aura or its grip.
 
-use smallvec::SmallVec;
-
 use super::event::FeatureEvent;
-use super::held::{HeldFeature, TIES};
+use super::held::HeldFeature;
 use super::situation::Situation;
-use crate::creature::{Condition, Until};
+use super::waiting::{GRIPS, TIES};
+use crate::creature::{Condition, Creature, Until};
 use crate::dice::{CreatureId, Played};
 use crate::feature::When;
-use crate::pack::BASE;
+use crate::pack::{BASE, Topic};
 use crate::rules::Play;
 
 impl Play<'_> {
@@ -55,7 +54,7 @@ impl Play<'_> {
     }
 
     /// What goes with a condition that has just ended.
-    #[cold]
+    #[inline(never)]
     pub(in crate::rules) fn untie(&mut self, who: CreatureId, condition: Condition) {
         if condition.id == BASE.concentrating {
             if !self.table[who].is_concentrating() {
@@ -127,27 +126,26 @@ impl Play<'_> {
     /// Its auras stop and start with its state, and its grip fails when it is incapacitated.
     #[inline]
     pub(in crate::rules) fn update_ties(&mut self, owner: CreatureId) {
-        if self.awaits(TIES) {
-            self.update_tied(owner);
+        let (has_aura, topics) = self.table.summary(owner, |it| (it.has_aura, it.topics));
+        if topics & Topic::Acting.bit() != 0 && self.awaits(GRIPS) && self.stats(owner).is_incapacitated() {
+            self.end_everywhere(|it| it.by == Some(owner) && it.escape.is_some() && it.gives(BASE.grappled));
+        }
+        if has_aura {
+            self.update_auras(owner);
         }
     }
 
-    #[cold]
-    fn update_tied(&mut self, owner: CreatureId) {
-        let stats = self.stats(owner);
-        let mut auras = SmallVec::<[_; 2]>::new();
-        for it in stats.granted().filter(|it| it.feature.passive.zone.is_some()) {
-            auras.push((it.id, !stats.creature.is_alive() || stats.is_stopped(&it.feature.passive)));
-        }
-        if stats.is_incapacitated() {
-            self.end_everywhere(|it| it.by == Some(owner) && it.escape.is_some() && it.gives(BASE.grappled));
-        }
-        for &(aura, stopped) in &auras {
-            let is_behind = |it: &Condition| it.is_within(owner, aura) && it.is_suspended() != stopped;
-            let behind = self.table.creatures.iter().filter(|it| it.conditions.iter().any(is_behind));
-            for who in behind.map(|creature| creature.id).collect::<Vec<_>>() {
-                let within = self.table[who].conditions.iter_mut().filter(|it| it.is_within(owner, aura));
-                within.filter_map(|it| it.applied.as_mut()).for_each(|applied| applied.suspended = stopped);
+    #[inline(never)]
+    fn update_auras(&mut self, owner: CreatureId) {
+        for aura in self.stats(owner).zones().iter().filter(|it| it.lasting.is_none()) {
+            let stopped = !self.table[owner].is_alive() || self.stats(owner).is_stopped(aura.passive());
+            let is_behind = |it: &Condition| it.is_within(owner, aura.of) && it.is_suspended() != stopped;
+            for place in 0..self.table.creatures.len() {
+                let Creature { id, ref conditions, .. } = self.table.creatures[place];
+                if conditions.iter().any(is_behind) {
+                    let within = self.table[id].conditions.iter_mut().filter(|it| it.is_within(owner, aura.of));
+                    within.filter_map(|it| it.applied.as_mut()).for_each(|applied| applied.suspended = stopped);
+                }
             }
         }
     }

@@ -218,7 +218,7 @@ impl<'a> Stats<'a> {
     /// Whether it matters that a foe falls by its hand.
     pub fn minds_its_victim(self) -> bool {
         let moments = self.moments();
-        (moments.own | moments.reminded) & When::DropsFoe.bit() != 0
+        (moments.own | moments.unseen) & When::DropsFoe.bit() != 0
     }
 
     /// The choices that it could make before it knows how its roll falls, each with the answers that it can pay for.

@@ -289,7 +289,7 @@ impl<'a> Trial<'a> {
                         let form = held.feature.takes_form().then_some((&self.arena.form, 1));
                         let (amount, aim) =
                             (held.takes_amount().then_some(3), Aim { told: aim.told, ..Aim::default() });
-                        play.use_feature(held, Usage { targets, aim, amount, form, ..Usage::default() })
+                        play.use_feature(&held, Usage { targets, aim, amount, form, ..Usage::default() })
                     }
                     _ => Ok(()),
                 }
