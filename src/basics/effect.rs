@@ -33,7 +33,7 @@ words! {
 }
 
 /// One thing that an injury, condition or feat does. Each stack does it again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", rename_all_fields = "kebab-case", deny_unknown_fields)]
 pub enum Effect {
     /// Adds a number or dice to these rolls.

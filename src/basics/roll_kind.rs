@@ -9,7 +9,7 @@ use super::ability::{Ability, Skill};
 use crate::refusal::Refusal;
 use crate::word::{Miss, nearest, slug, stored_as_text};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RollKind {
     /// Every d20 roll.
     D20,

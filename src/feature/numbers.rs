@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::formula::Variable;
 use crate::word::{Id, is_default};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Numbers {
     /// Of the six abilities, in the usual order.

@@ -29,6 +29,8 @@ words! {
         Rolls,
         /// Its d20 is known, and the result is not final.
         Rolled,
+        /// It has failed a save that was forced on it, with or without a roll, and nothing else has changed that.
+        FailsSave,
         /// An attack roll is about to be made against it.
         IsAttacked,
         /// An attack roll has hit it, and may yet be turned into a miss.

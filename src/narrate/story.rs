@@ -373,7 +373,7 @@ fn noted(creature: &Creature, note: Note) -> String {
         Note::TooFewLegendaryActions { left, cost } => {
             format!("That costs {}, and {name} has {left} left.", counted(cost, "legendary action"))
         }
-        Note::NoLegendaryResistance => format!("{name} had no Legendary Resistance left."),
+        Note::NothingToSucceedWith(feature) => format!("{name} had no {feature} left."),
         Note::NoHand => format!("{name} can use neither hand."),
         Note::PastSpeed { moved, speed } => {
             format!("That makes {moved} feet this turn, and {name}'s speed is {speed}.")
@@ -395,8 +395,8 @@ fn noted(creature: &Creature, note: Note) -> String {
             let all = crate::word::listed(all.map(|action| &action.name), "or");
             format!("At initiative 20, {name} may take a lair action: {all}.")
         }
-        Note::LegendaryResistance { left } => {
-            format!("{name} has {} of Legendary Resistance left: succeed {typed}", counted(left, "use"))
+        Note::MaySucceed { name: feature, left } => {
+            format!("{name} has {} of {feature} left: succeed {typed}", counted(left, "use"))
         }
         Note::InjuryGone => format!("By then there is nothing to fix on {name}."),
         Note::HelperDown => format!("{name} did not live to finish it."),

@@ -95,7 +95,7 @@ fn moments_of(step: &Step) -> Option<&'static [When]> {
         Step::Add(_) => &[Rolls, Rolled, IsAttacked, IsHit, Casts, Heals, IsHealed],
         Step::Ac(_) => &[IsAttacked, IsHit, Rolls, Rolled],
         Step::Reroll | Step::AtLeast(_) | Step::Total(_) => &[Rolled, IsHit],
-        Step::Succeed => &[Rolls, Rolled, IsAttacked, Casts],
+        Step::Succeed => &[Rolls, Rolled, FailsSave, IsAttacked, Casts],
         Step::Crit => &[Hits, Rolls, Rolled, IsAttacked, IsHit, DealsDamage],
         Step::Reduce(_) | Step::Resist | Step::Absorb => &[TakesDamage],
         Step::Halve => &[TakesDamage, Hits, DealsDamage],

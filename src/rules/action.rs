@@ -93,6 +93,7 @@ impl Play<'_> {
             self.attack_roll::<true>(who, used, to_hit, target.who, aim, &mut deed)?
         } else {
             // Copies, here and below, so that these are put in memory only when they are needed there.
+            std::hint::cold_path();
             let mut copy = deed;
             let landing = self.any_attack_roll(who, used, to_hit, target.who, aim, &mut copy)?;
             deed = copy;
@@ -104,7 +105,10 @@ impl Play<'_> {
             _ if UNREAD && self.is_quiet_hit(who, action, target.who, landing == Landing::Crit) => {
                 self.land_hit::<true>(who, action, target, &mut context())
             }
-            _ => self.land(who, action, target, &mut context()),
+            _ => {
+                std::hint::cold_path();
+                self.land(who, action, target, &mut context())
+            }
         }
     }
 

@@ -189,6 +189,11 @@ impl Stats<'_> {
     }
 }
 
+#[inline(always)]
+pub(super) fn attack_die(who: CreatureId, target: CreatureId) -> Ask {
+    Ask { test: TestKind::Attack.name(), target: Some(target), ..Ask::new(Label::Attack, who) }
+}
+
 impl Play<'_> {
     /// Makes and tells an attack roll, and notes in `deed` how it was made. `QUIET` as [`Self::is_quiet_roll`] says.
     #[inline(always)]
@@ -207,10 +212,9 @@ impl Play<'_> {
             aim.test(to_hit, if has_both_arms { named.unwrap_or(Hands::Right) } else { self.hands(who, named)? });
         let mut situation;
         let mut now = None;
-        let ask = Ask { test: TestKind::Attack.name(), target: Some(target), ..Ask::new(Label::Attack, who) };
         (deed.by, deed.melee) = (Some(who), Some(aim.is_melee(action)));
         if !QUIET && self.awaits_before_attack(who, target) {
-            situation = Situation::of_attack(&ask, &test, action, aim, deed);
+            situation = Situation::of_attack((who, target), action, aim, *deed);
             let now = now.insert(&mut situation);
             self.before_attack((who, target), now)?;
             let hand = &now.hand;
@@ -237,7 +241,8 @@ impl Play<'_> {
             (attack.ac, attack.crits) = (attack.ac + now.hand.ac, attack.crits || now.hand.crit);
         }
         let (to_land, edge, fails) = (attack.to_land(), attack.modifiers.edge(), attack.modifiers.fails);
-        let (natural, total) = self.throw(&Ask { dc: Some(to_land.ac), ..ask }, attack.modifiers)?;
+        let (natural, total) =
+            self.throw(&Ask { dc: Some(to_land.ac), ..attack_die(who, target) }, attack.modifiers)?;
         let roll = Roll { natural, total, edge, fails };
         let landing = to_land.landing(roll);
         deed.edge = roll.edge;
@@ -249,8 +254,7 @@ impl Play<'_> {
             None if (!QUIET && self.awaits_for(who, of_roll(When::Rolled.bit(), TestKind::Attack)))
                 || (landing != Landing::Miss && self.awaits_for(target, When::IsHit.bit())) =>
             {
-                let mut now = Situation::of_attack(&{ ask }, &{ test }, action, aim, &{ *deed });
-                self.after_attack_roll((who, target), (to_land, roll), &mut now)
+                self.answer_attack_roll((who, target), (action, aim, &{ *deed }), (to_land, roll))
             }
             None => Ok(landing),
         }

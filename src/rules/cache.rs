@@ -148,8 +148,8 @@ impl<'a> CachedTable<'a> {
         let mut all = Awaited::NOTHING;
         for place in 0..self.table.creatures.len() {
             let own = self.awaited_at(place);
-            (all.turns, all.turn_ends) = (all.turns | own.turns, all.turn_ends | own.turn_ends);
-            all.deadline = all.deadline.min(own.deadline);
+            (all.turns, all.timed) = (all.turns | own.turns, all.timed | own.timed);
+            (all.deadline, all.wears_off) = (all.deadline.min(own.deadline), all.wears_off.min(own.wears_off));
             all.moments.own |= own.moments.own;
             all.moments.watched |= own.moments.watched;
             all.moments.unseen |= own.moments.unseen;

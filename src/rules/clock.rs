@@ -29,12 +29,6 @@ impl Creature {
         soonest
     }
 
-    #[inline]
-    pub(super) fn waits_for_turn_of(&self, whose: CreatureId) -> bool {
-        self.conditions.iter().any(|it| it.anchor() == Some(whose))
-            || self.injuries.iter().any(|it| it.fixed_in == Some(whose))
-    }
-
     /// The creatures whose turns something of its own waits for.
     pub(super) fn anchors(&self) -> impl Iterator<Item = CreatureId> {
         let fixes = self.injuries.iter().filter_map(|injury| injury.fixed_in);

@@ -61,8 +61,10 @@ impl Play<'_> {
         let (until, level) = (condition.until, condition.level);
         // The last of a name counts, so a weaker casting waits behind a stronger.
         let stronger = creature.conditions.iter().position(|old| old.id == id && slot(old) > slot(&condition));
-        let place = stronger.filter(|_| condition.applied.is_some()).unwrap_or(creature.conditions.len());
-        creature.conditions.insert(place, condition);
+        match stronger.filter(|_| condition.applied.is_some()) {
+            Some(place) => creature.conditions.insert(place, condition),
+            None => creature.conditions.push(condition),
+        }
         self.tell(who, EventKind::Gained { id, until, level });
         if def.is_some() { self.begin(who, id, level) } else { Ok(()) }
     }

@@ -203,7 +203,11 @@ impl Play<'_> {
     ) -> Played<i32> {
         let taken = match *portions {
             [] => return Ok(0),
-            [Portion { kind, amount, share: Share::Full, .. }] if !self.may_adjust::<QUIET>(who, context) => {
+            [Portion { kind, amount, share: Share::Full, .. }, ref riders @ ..]
+                if riders.iter().all(|it| (it.kind, it.share) == (kind, Share::Full))
+                    && !self.may_adjust::<QUIET>(who, context) =>
+            {
+                let amount = riders.iter().fold(amount, |sum, it| sum + it.amount);
                 let taken = || Taken::of(kind, amount, context);
                 if QUIET {
                     self.take::<true, _>(who, taken, context)?;
@@ -326,12 +330,6 @@ impl Play<'_> {
         (guard, reduce): (&mut Guard, &mut i32),
     ) -> Played<i32> {
         let (by_share, die) = Portion::by_share(portions, kind);
-        if let [full, 0, 0] = by_share
-            && !self.may_adjust::<true>(who, context)
-            && guard.is_empty()
-        {
-            return Ok(full);
-        }
         let defence = self.stats(who).defence(kind, context);
         let extra = match defence.extra(by_share, die, context) {
             Some(dice) => self.dice.sum(&Ask::new(Label::Necrosis, who).about(kind), &dice)?,

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::creature::{Injury, Limb, Side, Until};
 use crate::dice::{CreatureId, Label};
-use crate::word::Id;
+use crate::word::{Id, Name};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Event {
@@ -267,12 +267,12 @@ pub enum Note {
     SecondDeathSave,
     MultiattackOnEach { targets: usize },
     TooFewLegendaryActions { left: u8, cost: u8 },
-    NoLegendaryResistance,
+    NothingToSucceedWith(Name),
     NoUsesLeft { action: usize },
     MayRecharge { action: usize },
     LegendaryActions { left: u8 },
     LairActions,
-    LegendaryResistance { left: u8 },
+    MaySucceed { name: Name, left: u32 },
     InjuryGone,
     HelperDown,
     CannotFly,

@@ -42,8 +42,8 @@ mod treatment;
 mod trigger;
 mod turns;
 
-use attack::ToLand;
 pub use attack::{ActionName, Aim, Landing};
+use attack::{ToLand, attack_die};
 pub use cache::CachedTable;
 #[cfg(feature = "app")]
 pub use cache::KnownStats;

@@ -22,6 +22,15 @@ pub fn fall_damage(feet: i32) -> Damage {
     Damage::of(Amount::dice((feet / 10).min(20), 6), Some(BASE.bludgeoning))
 }
 
+#[cfg(feature = "app")]
+impl super::Stats<'_> {
+    /// Whether a move may cost it anything.
+    pub fn minds_moving(self) -> bool {
+        let halts = |effect: &crate::pack::Effect| matches!(effect, crate::pack::Effect::LongMoveHalts(_));
+        self.moving_hurts() || self.any(crate::pack::Topic::Speed, halts)
+    }
+}
+
 impl Play<'_> {
     pub fn travel(&mut self, who: CreatureId, feet: i32, mover: Mover) -> Played {
         self.must_live(who)?;

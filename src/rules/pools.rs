@@ -11,6 +11,7 @@ use crate::word::Id;
 pub enum Resource {
     /// By its place in the sheet.
     Action(usize),
+    /// The uses of that feature, where they are a number on the sheet.
     LegendaryResistance,
     /// The uses of a feature, or of a spell that is cast so many times a day.
     Feature(Id),
@@ -37,6 +38,12 @@ impl Stats<'_> {
             Resource::Slot(level) => sheet.derived.slots.get(usize::from(level).checked_sub(1)?).map(|&it| it.into()),
             Resource::PactSlot => sheet.derived.pact.map(|it| it.0.into()),
         }
+    }
+
+    /// Where the uses of this feature are counted.
+    pub(super) fn pool_named(self, id: Id) -> Resource {
+        let is_on_sheet = self.sheet().legendary_resistance > 0 && id == BASE.legendary_resistance;
+        if is_on_sheet { Resource::LegendaryResistance } else { Resource::Feature(id) }
     }
 
     /// Whether it has this feature or spell, with a limit on its uses.
@@ -111,7 +118,7 @@ impl Stats<'_> {
             .enumerate()
             .filter(|&(place, it)| it.most_uses().is_some() && self.pool_of(place) == place);
         let actions = limited.map(|(place, action)| (Id::new(&action.name), Resource::Action(place)));
-        let all = features.map(|id| (id, Resource::Feature(id))).chain(actions);
+        let all = features.map(|id| (id, self.pool_named(id))).chain(actions);
         let all = all.chain([(BASE.legendary_resistance, Resource::LegendaryResistance)]);
         itertools::Itertools::unique_by(all.filter(|it| self.most(it.1).is_some()), |it| it.0).collect()
     }

@@ -2,9 +2,10 @@
 
 use super::damage::Portions;
 use super::features::Threat;
-use super::{DamageContext, EventKind, Note, Origin, Play, Portion, Resource, Stats, Test, TestKind};
+use super::{DamageContext, EventKind, Origin, Play, Portion, Stats, Test, TestKind};
 use crate::creature::{Ability, Action, ActionSave, Rider};
 use crate::dice::{Ask, CreatureId, Label, Played, Roller};
+use crate::feature::When;
 use crate::pack::{Edition, Effect, Topic};
 
 /// How much of an amount a save lets through.
@@ -140,17 +141,8 @@ impl Play<'_> {
                 short_by: (dc - roll.total).max(0),
             };
         }
-        let left = self.stats(who).legendary_resistance_left();
-        if !saved.passed && (target.passes || (left > 0 && self.chooses_to_resist(who, saved, threat)?)) {
-            saved.passed = true;
-            self.tell(who, EventKind::Passed);
-            if self.table[who].sheet.legendary_resistance > 0
-                && self.spend(who, Resource::LegendaryResistance, 1).is_err()
-            {
-                self.note(who, Note::NoLegendaryResistance);
-            }
-        } else if !saved.passed && left > 0 {
-            self.note(who, Note::LegendaryResistance { left });
+        if !saved.passed && (target.passes || self.awaits_for(who, When::FailsSave.bit())) {
+            saved.passed = self.after_failed_save(target, (test, saved), threat)?;
         }
         Ok(saved)
     }

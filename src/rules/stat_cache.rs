@@ -9,9 +9,9 @@ use smallvec::SmallVec;
 use super::StatMemo;
 use super::features::{GRIPS, Moments, TIES, Waiting};
 use super::{Cause, Event, HeldFeature, Stats};
-use crate::creature::{Creature, Until};
+use crate::creature::Creature;
 use crate::dice::CreatureId;
-use crate::pack::{Effect, Moment, Options, Pack};
+use crate::pack::{Effect, Options, Pack};
 use crate::word::Id;
 
 /// One creature's stats, each derived when it is first asked for. They depend only on what `stat_memo` compares.
@@ -55,6 +55,8 @@ pub(super) struct Summary {
     /// Its state may end one of its conditions.
     pub is_unsettled: bool,
     pub moments: Moments,
+    /// The [`Id::bit`] of each damage type that it [minds](Stats::minds).
+    pub minded: u64,
 }
 
 /// Nobody's.
@@ -70,6 +72,7 @@ impl Default for Summary {
             has_aura: false,
             is_unsettled: false,
             moments: Moments::default(),
+            minded: 0,
         }
     }
 }
@@ -79,8 +82,10 @@ impl Default for Summary {
 pub(super) struct Awaited {
     /// The [`Self::turn_of`] each creature whose turn is waited for.
     pub turns: u64,
-    /// Those of them whose turn's end is.
-    pub turn_ends: u64,
+    /// Those of them whose turn ends or times a condition.
+    pub timed: u64,
+    /// The soonest time at which something of the rest wears off, as a turn of theirs starts.
+    pub wears_off: u64,
     /// The soonest time on the clock, or else the last that there is.
     pub deadline: u64,
     /// At the table, `own` holds every moment that anything waits for.
@@ -88,13 +93,17 @@ pub(super) struct Awaited {
 }
 
 impl Awaited {
-    pub const NOTHING: Self =
-        Self { turns: 0, turn_ends: 0, deadline: u64::MAX, moments: Moments { own: 0, watched: 0, unseen: 0 } };
+    pub const NOTHING: Self = Self {
+        turns: 0,
+        timed: 0,
+        wears_off: u64::MAX,
+        deadline: u64::MAX,
+        moments: Moments { own: 0, watched: 0, unseen: 0 },
+    };
 
-    /// Those whose turn is waited for at this end of it.
-    #[inline(always)]
-    pub fn turns_at(&self, moment: Moment) -> u64 {
-        if moment == Moment::TurnEnd { self.turn_ends } else { self.turns }
+    fn wait_for(&mut self, whose: CreatureId, from: Option<u64>) {
+        self.turns |= Self::turn_of(whose);
+        self.wears_off = self.wears_off.min(from.unwrap_or(u64::MAX));
     }
 
     /// Creatures may share a bit.
@@ -177,6 +186,7 @@ impl<'a> Stats<'a> {
             has_aura: it.granted().any(|it| it.feature.passive.zone.is_some()),
             is_unsettled: it.is_unsettled(),
             moments: it.moments(),
+            minded: it.minded(),
         };
         self.stat_cache();
         let summary = self.cached(|cache| &cache.summary, find);
@@ -187,11 +197,11 @@ impl<'a> Stats<'a> {
     #[inline]
     pub(super) fn awaited(self) -> Awaited {
         let (it, mut awaited) = (self.creature, Awaited::NOTHING);
-        let mut has_triggers = !it.sheet.derived.features.is_empty();
+        let mut has_triggers = !it.sheet.derived.features.is_empty() || it.sheet.legendary_resistance > 0;
         for condition in &it.conditions {
-            awaited.turns |= condition.anchor().map_or(0, Awaited::turn_of);
-            if let Until::TurnEnd(whose, _) = condition.until {
-                awaited.turn_ends |= Awaited::turn_of(whose);
+            awaited.timed |= condition.until.anchor().map_or(0, Awaited::turn_of);
+            if let Some(whose) = condition.began_in {
+                awaited.wait_for(whose, condition.until.clock());
             }
             if condition.by.is_some() {
                 awaited.moments.own |= if condition.escape.is_some() { TIES | GRIPS } else { TIES };
@@ -199,8 +209,11 @@ impl<'a> Stats<'a> {
             has_triggers |= condition.applied.is_some();
         }
         for injury in &it.injuries {
-            awaited.turns |= injury.fixed_in.map_or(0, Awaited::turn_of);
+            if let Some(whose) = injury.fixed_in {
+                awaited.wait_for(whose, injury.fixed_until);
+            }
         }
+        awaited.turns |= awaited.timed;
         if has_triggers {
             self.stat_cache();
             let moments = self.moments();

@@ -124,15 +124,21 @@ impl Play<'_> {
     /// Ends whatever anyone has that waits for this moment of this creature's turn.
     #[inline(always)]
     fn reach(&mut self, whose: CreatureId, moment: Moment) -> Played {
-        let is_awaited = self.table.awaited().turns_at(moment) & Awaited::turn_of(whose) != 0;
+        let (awaited, bit) = (self.table.awaited(), Awaited::turn_of(whose));
+        let is_awaited =
+            awaited.turns & bit != 0 && (awaited.timed & bit != 0 || awaited.wears_off <= self.table.scene.clock);
         if is_awaited { self.tick_all(whose, moment) } else { Ok(()) }
     }
 
     #[inline(never)]
     fn tick_all(&mut self, whose: CreatureId, moment: Moment) -> Played {
         let mut waiting = SmallVec::<[_; 4]>::new();
-        for it in self.table.creatures.iter().filter(|it| it.waits_for_turn_of(whose)) {
-            waiting.push(it.id);
+        for (place, it) in self.table.creatures.iter().enumerate() {
+            if self.table.awaited_at(place).turns & Awaited::turn_of(whose) != 0
+                && it.anchors().any(|anchor| anchor == whose)
+            {
+                waiting.push(it.id);
+            }
         }
         waiting.iter().try_for_each(|&who| self.tick(who, whose, moment))
     }
@@ -149,7 +155,8 @@ impl Play<'_> {
             (Until::TurnEnd(anchor, timer), Moment::TurnEnd) => anchor == whose && timer.turns == 0,
             _ => false,
         });
-        if moment == Moment::TurnStart && self.wear_off(who, Some(whose)) { self.settle(who) } else { Ok(()) }
+        let may_wear_off = moment == Moment::TurnStart && self.table.awaited().wears_off <= self.table.scene.clock;
+        if may_wear_off && self.wear_off(who, Some(whose)) { self.settle(who) } else { Ok(()) }
     }
 
     /// Whether a save could end it: it is still there, and nothing else keeps it up.

@@ -296,10 +296,12 @@ fn announce(ending: Ending, round: u32) -> Line {
 
 /// The sum of the levels of the slots that it has left.
 pub fn slot_levels(stats: Stats) -> u32 {
-    let (derived, left) = (&stats.sheet().derived, |level: u8, pool| u32::from(level) * stats.left(pool).unwrap_or(0));
-    let mut levels = derived.pact.map_or(0, |it| left(it.1, Resource::PactSlot));
+    let (derived, mut levels) = (&stats.sheet().derived, 0);
+    if let Some((_, level)) = derived.pact {
+        levels += u32::from(level) * stats.left(Resource::PactSlot).unwrap_or(0);
+    }
     for level in 1..derived.slots.len() as u8 + 1 {
-        levels += left(level, Resource::Slot(level));
+        levels += u32::from(level) * stats.left(Resource::Slot(level)).unwrap_or(0);
     }
     levels
 }

@@ -1,7 +1,7 @@
 //! The shortcuts that counted runs take change no result.
 
 use super::*;
-use crate::pack::{RuleFile, SHIPPED};
+use crate::pack::{Edition, RuleFile, SHIPPED};
 
 const PARTY: &str = "add Ada level=9 con=14 hp=70 ac=17 armor=heavy shield=left resist=fire feats=tough
 action Ada sword +9 2d6+5 slashing x2
@@ -49,6 +49,34 @@ fn stats_kept_from_earlier_runs_change_no_later_one() {
         counted.run(run, |_, _| {});
         replayed.run(run, |_, _| {});
         assert_eq!(counted.stage.table, replayed.stage.table, "run {run}");
+    }
+}
+
+/// A replay tests every choice, where a counted run passes over those that nobody would be asked.
+#[test]
+fn a_counted_run_ends_as_its_replay_does_for_every_class() {
+    for &edition in <Edition as strum::VariantArray>::VARIANTS {
+        let mut table = Table::default();
+        table.options.edition = edition;
+        for (place, (class, def)) in table.pack.classes(edition).iter().enumerate() {
+            let subclass = def.subclasses.keys().next().unwrap();
+            let policy = ["", "always=reckless-attack,divine-smite,uncanny-dodge,shield"][place % 2];
+            let script = format!(
+                "add Ada level=17 class={class} subclass={subclass} species=halfling cha=18 wis=16 hp=150 {policy}
+                action Ada sword +11 2d6+5 slashing x2\nadd knight ally\nadd troll\nadd vampire\nadd mage\nfight"
+            );
+            let (bestiary, tactics) = (Bestiary::default(), Tactics { round_limit: 8, ..Tactics::default() });
+            let setup = Setup { table: table.clone(), bestiary, tactics, twin: Twin::None, runs: 1, seed: 7 };
+            let simulation = Simulation::new(&script, setup).unwrap_or_else(|fault| panic!("{fault:?}"));
+            let [mut counted, mut replayed] =
+                [false, true].map(|logged| Runner::new(&simulation, Rules::Campaign, logged).ok().unwrap());
+            for run in 1..=6 {
+                counted.run(run, |_, _| {});
+                replayed.run(run, |_, _| {});
+                assert_eq!(counted.stage.table, replayed.stage.table, "{class} of {edition}, run {run}");
+                assert_eq!(counted.fights.len(), 1);
+            }
+        }
     }
 }
 

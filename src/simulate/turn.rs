@@ -33,7 +33,6 @@ impl<'a> SimulatedFight<'a> {
         // Drawn in every turn, so that the next draw falls alike under other rules.
         let mut lots = self.dice.roll(who, TacticRoll::Move);
         let creature = &self.play.table.creatures[place];
-        // With no map, a move only matters to those whom something ails.
         let ailing = !creature.injuries.is_empty() || !creature.conditions.is_empty();
         if creature.status == Status::Up && (ailing || !creature.uses_spent.is_empty()) {
             self.get_ready(place, ailing && lots.below(100) < self.tactics.moves.into())?;
@@ -67,7 +66,12 @@ impl<'a> SimulatedFight<'a> {
         if stats.creature.conditions.iter().any(prone) && stats.can_stand_up() {
             self.play.end_conditions(who, prone);
         }
-        let feet = if moves { self.stats(place).top_speed().min(Tactics::FEET) } else { 0 };
+        // With no map, a move matters only to those whom it may cost something.
+        let feet = if moves && self.stats(place).minds_moving() {
+            self.stats(place).top_speed().min(Tactics::FEET)
+        } else {
+            0
+        };
         if feet > 0 {
             self.play.travel(who, feet, Mover::Itself)?;
         }

@@ -3,7 +3,7 @@
 use super::tokens::{Item, Word};
 use crate::creature::ClassLevel;
 use crate::limits;
-use crate::pack::{BASE, Catalog, Edition, Pack};
+use crate::pack::{Catalog, Edition, Pack};
 use crate::refusal::Refusal;
 use crate::rules::Table;
 use crate::word::{Id, choose};
@@ -70,14 +70,14 @@ pub fn spell(item: &Item, pack: &Pack) -> Result<Id, Refusal> {
 /// A stat block's own features are in no list, so any id will do that is no slip for a known one.
 pub fn with_a_choice(item: &Item, pack: &Pack) -> Result<Id, Refusal> {
     let (id, features, spells) = (Id::new(&item.as_id().name()?), pack.features(EITHER), pack.spells(EITHER));
-    let known = features.iter().chain(spells.iter()).map(|it| it.0).chain([BASE.legendary_resistance]);
+    let known = features.iter().chain(spells.iter()).map(|it| it.0);
     Ok(choose(id.as_str(), itertools::Itertools::unique(known).map(|id| (id.as_str(), id))).unwrap_or(id))
 }
 
 /// What a word after `@` names, if it is a feature or a spell.
 pub fn chosen(item: &Item, table: &Table) -> Option<Id> {
     let held = table.creatures.iter().flat_map(|it| table.stats_of(it).held(|_| true)).map(|it| it.id());
-    let ids = itertools::Itertools::unique(held.chain([BASE.legendary_resistance])).map(|id| (id.as_str(), id));
+    let ids = itertools::Itertools::unique(held).map(|id| (id.as_str(), id));
     let (id, pack) = (Id::new(&item.as_id().text), &table.pack);
     let is_defined = || pack.spells(EITHER).get(id).or_else(|| pack.features(EITHER).get(id)).is_some();
     let found = choose(id.as_str(), ids).ok();

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::BuildHasher;
 
 use internment::Intern;
+use rustc_hash::FxBuildHasher;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +25,12 @@ impl Id {
 
     pub fn as_str(self) -> &'static str {
         self.0.as_ref()
+    }
+
+    /// For a set in which two ids may share a bit, so that only its absence is certain.
+    #[inline]
+    pub fn bit(self) -> u64 {
+        1 << (FxBuildHasher.hash_one(self) % u64::from(u64::BITS))
     }
 
     /// For a sentence: `black fire`.

@@ -92,3 +92,24 @@ test("the log's short account of a mob keeps its injuries", async (t) => {
   assert.match(told, /Broken Ribs[^]*In all, 20 attacks on Ada: 1 hit/);
   assert.doesNotMatch(told, /misses/);
 });
+
+test("an area catches the living of a mob with one press", async (t) => {
+  const { table, page, press, last } = await begin(t);
+  await table.run("hit guard1 50");
+  await press("Area save");
+  await settled(page);
+  const ticked = page.locator("dialog[open] input[name=who]:checked");
+  await press("Tick Guard ×19");
+  assert.equal(await ticked.count(), 19);
+  await assertAccessible(page, "an area");
+  await press("Tick Guard ×19");
+  assert.equal(await ticked.count(), 0);
+  await press("Tick Guard ×19");
+  await page.getByLabel("Guard 20", { exact: true }).uncheck();
+  await page.getByLabel("DC", { exact: true }).fill("30");
+  await page.getByLabel("Damage", { exact: true }).fill("3");
+  await page.keyboard.press("Enter");
+  await table.caughtUp();
+  assert.equal((await last()).events.filter(({ type }) => type === "damage").length, 18);
+  assert.equal((await table.creature("Guard 20")).hp, 11);
+});

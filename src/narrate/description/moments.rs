@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::voice::{CHOSEN, Voice, any_of, one, without_repeats};
-use crate::feature::{Circumstance, Gate, Part, Predicate, State, Trigger, When, Whose};
+use crate::feature::{Circumstance, Gate, Part, Predicate, Recipient, State, Step, Trigger, When, Whose};
 use crate::pack::RollKind;
-use crate::word::listed;
+use crate::word::{Id, listed};
 
 /// What the other creature of a moment is called.
 pub(super) fn other(trigger: &Trigger) -> &'static str {
@@ -22,6 +22,7 @@ pub(super) fn other(trigger: &Trigger) -> &'static str {
         (_, Rolls | Rolled) if trigger.first.all.iter().any(is_of_a_save) => "the one who forces it",
         (_, Used | Hits | Misses | ForcesSave | ForcedSave | DealsDamage | Heals | Rolls | Rolled) => "the target",
         (_, IsAttacked | IsHit | WasHit | TakesDamage | Damaged | WouldDrop | WouldDie) => "the attacker",
+        (_, FailsSave) => "the one who forces it",
         (_, DropsFoe) => "that foe",
         (_, IsHealed) => "the healer",
         (_, TurnStart | TurnEnd | Initiative | Rests | Dies | Casts | SpendsSlot | HasUsed | Enters | Ends) => "it",
@@ -37,7 +38,11 @@ fn deed(tests: &mut Vec<&Predicate>) -> Option<String> {
     let words = [(magical, "magical"), (melee, "melee"), (ranged, "ranged"), (weapon, "weapon"), (spell, "spell")];
     let words = words.into_iter().filter(|word| word.0).map(|word| word.1);
     match attack || melee || ranged || weapon {
-        true => Some(one(&words.chain(["attack"]).join(" "))),
+        true => {
+            let ability = tests.iter().find_map(|it| if let Ability(ability) = it { Some(*ability) } else { None });
+            tests.retain(|it| Some(*it) != ability.map(Ability).as_ref());
+            Some(one(&ability.map(|it| it.name()).into_iter().chain(words).chain(["attack"]).join(" ")))
+        }
         false if spell => Some("a spell".into()),
         false => magical.then(|| "magic".into()),
     }
@@ -68,9 +73,13 @@ impl Voice<'_> {
                 let joint = if rolls.contains("attack") { "with" } else { "against" };
                 (format!("{before} {its} {rolls}"), Some(joint))
             }
+            When::FailsSave => (format!("when {who} fails a save"), Some("against")),
             When::IsAttacked => (format!("when {who} is attacked"), Some("with")),
             When::IsHit => (format!("when {who} is hit"), Some("by")),
             When::WasHit => (format!("after {who} is hit"), Some("by")),
+            When::Hits if tests.extract_if(.., |it| **it == Predicate::Crit).count() > 0 => {
+                (format!("when {who} crits"), Some("with"))
+            }
             When::Hits => (format!("when {who} hits"), Some("with")),
             When::Misses => (format!("when {who} misses"), Some("with")),
             When::ForcesSave => (format!("when {who} forces a save"), Some("with")),
@@ -96,9 +105,21 @@ impl Voice<'_> {
             When::Enters => plain(format!("when {who} enters")),
             When::Ends => plain("when this ends".into()),
         };
-        let deed = joint.and_then(|joint| Some(format!(" {joint} {}", deed(&mut tests)?))).unwrap_or_default();
+        let deed =
+            joint.and_then(|joint| Some(format!(" {joint} {}", deed(&mut tests).or_else(|| self.named(&mut tests))?)));
+        let is_own_turn =
+            trigger.whose == Whose::Own && tests.extract_if(.., |it| **it == Predicate::OwnTurn).count() > 0;
+        let deed = deed.unwrap_or_default() + if is_own_turn { " in its own turn" } else { "" };
         let rest = self.provisos(trigger, &trigger.first, tests);
         format!("{clause}{deed}{}{rest}", if rest.is_empty() { "" } else { ", " })
+    }
+
+    /// Takes out of `tests` the one that says which action or spell it is, and names that.
+    fn named(&self, tests: &mut Vec<&Predicate>) -> Option<String> {
+        match tests.remove(tests.iter().position(|it| matches!(it, Predicate::Named(_)))?) {
+            Predicate::Named(ids) => Some(self.names(ids, "or")),
+            _ => None,
+        }
     }
 
     fn rolls(tests: &mut Vec<&Predicate>) -> String {
@@ -140,7 +161,14 @@ impl Voice<'_> {
             let either = if all.is_empty() || part.any.len() == 1 { "" } else { "either " };
             all.push(format!("{either}{}", joined(said(&part.any), "or")));
         }
-        let clauses = [("if", joined(all, "and")), ("unless", joined(said(&part.unless), "or"))];
+        // Nobody takes up what they have already.
+        let is_given = |id: &Id| part.to == Recipient::Own && part.steps.contains(&Step::Apply(*id));
+        let is_plain = |it: &&Predicate| {
+            matches!(it, Predicate::Own(State::Has(ids)) if ids.iter().all(is_given))
+                && (trigger.optional || trigger.is_reaction())
+        };
+        let unless = part.unless.iter().filter(|it| !is_plain(it)).map(|it| self.test(it, trigger)).collect();
+        let clauses = [("if", joined(all, "and")), ("unless", joined(unless, "or"))];
         clauses.iter().filter(|it| !it.1.is_empty()).map(|(word, tests)| format!("{word} {tests}")).join(", ")
     }
 

@@ -24,7 +24,9 @@ impl Voice<'_> {
             (false, false) => format!("{moment} ({costs})"),
             _ => moment + &costs,
         };
-        let parts = trigger.parts().map(|part| self.part(trigger, part)).filter(|it| !it.is_empty()).join("; ");
+        let before = [None].into_iter().chain(trigger.parts().map(Some));
+        let parts = trigger.parts().zip(before).map(|(part, before)| self.part(trigger, part, before));
+        let parts = parts.filter(|it| !it.is_empty()).join("; ");
         // There the amount is not typed.
         let parts =
             if trigger.when == When::Casts { parts.replace("the amount named", "that spell's level") } else { parts };
@@ -68,10 +70,18 @@ impl Voice<'_> {
         }
     }
 
-    fn part(&self, trigger: &Trigger, part: &Part) -> String {
-        let is_in_moment = trigger.when != When::Used && std::ptr::eq(part, &trigger.first);
-        let provisos =
-            if is_in_moment { String::new() } else { self.provisos(trigger, part, part.all.iter().collect()) };
+    fn part(&self, trigger: &Trigger, part: &Part, before: Option<&Part>) -> String {
+        let is_opposite = |it: &Part| {
+            it.all.len() == 1
+                && part.unless == it.all
+                && [&it.any, &it.unless, &part.all, &part.any].iter().all(|it| it.is_empty())
+        };
+        let is_in_moment = |it: &Part| trigger.when != When::Used && std::ptr::eq(it, &trigger.first);
+        let provisos = match before {
+            _ if is_in_moment(part) => String::new(),
+            Some(before) if is_opposite(before) && !is_in_moment(before) => "otherwise".into(),
+            _ => self.provisos(trigger, part, part.all.iter().collect()),
+        };
         let who = self.recipient(trigger, part);
         let [steps, otherwise] = [&part.steps, &part.otherwise].map(|it| self.steps(trigger, part, it, who));
         let dc = match (&part.dc, self.numbers.filter(|_| self.tells_dc)) {
@@ -229,7 +239,10 @@ impl Voice<'_> {
             Step::RestoreTo { pool, uses } => {
                 Verb(format!("has {} of {} again", self.count(uses, "use", "uses"), self.name(*pool)))
             }
-            Step::RestoreSlot(level) => Verb(format!("gets back a slot of level {}", self.amount(level))),
+            Step::RestoreSlot(level) => Verb(self.within(level, |level| match level.contains(' ') {
+                true => format!("gets back a slot whose level is {level}"),
+                false => format!("gets back a slot of level {level}"),
+            })),
             Step::RestoreReaction => Verb("gets back its reaction".into()),
             Step::Summon => Clause(format!("{} on its side", self.summoned())),
             Step::Remind(text) => Clause(crate::word::uncapital(text.trim_end_matches('.'))),

@@ -48,6 +48,32 @@ fn an_owners_figures_are_worked_in_and_growth_is_told_without_them() {
 }
 
 #[test]
+fn tests_that_say_what_kind_of_deed_it_is_are_told_as_part_of_the_moment() {
+    let told = |trigger: &str| own(&format!("triggers = [{{ {trigger} }}]\nlasting.own = {{}}"), None);
+    for (trigger, text) in [
+        (
+            "when = 'hits', if = ['weapon', { ability = 'str' }, 'crit', 'own-turn'], steps = [{ damage = 2 }]",
+            "When it crits with a Strength weapon attack in its own turn: +2 damage.",
+        ),
+        (
+            "when = 'takes-damage', takes = 'reaction', if = [{ named = ['magic-missile'] }], to = 'own', \
+             unless = [{ own = { has = ['own'] } }], steps = [{ apply = 'own' }]",
+            "When it takes damage from Magic Missile (reaction): it gains Own.",
+        ),
+        (
+            "when = 'turn-start', to = 'own', unless = [{ own = { has = ['own'] } }], steps = [{ apply = 'own' }]",
+            "At the start of its turn, unless it has Own: it gains Own.",
+        ),
+        (
+            "if = ['in-a-fight'], steps = [{ heal = 1 }], then = [{ unless = ['in-a-fight'], steps = [{ heal = 5 }] }]",
+            "If a fight is on, the target regains 1 hit point; otherwise, the target regains 5 hit points.",
+        ),
+    ] {
+        assert_eq!(told(trigger), text);
+    }
+}
+
+#[test]
 fn sheets_stat_blocks_and_turns_describe_what_a_creature_has() {
     let mut game = crate::Game::new(1);
     let vex = told(&mut game, "add Vex level=7 class=rogue hp=90 spells=fireball spell-dc=17\nshow Vex");

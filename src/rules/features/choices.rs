@@ -4,15 +4,15 @@ use std::borrow::Cow;
 
 use super::event::FeatureEvent;
 use super::held::HeldFeature;
-use super::situation::{Situation, Threat};
+use super::situation::Situation;
 use super::steps::guard_with;
 use super::waiting::of_blow;
 use crate::creature::{KnownSpell, Policy};
 use crate::dice::{Choice, CreatureId, Played, Stake};
 use crate::feature::{Figure, Step, Trigger, When, Whose};
-use crate::pack::{BASE, Effect, Features};
-use crate::rules::{DamageContext, Play, Resource, Roll, Saved, Stats, Target, TestKind, Verdict};
-use crate::word::{Id, Name};
+use crate::pack::Effect;
+use crate::rules::{DamageContext, Note, Play, Resource, Roll, Stats, Target, TestKind, Verdict};
+use crate::word::Id;
 
 impl HeldFeature {
     /// The lowest slot that using it takes, if it takes one.
@@ -33,8 +33,8 @@ impl HeldFeature {
         let own = trigger.spends.or(known.and_then(|it| it.uses).map(|_| self.of));
         match own {
             // A stat block counts the uses of a reaction with its other actions.
-            Some(id) if !stats.has_uses_of(id) => of_action(id).or(Some(Resource::Feature(id))),
-            Some(id) => Some(Resource::Feature(id)),
+            Some(id) if !stats.has_uses_of(id) => of_action(id).or(Some(stats.pool_named(id))),
+            Some(id) => Some(stats.pool_named(id)),
             None => of_action(known?.spends?),
         }
     }
@@ -55,7 +55,7 @@ impl HeldFeature {
             _ if !self.is_choice(trigger) => u64::MAX,
             (_, When::SpendsSlot) | (Some(Policy::Always | Policy::Ask), _) => u64::MAX,
             (None, When::Hits | When::DealsDamage) => of_blow(trigger.when.bit(), true),
-            (None, When::Casts | When::TakesDamage | When::IsHit | When::Rolled) => u64::MAX,
+            (None, When::Casts | When::TakesDamage | When::IsHit | When::Rolled | When::FailsSave) => u64::MAX,
             _ => 0,
         }
     }
@@ -151,7 +151,7 @@ impl Play<'_> {
                     if held.policy != Some(Policy::Never)
                         && (asks || (trigger.whose == Whose::Own && !is_for_any_spell))
                     {
-                        self.tell_feature(who, FeatureEvent::Unanswered { id, name, stake });
+                        self.tell_unanswered(held, trigger, stake);
                     }
                     Choice::no()
                 }
@@ -174,6 +174,17 @@ impl Play<'_> {
             false => self.choose_among(held, &trigger.options, held.policy == Some(Policy::Ask) || held.is_cast())?,
         }
         Ok(true)
+    }
+
+    fn tell_unanswered(&mut self, held: &HeldFeature, trigger: &Trigger, stake: Stake) {
+        let (stats, who, id, name) = (self.stats(held.bearer), held.bearer, held.id(), held.name());
+        // A failed save has a shorter cure than `amend`.
+        let passes = (trigger.when, trigger.whose) == (When::FailsSave, Whose::Own)
+            && trigger.first.steps.contains(&Step::Succeed);
+        match held.pool(trigger, stats).and_then(|pool| stats.left(pool)).filter(|_| passes) {
+            Some(left) => self.note(who, Note::MaySucceed { name, left }),
+            None => self.tell_feature(who, FeatureEvent::Unanswered { id, name, stake }),
+        }
     }
 
     /// Unanswered, it is the first.
@@ -249,6 +260,9 @@ impl Play<'_> {
                     _ => Stake::Injury { to, threshold: stats.threshold() },
                 }
             }
+            When::FailsSave if stats.has_its_traits() && self.is_grave(stats.creature.id, now.context.fumbled, now) => {
+                Stake::Save
+            }
             When::IsHit | When::Rolled => self.stake_in_roll(held, trigger, now).unwrap_or(Stake::None),
             _ => Stake::None,
         }
@@ -290,25 +304,6 @@ impl Play<'_> {
         let damage = now.hand.guard.foresee(stats, now.portions, &context);
         now.against.iter().any(|&id| stats.is_incapacitating(id))
             || stats.peril(damage, &context) > stats.peril(damage / 2, &now.context)
-    }
-
-    /// Legendary Resistance is a number on the sheet, and a choice like any other.
-    #[cold]
-    pub(in crate::rules) fn chooses_to_resist(
-        &mut self,
-        who: CreatureId,
-        saved: Saved,
-        threat: Threat,
-    ) -> Played<bool> {
-        let (id, mut now) = (BASE.legendary_resistance, Situation::of(threat));
-        now.context.fumbled = saved.fumbled;
-        let is_applied = self.table.options.features == Features::Applied;
-        let stake = if is_applied && self.is_grave(who, saved.fumbled, &now) { Stake::Save } else { Stake::None };
-        let policy = self.table[who].sheet.build.policies.get(&id).copied();
-        let choice =
-            Choice { id, name: Name::new("Legendary Resistance"), options: vec![Choice::no(), Choice::yes()], stake };
-        let answer = self.dice.choose(who, &choice, policy.map_or(stake != Stake::None, |it| it == Policy::Ask))?;
-        Ok(answer.map_or(policy == Some(Policy::Always), |answer| answer != Choice::no()))
     }
 }
 

@@ -150,6 +150,7 @@ impl Play<'_> {
         let (bearer, when) = (&self.table[held.bearer], trigger.when);
         let is_barred = now.hand.no_slot.is_some()
             || now.hand.stays_at.is_some()
+            || (when == When::FailsSave && now.hand.succeeds)
             || (!bearer.is_alive() && !matches!(when, When::Dies | When::WasHit))
             || (held.lasting.is_some() && when != When::Ends && !bearer.conditions.iter().any(|it| held.is(it)))
             || (matches!(when, When::WasHit | When::Damaged | When::TakesDamage) && !may_answer(held, trigger, now))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::creature::{Armor, Condition, Granted, GrantedBy, Policy};
 use crate::dice::CreatureId;
 use crate::feature::{Feature, Numbers, Passive};
-use crate::pack::Features;
+use crate::pack::{BASE, Features};
 use crate::rules::{EffectSource, Stats};
 use crate::word::{Id, Name};
 
@@ -134,7 +134,14 @@ impl<'a> Stats<'a> {
             let policy = self.sheet().build.policies.get(&condition.id).copied();
             Some(HeldFeature { policy, ..HeldFeature::of_condition(self.creature.id, condition)? })
         });
-        own.chain(lasting)
+        own.chain(self.legendary_resistance().filter(|it| wanted(it.passive()))).chain(lasting)
+    }
+
+    /// Stored sheets have only its number of uses, so the feature is the pack's and no copy.
+    pub(super) fn legendary_resistance(self) -> Option<HeldFeature> {
+        let id = BASE.legendary_resistance;
+        let is_wanting = self.sheet().legendary_resistance > 0 && self.granted().all(|it| it.id != id);
+        Some(self.holding(id, is_wanting.then(|| self.pack.features(self.options.edition).get(id))??))
     }
 
     /// Those of them that are auras or zones.

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
 use super::granting::worked_out;
 use super::held::HeldFeature;
 use crate::creature::{Applied, Condition, RepeatedSave, Sheet, Skill, Timer, Until};
@@ -164,7 +166,8 @@ impl Play<'_> {
         let (owner, were) = (zone.bearer, self.within(zone));
         let Some(id) = zone.passive().zone else { return Ok(()) };
         let always = zone.feature.lasting.get(&id).filter(|it| it.includes_source).map(|_| owner);
-        let inside: Vec<_> = itertools::Itertools::unique(always.into_iter().chain(inside.iter().copied())).collect();
+        let mut met = FxHashSet::with_capacity_and_hasher(inside.len() + 1, FxBuildHasher);
+        let inside: Vec<_> = always.into_iter().chain(inside.iter().copied()).filter(|&who| met.insert(who)).collect();
         for &who in were.iter().filter(|who| !inside.contains(who)) {
             self.end_conditions(who, |it| it.is_within(owner, zone.id()));
         }
@@ -175,11 +178,11 @@ impl Play<'_> {
             let mut condition = self.condition_of(&from, id, lasting, who, zone.numbers.dc.into());
             (condition.until, condition.tied) = (Until::Ended, false);
             condition.applied.iter_mut().for_each(|applied| applied.zone = Some(zone.id()));
-            let held = HeldFeature::of_condition(who, &condition);
+            let held = enters.then(|| HeldFeature::of_condition(who, &condition)).flatten();
             self.gain(who, condition)?;
             self.update_ties(owner);
             self.settle(who)?;
-            if let Some(held) = held.filter(|_| enters) {
+            if let Some(held) = held {
                 self.fire_held(&held, When::Enters)?;
             }
         }

@@ -10,8 +10,8 @@ use crate::dice::{Amount, Ask, CreatureId, Damage, Label, Played};
 use crate::feature::{Step, When, Whose};
 use crate::pack::Topic;
 use crate::rules::{
-    DamageContext, EffectSource, Landing, Modifiers, Play, Portion, Portions, Rest, Roll, Saved, Share, StatChange,
-    Taken, Test, TestKind, ToLand,
+    Aim, DamageContext, Deed, EffectSource, EventKind, Landing, Modifiers, Note, Play, Portion, Portions, Rest, Roll,
+    Saved, Share, StatChange, Taken, Target, Test, TestKind, ToLand,
 };
 use crate::word::Id;
 
@@ -68,7 +68,8 @@ impl Play<'_> {
 
     #[inline(always)]
     fn minds(&self, who: CreatureId, kinds: &[Option<Id>]) -> bool {
-        self.table.moments_of(who) & DAMAGED_BY_TYPE != 0 && self.stats(who).minds(kinds)
+        let minded = self.table.summary(who, |it| it.minded);
+        minded != 0 && kinds.iter().flatten().any(|kind| minded & kind.bit() != 0) && self.stats(who).minds(kinds)
     }
 
     /// A moment that has no blow and no other creature in it.
@@ -157,6 +158,18 @@ impl Play<'_> {
         self.fire(When::IsAttacked, target, now)
     }
 
+    /// As [`Self::after_attack_roll`], where nothing waited for the moments before it.
+    #[cold]
+    #[inline(never)]
+    pub(in crate::rules) fn answer_attack_roll(
+        &mut self,
+        both: (CreatureId, CreatureId),
+        (action, aim, deed): (&Action, &Aim, &Deed),
+        rolled: (ToLand, Roll),
+    ) -> Played<Landing> {
+        self.after_attack_roll(both, rolled, &mut Situation::of_attack(both, action, aim, *deed))
+    }
+
     /// How the attack lands once both sides have had their say.
     #[inline(never)]
     pub(in crate::rules) fn after_attack_roll(
@@ -204,6 +217,43 @@ impl Play<'_> {
         let mut now =
             Situation { action: Some(action), kinds: kinds(&action.damage), ..Situation::new(*context, Some(target)) };
         self.fire(When::Misses, who, &mut now)
+    }
+
+    /// Whether it succeeds after all.
+    #[inline(never)]
+    pub(in crate::rules) fn after_failed_save(
+        &mut self,
+        target: &Target,
+        (test, saved): (Test, Saved),
+        threat: Threat,
+    ) -> Played<bool> {
+        let mut now = Situation { test: Some(test), saved: Some(saved), ..Situation::of(threat) };
+        now.context.fumbled = saved.fumbled;
+        if target.passes {
+            self.tell(target.who, EventKind::Passed);
+            self.pay_to_pass(target.who, &now);
+            return Ok(true);
+        }
+        self.fire(When::FailsSave, target.who, &mut now)?;
+        if now.hand.succeeds {
+            self.tell(target.who, EventKind::Passed);
+        }
+        Ok(now.hand.succeeds)
+    }
+
+    /// The game master has said that it succeeds, which spends a use of whatever lets it, if anything does.
+    fn pay_to_pass(&mut self, who: CreatureId, now: &Situation) {
+        let (stats, mut ways) = (self.stats(who), Vec::new());
+        for it in stats.waiting().iter().filter(|it| it.whose == Whose::Own && it.moments & When::FailsSave.bit() != 0)
+        {
+            let trigger = &it.held.passive().triggers[it.place];
+            if trigger.first.steps.contains(&Step::Succeed) && self.is_due(&it.held, trigger, now) {
+                ways.extend(it.held.pool(trigger, stats).map(|pool| (it.held.name(), pool)));
+            }
+        }
+        if let Some(&(name, _)) = ways.first().filter(|_| !ways.iter().any(|it| self.spend(who, it.1, 1).is_ok())) {
+            self.note(who, Note::NothingToSucceedWith(name));
+        }
     }
 
     pub(in crate::rules) fn after_forced_save(

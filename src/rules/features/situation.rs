@@ -8,7 +8,7 @@ use crate::creature::Action;
 use crate::dice::{Amount, Ask, CreatureId, Damage, Edge};
 use crate::feature::{DiceRule, Step, Told};
 use crate::rules::{
-    Aim, DamageContext, EffectSource, Origin, Portion, Rest, Roll, Saved, Share, StatChange, Test, TestKind,
+    Aim, DamageContext, EffectSource, Origin, Portion, Rest, Roll, Saved, Share, StatChange, Test, TestKind, attack_die,
 };
 use crate::word::{Id, Name};
 
@@ -172,14 +172,19 @@ impl<'a> Situation<'a> {
     }
 
     /// Before the roll of this attack, as the attacker sees it.
-    #[inline(never)]
-    pub(in crate::rules) fn of_attack(ask: &Ask, test: &Test, action: &'a Action, aim: &Aim, deed: &Deed) -> Self {
+    #[inline(always)]
+    pub(in crate::rules) fn of_attack(
+        (who, target): (CreatureId, CreatureId),
+        action: &'a Action,
+        aim: &Aim,
+        deed: Deed,
+    ) -> Self {
         Self {
-            test: Some(*test),
+            test: Some(Test::new(TestKind::Attack)),
             action: Some(action),
-            ask: Some(*ask),
+            ask: Some(attack_die(who, target)),
             kinds: kinds(&action.damage),
-            ..Self::new(DamageContext { deed: *deed, ..aim.context(action, false) }, ask.target)
+            ..Self::new(DamageContext { deed, ..aim.context(action, false) }, Some(target))
         }
     }
 

@@ -244,7 +244,7 @@ impl<'a> Stats<'a> {
             let ids = own.feature.lasting.keys().copied().map(Some).chain([None]).collect_vec();
             ids.into_iter().map(move |lasting| HeldFeature { lasting, ..own.clone() })
         };
-        let all = self.granted().map(|it| self.hold(it)).flat_map(with_lasting);
+        let all = self.granted().map(|it| self.hold(it)).chain(self.legendary_resistance()).flat_map(with_lasting);
         all.filter(|held| held.passive().triggers.iter().any(|it| it.when != When::Used && held.is_choice(it)))
             .collect()
     }

@@ -128,6 +128,10 @@ impl Stats<'_> {
         all.into()
     }
 
+    pub(in crate::rules) fn minded(self) -> u64 {
+        self.waiting().iter().flat_map(|it| &it.kinds).fold(0, |all, kind| all | kind.bit())
+    }
+
     /// Whether a trigger of its own waits for it to take damage of one of these types.
     #[inline(never)]
     pub(super) fn minds(self, kinds: &[Option<Id>]) -> bool {

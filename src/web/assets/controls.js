@@ -95,7 +95,20 @@ function act(button) {
   else if ("close" in data && button.closest("#dialog")) openDialog("");
   else if ("close" in data) button.closest("dialog")?.close();
   else if ("print" in data) print();
+  else if (data.ticks) tick(button, data.ticks.split(","));
   if (data.reveals) document.getElementById(data.reveals)?.scrollIntoView();
+}
+
+/**
+ * @param {HTMLElement} button
+ * @param {string[]} ids
+ */
+function tick(button, ids) {
+  const all = [...(button.closest("form")?.querySelectorAll("input") ?? [])];
+  const boxes = all.filter((box) => box.name === "who" && ids.includes(box.value));
+  const ticked = boxes.some((box) => !box.checked);
+  for (const box of boxes) box.checked = ticked;
+  boxes[0]?.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 /**

@@ -23,6 +23,7 @@
 //! | `data-query` | field, or a form of them | the same, as it is typed, under the field's name |
 //! | `data-open="form=edit&on=3"` | button | opens a dialog of [`forms`] |
 //! | `data-group` | a row of fields | typing in it ticks its first box, or makes its first field required |
+//! | `data-ticks="3,4"` | button in a form | ticks those boxes named `who`, or unticks them if all are ticked |
 //! | `data-picks` | form of a search | Enter presses its first button with `data-pick` |
 //! | `data-stays` | part of a dialog | the dialog stays open after a command from here |
 //! | `data-reloads` | button or form | loads the page anew once it has succeeded |

@@ -9,7 +9,6 @@ use crate::command::{Command, Count, IdList, Key};
 use crate::creature::{ClassLevel, Creature, Policy, Sheet};
 use crate::feature::ClassDef;
 use crate::limits;
-use crate::pack::BASE;
 use crate::refusal::refuse;
 use crate::rules::Table;
 use crate::web::pages::View;
@@ -132,13 +131,8 @@ fn spells(table: &Table, sheet: &Sheet) -> Markup {
 fn policies(table: &Table, creature: &Creature) -> Markup {
     let (stats, own) = (table.stats_of(creature), &creature.own_sheet().build.policies);
     let open = stats.standing_choices().into_iter().map(|it| (it.id(), it.name().to_string()));
-    let legendary =
-        (creature.sheet.legendary_resistance > 0).then(|| (BASE.legendary_resistance, "Legendary Resistance".into()));
-    let all = open
-        .chain(legendary)
-        .chain(own.keys().map(|&id| (id, crate::word::capital(&id.spoken()))))
-        .unique_by(|it| it.0)
-        .collect_vec();
+    let all =
+        open.chain(own.keys().map(|&id| (id, crate::word::capital(&id.spoken())))).unique_by(|it| it.0).collect_vec();
     let ways = choices([
         ("", "Ask when it matters"),
         ("always", "Always use it"),

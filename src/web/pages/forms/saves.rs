@@ -1,11 +1,12 @@
 //! One save for many: the damage once, then a die or a total for each target.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use crate::command::{Blow, Command, Order};
 use crate::creature::{Ability, ActionSave, Creature};
 use crate::dice::{Damage, Edge, Given, GivenFace, Label};
-use crate::narrate::Figure;
+use crate::narrate::{Figure, is_alike};
 use crate::rules::{Table, Target, Test, TestKind};
 use crate::syntax::Item;
 use crate::web::pages::View;
@@ -96,6 +97,7 @@ pub fn targets_with(
 ) -> Markup {
     let special = [("adv", "Adv."), ("dis", "Disadv."), ("evasion", "Evasion"), ("pass", "Succeeds")];
     html! {
+        (mobs(table))
         div.wide { table.roll-call {
             thead { tr {
                 @for title in ["Target", "Bonus", "d20", "or total"] { th scope="col" { (title) } }
@@ -126,6 +128,17 @@ pub fn targets_with(
         } }
         p.dim { small { "A save left empty is rolled, or asked for if that creature’s dice are real." } }
     }
+}
+
+/// A button for each kind of monster that it would be slow to tick one by one.
+fn mobs(table: &Table) -> Markup {
+    let living = table.living().collect_vec();
+    let mobs = living.chunk_by(|one, other| is_alike(one, other)).filter(|mob| mob.len() > 2).collect_vec();
+    html! { @if !mobs.is_empty() { div.row { @for mob in mobs {
+        button.small type="button" data-ticks=(mob.iter().map(|it| it.id.0).join(",")) {
+            "Tick " (mob[0].sheet.name) " ×" (mob.len())
+        }
+    } } } }
 }
 
 /// The rows of [`targets`] that are ticked, and the saves that were typed in them.
