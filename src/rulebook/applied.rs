@@ -5,7 +5,7 @@ use strum::VariantArray;
 
 use crate::feature::{Feature, Grants, Passive, Step};
 use crate::generated::keep_current;
-use crate::pack::{Edition, Effect, Pack};
+use crate::pack::{BASE, Edition, Effect, Pack};
 use crate::word::Id;
 
 const HEAD: &str = "# What is applied
@@ -84,11 +84,16 @@ fn the_list_of_what_is_applied_is_current() {
         |&id: &Id| row(pack.classes(Edition::Y2014).get(id)?.grants.name.as_str(), |it| named(of_class(id, it), it));
     let people =
         |&id: &Id| row(pack.species(Edition::Y2014).get(id)?.name.as_str(), |it| named(of_species(id, it), it));
+    let is_trait = |id: Id, edition| id == BASE.legendary_resistance || pack.traits(edition).get(id).is_some();
     let others = row("Feats, masteries and items", |edition| {
-        let is_other = |id: Id| !listed.contains(&id) && pack.traits(edition).get(id).is_none();
+        let is_other = |id: Id| !listed.contains(&id) && !is_trait(id, edition);
         pack.features(edition).iter().filter(|it| is_other(it.0)).map(|it| told(it.1)).collect()
     });
-    let traits = row("Monsters' traits", |edition| pack.traits(edition).iter().map(|it| told(it.1)).collect());
+    let traits = row("Monsters' traits", |edition| {
+        let all =
+            pack.traits(edition).iter().map(|it| it.1).chain(pack.features(edition).get(BASE.legendary_resistance));
+        all.map(told).collect()
+    });
     let level = |level: u8| {
         row(&level.to_string(), |edition| {
             let all = pack.spells(edition).of_edition().map(|it| it.1);

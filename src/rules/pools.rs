@@ -1,4 +1,4 @@
-//! All that is spent and comes back: an action's uses, Legendary Resistance, a feature's uses and spell slots.
+//! All that is spent and comes back: an action's uses, a feature's uses and spell slots.
 
 use super::{EventKind, FeatureEvent, Play, Rest, Stats};
 use crate::dice::{Ask, CreatureId, Label, Played};
@@ -11,8 +11,6 @@ use crate::word::Id;
 pub enum Resource {
     /// By its place in the sheet.
     Action(usize),
-    /// The uses of that feature, where they are a number on the sheet.
-    LegendaryResistance,
     /// The uses of a feature, or of a spell that is cast so many times a day.
     Feature(Id),
     /// By level.
@@ -33,22 +31,23 @@ impl Stats<'_> {
         let sheet = self.sheet();
         match resource {
             Resource::Action(place) => sheet.actions.get(place)?.most_uses().map(u32::from),
-            Resource::LegendaryResistance => Some(sheet.legendary_resistance.into()).filter(|&most| most > 0),
+            Resource::Feature(id) if self.is_counted_apart(id) => Some(sheet.legendary_resistance.into()),
             Resource::Feature(id) => self.most_uses_of(id),
             Resource::Slot(level) => sheet.derived.slots.get(usize::from(level).checked_sub(1)?).map(|&it| it.into()),
             Resource::PactSlot => sheet.derived.pact.map(|it| it.0.into()),
         }
     }
 
-    /// Where the uses of this feature are counted.
-    pub(super) fn pool_named(self, id: Id) -> Resource {
-        let is_on_sheet = self.sheet().legendary_resistance > 0 && id == BASE.legendary_resistance;
-        if is_on_sheet { Resource::LegendaryResistance } else { Resource::Feature(id) }
+    /// Whether these uses are those of Legendary Resistance, for which stored sheets and creatures have their own fields.
+    #[inline]
+    fn is_counted_apart(self, id: Id) -> bool {
+        self.sheet().legendary_resistance > 0 && id == BASE.legendary_resistance
     }
 
     /// Whether it has this feature or spell, with a limit on its uses.
     pub(super) fn has_uses_of(self, id: Id) -> bool {
-        self.granted().any(|it| it.id == id && it.feature.uses.is_some())
+        self.is_counted_apart(id)
+            || self.granted().any(|it| it.id == id && it.feature.uses.is_some())
             || self.sheet().build.spells.iter().any(|it| it.id == id && it.uses.is_some())
     }
 
@@ -66,7 +65,7 @@ impl Stats<'_> {
         let it = self.creature;
         match resource {
             Resource::Action(place) => it.uses_spent.get(place).map_or(0, |&spent| spent.into()),
-            Resource::LegendaryResistance => it.resistance_spent.into(),
+            Resource::Feature(id) if self.is_counted_apart(id) => it.resistance_spent.into(),
             Resource::Feature(id) => it.spent.uses.get(&id).copied().unwrap_or(0),
             Resource::Slot(level) => it.spent.slots.get(usize::from(level).wrapping_sub(1)).map_or(0, |&it| it.into()),
             Resource::PactSlot => it.spent.pact.into(),
@@ -118,26 +117,28 @@ impl Stats<'_> {
             .enumerate()
             .filter(|&(place, it)| it.most_uses().is_some() && self.pool_of(place) == place);
         let actions = limited.map(|(place, action)| (Id::new(&action.name), Resource::Action(place)));
-        let all = features.map(|id| (id, self.pool_named(id))).chain(actions);
-        let all = all.chain([(BASE.legendary_resistance, Resource::LegendaryResistance)]);
+        let all = features.map(|id| (id, Resource::Feature(id))).chain(actions);
+        let all = all.chain([(BASE.legendary_resistance, Resource::Feature(BASE.legendary_resistance))]);
         itertools::Itertools::unique_by(all.filter(|it| self.most(it.1).is_some()), |it| it.0).collect()
     }
 
+    #[cfg(feature = "app")]
     #[inline]
     pub fn legendary_resistance_left(self) -> u8 {
-        self.left(Resource::LegendaryResistance).unwrap_or(0) as u8
+        self.left(Resource::Feature(BASE.legendary_resistance)).unwrap_or(0) as u8
     }
 }
 
 impl Play<'_> {
     fn set_spent(&mut self, who: CreatureId, resource: Resource, spent: u32) {
+        let is_apart = matches!(resource, Resource::Feature(id) if self.stats(who).is_counted_apart(id));
         let (small, counters) = (u8::try_from(spent).unwrap_or(u8::MAX), self.table.counters(who));
         match resource {
             Resource::Action(place) => {
                 counters.uses_spent.resize(counters.uses_spent.len().max(place + 1), 0);
                 counters.uses_spent[place] = small;
             }
-            Resource::LegendaryResistance => *counters.resistance_spent = small,
+            Resource::Feature(_) if is_apart => *counters.resistance_spent = small,
             Resource::Feature(id) if spent == 0 => _ = counters.spent.uses.remove(&id),
             Resource::Feature(id) => _ = counters.spent.uses.insert(id, spent),
             Resource::Slot(level) => {

@@ -129,13 +129,12 @@ impl CacheSlot {
     }
 
     #[inline(never)]
-    fn find_stats(&self, creature: &Creature) -> &StatCache {
+    fn find_stats(&self, #[cfg_attr(not(feature = "app"), expect(unused))] creature: &Creature) -> &Rc<StatCache> {
         #[cfg(feature = "app")]
-        let kept = self.memo.as_ref().and_then(|memo| memo.stats_like(creature));
-        #[cfg(not(feature = "app"))]
-        let kept = Some(creature).and(None);
-        let found = kept.unwrap_or_default();
-        self.stats.get_or_init(|| found)
+        if let Some(kept) = self.memo.as_ref().and_then(|memo| memo.stats_like(creature)) {
+            return self.stats.get_or_init(|| kept);
+        }
+        self.stats.get_or_init(Rc::default)
     }
 
     /// For a change to the creature alone.
@@ -171,7 +170,7 @@ impl<'a> Stats<'a> {
     #[inline(always)]
     pub(super) fn stat_cache(self) -> Option<&'a StatCache> {
         let slot = self.cache?;
-        Some(slot.stats.get().map_or_else(|| slot.find_stats(self.creature), |it| it))
+        Some(slot.stats.get().unwrap_or_else(|| slot.find_stats(self.creature)))
     }
 
     #[inline]
@@ -188,6 +187,7 @@ impl<'a> Stats<'a> {
             moments: it.moments(),
             minded: it.minded(),
         };
+        // With the cache at hand, what another run has derived is found at once.
         self.stat_cache();
         let summary = self.cached(|cache| &cache.summary, find);
         self.cache.iter().for_each(|slot| slot.summary.set(summary));

@@ -3,9 +3,11 @@
 //! A run's dice come from the seed and the run's number alone, so any run can be played again, on any thread.
 
 mod aftermath;
+mod areas;
 mod assumptions;
 mod charts;
 mod fight;
+mod healing;
 mod memo;
 mod record;
 mod rehearsal;

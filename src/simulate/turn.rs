@@ -2,8 +2,8 @@
 
 use super::fight::{Field, Hold, MONSTERS, PARTY, SimulatedFight};
 use super::repertoire::{Choice, Repertoire, Routine, can_use, is_harmless, reach};
-use super::tactics::{Healing, Tactics, Targeting};
-use crate::creature::{Action, Condition, Status, Timing, Until};
+use super::tactics::{Tactics, Targeting};
+use crate::creature::{Action, Condition, Status, Until};
 use crate::dice::paired::{TacticRoll, mix};
 use crate::dice::{CreatureId, Played};
 use crate::feature::{Circumstance, Told};
@@ -77,43 +77,6 @@ impl<'a> SimulatedFight<'a> {
         }
         self.take_stock(self.lingering);
         Ok(())
-    }
-
-    /// Heals those who need it most, if any do, and says what that took.
-    #[inline(never)]
-    pub fn heal(&mut self, place: usize, policy: Healing) -> Played<Option<Timing>> {
-        let side = self.field.fighters[place].side;
-        // A monster never lies fallen, so it can only be healed before that.
-        let bloodied_too = policy == Healing::Bloodied || side == MONSTERS;
-        if policy == Healing::Never || (!bloodied_too && self.field.fallen.is_empty()) {
-            return Ok(None);
-        }
-        let action = self.healing_action(place);
-        if action.is_none() && self.healing_usable(place, None).is_none() {
-            return Ok(None);
-        }
-        let (table, Field { chosen, fighters, .. }) = (&self.play.table, &mut *self.field);
-        let needy = |&friend: &usize| {
-            let it = &table.creatures[friend];
-            fighters[friend].side == side && (it.is_down() || (bloodied_too && table.stats_at(friend).is_bloodied()))
-        };
-        chosen.clear();
-        chosen.extend((0..table.creatures.len()).filter(needy));
-        chosen.sort_by_key(|&friend| table.creatures.get(friend).map(|it| (it.hp, u8::MAX - it.failures)));
-        let Some(&first) = chosen.first() else { return Ok(None) };
-        let Some((used, action)) = action else {
-            return self.healing_usable(place, Some(first)).map_or(Ok(None), |it| self.heal_chosen(place, it));
-        };
-        self.field.chosen.truncate(reach(action));
-        self.use_on(place, used, action, None)?;
-        Ok(Some(action.timing))
-    }
-
-    /// The strongest healing that it has left.
-    pub fn healing_action(&self, place: usize) -> Option<(usize, &'a Action)> {
-        let repertoire = self.repertoire(place);
-        let mut actions = repertoire.healing.iter().map(|&used| (used, &repertoire.sheet.actions[used]));
-        actions.find(|&(used, action)| can_use(self.stats(place), used, action))
     }
 
     pub fn attack(&mut self, place: usize, routines: &[Routine]) -> Played {

@@ -1,17 +1,14 @@
-//! The turn of a creature that has spells or features to use, and who is within auras and zones.
+//! The turn of a creature that has spells or features to use.
 
 use smallvec::SmallVec;
 
-use super::fight::{Field, PARTY, SimulatedFight, slot_levels};
+use super::fight::{PARTY, SimulatedFight, slot_levels};
 use super::repertoire::{Repertoire, Routine, share_past};
-use super::tactics::Healing;
 use super::usable::{Purpose, Usable};
-use super::worth::{IN_A_ZONE, ROUNDS};
+use super::worth::ROUNDS;
 use crate::creature::{Condition, Status, Timing};
-use crate::dice::{CreatureId, Played};
-use crate::feature::{Part, Passive, Recipient, Step, Trigger, When};
-use crate::pack::Effect;
-use crate::rules::{Aim, HeldFeature, Usage};
+use crate::dice::Played;
+use crate::rules::{Aim, Usage};
 
 /// What a slot must gain over the best that is free, for each of its levels, and what a limited use must.
 const A_LEVEL: f64 = 3.0;
@@ -27,7 +24,7 @@ struct Outlook {
     may_concentrate: bool,
 }
 
-impl<'a> SimulatedFight<'a> {
+impl SimulatedFight<'_> {
     #[inline(never)]
     pub fn take_full_turn(&mut self, place: usize) -> Played {
         let slots = self.play.table.creatures[place].spent.slot_count();
@@ -265,43 +262,6 @@ impl<'a> SimulatedFight<'a> {
         Ok(())
     }
 
-    /// The cheapest healing that it has for another: a bonus action first, then the lowest slot, then the strongest.
-    pub fn healing_usable(&self, place: usize, patient: Option<usize>) -> Option<&'a Usable> {
-        let (own, table) = (self.stats(place), &self.play.table);
-        let helps = |it: &Usable| patient.is_none_or(|to| table.would_reach(&it.held, 0, table.creatures[to].id));
-        let all = self.repertoire(place).usables.iter().filter(|it| it.purpose == Purpose::Heal && !it.concentrates);
-        let open = all.filter(|it| it.can_be_paid(own) && helps(it));
-        open.min_by_key(|it| (it.timing != Some(Timing::Bonus), it.slot, -it.healing as i64))
-    }
-
-    /// Heals those who have been chosen, the first of them as fully as a pool allows.
-    pub fn heal_chosen(&mut self, place: usize, usable: &Usable) -> Played<Option<Timing>> {
-        self.field.chosen.truncate(usable.reach);
-        let patient = self.stats(self.field.chosen[0]);
-        let missing = patient.max_hp().map_or(1, |max| max - patient.creature.hp).max(1);
-        let amount = usable.left(self.stats(place)).map_or(missing, |left| missing.min(left as i32));
-        self.use_on_chosen(place, usable, usable.held.takes_amount().then_some(amount))?;
-        Ok(usable.timing)
-    }
-
-    /// What heals only its user is not kept for the fallen.
-    fn heal_self(&mut self, place: usize, spent: Option<Timing>) -> Played<Option<Timing>> {
-        let own = self.stats(place);
-        if self.tactics.healing == Healing::Never || !own.is_bloodied() || !own.can_act() {
-            return Ok(None);
-        }
-        let is_open = |it: &&Usable| {
-            it.purpose == Purpose::HealSelf
-                && (it.pool.is_some() || it.slot > 0)
-                && (spent.is_none() || it.timing != spent)
-                && it.can_be_paid(own)
-        };
-        let Some(usable) = self.repertoire(place).usables.iter().find(is_open) else { return Ok(None) };
-        self.field.chosen.clear();
-        self.field.chosen.push(place);
-        self.heal_chosen(place, usable)
-    }
-
     /// Whether it has damage that keeps one of its foes from rising again.
     #[inline(always)]
     pub fn may_finish_off(&self, place: usize, repertoire: &Repertoire) -> bool {
@@ -359,55 +319,4 @@ impl<'a> SimulatedFight<'a> {
         }
         self.use_on_chosen(place, usable, None).map(|()| true)
     }
-
-    /// What goes off as a creature dies catches its foes.
-    #[cold]
-    pub fn set_off_bursts(&mut self) -> Played {
-        let is_due =
-            |it: &Self, place: usize| it.field.fighters[place].bursts && !it.play.table.creatures[place].is_alive();
-        while let Some(place) = (0..self.field.fighters.len()).find(|&place| is_due(self, place)) {
-            self.field.fighters[place].bursts = false;
-            for usable in self.repertoires[place].usables.iter().filter(|it| it.purpose == Purpose::Burst) {
-                let Some(foe) = self.pick_foe(place) else { break };
-                self.choose_around(place, foe, usable.reach);
-                self.use_on_chosen(place, usable, None)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// An empty aura or zone of its own takes in all its friends, or if it is harmful some foes.
-    #[inline(never)]
-    pub fn fill_zones(&mut self, place: usize) -> Played {
-        for zone in self.stats(place).zones().iter() {
-            if !self.play.table.is_empty_zone(zone) || !self.play.table.is_alive(zone.bearer) {
-                continue;
-            }
-            let (Field { sides, exposed, fighters, .. }, creatures) = (&*self.field, &self.play.table.creatures);
-            let side = fighters[place].side;
-            let reach = self.repertoire(place).usables.iter().find(|it| it.held.of == zone.of).map(|it| it.reach);
-            let inside = match is_harmful(zone) {
-                true => &exposed[1 - side][..exposed[1 - side].len().min(reach.unwrap_or(IN_A_ZONE))],
-                false => &sides[side][..],
-            };
-            let inside = inside.iter().map(|&it| &creatures[it]).filter(|it| it.is_alive());
-            let inside: SmallVec<[CreatureId; 8]> = inside.map(|it| it.id).collect();
-            self.play.fill_zone(zone, &inside, false)?;
-        }
-        self.take_stock(self.lingering);
-        Ok(())
-    }
-}
-
-fn is_harmful(zone: &HeldFeature) -> bool {
-    let harms = |part: &Part| part.roll.is_some() || part.steps.iter().any(|it| matches!(it, Step::Damage(_)));
-    let of_owner = zone.passive().triggers.iter().flat_map(|it| it.parts()).filter(|it| it.to == Recipient::Within);
-    let inside = zone.passive().zone.and_then(|id| zone.feature.lasting.get(&id)).map(|it| &it.passive);
-    let is_suffered = |it: &&Trigger| !matches!(it.when, When::Hits | When::DealsDamage | When::Used);
-    let hinders = |it: &Passive| {
-        use Effect::{Condition, Disadvantage, HalfSpeed, NoSpeed};
-        it.effects.iter().any(|it| matches!(it, Condition(_) | Disadvantage(_) | HalfSpeed | NoSpeed))
-    };
-    of_owner.chain(inside.iter().flat_map(|it| &it.triggers).filter(is_suffered).flat_map(|it| it.parts())).any(harms)
-        || inside.is_some_and(hinders)
 }

@@ -48,7 +48,9 @@ pub(super) fn describe_lasting(
     let (feature, tells_dc) = (&*applied.feature, condition.by.is_none_or(|by| by == bearer.id));
     let voice = Voice { pack, id: applied.of, feature, numbers: Some(applied.numbers), tells_dc };
     let triggers = condition.lasting().into_iter().flat_map(|it| &it.passive.triggers).filter(|it| wanted(it));
-    let text = (condition.id == applied.of).then(|| feature.text.trim_end_matches('.').to_owned());
+    // An aura's text is for its owner, unless it is all that there is to say.
+    let is_owners = applied.zone.is_some() && feature.passive.zone.is_some() && !condition.effects.is_empty();
+    let text = (condition.id == applied.of && !is_owners).then(|| feature.text.trim_end_matches('.').to_owned());
     voice
         .triggers(triggers, true)
         .into_iter()

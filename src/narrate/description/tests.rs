@@ -92,3 +92,11 @@ fn a_lasting_effect_does_not_tell_its_bearer_a_foes_dc() {
     let shown = told(&mut game, cast);
     assert!(shown.contains("makes a Wisdom save, and") && !shown.contains("DC 23"), "{shown}");
 }
+
+#[test]
+fn those_within_an_aura_are_told_what_it_does_and_not_how_to_fill_it() {
+    let mut game = crate::Game::new(1);
+    let party = "add Pala level=7 class=paladin cha=16\nadd Ada level=5\nwithin Pala aura-of-protection Ada";
+    let turn = told(&mut game, &format!("{party}\nfight Pala=2 Ada=1\nnext"));
+    assert!(turn.contains("Aura of Protection: +3 to saves.") && !turn.contains("who is within"), "{turn}");
+}

@@ -33,8 +33,8 @@ impl HeldFeature {
         let own = trigger.spends.or(known.and_then(|it| it.uses).map(|_| self.of));
         match own {
             // A stat block counts the uses of a reaction with its other actions.
-            Some(id) if !stats.has_uses_of(id) => of_action(id).or(Some(stats.pool_named(id))),
-            Some(id) => Some(stats.pool_named(id)),
+            Some(id) if !stats.has_uses_of(id) => of_action(id).or(Some(Resource::Feature(id))),
+            Some(id) => Some(Resource::Feature(id)),
             None => of_action(known?.spends?),
         }
     }

@@ -4,11 +4,12 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::event::FeatureEvent;
+use super::parts::{Blow, Run};
 use super::predicates::View;
-use super::situation::{Harm, Harms, InHand};
-use crate::dice::{Amount, Ask, CreatureId, Label, Played};
-use crate::feature::{DiceRule, Part, Step};
-use crate::rules::{Play, Portion, Portions, Share};
+use super::situation::{Harm, Harms, InHand, Situation, ids};
+use crate::dice::{Amount, Ask, CreatureId, Label, Played, Roller};
+use crate::feature::{DiceRule, Part, Step, When};
+use crate::rules::{Play, Portion, Portions, Share, Target};
 
 /// What the targets of an area share: each roll, by its key.
 pub(super) type Shared = SmallVec<[(usize, i32); 4]>;
@@ -28,7 +29,7 @@ pub(super) fn add_harms(view: &View, steps: &[Step], part: &Part, into: &mut Har
 
 impl InHand {
     /// Takes what bears on the dice of a blow, for the next creature in the same area.
-    pub(super) fn take_over(&mut self, other: &Self) {
+    fn take_over(&mut self, other: &Self) {
         self.kind = other.kind;
         if !(other.dice.is_empty() && other.riders.is_empty() && other.instead.is_none()) {
             (self.dice, self.riders, self.instead) = (other.dice.clone(), other.riders.clone(), other.instead.clone());
@@ -37,6 +38,47 @@ impl InHand {
 }
 
 impl Play<'_> {
+    /// Deals the damage of some parts as one source. `has_next` if the same parts reach another creature after this one.
+    #[inline(never)]
+    pub(super) fn deal_blow(&mut self, run: &mut Run, blow: &mut Blow, has_next: bool, now: &mut Situation) -> Played {
+        let Blow { target: Target { who: to, .. }, ref mut context, ref mut harms, attack, group, .. } = *blow;
+        let context = context.get_or_insert_with(|| self.context_of(run, group, to));
+        let (by, is_used) = (context.deed.by, run.trigger.when == When::Used);
+        let own_kind = harms.iter().find_map(|it| it.kind).or(now.kinds.first().copied());
+        harms.iter_mut().for_each(|harm| harm.kind = harm.kind.or(own_kind));
+        let shares = group.first.times.is_none() && attack.is_none();
+        let mut dealing = Situation::new(*context, Some(to));
+        dealing.kinds = ids(harms.iter().filter_map(|it| it.kind));
+        match (by, attack, &run.for_area) {
+            (Some(by), Some((action, true)), _) => {
+                dealing.action = Some(action);
+                self.add_to_blow(by, true, &mut dealing, context)?;
+            }
+            (_, None, Some(earlier)) if shares => dealing.hand.take_over(earlier),
+            (Some(by), None, _) if is_used => self.add_to_blow(by, false, &mut dealing, context)?,
+            _ => {}
+        }
+        let hand = &mut dealing.hand;
+        if !shares {
+            run.for_area = None;
+        } else if has_next && run.for_area.is_none() {
+            run.for_area.insert(Box::default()).take_over(hand);
+        }
+        if is_used && !now.hand.dice.is_empty() {
+            hand.dice.extend_from_slice(&now.hand.dice);
+        }
+        hand.kind = hand.kind.or(now.hand.kind.filter(|_| is_used));
+        if attack.is_none() {
+            let share = harms[0].share;
+            hand.riders.iter_mut().filter(|it| it.share == Share::Full).for_each(|it| it.share = share);
+        }
+        let foe = Ask { roller: Roller::Foe, ..Ask::new(Label::Damage, to) };
+        let (ask, mut portions) = (by.map_or(foe, |by| Ask::new(Label::Damage, by)), Portions::new());
+        self.roll_harms(&ask, harms, hand, (to, context.crit), shares.then_some(&mut run.shared), &mut portions)?;
+        now.damage = self.suffer(to, &portions, context)?;
+        if hand.later.is_empty() { Ok(()) } else { self.play_later(&hand.later, now.damage, context) }
+    }
+
     /// Rolls a blow's own damage, and then its riders.
     pub(super) fn roll_harms(
         &mut self,

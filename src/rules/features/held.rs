@@ -137,11 +137,14 @@ impl<'a> Stats<'a> {
         own.chain(self.legendary_resistance().filter(|it| wanted(it.passive()))).chain(lasting)
     }
 
-    /// Stored sheets have only its number of uses, so the feature is the pack's and no copy.
+    /// Stored sheets have only its number of uses, so the rest of the feature is the pack's.
     pub(super) fn legendary_resistance(self) -> Option<HeldFeature> {
-        let id = BASE.legendary_resistance;
-        let is_wanting = self.sheet().legendary_resistance > 0 && self.granted().all(|it| it.id != id);
-        Some(self.holding(id, is_wanting.then(|| self.pack.features(self.options.edition).get(id))??))
+        let (id, uses) = (BASE.legendary_resistance, self.sheet().legendary_resistance);
+        if uses == 0 || self.granted().any(|it| it.id == id) {
+            return None;
+        }
+        let usual = self.pack.features(self.options.edition).get(id)?;
+        Some(self.holding(id, &Arc::new(Feature { uses: uses.to_string().parse().ok(), ..Feature::clone(usual) })))
     }
 
     /// Those of them that are auras or zones.

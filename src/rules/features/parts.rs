@@ -1,24 +1,20 @@
-//! Playing a trigger's parts: whom they reach, their rolls, and their damage as one source.
+//! Playing a trigger's parts: whom they reach, and what each does there.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::dealing::{Shared, add_harms};
 use super::event::FeatureEvent;
+use super::gates::casting;
 use super::held::HeldFeature;
 use super::predicates::View;
-use super::situation::{Harm, Harms, InHand, Later, Situation, ids};
-use crate::creature::{Ability, Action, ActionSave, Reach, Sheet};
-use crate::dice::{Ask, CreatureId, DamagePart, Edge, Label, Played, Roller};
-use crate::feature::{Gate, Part, Recipient, Step, Trigger, When};
+use super::situation::{Harm, Harms, InHand, Later, Situation};
+use crate::creature::{Action, Sheet};
+use crate::dice::{Ask, CreatureId, Label, Played};
+use crate::feature::{Part, Recipient, Step, Trigger, When};
 use crate::limits;
-use crate::pack::Effect;
-use crate::rules::{
-    ActionName, Aim, DamageContext, Landing, Origin, Play, Portion, Portions, Saved, Share, StatChange, Target, Test,
-    TestKind,
-};
-use crate::word::Id;
+use crate::rules::{Aim, DamageContext, Play, StatChange, Target};
 
 pub(super) type Form<'a> = Option<(&'a Arc<Sheet>, usize)>;
 
@@ -28,21 +24,21 @@ type Targets = SmallVec<[Target; 4]>;
 pub(super) struct Run<'a> {
     pub held: &'a HeldFeature,
     pub trigger: &'a Trigger,
-    aim: &'a Aim,
+    pub aim: &'a Aim,
     pub form: Form<'a>,
     pub shared: Shared,
     /// Whom its rolls have gone against.
-    landed: SmallVec<[CreatureId; 4]>,
+    pub landed: SmallVec<[CreatureId; 4]>,
     /// Whom a part has reached.
-    reached: SmallVec<[CreatureId; 4]>,
+    pub reached: SmallVec<[CreatureId; 4]>,
     /// What was added to an area's damage, once that has been asked.
-    for_area: Option<Box<InHand>>,
+    pub for_area: Option<Box<InHand>>,
 }
 
 /// Parts that follow one another to the same creatures, and deal their damage as one source.
 #[derive(Clone, Copy)]
-struct Group<'a> {
-    first: &'a Part,
+pub(super) struct Group<'a> {
+    pub first: &'a Part,
     more: &'a [Part],
 }
 
@@ -59,23 +55,16 @@ impl<'a> Group<'a> {
 }
 
 /// What some parts do to one creature.
-struct Blow<'a> {
-    target: Target,
-    group: Group<'a>,
+pub(super) struct Blow<'a> {
+    pub target: Target,
+    pub group: Group<'a>,
     /// Made when it is first needed.
-    context: Option<DamageContext>,
-    harms: Harms,
+    pub context: Option<DamageContext>,
+    pub harms: Harms,
     /// The steps that wait for its damage, each with the DC of its part.
     later: SmallVec<[(&'a Step, i32); 2]>,
     /// The attack that it comes from, and whether that hit.
-    attack: Option<(&'static Action, bool)>,
-}
-
-/// A part's attack, as the tests of other triggers see it.
-fn attack_with(reach: Reach) -> &'static Action {
-    static BOTH: LazyLock<[Action; 2]> =
-        LazyLock::new(|| [Reach::Melee, Reach::Ranged].map(|reach| Action { reach, ..Action::default() }));
-    &BOTH[usize::from(reach == Reach::Ranged)]
+    pub attack: Option<(&'static Action, bool)>,
 }
 
 impl<'a> Run<'a> {
@@ -212,15 +201,12 @@ impl Play<'_> {
         self.table.get(actor).map(|it| it.id)
     }
 
-    /// What tells its damage and saves from others.
-    #[inline]
-    fn context_of<'b>(&self, run: &Run, blow: &'b mut Blow) -> &'b mut DamageContext {
-        blow.context.get_or_insert_with(|| {
-            let mut context = run.held.context(self.actor(run, blow.target.who), run.aim);
-            context.deed.dealt_back = matches!(run.trigger.when, When::WasHit | When::Damaged | When::TakesDamage);
-            context.deed.leaves_one = blow.group.parts().any(|it| it.leaves_one);
-            context
-        })
+    /// What tells the damage and saves of these parts from others.
+    pub(super) fn context_of(&self, run: &Run, group: Group, to: CreatureId) -> DamageContext {
+        let mut context = run.held.context(self.actor(run, to), run.aim);
+        context.deed.dealt_back = matches!(run.trigger.when, When::WasHit | When::Damaged | When::TakesDamage);
+        context.deed.leaves_one = group.parts().any(|it| it.leaves_one);
+        context
     }
 
     /// `has_next` if they reach another creature after this one.
@@ -314,196 +300,12 @@ impl Play<'_> {
         Ok(())
     }
 
-    /// Makes a part's roll, and returns the steps that follow. Its harms are those of the blow from `earlier` on.
-    #[inline(never)]
-    fn roll_gate<'a>(
-        &mut self,
-        run: &mut Run,
-        (part, gate, dc): (&'a Part, &Gate, i32),
-        (blow, earlier): (&mut Blow, usize),
-        now: &mut Situation,
-    ) -> Played<&'a [Step]> {
-        let (held, target, is_used) = (run.held, blow.target, run.trigger.when == When::Used);
-        let (to, view) = (target.who, View { to: Some(target.who), ..self.view(held, now) });
-        let [better, worse] = [Edge::Advantage, Edge::Disadvantage].map(|it| part.edge == it && view.edge(part) == it);
-        let is_friend = is_used && to != held.bearer && self.are_allies(held.bearer, to);
-        let half = part.half || (is_used && now.hand.half_anyway);
-        self.context_of(run, blow);
-        let Blow { context: Some(context), harms, attack, .. } = blow else { return Ok(&[]) };
-        let (mut share, mut otherwise) = (Share::Full, &part.otherwise[..]);
-        let landed = match *gate {
-            Gate::Check => {
-                let user = context.deed.by.unwrap_or(held.bearer);
-                let sheet = &self.table[user].sheet;
-                let test =
-                    Test::new(TestKind::Check(sheet.ability_for(&held.feature).unwrap_or(sheet.spell_ability())));
-                let landed = self.roll(user, Label::Roll, &test, Some(dc))?.meets(dc);
-                harms.truncate(if landed { harms.len() } else { earlier });
-                landed
-            }
-            Gate::Save(_) if is_friend && now.hand.spares_allies => {
-                self.tell_feature(to, FeatureEvent::NoEffect { name: held.name() });
-                (share, otherwise) = (Share::None, &[]);
-                false
-            }
-            Gate::Save(ability) if is_friend && now.hand.succeeds => {
-                self.tell_feature(to, FeatureEvent::PassedUnrolled(TestKind::Save(ability)));
-                let save = ActionSave { negates: !half, ..ActionSave::new(ability, dc) };
-                let saved = Saved { passed: true, fumbled: false, short_by: 0 };
-                share = self.stats(to).after_save(&target, &save, saved, context);
-                false
-            }
-            Gate::Save(ability) => {
-                let hard =
-                    casting(run, now).any(|it| it == StatChange::Disadvantage) && run.reached.first() == Some(&to);
-                let (advantage, disadvantage) = (target.advantage || better, target.disadvantage || hard || worse);
-                let (target, saved) = (Target { advantage, disadvantage, ..target }, &mut now.saved);
-                let made;
-                (made, share) = self.save_for(run, part, (target, ability, dc, half), &harms[earlier..], context)?;
-                // Later parts may ask by how much it failed.
-                if now.test.is_none() || run.trigger.when == When::Casts {
-                    *saved = Some(made);
-                }
-                harms[earlier..].iter_mut().for_each(|harm| harm.doubles = false);
-                !made.passed
-            }
-            Gate::MeleeAttack | Gate::RangedAttack => {
-                let to_hit = part.bonus.as_ref().map_or(held.numbers.attack.into(), |bonus| view.number(bonus));
-                let action = attack_with(if *gate == Gate::MeleeAttack { Reach::Melee } else { Reach::Ranged });
-                let aim = Aim {
-                    advantage: run.aim.advantage || better || casting(run, now).any(|it| it == StatChange::Advantage),
-                    disadvantage: run.aim.disadvantage || worse,
-                    weapon: context.weapon,
-                    ..*run.aim
-                };
-                let used = (ActionName::Named(held.name()), action);
-                let landing = self.any_attack_roll(held.bearer, used, to_hit, to, &aim, &mut context.deed)?;
-                (context.origin, context.crit) = (Origin::Hit, landing == Landing::Crit);
-                if landing == Landing::Miss {
-                    self.after_miss(held.bearer, action, to, || *context)?;
-                    (share, context.deed.melee) = (Share::Half, None);
-                    harms.truncate(if half { harms.len() } else { earlier });
-                }
-                *attack = Some((action, landing != Landing::Miss));
-                landing != Landing::Miss
-            }
-        };
-        harms[earlier..].iter_mut().for_each(|harm| harm.share = share);
-        now.landed = landed;
-        match run.landed.iter().position(|&it| it == to) {
-            Some(place) if !landed => _ = run.landed.swap_remove(place),
-            None if landed => run.landed.push(to),
-            _ => {}
-        }
-        if landed {
-            return Ok(&part.steps);
-        }
-        add_harms(&View { to: Some(to), ..self.view(held, now) }, otherwise, part, harms);
-        Ok(otherwise)
-    }
-
     pub(super) fn are_allies(&self, one: CreatureId, other: CreatureId) -> bool {
         self.table[one].in_party() == self.table[other].in_party()
-    }
-
-    /// How the save came out, and the share of the damage that it lets through.
-    fn save_for(
-        &mut self,
-        run: &Run,
-        part: &Part,
-        (target, ability, dc, half): (Target, Ability, i32, bool),
-        harms: &[Harm],
-        context: &mut DamageContext,
-    ) -> Played<(Saved, Share)> {
-        let given_by = |id: Id| {
-            let effects = run.held.feature.lasting_effect(id).map_or(&[][..], |it| &it.passive.effects);
-            effects.iter().filter_map(Effect::condition)
-        };
-        let (mut save, mut portions) = (ActionSave { negates: !half, ..ActionSave::new(ability, dc) }, Portions::new());
-        for step in &part.steps {
-            match *step {
-                Step::Condition(id) => save.conditions.push(id),
-                Step::Apply(id) => save.conditions.extend(given_by(id).chain([id])),
-                _ => {}
-            }
-        }
-        if let Some(id) = run.held.lasting.filter(|_| part.otherwise.contains(&Step::End)) {
-            save.conditions.extend(given_by(id));
-        }
-        for &Harm { ref amount, kind, .. } in harms {
-            save.damage.parts.push(DamagePart { amount: amount.clone(), kind });
-            // The dice are rolled afterwards, so what is at stake is judged by their average.
-            portions.push(Portion {
-                kind,
-                amount: (amount.least() + amount.most()) / 2,
-                die: None,
-                share: Share::Full,
-            });
-        }
-        if run.trigger.when == When::Used && context.origin != Origin::Hit {
-            context.origin = Origin::Save;
-        }
-        let fumbled = context.fumbled;
-        let saved = self.save_against(&target, &save, None, &mut portions, context)?;
-        context.fumbled |= fumbled;
-        self.after_forced_save(target.who, (&save, saved, 0), None, context)?;
-        Ok((saved, portions.first().map_or(Share::None, |it| it.share)))
-    }
-
-    /// `has_next` if the same parts reach another creature after this one.
-    #[inline(never)]
-    fn deal_blow(&mut self, run: &mut Run, blow: &mut Blow, has_next: bool, now: &mut Situation) -> Played {
-        self.context_of(run, blow);
-        let Blow {
-            target: Target { who: to, .. }, context: Some(ref mut context), ref mut harms, attack, group, ..
-        } = *blow
-        else {
-            return Ok(());
-        };
-        let (by, is_used) = (context.deed.by, run.trigger.when == When::Used);
-        let own_kind = harms.iter().find_map(|it| it.kind).or(now.kinds.first().copied());
-        harms.iter_mut().for_each(|harm| harm.kind = harm.kind.or(own_kind));
-        let shares = group.first.times.is_none() && attack.is_none();
-        let mut dealing = Situation::new(*context, Some(to));
-        dealing.kinds = ids(harms.iter().filter_map(|it| it.kind));
-        match (by, attack, &run.for_area) {
-            (Some(by), Some((action, true)), _) => {
-                dealing.action = Some(action);
-                self.add_to_blow(by, true, &mut dealing, context)?;
-            }
-            (_, None, Some(earlier)) if shares => dealing.hand.take_over(earlier),
-            (Some(by), None, _) if is_used => self.add_to_blow(by, false, &mut dealing, context)?,
-            _ => {}
-        }
-        let hand = &mut dealing.hand;
-        if !shares {
-            run.for_area = None;
-        } else if has_next && run.for_area.is_none() {
-            run.for_area.insert(Box::default()).take_over(hand);
-        }
-        if is_used && !now.hand.dice.is_empty() {
-            hand.dice.extend_from_slice(&now.hand.dice);
-        }
-        hand.kind = hand.kind.or(now.hand.kind.filter(|_| is_used));
-        if attack.is_none() {
-            let share = harms[0].share;
-            hand.riders.iter_mut().filter(|it| it.share == Share::Full).for_each(|it| it.share = share);
-        }
-        let foe = Ask { roller: Roller::Foe, ..Ask::new(Label::Damage, to) };
-        let (ask, mut portions) = (by.map_or(foe, |by| Ask::new(Label::Damage, by)), Portions::new());
-        self.roll_harms(&ask, harms, hand, (to, context.crit), shares.then_some(&mut run.shared), &mut portions)?;
-        now.damage = self.suffer(to, &portions, context)?;
-        if hand.later.is_empty() { Ok(()) } else { self.play_later(&hand.later, now.damage, context) }
     }
 }
 
 /// With whatever the table has said of its save, if it is among those named.
 fn as_named(who: CreatureId, named: &[Target]) -> Target {
     named.iter().copied().find(|it| it.who == who).unwrap_or(Target::new(who))
-}
-
-/// What was changed as it was cast, which is in hand only for a spell that the table casts.
-#[inline(always)]
-fn casting<'s>(run: &Run, now: &'s Situation) -> impl Iterator<Item = StatChange> + use<'s> {
-    (if run.trigger.when == When::Used { &now.hand.changes[..] } else { &[] }).iter().map(|it| it.1)
 }

@@ -139,7 +139,6 @@ pub fn pools(stats: Stats) -> Vec<Pool> {
         let held = || stats.usable(id).filter(|it| it.lasting.is_none()).or_else(|| stats.holding_by_id(id, true));
         let name = match resource {
             Resource::Action(place) => stats.sheet().actions[place].name.clone(),
-            Resource::LegendaryResistance => "Legendary Resistance".into(),
             _ => held().map_or_else(|| capital(&id.spoken()), |it| it.feature.name.to_string()),
         };
         Some(Pool {
