@@ -92,7 +92,7 @@ fn the_list_of_what_is_applied_is_current() {
     let traits = row("Monsters' traits", |edition| {
         let all =
             pack.traits(edition).iter().map(|it| it.1).chain(pack.features(edition).get(BASE.legendary_resistance));
-        all.map(told).collect()
+        all.map(|it| told(it)).collect()
     });
     let level = |level: u8| {
         row(&level.to_string(), |edition| {

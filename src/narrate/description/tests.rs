@@ -80,6 +80,8 @@ fn sheets_stat_blocks_and_turns_describe_what_a_creature_has() {
     assert!(vex.contains("+4d6 damage") && vex.contains("(DC 17), and on a failure takes 8d6 fire"), "{vex}");
     let troll = told(&mut game, "bestiary troll");
     assert!(troll.contains("regains 10 hit points"), "{troll}");
+    let lich = told(&mut crate::Game::new(1), "add lich legendary-resistance=4\nsave Lich dex 40 pass\nshow Lich");
+    assert!(lich.contains("Legendary Resistance (3 of 4 left)") && lich.contains("4 uses per long rest"), "{lich}");
     let cast = "add Oda level=5 class=cleric wis=18 hp=30\nadd ogre\ncast Oda spiritual-weapon\nfight Ogre=20 Oda=15 Vex=1\nnext";
     let turn = told(&mut game, cast);
     assert!(turn.contains("(+7 to hit), and on a hit the target takes 1d8+4 force damage"), "{turn}");

@@ -1,18 +1,14 @@
 //! Rolling the damage of a blow with its riders, by the rules that features give for reading dice.
 
 use itertools::Itertools;
-use smallvec::SmallVec;
 
 use super::event::FeatureEvent;
-use super::parts::{Blow, Run};
 use super::predicates::View;
+use super::run::{Blow, Run, Shared};
 use super::situation::{Harm, Harms, InHand, Situation, ids};
 use crate::dice::{Amount, Ask, CreatureId, Label, Played, Roller};
 use crate::feature::{DiceRule, Part, Step, When};
 use crate::rules::{Play, Portion, Portions, Share, Target};
-
-/// What the targets of an area share: each roll, by its key.
-pub(super) type Shared = SmallVec<[(usize, i32); 4]>;
 
 /// The damage among these steps of a part.
 #[inline]

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use super::dealing::add_harms;
 use super::event::FeatureEvent;
-use super::parts::{Blow, Run};
 use super::predicates::View;
+use super::run::{Blow, Run, casting};
 use super::situation::{Harm, Situation};
 use crate::creature::{Ability, Action, ActionSave, Reach};
 use crate::dice::{DamagePart, Edge, Label, Played};
@@ -22,12 +22,6 @@ fn attack_with(reach: Reach) -> &'static Action {
     static BOTH: LazyLock<[Action; 2]> =
         LazyLock::new(|| [Reach::Melee, Reach::Ranged].map(|reach| Action { reach, ..Action::default() }));
     &BOTH[usize::from(reach == Reach::Ranged)]
-}
-
-/// What was changed as it was cast, which is in hand only for a spell that the table casts.
-#[inline(always)]
-pub(super) fn casting<'s>(run: &Run, now: &'s Situation) -> impl Iterator<Item = StatChange> + use<'s> {
-    (if run.trigger.when == When::Used { &now.hand.changes[..] } else { &[] }).iter().map(|it| it.1)
 }
 
 impl Play<'_> {

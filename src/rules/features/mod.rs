@@ -18,6 +18,7 @@ mod parts;
 mod paying;
 mod predicates;
 mod remedies;
+mod run;
 mod shapes;
 mod situation;
 mod steps;

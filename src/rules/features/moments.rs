@@ -1,8 +1,8 @@
 //! The moments of the other rules, as triggers see them. Each is reached only when someone waits for it.
 
-use super::dealing::Shared;
 use super::event::FeatureEvent;
 use super::guard::Guard;
+use super::run::Shared;
 use super::situation::{Harm, Harms, InHand, Later, Situation, Threat, ids, kinds};
 use super::waiting::{DAMAGED_BY_TYPE, of_blow, of_roll};
 use crate::creature::{Action, ActionSave};

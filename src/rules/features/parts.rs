@@ -1,87 +1,19 @@
 //! Playing a trigger's parts: whom they reach, and what each does there.
 
-use std::sync::Arc;
-
 use smallvec::SmallVec;
 
-use super::dealing::{Shared, add_harms};
+use super::dealing::add_harms;
 use super::event::FeatureEvent;
-use super::gates::casting;
 use super::held::HeldFeature;
 use super::predicates::View;
-use super::situation::{Harm, Harms, InHand, Later, Situation};
-use crate::creature::{Action, Sheet};
+use super::run::{Blow, Form, Group, Run, Shared, casting};
+use super::situation::{Harm, Harms, Later, Situation};
 use crate::dice::{Ask, CreatureId, Label, Played};
 use crate::feature::{Part, Recipient, Step, Trigger, When};
 use crate::limits;
 use crate::rules::{Aim, DamageContext, Play, StatChange, Target};
 
-pub(super) type Form<'a> = Option<(&'a Arc<Sheet>, usize)>;
-
 type Targets = SmallVec<[Target; 4]>;
-
-/// One trigger as it is being played.
-pub(super) struct Run<'a> {
-    pub held: &'a HeldFeature,
-    pub trigger: &'a Trigger,
-    pub aim: &'a Aim,
-    pub form: Form<'a>,
-    pub shared: Shared,
-    /// Whom its rolls have gone against.
-    pub landed: SmallVec<[CreatureId; 4]>,
-    /// Whom a part has reached.
-    pub reached: SmallVec<[CreatureId; 4]>,
-    /// What was added to an area's damage, once that has been asked.
-    pub for_area: Option<Box<InHand>>,
-}
-
-/// Parts that follow one another to the same creatures, and deal their damage as one source.
-#[derive(Clone, Copy)]
-pub(super) struct Group<'a> {
-    pub first: &'a Part,
-    more: &'a [Part],
-}
-
-impl<'a> Group<'a> {
-    #[inline(always)]
-    fn get(self, place: usize) -> Option<&'a Part> {
-        if place == 0 { Some(self.first) } else { self.more.get(place - 1) }
-    }
-
-    #[inline(always)]
-    fn parts(self) -> impl Iterator<Item = &'a Part> {
-        (0..).map_while(move |place| self.get(place))
-    }
-}
-
-/// What some parts do to one creature.
-pub(super) struct Blow<'a> {
-    pub target: Target,
-    pub group: Group<'a>,
-    /// Made when it is first needed.
-    pub context: Option<DamageContext>,
-    pub harms: Harms,
-    /// The steps that wait for its damage, each with the DC of its part.
-    later: SmallVec<[(&'a Step, i32); 2]>,
-    /// The attack that it comes from, and whether that hit.
-    pub attack: Option<(&'static Action, bool)>,
-}
-
-impl<'a> Run<'a> {
-    #[inline(always)]
-    pub fn new(held: &'a HeldFeature, trigger: &'a Trigger, aim: &'a Aim, form: Form<'a>) -> Self {
-        Self {
-            held,
-            trigger,
-            aim,
-            form,
-            shared: Shared::new(),
-            landed: SmallVec::new(),
-            reached: SmallVec::new(),
-            for_area: None,
-        }
-    }
-}
 
 impl Play<'_> {
     pub(super) fn run(

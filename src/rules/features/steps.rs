@@ -1,11 +1,10 @@
 //! What each step does.
 
-use super::dealing::Shared;
 use super::event::FeatureEvent;
 use super::guard::{Guard, Protection};
 use super::held::HeldFeature;
-use super::parts::Run;
 use super::predicates::View;
+use super::run::{Run, Shared};
 use super::situation::{Later, Situation};
 use crate::creature::{Condition, Status, Until};
 use crate::dice::{Amount, Ask, CreatureId, Edge, Label, Played};
