@@ -220,7 +220,8 @@ impl super::Stats<'_> {
 
     /// Whether its state may end one of its conditions.
     pub(super) fn is_unsettled(self) -> bool {
-        self.is_distracted() || self.is_affected_in(Topic::Conditions) || !self.conditions_stopped().is_empty()
+        !self.creature.conditions.is_empty()
+            && (self.is_distracted() || self.is_affected_in(Topic::Conditions) || !self.conditions_stopped().is_empty())
     }
 
     /// Those that need it to act and move, if it cannot, and the lasting effects that another condition stops.

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 #[cfg(feature = "app")]
 use super::StatMemo;
 use super::features::{GRIPS, Moments, TIES, Waiting};
-use super::{Cause, Event, HeldFeature, Stats};
+use super::{Cause, Event, HeldFeature, Stats, unexplained};
 use crate::creature::Creature;
 use crate::dice::CreatureId;
 use crate::pack::{Effect, Options, Pack};
@@ -178,14 +178,14 @@ impl<'a> Stats<'a> {
         let find = |it: Self| Summary {
             who: it.creature.id,
             topics: it.topics(),
-            ac: it.ac(),
-            threshold: it.threshold(),
+            ac: it.ac_why(unexplained),
+            threshold: it.threshold_why(unexplained),
             max_hp: it.max_hp(),
             has_both_arms: it.good_arms() == [true; 2],
             has_aura: it.granted().any(|it| it.feature.passive.zone.is_some()),
             is_unsettled: it.is_unsettled(),
-            moments: it.moments(),
-            minded: it.minded(),
+            moments: if it.may_have_triggers() { it.moments() } else { Moments::default() },
+            minded: if it.may_have_triggers() { it.minded() } else { 0 },
         };
         // With the cache at hand, what another run has derived is found at once.
         self.stat_cache();
@@ -197,7 +197,6 @@ impl<'a> Stats<'a> {
     #[inline]
     pub(super) fn awaited(self) -> Awaited {
         let (it, mut awaited) = (self.creature, Awaited::NOTHING);
-        let mut has_triggers = !it.sheet.derived.features.is_empty() || it.sheet.legendary_resistance > 0;
         for condition in &it.conditions {
             awaited.timed |= condition.until.anchor().map_or(0, Awaited::turn_of);
             if let Some(whose) = condition.began_in {
@@ -206,7 +205,6 @@ impl<'a> Stats<'a> {
             if condition.by.is_some() {
                 awaited.moments.own |= if condition.escape.is_some() { TIES | GRIPS } else { TIES };
             }
-            has_triggers |= condition.applied.is_some();
         }
         for injury in &it.injuries {
             if let Some(whose) = injury.fixed_in {
@@ -214,7 +212,7 @@ impl<'a> Stats<'a> {
             }
         }
         awaited.turns |= awaited.timed;
-        if has_triggers {
+        if self.may_have_triggers() {
             self.stat_cache();
             let moments = self.moments();
             awaited.moments = Moments { own: moments.own | awaited.moments.own, ..moments };

@@ -14,8 +14,10 @@ pub fn slug(text: &str) -> String {
 /// The form in which words are compared: no case and no gaps, so `goblin1` is `Goblin 1`. A hyphen between digits
 /// stays, so `guard1-3` is not `Guard 13`.
 pub fn fold(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
-    let mut start = 0;
+    if text.bytes().all(|it| it.is_ascii_lowercase()) {
+        return text.to_owned();
+    }
+    let (mut folded, mut start) = (String::with_capacity(text.len()), 0);
     for (at, _) in text.match_indices('-') {
         let is_digit = |c: char| c.is_ascii_digit();
         if text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit) {

@@ -109,6 +109,14 @@ fn only_reminds(trigger: &Trigger) -> bool {
 }
 
 impl Stats<'_> {
+    /// Most creatures have nothing that could have one.
+    #[inline]
+    pub(in crate::rules) fn may_have_triggers(self) -> bool {
+        !self.sheet().derived.features.is_empty()
+            || self.sheet().legendary_resistance > 0
+            || self.creature.conditions.iter().any(|it| it.applied.is_some())
+    }
+
     /// Its triggers that wait for a moment, in order.
     #[inline]
     pub(super) fn waiting(self) -> Rc<[Waiting]> {
