@@ -104,7 +104,9 @@ test("an area catches the living of a mob with one press", async (t) => {
   await assertAccessible(page, "an area");
   await press("Tick Guard ×19");
   assert.equal(await ticked.count(), 0);
-  await press("Tick Guard ×19");
+  await page.waitForTimeout(600);
+  await page.getByRole("button", { name: "Tick Guard ×19" }).dblclick();
+  assert.equal(await ticked.count(), 19);
   await page.getByLabel("Guard 20", { exact: true }).uncheck();
   await page.getByLabel("DC", { exact: true }).fill("30");
   await page.getByLabel("Damage", { exact: true }).fill("3");

@@ -135,7 +135,7 @@ fn mobs(table: &Table) -> Markup {
     let living = table.living().collect_vec();
     let mobs = living.chunk_by(|one, other| is_alike(one, other)).filter(|mob| mob.len() > 2).collect_vec();
     html! { @if !mobs.is_empty() { div.row { @for mob in mobs {
-        button.small type="button" data-ticks=(mob.iter().map(|it| it.id.0).join(",")) {
+        button.small type="button" id={ "tick-" (mob[0].id.0) } data-repeats data-ticks=(mob.iter().map(|it| it.id.0).join(",")) {
             "Tick " (mob[0].sheet.name) " ×" (mob.len())
         }
     } } } }
