@@ -255,6 +255,11 @@ impl Trigger {
         wanted(&self.first) || self.then.iter().any(wanted)
     }
 
+    /// Whether it turns its owner's failed save into a success.
+    pub fn passes_a_failed_save(&self) -> bool {
+        (self.when, self.whose) == (When::FailsSave, Whose::Own) && self.first.steps.contains(&Step::Succeed)
+    }
+
     pub fn is_reaction(&self) -> bool {
         self.takes == Some(Timing::Reaction)
     }

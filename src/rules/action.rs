@@ -92,8 +92,8 @@ impl Play<'_> {
         let landing = if UNREAD && self.is_quiet_roll(who, target.who) {
             self.attack_roll::<true>(who, used, to_hit, target.who, aim, &mut deed)?
         } else {
-            // Copies, here and below, so that these are put in memory only when they are needed there.
             std::hint::cold_path();
+            // A copy, so that the quiet roll need not put it in memory.
             let mut copy = deed;
             let landing = self.any_attack_roll(who, used, to_hit, target.who, aim, &mut copy)?;
             deed = copy;

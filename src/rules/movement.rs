@@ -26,8 +26,8 @@ pub fn fall_damage(feet: i32) -> Damage {
 impl super::Stats<'_> {
     /// Whether a move may cost it anything.
     pub fn minds_moving(self) -> bool {
-        let halts = |effect: &crate::pack::Effect| matches!(effect, crate::pack::Effect::LongMoveHalts(_));
-        self.moving_hurts() || self.any(crate::pack::Topic::Speed, halts)
+        use crate::pack::{Effect, Topic};
+        self.moving_hurts() || self.any(Topic::Speed, |effect| matches!(effect, Effect::LongMoveHalts(_)))
     }
 }
 

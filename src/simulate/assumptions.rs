@@ -71,7 +71,7 @@ impl Ignored {
 fn acts_by_itself(held: &HeldFeature) -> bool {
     let Passive { effects, figures, triggers, zone, .. } = held.passive();
     let acts = |it: &Trigger| {
-        it.when != When::Used && !held.is_choice(it) && it.steps().any(|step| !matches!(step, Step::Remind(_)))
+        it.when != When::Used && !held.is_choice(it) && it.has_step(|step| !matches!(step, Step::Remind(_)))
     };
     !effects.is_empty() || !figures.is_empty() || zone.is_some() || triggers.iter().any(acts)
 }

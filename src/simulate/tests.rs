@@ -9,6 +9,10 @@ add Bo level=9 con=10 hp=45 ac=14
 action Bo bow +9 1d8+4 piercing + 2d6 lightning x2 ranged
 condition Bo +bless for=12s";
 
+fn counted_and_replayed(simulation: &Simulation) -> [Runner<'_>; 2] {
+    [false, true].map(|logged| Runner::new(simulation, Rules::Campaign, logged).ok().unwrap())
+}
+
 #[test]
 fn a_counted_run_ends_as_its_replay_does_against_every_monster_and_under_every_pack() {
     let bestiary = Bestiary::default();
@@ -22,8 +26,7 @@ fn a_counted_run_ends_as_its_replay_does_against_every_monster_and_under_every_p
         let setup = Setup { table, bestiary: bestiary.clone(), tactics, twin: Twin::None, runs: 1, seed: 7 };
         // A few, such as the frog, have nothing to fight with.
         let Ok(simulation) = Simulation::new(&script, setup) else { continue };
-        let [mut counted, mut replayed] =
-            [false, true].map(|logged| Runner::new(&simulation, Rules::Campaign, logged).ok().unwrap());
+        let [mut counted, mut replayed] = counted_and_replayed(&simulation);
         for run in 1..=3 {
             counted.run(run, |_, _| {});
             replayed.run(run, |_, _| {});
@@ -43,8 +46,7 @@ fn stats_kept_from_earlier_runs_change_no_later_one() {
     let (table, bestiary, tactics) = (Table::default(), Bestiary::default(), Tactics::default());
     let simulation = Simulation::new(&script, Setup { table, bestiary, tactics, twin: Twin::None, runs: 1, seed: 7 });
     let simulation = simulation.unwrap_or_else(|fault| panic!("{fault:?}"));
-    let [mut counted, mut replayed] =
-        [false, true].map(|logged| Runner::new(&simulation, Rules::Campaign, logged).ok().unwrap());
+    let [mut counted, mut replayed] = counted_and_replayed(&simulation);
     for run in 1..=40 {
         counted.run(run, |_, _| {});
         replayed.run(run, |_, _| {});
@@ -68,8 +70,7 @@ fn a_counted_run_ends_as_its_replay_does_for_every_class() {
             let (bestiary, tactics) = (Bestiary::default(), Tactics { round_limit: 8, ..Tactics::default() });
             let setup = Setup { table: table.clone(), bestiary, tactics, twin: Twin::None, runs: 1, seed: 7 };
             let simulation = Simulation::new(&script, setup).unwrap_or_else(|fault| panic!("{fault:?}"));
-            let [mut counted, mut replayed] =
-                [false, true].map(|logged| Runner::new(&simulation, Rules::Campaign, logged).ok().unwrap());
+            let [mut counted, mut replayed] = counted_and_replayed(&simulation);
             for run in 1..=6 {
                 counted.run(run, |_, _| {});
                 replayed.run(run, |_, _| {});

@@ -99,7 +99,7 @@ impl Usable {
         let purpose = match heals {
             _ if feature.spell.as_ref().is_some_and(|it| it.slow) => return None,
             _ if form.is_some() => Purpose::Shape,
-            _ if held.lasting.is_none() && (feature.takes_form() || trigger.steps().any(|it| *it == Step::Summon)) => {
+            _ if held.lasting.is_none() && (feature.takes_form() || trigger.has_step(|it| *it == Step::Summon)) => {
                 return None;
             }
             _ if terms.iter().any(|it| !it.is_own && (it.damage > 0.0 || it.share < 0.0)) => Purpose::Harm,
@@ -107,7 +107,7 @@ impl Usable {
             Some(_) => Purpose::Heal,
             None if terms.is_empty() => return None,
             None if is_own => Purpose::HelpSelf,
-            None if is_marking && trigger.parts().any(|part| part.to == Recipient::Own) => Purpose::Harm,
+            None if is_marking && trigger.has_part(|part| part.to == Recipient::Own) => Purpose::Harm,
             None if is_marking => Purpose::HelpSelf,
             None => Purpose::Help,
         };

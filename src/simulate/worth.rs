@@ -101,13 +101,13 @@ impl Scales<'_> {
     /// `once` says who bears it.
     fn add_lasting(&self, lasting: &Lasting, once: Term, all: &mut Vec<Term>) {
         let Passive { effects, figures, triggers, zone, .. } = &lasting.passive;
-        let ends = |it: &Trigger| it.parts().any(|part| part.steps.contains(&Step::End) && part.roll.is_none());
+        let ends = |it: &Trigger| it.has_part(|part| part.steps.contains(&Step::End) && part.roll.is_none());
         let rounds = match lasting.until {
             _ if lasting.shape.is_some() => return,
             Some(TurnEdge::ThisTurn) if once.is_own => 1.0,
             Some(_) => 0.75,
             _ if triggers.iter().any(|it| it.when != When::Used && ends(it)) => 0.25,
-            _ if lasting.save_ends.is_some() || triggers.iter().any(|it| it.steps().any(|it| *it == Step::End)) => 1.75,
+            _ if lasting.save_ends.is_some() || triggers.iter().any(|it| it.has_step(|it| *it == Step::End)) => 1.75,
             _ => ROUNDS,
         };
         let (each_round, of_figures) = (Term { rounds, ..once }, figures.iter().map(|it| self.of_figure(it)));

@@ -8,7 +8,7 @@ use super::situation::Situation;
 use crate::creature::Sheet;
 use crate::dice::{CreatureId, Played};
 use crate::feature::{DamageFormula, Feature, Part, Recipient, Step, Trigger, Variable, When};
-use crate::pack::Topic;
+use crate::pack::{BASE, Topic};
 use crate::refusal::{Obstacle, refuse};
 use crate::rules::{Aim, DamageContext, Origin, Play, Stats, Target};
 use crate::word::{Id, Name};
@@ -68,12 +68,12 @@ impl HeldFeature {
 
     /// Whether `use` or `cast` gives back hit points.
     pub fn heals(&self) -> bool {
-        self.passive().on_use().is_some_and(|it| it.steps().any(|step| matches!(step, Step::Heal(_))))
+        self.passive().on_use().is_some_and(|it| it.has_step(|step| matches!(step, Step::Heal(_))))
     }
 
     /// Whether it has rays or darts to share out, so that a target may be named more than once.
     pub fn has_rays(&self) -> bool {
-        self.passive().on_use().is_some_and(|it| it.parts().any(|part| part.times.is_some()))
+        self.passive().on_use().is_some_and(|it| it.has_part(|part| part.times.is_some()))
     }
 
     /// With none named it is the lowest, or the one at which its stat block or its pact casts it.
@@ -113,7 +113,7 @@ impl Stats<'_> {
             .chain(of_feature)
             .next()
             .or_else(feature)
-            .or_else(|| self.legendary_resistance().filter(|it| it.of == id))
+            .or_else(|| self.legendary_resistance(|_| id == BASE.legendary_resistance))
     }
 
     /// A spell or feature in its hands, whether or not its sheet has it.
@@ -229,7 +229,7 @@ impl Play<'_> {
             Ok(aimed.count() > 0)
         } else if on_itself.peek().is_some() && !on_itself.any(is_for_another) {
             Ok(true)
-        } else if held.lasting.is_none() && trigger.parts().any(|it| it.to == Recipient::Own) {
+        } else if held.lasting.is_none() && trigger.has_part(|it| it.to == Recipient::Own) {
             Ok(false)
         } else {
             refuse!(Obstacle::TargetNeeded => "{} needs a target.", held.name())
@@ -252,7 +252,7 @@ impl Play<'_> {
             |step: &Step| matches!(step, Step::Apply(_)) || (matches!(step, Step::Summon) && usage.form.is_some());
         let lasts = held.feature.spell.as_ref().is_some_and(|it| it.concentration || it.minutes.is_some());
         if lasts && !trigger.has_step(gives) {
-            let is_own = targets.is_empty() || trigger.parts().any(|it| it.roll.is_some());
+            let is_own = targets.is_empty() || trigger.has_part(|it| it.roll.is_some());
             let bearers = if is_own { &[Target::new(who)] } else { targets };
             return bearers.iter().try_for_each(|it| self.apply(held, held.of, it.who, held.numbers.dc.into(), None));
         }

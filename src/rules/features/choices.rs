@@ -179,9 +179,7 @@ impl Play<'_> {
     fn tell_unanswered(&mut self, held: &HeldFeature, trigger: &Trigger, stake: Stake) {
         let (stats, who, id, name) = (self.stats(held.bearer), held.bearer, held.id(), held.name());
         // A failed save has a shorter cure than `amend`.
-        let passes = (trigger.when, trigger.whose) == (When::FailsSave, Whose::Own)
-            && trigger.first.steps.contains(&Step::Succeed);
-        match held.pool(trigger, stats).and_then(|pool| stats.left(pool)).filter(|_| passes) {
+        match trigger.passes_a_failed_save().then(|| stats.left(held.pool(trigger, stats)?)).flatten() {
             Some(left) => self.note(who, Note::MaySucceed { name, left }),
             None => self.tell_feature(who, FeatureEvent::Unanswered { id, name, stake }),
         }

@@ -102,7 +102,7 @@ impl Play<'_> {
     fn fire_for(&mut self, who: CreatureId, (moment, whose): (u64, Whose), now: &mut Situation) -> Played {
         for it in self.stats(who).waiting().iter() {
             if self.table.moments_of_trigger(it) & moment != 0 && it.whose == whose {
-                self.fire_trigger(&it.held, &it.held.passive().triggers[it.place], now)?;
+                self.fire_trigger(&it.held, it.trigger(), now)?;
             }
         }
         Ok(())
@@ -162,9 +162,7 @@ impl Play<'_> {
                 && self.backlog.this_spell.contains(&(held.bearer, held.id())));
         !is_barred
             && self.view(held, now).allows(&trigger.first)
-            && (held.lasting.is_some()
-                || held.passive().stopped_by.is_none()
-                || !self.stats(held.bearer).is_stopped(held.passive()))
+            && (held.lasting.is_some() || !self.stats(held.bearer).is_stopped(held.passive()))
     }
 
     fn was_used_this_turn(&self, held: &HeldFeature) -> bool {

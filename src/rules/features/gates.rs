@@ -68,12 +68,12 @@ impl Play<'_> {
                 let hard =
                     casting(run, now).any(|it| it == StatChange::Disadvantage) && run.reached.first() == Some(&to);
                 let (advantage, disadvantage) = (target.advantage || better, target.disadvantage || hard || worse);
-                let (target, saved) = (Target { advantage, disadvantage, ..target }, &mut now.saved);
+                let target = Target { advantage, disadvantage, ..target };
                 let made;
                 (made, share) = self.save_for(run, part, (target, ability, dc, half), &harms[earlier..], context)?;
                 // Later parts may ask by how much it failed.
                 if now.test.is_none() || run.trigger.when == When::Casts {
-                    *saved = Some(made);
+                    now.saved = Some(made);
                 }
                 harms[earlier..].iter_mut().for_each(|harm| harm.doubles = false);
                 !made.passed

@@ -29,10 +29,6 @@ impl Protection {
 }
 
 impl Guard {
-    pub fn is_empty(&self) -> bool {
-        !self.halves && self.by_type.is_empty()
-    }
-
     /// What is left of each of its reductions.
     pub fn reductions(&mut self) -> impl Iterator<Item = &mut i32> {
         self.by_type.iter_mut().filter_map(|it| it.1.reduction())
@@ -75,7 +71,7 @@ impl Guard {
 
     /// The damage that it would take, leaving out dice that injuries add.
     pub(super) fn foresee(&self, stats: Stats, portions: &[Portion], context: &DamageContext) -> i32 {
-        let mut guard = if self.is_empty() { Self::default() } else { self.clone() };
+        let mut guard = self.clone();
         let (mut typed, mut taken) = (context.reduce, 0_i32);
         for kind in Portion::kinds(portions) {
             let (defence, amounts) = ((stats.defence(kind, context), kind), (Portion::by_share(portions, kind).0, 0));

@@ -134,16 +134,16 @@ impl<'a> Stats<'a> {
             let policy = self.sheet().build.policies.get(&condition.id).copied();
             Some(HeldFeature { policy, ..HeldFeature::of_condition(self.creature.id, condition)? })
         });
-        own.chain(self.legendary_resistance().filter(|it| wanted(it.passive()))).chain(lasting)
+        own.chain(self.legendary_resistance(wanted)).chain(lasting)
     }
 
     /// Stored sheets have only its number of uses, so the rest of the feature is the pack's.
-    pub(super) fn legendary_resistance(self) -> Option<HeldFeature> {
+    pub(super) fn legendary_resistance(self, wanted: impl Fn(&Passive) -> bool) -> Option<HeldFeature> {
         let (id, uses) = (BASE.legendary_resistance, self.sheet().legendary_resistance);
         if uses == 0 || self.granted().any(|it| it.id == id) {
             return None;
         }
-        let usual = self.pack.features(self.options.edition).get(id)?;
+        let usual = self.pack.features(self.options.edition).get(id).filter(|it| wanted(&it.passive))?;
         Some(self.holding(id, &Arc::new(Feature { uses: uses.to_string().parse().ok(), ..Feature::clone(usual) })))
     }
 

@@ -101,15 +101,14 @@ impl Play<'_> {
         let is_of_turn = |it: &&crate::feature::Trigger| {
             matches!(it.when, When::TurnStart | When::TurnEnd)
                 && it.whose == Whose::Own
-                && it.steps().any(|step| !matches!(step, Step::Remind(_)))
+                && it.has_step(|step| !matches!(step, Step::Remind(_)))
         };
         let mut all = self.stats(who).held(|passive| passive.triggers.iter().any(|it| is_of_turn(&it)));
         all.any(|held| {
             // A feature that merely renews something each turn would keep the clock from ever leaping.
             let matters = |it: &&crate::feature::Trigger| {
                 !held.is_choice(it)
-                    && (held.lasting.is_some()
-                        || it.steps().any(|step| matches!(step, Step::Heal(_) | Step::Damage(_))))
+                    && (held.lasting.is_some() || it.has_step(|step| matches!(step, Step::Heal(_) | Step::Damage(_))))
             };
             held.passive()
                 .triggers
@@ -244,14 +243,13 @@ impl Play<'_> {
     /// The game master has said that it succeeds, which spends a use of whatever lets it, if anything does.
     fn pay_to_pass(&mut self, who: CreatureId, now: &Situation) {
         let (stats, mut ways) = (self.stats(who), Vec::new());
-        for it in stats.waiting().iter().filter(|it| it.whose == Whose::Own && it.moments & When::FailsSave.bit() != 0)
-        {
-            let trigger = &it.held.passive().triggers[it.place];
-            if trigger.first.steps.contains(&Step::Succeed) && self.is_due(&it.held, trigger, now) {
-                ways.extend(it.held.pool(trigger, stats).map(|pool| (it.held.name(), pool)));
+        for it in stats.waiting().iter().filter(|it| it.trigger().passes_a_failed_save()) {
+            if self.is_due(&it.held, it.trigger(), now) {
+                ways.extend(it.held.pool(it.trigger(), stats).map(|pool| (it.held.name(), pool)));
             }
         }
-        if let Some(&(name, _)) = ways.first().filter(|_| !ways.iter().any(|it| self.spend(who, it.1, 1).is_ok())) {
+        let is_paid = ways.iter().any(|&(_, pool)| self.spend(who, pool, 1).is_ok());
+        if !is_paid && let Some(&(name, _)) = ways.first() {
             self.note(who, Note::NothingToSucceedWith(name));
         }
     }

@@ -29,7 +29,7 @@ impl Play<'_> {
         }
         let ties = |step: &Step| matches!(*step, Step::Apply(id) if held.feature.lasting_effect(id).is_some_and(|it| it.concentration));
         let may_tie = held.lasting.is_none() && held.feature.lasting.values().any(|it| it.concentration);
-        if held.concentrates() || (may_tie && trigger.steps().any(ties)) {
+        if held.concentrates() || (may_tie && trigger.has_step(ties)) {
             self.concentrate_anew(who)?;
         }
         Ok(true)
@@ -150,6 +150,6 @@ fn is_worth_a_line(trigger: &Trigger) -> bool {
         Step::NoSlot(_) | Step::StayAt(_) | Step::Reroll | Step::AtLeast(_) => true,
         step => !step.is_in_hand() || matches!(trigger.when, When::Rolled | When::IsHit),
     };
-    let rolls = trigger.parts().any(|part| part.roll.is_some());
-    rolls || (!is_rider && trigger.steps().any(speaks))
+    let rolls = trigger.has_part(|part| part.roll.is_some());
+    rolls || (!is_rider && trigger.has_step(speaks))
 }

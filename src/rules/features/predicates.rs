@@ -19,8 +19,13 @@ pub(super) struct View<'a> {
 }
 
 impl View<'_> {
-    #[inline(never)]
+    #[inline]
     pub fn value_of(&self, variable: Variable) -> i32 {
+        self.held.numbers.fixed(variable).unwrap_or_else(|| self.value_at_this_moment(variable))
+    }
+
+    #[inline(never)]
+    fn value_at_this_moment(&self, variable: Variable) -> i32 {
         let (bearer, action) = (self.table.stats(self.held.bearer), self.now.action);
         match variable {
             Variable::Damage => {
@@ -58,12 +63,12 @@ impl View<'_> {
 
     #[inline]
     pub fn amount(&self, formula: &Formula) -> Amount {
-        formula.amount(&|variable| self.held.numbers.fixed(variable).unwrap_or_else(|| self.value_of(variable)))
+        formula.amount(&|variable| self.value_of(variable))
     }
 
     #[inline]
     pub fn number(&self, formula: &Formula) -> i32 {
-        formula.number(&|variable| self.held.numbers.fixed(variable).unwrap_or_else(|| self.value_of(variable)))
+        formula.number(&|variable| self.value_of(variable))
     }
 
     /// What a sheet does not say stands in no test's way.

@@ -136,7 +136,7 @@ impl Play<'_> {
                     test: now.test.map_or("", |it| it.kind.name()),
                     ..now.ask.unwrap_or(Ask::new(Label::Roll, roller))
                 };
-                let edge = Edge::of(trigger.steps().any(|it| *it == Step::Advantage), false);
+                let edge = Edge::of(trigger.has_step(|it| *it == Step::Advantage), false);
                 roll.showing(self.dice.d20(&ask, edge, roll.total - roll.natural as i32)?)
             }
             Step::AtLeast(face) => {

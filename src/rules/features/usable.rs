@@ -117,7 +117,7 @@ impl HeldFeature {
             is_aimed(&part)
                 && (part.roll.is_some() || part.steps.iter().any(|it| !matches!(it, Step::Remind(_) | Step::Summon)))
         };
-        let is_for_others = goes_on || own.map_or(self.is_cast(), |it| it.parts().any(acts_on_others));
+        let is_for_others = goes_on || own.map_or(self.is_cast(), |it| it.has_part(acts_on_others));
         let damage = part.into_iter().flat_map(|it| &it.steps).filter_map(|step| match step {
             Step::Damage(it) => {
                 let kind = it.kind.map(|kind| self.numbers.or_chosen(kind)).filter(|kind| kind.as_str() != "chosen");
@@ -244,7 +244,8 @@ impl<'a> Stats<'a> {
             let ids = own.feature.lasting.keys().copied().map(Some).chain([None]).collect_vec();
             ids.into_iter().map(move |lasting| HeldFeature { lasting, ..own.clone() })
         };
-        let all = self.granted().map(|it| self.hold(it)).chain(self.legendary_resistance()).flat_map(with_lasting);
+        let all =
+            self.granted().map(|it| self.hold(it)).chain(self.legendary_resistance(|_| true)).flat_map(with_lasting);
         all.filter(|held| held.passive().triggers.iter().any(|it| it.when != When::Used && held.is_choice(it)))
             .collect()
     }

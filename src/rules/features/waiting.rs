@@ -48,7 +48,7 @@ pub struct Moments {
 pub struct Waiting {
     pub held: HeldFeature,
     /// Among the triggers of `held`.
-    pub place: usize,
+    place: usize,
     pub whose: Whose,
     pub moments: u64,
     /// Those of them that matter in play that nobody reads.
@@ -58,6 +58,11 @@ pub struct Waiting {
 }
 
 impl Waiting {
+    #[inline(always)]
+    pub(super) fn trigger(&self) -> &Trigger {
+        &self.held.passive().triggers[self.place]
+    }
+
     fn new(held: &HeldFeature, place: usize, trigger: &Trigger) -> Self {
         let (own, tests) = (trigger.when.bit(), &trigger.first.all);
         let types = |it: &Predicate| if let Predicate::DamageType(kinds) = it { Some(kinds.clone()) } else { None };
@@ -155,7 +160,7 @@ impl Stats<'_> {
         let mut all = Moments::default();
         for it in self.waiting().iter() {
             match it.whose {
-                Whose::Own => (all.own, all.unseen) = (all.own | it.counted, all.unseen | it.moments),
+                Whose::Own => (all.own, all.unseen) = (all.own | it.counted, all.unseen | (it.moments & !it.counted)),
                 _ => all.watched |= it.moments,
             }
         }
