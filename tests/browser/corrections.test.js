@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { PHONE, assertAccessible, open, settled } from "./harness.js";
+import { PHONE, assertAccessible, follow, open, settled } from "./harness.js";
 
 const EVENING = [
   "add Grog level=7 con=16 hp=70",
@@ -89,8 +89,7 @@ test("the last entry offers only what would change it", async (t) => {
 test("the whole log is read, searched and corrected, on a phone too", async (t) => {
   const table = await open(t, { lines: [...EVENING, ...Array(110).fill("temp Mira 1")], ...PHONE });
   const { page } = table;
-  await page.getByRole("link", { name: "Read the full log" }).click();
-  await settled(page);
+  await follow(page, "Read the full log");
   assert.equal(await page.locator("#found .entry").count(), 100);
   await page.getByRole("button", { name: "Earlier entries" }).click();
   await page.locator("#found-1").waitFor();

@@ -37,6 +37,12 @@ export async function settled(page) {
   await page.waitForFunction(() => document.body?.dataset.live === "fresh" && !document.documentElement.ariaBusy);
 }
 
+/** Follows a link to another page, and waits for that page. Until it has loaded, the old one may answer, and Back may fail. */
+export async function follow(page, name) {
+  await Promise.all([page.waitForEvent("load"), page.getByRole("link", { name, exact: true }).click()]);
+  await settled(page);
+}
+
 /**
  * Holds back the page's requests for a path, and counts them in `window.stalled`, until the function that is returned is
  * called. It does so in the page's `fetch`, since the site's requests never reach the network.

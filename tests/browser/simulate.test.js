@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { LAPTOP, PHONE, PROGRAM, assertAccessible, open } from "./harness.js";
+import { LAPTOP, PHONE, PROGRAM, assertAccessible, follow, open, settled } from "./harness.js";
 
 async function simulate(page, runs = "200") {
   await page.getByLabel("Runs", { exact: true }).fill(runs);
@@ -75,7 +75,7 @@ test("what cannot be simulated is explained in the form", async (t) => {
 test("the encounter chosen on the Odds page is the one simulated, and its report survives Back", async (t) => {
   const table = await open(t, { demo: true, path: "/odds?encounter=Barrow" });
   const { page } = table;
-  await page.getByRole("link", { name: "simulate it" }).click();
+  await follow(page, "simulate it");
   await page.getByText("A whole day", { exact: true }).click();
   await page.getByLabel("A script to play").fill("add wolf\nfight");
   assert.equal(await page.getByRole("combobox", { name: /^Monsters (?!attack)/ }).count(), 0);
@@ -84,8 +84,9 @@ test("the encounter chosen on the Odds page is the one simulated, and its report
   const report = await page.locator("#simulated:has(#verdict)").innerText();
   assert.ok(report.includes("Skeleton x4 and Wight") && !report.includes("Wolf"), report);
 
-  await page.getByRole("link", { name: "Camp" }).click();
+  await follow(page, "Camp");
   await page.goBack();
+  await settled(page);
   assert.equal(await page.locator("#simulated:has(#verdict)").innerText(), report);
   assert.equal(await page.getByLabel("Runs", { exact: true }).inputValue(), "20");
   await page.getByRole("button", { name: "Read this run" }).click();

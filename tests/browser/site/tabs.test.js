@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertAccessible, settled } from "../harness.js";
+import { assertAccessible, follow, settled } from "../harness.js";
 import { command, device, sees } from "./device.js";
 
 const hide = (page, hidden) => page.evaluate((value) => {
@@ -53,14 +53,13 @@ test("the shared view opens in a second window, keeps the secrets, and outlasts 
   const it = await device(t);
   const page = await it.tab();
   await it.run("add Ada level=5 hp=60", "add Lurker cr=3 hp=7319 hidden");
-  await page.getByRole("link", { name: "Players" }).click();
+  await follow(page, "Players");
   await sees(page, "Phones need the installed program.");
   await assertAccessible(page);
   const [shared] = await Promise.all([it.context.waitForEvent("page"), page.getByRole("link", { name: "Open Shared view" }).click()]);
   await settled(shared);
   for (const [name, damage] of [["Table", 7], ["Camp", 8]]) {
-    await Promise.all([page.waitForEvent("load"), page.getByRole("link", { name, exact: true }).click()]);
-    await settled(page);
+    await follow(page, name);
     await command(page, `hit Ada ${damage}`);
     await sees(shared, `Ada takes ${damage}`);
   }
@@ -87,10 +86,10 @@ test("a character's page acts from a second window, and has its rulebook", async
   const it = await device(t);
   const page = await it.tab();
   await it.run("add Ada level=5 hp=60", "action Ada sword +40 3 slashing", "injure Ada broken-ribs", "add ogre", "fight Ada=20 Ogre=5");
-  await page.getByRole("link", { name: "Players" }).click();
+  await follow(page, "Players");
   const [player] = await Promise.all([it.context.waitForEvent("page"), page.getByRole("link", { name: "Open Ada" }).click()]);
   await settled(player);
-  await page.getByRole("link", { name: "Table", exact: true }).click();
+  await follow(page, "Table");
   await player.getByRole("button", { name: "Ogre" }).click();
   await page.getByRole("button", { name: "Accept" }).click();
   await player.getByRole("button", { name: "12", exact: true }).click();
