@@ -121,12 +121,16 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=ROOT / "target" / "site", help="default: target/site")
     parser.add_argument("--archive", action="store_true", help="also pack it, in target/dist")
     parser.add_argument("--no-compile", action="store_true", help="use the last build, if only scripts have changed")
+    parser.add_argument("--at-most", type=float, metavar="MB", help="fail if it is larger, gzipped")
     arguments = parser.parse_args()
     try:
         assemble(BUILDS / "bound" if arguments.no_compile else compile_program(), arguments.out)
     except subprocess.CalledProcessError as error:
         raise SystemExit(f"{error.cmd[0]} failed, so the site was not built.") from None
-    print(f"{arguments.out}: {gzipped(arguments.out) / 1e6:.2f} MB gzipped")
+    megabytes = gzipped(arguments.out) / 1e6
+    print(f"{arguments.out}: {megabytes:.2f} MB gzipped")
+    if arguments.at_most is not None and megabytes > arguments.at_most:
+        raise SystemExit(f"That is over {arguments.at_most:g} MB. Make the program smaller.")
     if arguments.archive:
         print(archive(arguments.out, ROOT / "target" / "dist"))
 
