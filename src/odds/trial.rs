@@ -8,9 +8,9 @@ use super::d20::natural;
 use super::distribution::{Distribution, stretches};
 use super::effort::{Counted, Effort, TooMuch};
 use crate::creature::Creature;
-use crate::dice::{Amount, Ask, Choice, CreatureId, Dice, Edge, Label, Played};
+use crate::dice::{Amount, Ask, Choice, CreatureId, Dice, DiceSource, Edge, Label, Played};
 use crate::refusal::Refusal;
-use crate::rules::{Assumed, Deferred, Event, Fight, Incoming, Play, Read, Scene, Table};
+use crate::rules::{Assumed, Deferred, Event, Fight, FirstStats, Incoming, Play, Read, Scene, Table};
 use crate::word::{Id, Name};
 
 /// How a rule came to some point: what each die showed, and what was taken from each source of damage.
@@ -77,16 +77,16 @@ impl Trial {
     ) -> Counted<Vec<Ending<T>>> {
         let pack = Arc::clone(&self.table.pack);
         let mut walk = Walk::new(effort, &path.dice, self.faces, &mut self.choices);
-        let (mut endings, mut on_table) = (Vec::<Ending<T>>::new(), None::<OnTable>);
+        let (mut endings, mut on_table, mut first) = (Vec::<Ending<T>>::new(), None::<OnTable>, None);
         let entries = |it: &Creature| it.injuries.len() + it.conditions.len() + it.sheet.derived.features.len() / 4;
         let weight = 1 + (creatures.len() + creatures.iter().map(entries).sum::<usize>()) / 5;
         self.read = Read::default();
         loop {
             effort.spend(weight + path.damage.len() / 2, Effort::PLAY)?;
             self.events.clear();
-            self.table.creatures.clear();
-            self.table.creatures.extend_from_slice(creatures);
-            let mut play = Play::new(&mut self.table, &pack, &mut walk, &mut self.events);
+            self.table.creatures = creatures.to_vec();
+            let table = first.get_or_insert_with(|| FirstStats::of(&self.table)).lend(&mut self.table);
+            let mut play = Play::with(table, &pack, DiceSource::Any(&mut walk), &mut self.events);
             play.deferred = self.target.map(|(who, stands_in)| Box::new(Deferred::new(who, stands_in, &path.damage)));
             let returned = rule(&mut play).ok();
             let (read, deferred) = (play.table.read(), play.deferred.take());

@@ -31,10 +31,34 @@ pub struct CachedTable<'a> {
     seen: u64,
 }
 
-/// The stats of a table that is played from again and again, and of the states that its creatures come to.
+/// The stats of a table that is played from again and again.
+pub struct FirstStats(Box<[CacheSlot]>);
+
+impl FirstStats {
+    pub fn of(table: &Table) -> Self {
+        Self::in_slots(table, &CacheSlot::default())
+    }
+
+    fn in_slots(table: &Table, empty: &CacheSlot) -> Self {
+        let derived = |creature| {
+            let slot = empty.clone();
+            let stats = Stats { cache: Some(&slot), ..table.stats_of(creature) };
+            _ = (stats.summary(), stats.awaited());
+            slot
+        };
+        Self(table.creatures.iter().map(derived).collect())
+    }
+
+    /// The table must equal the one that they were derived from.
+    pub fn lend<'a>(&self, table: &'a mut Table) -> CachedTable<'a> {
+        CachedTable::with(table, self.0.clone())
+    }
+}
+
+/// Those, and the stats of the states that its creatures come to.
 #[cfg(feature = "app")]
 pub struct KnownStats {
-    first: Box<[CacheSlot]>,
+    first: FirstStats,
     memo: Rc<StatMemo>,
 }
 
@@ -42,19 +66,13 @@ pub struct KnownStats {
 impl KnownStats {
     pub fn of(table: &Table) -> Self {
         let memo = Rc::new(StatMemo::new(table));
-        let derived = |creature| {
-            let slot = CacheSlot::with(&memo);
-            let stats = Stats { cache: Some(&slot), ..table.stats_of(creature) };
-            _ = (stats.summary(), stats.awaited());
-            slot
-        };
-        Self { first: table.creatures.iter().map(derived).collect(), memo }
+        Self { first: FirstStats::in_slots(table, &CacheSlot::with(&memo)), memo }
     }
 
     /// `is_unchanged` if the table equals the one that they were derived from.
     pub fn lend<'a>(&self, table: &'a mut Table, is_unchanged: bool) -> CachedTable<'a> {
         let stats = match is_unchanged {
-            true => self.first.clone(),
+            true => return self.first.lend(table),
             false if self.memo.has_rules_of(table) => vec![CacheSlot::with(&self.memo); table.creatures.len()].into(),
             false => return CachedTable::new(table),
         };

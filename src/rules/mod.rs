@@ -44,9 +44,9 @@ mod turns;
 
 pub use attack::{ActionName, Aim, Landing};
 use attack::{ToLand, attack_die};
-pub use cache::CachedTable;
 #[cfg(feature = "app")]
 pub use cache::KnownStats;
+pub use cache::{CachedTable, FirstStats};
 pub use choosing::Fate;
 pub use d20::{Modifiers, Roll, Test, TestKind, Tool};
 use damage::Portions;

@@ -134,6 +134,9 @@ impl<'a> Args<'a> {
         let Some(mut phrase) = self.words.front().and_then(Word::bare).filter(|item| !item.quoted).cloned() else {
             return;
         };
+        if self.words.len() == 1 {
+            return;
+        }
         let spellings: Vec<_> = spellings.into_iter().map(|spelling| fold(spelling.as_ref())).collect();
         let means_one = |text: &str| {
             let text = fold(text);
