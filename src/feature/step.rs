@@ -75,6 +75,8 @@ pub enum Step {
     RestoreSlot(Formula),
     /// Gives back its reaction.
     RestoreReaction,
+    /// It may take one more action in this turn. The table is told, and the simulator attacks with it.
+    ExtraAction,
     /// Adds the creatures that are named with `form=`, or else those of its `summons`, on the user's side.
     Summon,
     /// Shows these words, for what the program cannot see.

@@ -112,6 +112,10 @@ impl<'a> Story<'a> {
                     format!("{who} gets back {} of {name}.", counted(uses, "use")),
                 );
             }
+            ExtraAction => {
+                let text = format!("{who} has one more action in this turn.");
+                return self.counted(creature, LineKind::Action, Tone::Plain, text);
+            }
             SlotRestored { level } => {
                 return self.counted(
                     creature,

@@ -96,6 +96,7 @@ const WITH_FEATURES: [&str; 6] = [
      fights before they come back; healing and choices may take more. A monster holds nothing back. A character \
      whose sheet names no spells has its class's whole list. Nobody summons, polymorphs or raises the dead.",
     "A feature such as Rage is used as soon as it should gain anything, and one such as Second Wind at half hit points. \
+     Action Surge is used for attacks, in the first turn whose own leave a foe standing. \
      A druid takes the shape of the hardest-hitting beast that it may, at half hit points or with no slot to spend.",
     "A monster that regenerates from 0 hit points is not beaten until it dies. Whoever has damage that stops it uses \
      that once it is down to a quarter of its hit points; nobody has a torch unless an action gives one.",

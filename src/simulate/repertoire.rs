@@ -44,6 +44,8 @@ pub struct Repertoire {
     pub heals: bool,
     /// Some of its usables are [weighed](Usable::is_weighed).
     pub weighs: bool,
+    /// The place of the usable that gives it one more action at no cost in actions, if it has attacks to make with it.
+    pub extra_action: Option<usize>,
     /// The damage types of its actions and usables.
     pub kinds: Vec<Id>,
     /// What its features add to a round's hits.
@@ -147,7 +149,8 @@ impl Repertoire {
         let riders = own.held(|_| attacks > 0.0).map(|held| Scales { own, held: &held, attacks }.of_riders()).sum();
         let harmful = || usables.iter().filter(|it| it.purpose == Purpose::Harm);
         let free = harmful().filter(|it| it.slot == 0 && it.pool.is_none()).map(Usable::damage);
-        let free_threat = free.fold(steady.map_or(0.0, |it| it.most + riders), f64::max);
+        let free_attack = steady.map_or(0.0, |it| it.most + riders);
+        let free_threat = free.fold(free_attack, f64::max);
         let features = own.granted().map(|it| &*it.feature).chain(usables.iter().map(|it| &*it.held.feature));
         let may_have_zones = features.flat_map(|it| it.passives()).any(|it| it.zone.is_some());
         let of_actions = actions.iter().flat_map(damage_parts).map(|it| it.kind);
@@ -158,6 +161,9 @@ impl Repertoire {
             heals: !healing.is_empty()
                 || usables.iter().any(|it| matches!(it.purpose, Purpose::Heal | Purpose::HealSelf)),
             weighs: usables.iter().any(Usable::is_weighed),
+            extra_action: usables
+                .iter()
+                .position(|it| it.purpose == Purpose::ExtraAction && it.timing.is_none() && free_attack > 0.0),
             kinds: of_actions
                 .chain(usables.iter().flat_map(|it| &it.terms).map(|it| it.kind))
                 .flatten()

@@ -177,6 +177,26 @@ fn a_monster_casts_and_a_fighter_takes_a_second_wind() {
 }
 
 #[test]
+fn an_action_surge_is_one_more_round_of_attacks_once_a_turn_and_only_while_a_foe_stands() {
+    // Each of her actions deals 2, and the foe cannot harm her.
+    let fights = |edition: u16, sheet: &str, hp: u16| {
+        let ada = format!(
+            "option edition {edition}\nadd Ada class=fighter hp=90 {sheet}\naction Ada glare save wis 30 2 force"
+        );
+        let report = report(&format!("{ada}\nadd Post cr=1 hp={hp}\naction Post wobble +0 0\nfight Ada=20 Post=1"), 3);
+        (report.encounters[0].rounds, used(&report, "Action Surge"))
+    };
+    for edition in [2014, 2024] {
+        assert_eq!(fights(edition, "level=1", 8), (4.0, 0.0));
+        assert_eq!(fights(edition, "level=2", 8), (3.0, 1.0));
+        assert_eq!(fights(edition, "level=2", 2), (1.0, 0.0));
+        assert_eq!(fights(edition, "level=17", 6), (2.0, 1.0));
+        assert_eq!(fights(edition, "level=17", 8), (2.0, 2.0));
+        assert_eq!(fights(edition, "level=2 never=action-surge", 8), (4.0, 0.0));
+    }
+}
+
+#[test]
 fn shapes_and_summons_come_and_go() {
     let dru = "add Dru level=8 class=druid wis=16 hp=50 spells=produce-flame";
     assert!(used(&report(&format!("{dru}\nadd ogre x2\nfight"), 10), "Wild Shape") > 0.0);

@@ -44,6 +44,9 @@ impl<'a> SimulatedFight<'a> {
         if repertoire.is_full || self.may_finish_off(place, repertoire) {
             self.take_full_turn(place)?;
             self.field.picked_foe = None;
+            if let Some(usable) = self.repertoire(place).extra_action {
+                self.take_extra_action(place, usable)?;
+            }
         } else {
             self.attack_as(place, repertoire, &repertoire.actions)?;
         }

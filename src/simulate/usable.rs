@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::worth::{IN_A_ZONE, Scales, Term, of_action};
 use crate::bestiary::{Bestiary, Query};
-use crate::creature::{Sheet, Timing};
+use crate::creature::{Policy, Sheet, Timing};
 use crate::dice::Damage;
 use crate::feature::{Recipient, ShapeRule, Step, When};
 use crate::rules::{HeldFeature, Resource, Stats};
@@ -22,6 +22,8 @@ pub enum Purpose {
     Heal,
     HealSelf,
     Shape,
+    /// It gives the user one more action.
+    ExtraAction,
     /// It goes off when the user dies.
     Burst,
 }
@@ -54,6 +56,7 @@ pub struct Usable {
 pub fn usables(own: Stats, attacks: f64, bestiary: Option<&Bestiary>) -> Vec<Usable> {
     let sheet = own.sheet();
     let features = own.held(|it| it.on_use().is_some()).filter(|it| it.lasting.is_none() && !it.is_cast());
+    let features = features.filter(|it| it.policy != Some(Policy::Never));
     let mut spells = sheet.spell_ids().collect_vec();
     if sheet.build.spells.is_empty() && !sheet.derived.abilities.is_empty() && sheet.highest_slot() > 0 {
         let all = own.pack.spells(own.options.edition).iter();
@@ -102,6 +105,7 @@ impl Usable {
             _ if held.lasting.is_none() && (feature.takes_form() || trigger.has_step(|it| *it == Step::Summon)) => {
                 return None;
             }
+            _ if is_own && trigger.has_step(|it| *it == Step::ExtraAction) => Purpose::ExtraAction,
             _ if terms.iter().any(|it| !it.is_own && (it.damage > 0.0 || it.share < 0.0)) => Purpose::Harm,
             Some((Recipient::Own, _)) => Purpose::HealSelf,
             Some(_) => Purpose::Heal,
@@ -158,9 +162,9 @@ impl Usable {
         })
     }
 
-    /// Whether it is weighed against an attack. Healing and bursts have their own moments.
+    /// Whether it is weighed against an attack. The others have their own moments.
     pub fn is_weighed(&self) -> bool {
-        !matches!(self.purpose, Purpose::Heal | Purpose::HealSelf | Purpose::Burst)
+        !matches!(self.purpose, Purpose::Heal | Purpose::HealSelf | Purpose::Burst | Purpose::ExtraAction)
     }
 
     /// What is left in its pool, if it has one.

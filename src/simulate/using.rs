@@ -85,6 +85,17 @@ impl SimulatedFight<'_> {
         if bonus.is_none() && has_bonus { self.attack_if_able(place, |it| &it.bonus) } else { Ok(()) }
     }
 
+    /// Attacks once more, if a foe still stands.
+    #[cold]
+    pub fn take_extra_action(&mut self, place: usize, usable: usize) -> Played {
+        let (usable, side) = (&self.repertoire(place).usables[usable], self.field.fighters[place].side);
+        if self.field.exposed[1 - side].is_empty() || !self.can_act(place) || !usable.can_be_paid(self.stats(place)) {
+            return Ok(());
+        }
+        self.use_as_planned(place, usable)?;
+        self.attack_if_able(place, |it| &it.actions)
+    }
+
     /// A legendary action that is a spell or a feature, if that is the best. Says whether it took one.
     pub fn use_legendary(&mut self, place: usize) -> Played<bool> {
         let repertoire = self.repertoire(place);

@@ -11,6 +11,9 @@ use crate::sheet::Challenge;
 /// So many steps of growth are listed. Of more, only the last is.
 const STEPS_LISTED: usize = 4;
 
+/// The amount that is typed with `use`.
+pub(super) const NAMED: &str = "the amount named";
+
 type Known<'a> = &'a dyn Fn(Variable) -> Option<i32>;
 
 fn noun(variable: Variable) -> &'static str {
@@ -30,7 +33,7 @@ fn noun(variable: Variable) -> &'static str {
         Above => "the slot's levels above the spell's",
         Dc => "the save DC",
         Damage => "the damage",
-        Amount => "the amount named",
+        Amount => NAMED,
         Used => "the uses spent",
         Weapon => "the weapon's die",
         Ability => "the attack's ability modifier",

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::amounts::signed;
+use super::amounts::{NAMED, signed};
 use super::moments::other;
 use super::voice::{CHOSEN, Voice, any_of, without_repeats};
 use crate::dice::Edge;
@@ -28,9 +28,18 @@ impl Voice<'_> {
         let parts = trigger.parts().zip(before).map(|(part, before)| self.part(trigger, part, before));
         let parts = parts.filter(|it| !it.is_empty()).join("; ");
         // There the amount is not typed.
-        let parts =
-            if trigger.when == When::Casts { parts.replace("the amount named", "that spell's level") } else { parts };
+        let parts = match (trigger.when, self.named_cost(trigger)) {
+            (When::Casts, _) => parts.replace(NAMED, "that spell's level"),
+            (_, Some(cost)) => parts.replace(&cost, "that number"),
+            _ => parts,
+        };
         capital(&[head, parts].into_iter().filter(|it| !it.is_empty()).join(": "))
+    }
+
+    /// Its cost in words, if its user says how many uses to spend.
+    fn named_cost(&self, trigger: &Trigger) -> Option<String> {
+        let is_named = |it: &String| it.strip_prefix(NAMED).is_some_and(|it| it.is_empty() || it.starts_with(" ("));
+        Some(self.amount(trigger.cost.as_ref()?)).filter(|it| trigger.when == When::Used && is_named(it))
     }
 
     pub(super) fn costs(&self, trigger: &Trigger) -> Vec<String> {
@@ -42,7 +51,10 @@ impl Voice<'_> {
             Timing::Lair => "lair action",
         });
         let spends = trigger.spends.map(|pool| {
-            let uses = trigger.cost.as_ref().map_or("1 use".into(), |cost| self.count(cost, "use", "uses"));
+            let uses = match self.named_cost(trigger) {
+                Some(cost) => cost.replace(NAMED, "any number of uses"),
+                None => trigger.cost.as_ref().map_or("1 use".into(), |cost| self.count(cost, "use", "uses")),
+            };
             if pool == self.id { uses } else { format!("{uses} of {}", self.name(pool)) }
         });
         let is_free = takes != Some("reaction") && spends.is_none() && !trigger.slot;
@@ -244,6 +256,7 @@ impl Voice<'_> {
                 false => format!("gets back a slot of level {level}"),
             })),
             Step::RestoreReaction => Verb("gets back its reaction".into()),
+            Step::ExtraAction => Verb("has one more action in this turn".into()),
             Step::Summon => Clause(format!("{} on its side", self.summoned())),
             Step::Remind(text) => Clause(crate::word::uncapital(text.trim_end_matches('.'))),
             Step::Advantage => edge("advantage", "its attacks"),

@@ -68,6 +68,10 @@ fn tests_that_say_what_kind_of_deed_it_is_are_told_as_part_of_the_moment() {
             "if = ['in-a-fight'], steps = [{ heal = 1 }], then = [{ unless = ['in-a-fight'], steps = [{ heal = 5 }] }]",
             "If a fight is on, the target regains 1 hit point; otherwise, the target regains 5 hit points.",
         ),
+        (
+            "spends = 'own', cost = 'min(amount,5)', to = 'own', steps = [{ restore-slot = 'min(amount,5)' }]",
+            "Any number of uses (at most 5): it gets back a slot whose level is that number.",
+        ),
     ] {
         assert_eq!(told(trigger), text);
     }

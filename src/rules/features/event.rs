@@ -103,6 +103,7 @@ pub enum FeatureEvent {
     SlotRestored {
         level: u8,
     },
+    ExtraAction,
     TooFewUses {
         name: Name,
         left: u32,

@@ -291,6 +291,7 @@ impl Play<'_> {
                 }
             }
             Step::RestoreReaction => self.table.counters(to).turn.reacted = false,
+            Step::ExtraAction => self.tell_feature(to, FeatureEvent::ExtraAction),
             Step::Summon => match run.form {
                 Some((form, count)) => self.summon(held, form, count)?,
                 None => self.tell_feature(held.bearer, FeatureEvent::NobodySummoned { name }),

@@ -360,6 +360,7 @@ impl<'a> Trial<'a> {
             EventKind::Attacked { roll, landing, .. } => Some((roll.total, Some(landing))),
             EventKind::Feature(FeatureEvent::Revised { roll, landing, .. }) => Some((roll.total, landing)),
             EventKind::Feature(FeatureEvent::NoSlot { level }) => Some((level.into(), None)),
+            EventKind::Feature(FeatureEvent::ExtraAction) => Some((1, None)),
             EventKind::Pushed { feet } => Some((feet, None)),
             _ => None,
         });
