@@ -43,6 +43,7 @@ impl Adoption {
         let renewed =
             table.creatures.iter().zip(&after.creatures).filter(|(was, is)| was.own_sheet() != is.own_sheet());
         let renewed = renewed.map(|(was, _)| &was.own_sheet().name).unique().join(", ");
+        let outdated = after.outdated_features().iter().join(", ");
         after.adopt(rules);
         let mut found = Differences::default();
         found.packs(&RuleFile::of(&table.pack, &table.options).pack, &rules.pack);
@@ -52,6 +53,10 @@ impl Adoption {
         }
         if !renewed.is_empty() {
             found.compare("Stat blocks", ["as they were added".into(), format!("as they are read today: {renewed}")]);
+        }
+        if !outdated.is_empty() {
+            let sides = ["as they were given".into(), format!("as they are defined today: {outdated}")];
+            found.compare("Features and spells", sides);
         }
         let effect = |it: &Creature| (it.name.to_string(), consequences(table.stats_of(it), after.stats(it.id)));
         let affected = table.living().map(effect).filter(|(_, text)| !text.is_empty()).collect();
@@ -308,7 +313,9 @@ fn consequences(old: Stats, new: Stats) -> String {
             None => lost.push(was.name.clone()),
         }
     }
-    let respelled = old.sheet().spell_ids().filter(|id| old.pack.spells.get(id) != new.pack.spells.get(id));
+    let spells = old.sheet().spell_ids().chain(old.sheet().derived.cast.keys().copied());
+    let spell = |it: Stats, id| it.holding_by_id(id, true).map(|held| held.feature);
+    let respelled = spells.filter(|&id| spell(old, id) != spell(new, id));
     changed.extend(respelled.filter_map(|id| Some(old.holding_by_id(id, true)?.name().to_string())));
     let stats = |it: Stats| {
         [

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::Table;
-use crate::creature::{Creature, Injury, Sheet, Timer};
+use crate::creature::{Creature, Granted, Injury, Sheet, Timer};
 use crate::pack::{Effect, Pack, RuleFile};
+use crate::word::Name;
 
 impl Creature {
     /// Those of armor that it has taken off included.
@@ -29,6 +32,21 @@ impl Table {
     #[cfg(feature = "app")]
     pub fn is_outdated(&self) -> bool {
         self.options.features == crate::pack::Features::Named && self.pack.is_outdated()
+    }
+
+    /// The features and spells of which a sheet holds another copy than it would be given today.
+    pub fn outdated_features(&self) -> Vec<Name> {
+        let (edition, mut names) = (self.options.edition, Vec::new());
+        for sheet in self.creatures.iter().map(Creature::own_sheet).unique_by(|it| Arc::as_ptr(it)) {
+            let (held, mut today) = (&sheet.derived, Sheet::clone(sheet));
+            today.derive(&self.pack, edition, true);
+            let is_current = |it: &&Granted| today.derived.features.iter().any(|new| new.feature == it.feature);
+            names.extend(held.features.iter().filter(|it| !is_current(it)).map(|it| it.feature.name));
+            let recast =
+                held.cast.iter().filter(|&(&id, it)| self.pack.spells(edition).get(id).is_some_and(|new| new != it));
+            names.extend(recast.map(|(_, it)| it.name));
+        }
+        names.into_iter().unique().collect()
     }
 
     /// Plays by this file from now on.

@@ -12,7 +12,7 @@ use crate::dice::{DiceMode, Random};
 
 impl Tracker<Memory> {
     /// Lines are parted by semicolons or line ends.
-    fn after(lines: &str) -> Self {
+    pub fn after(lines: &str) -> Self {
         let mut tracker = Self::new(State::default(), Memory::default(), Random::seeded(1));
         tracker.told(lines);
         tracker

@@ -11,7 +11,7 @@ use crate::command::Command;
 use crate::pack::{Features, LIBRARY, OPTIONS, SHIPPED};
 use crate::rulebook::{CREDIT, Part, Row, Rulebook, Section, Topic};
 use crate::rules::Table;
-use crate::word::{Id, capital};
+use crate::word::{Id, capital, listed};
 
 pub fn whole(view: &View) -> Markup {
     layout::page(view, html! { div.page.rules { (book(view)) (options(view)) (library(view)) (packs(view)) } })
@@ -26,10 +26,12 @@ fn edit(label: &str, at: &str) -> Markup {
     html! { button.small type="button" data-rule=(at) { (label) } }
 }
 
-fn offer() -> Markup {
+const LEFT_TO_YOU: &str = "Monsters’ traits, spells and repeated saves are left to you, as in an earlier release.";
+
+fn offer(why: &str) -> Markup {
     html! {
         p.row.offer.no-print {
-            span.dim { "Monsters’ traits, spells and repeated saves are left to you, as in an earlier release." }
+            span.dim { (why) }
             button.small type="button" data-pack-update { "Bring this campaign up to date…" }
         }
     }
@@ -37,7 +39,7 @@ fn offer() -> Markup {
 
 /// For the Table, while its log still shows commands from the earlier release.
 pub fn recent_offer(view: &View) -> Markup {
-    html! { @if view.table.is_outdated() && view.log.iter().any(|entry| entry.orders.is_none()) { (offer()) } }
+    html! { @if view.table.is_outdated() && view.log.iter().any(|entry| entry.orders.is_none()) { (offer(LEFT_TO_YOU)) } }
 }
 
 fn book(view: &View) -> Markup {
@@ -46,9 +48,12 @@ fn book(view: &View) -> Markup {
     let frame = layout::page(view, html! {}).0;
     let ids = frame.split(" id=\"").skip(1).filter_map(|rest| rest.split('"').next());
     let mut taken: HashSet<&str> = ids.chain(["the_book", "the_options", "the_library", "the_packs"]).collect();
+    let outdated = view.table.outdated_features();
     html! {
         article #the_book {
-            @if view.table.options.features == Features::Named { (offer()) }
+            @if view.table.options.features == Features::Named { (offer(LEFT_TO_YOU)) } @else if !outdated.is_empty() {
+                (offer(&format!("This release has a newer {}.", listed(outdated, "and"))))
+            }
             header {
                 div {
                     h2 { (book.title) }

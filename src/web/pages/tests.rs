@@ -241,3 +241,19 @@ fn a_choice_that_was_not_asked_is_a_button_that_keeps_the_dice() {
     campaign.submit(serde_json::from_str(&request).unwrap(), DiceMode::Given).unwrap();
     assert_eq!(campaign.table().creatures[2].hp, 33 - 6 - 6);
 }
+
+#[test]
+fn the_rules_page_offers_a_newer_feature_than_a_sheet_holds() {
+    let (mut campaign, rules) = (after(&[]), PAGES.iter().find(|it| it.path == "/rules").unwrap());
+    assert!(!draw(&campaign, rules, &[]).contains("data-pack-update"));
+    let age = |table: &mut crate::rules::Table| {
+        let held = table.creatures.iter_mut().flat_map(|it| &mut it.sheet_mut().derived.features);
+        for granted in held.filter(|it| it.id.as_str() == "action-surge") {
+            std::sync::Arc::make_mut(&mut granted.feature).passive.triggers.clear();
+        }
+        Ok(Vec::new())
+    };
+    campaign.change("age", age).unwrap();
+    let page = draw(&campaign, rules, &[]);
+    assert!(page.contains("This release has a newer Action Surge.") && page.contains("data-pack-update"));
+}
