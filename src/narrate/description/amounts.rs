@@ -124,6 +124,17 @@ impl Voice<'_> {
         is_known.then(|| numbers.value_of(variable))
     }
 
+    /// Whether it is the amount that will be typed, perhaps within bounds.
+    pub(super) fn is_named(&self, term: &Term) -> bool {
+        match term {
+            Term::Variable(Variable::Amount) => self.known(Variable::Amount).is_none(),
+            Term::Operation(left, Operator::Min | Operator::Max, right) => {
+                self.is_named(if worked_out(left, &|it| self.known(it)).is_some() { right } else { left })
+            }
+            _ => false,
+        }
+    }
+
     /// The formula within `phrase`, and then how it grows: `8d6 fire damage (+1d6 per higher slot level)`.
     pub(super) fn within(&self, formula: &Formula, phrase: impl Fn(&str) -> String) -> String {
         self.shown_as(formula, str::to_owned, phrase)

@@ -38,8 +38,8 @@ impl Voice<'_> {
 
     /// Its cost in words, if its user says how many uses to spend.
     fn named_cost(&self, trigger: &Trigger) -> Option<String> {
-        let is_named = |it: &String| it.strip_prefix(NAMED).is_some_and(|it| it.is_empty() || it.starts_with(" ("));
-        Some(self.amount(trigger.cost.as_ref()?)).filter(|it| trigger.when == When::Used && is_named(it))
+        let cost = trigger.cost.as_ref().filter(|it| trigger.when == When::Used && self.is_named(it.term()))?;
+        Some(self.amount(cost))
     }
 
     pub(super) fn costs(&self, trigger: &Trigger) -> Vec<String> {
