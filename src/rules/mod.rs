@@ -22,6 +22,7 @@ mod features;
 mod fight;
 mod foresight;
 mod gear;
+mod hands;
 mod healing;
 mod hit_points;
 mod injuring;
