@@ -1,45 +1,17 @@
-//! Every applied feature and trait, of the library and of the bestiaries, changes some result.
-//!
-//! Each is played beside a hollow copy, which costs the same and does nothing, with the same dice. What is played is
-//! drawn at random from what its own triggers and effects speak of, until the two tables differ.
+//! Random play that is likely to set off one feature, and what comes of it.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use strum::VariantArray;
 
-use super::Tracker;
-use crate::bestiary::Bestiary;
-use crate::creature::{
-    Ability, Action, ActionSave, ClassLevel, Condition, GrantedBy, KnownSpell, Rank, Sheet, Side, Size, Skill, Until,
-};
+use super::arena::Arena;
+use crate::creature::{Ability, Action, ActionSave, Condition, Side, Size, Until};
 use crate::dice::{Amount, Ask, Choice, CreatureId, Damage, Dice, Edge, Played, Random};
-use crate::feature::{Circumstance, Feature, Figure, Passive, Predicate, State, Step, Trigger, When, Whose};
-use crate::pack::{Edition, Effect, Pack};
+use crate::feature::{Circumstance, Feature, Figure, Predicate, State, Step, Trigger, When, Whose};
+use crate::pack::Effect;
 use crate::rules::{Aim, EventKind, FeatureEvent, Play, Rest, Table, Target, Test, TestKind, Usage};
 use crate::word::{Id, fold};
-
-const TRIALS: u64 = 1500;
-
-/// It keeps its costs, rolls and reminders, and the names of its lasting effects.
-fn hollow(feature: &Feature) -> Feature {
-    let empty = |passive: &mut Passive| {
-        passive.effects.retain(|it| matches!(it, Effect::Reminder(_)));
-        passive.figures.clear();
-        let parts = passive.triggers.iter_mut().flat_map(|it| std::iter::once(&mut it.first).chain(&mut it.then));
-        for steps in parts.flat_map(|part| [&mut part.steps, &mut part.otherwise]) {
-            steps.retain(|it| matches!(it, Step::Remind(_) | Step::Apply(_) | Step::End | Step::Count(_)));
-        }
-    };
-    let mut feature = feature.clone();
-    empty(&mut feature.passive);
-    for lasting in feature.lasting.values_mut() {
-        empty(&mut lasting.passive);
-        lasting.shape = None;
-    }
-    feature
-}
 
 struct Luck(Random);
 
@@ -71,7 +43,7 @@ impl Dice for Luck {
 
 /// One thing that the table does. The first creature does it to the second.
 #[derive(Clone, Copy)]
-enum Move {
+pub enum Move {
     Attack(CreatureId, CreatureId),
     /// An action, a feature or a spell.
     Use(CreatureId, Id, CreatureId),
@@ -92,10 +64,10 @@ enum Move {
 }
 
 /// What holds throughout one trial.
-struct Trial<'a> {
+pub struct Trial<'a> {
     arena: &'a Arena,
     /// The owner, a foe and a friend.
-    who: [CreatureId; 3],
+    pub who: [CreatureId; 3],
     aim: Aim,
     kind: Id,
     test: TestKind,
@@ -107,7 +79,7 @@ struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     /// Most of what the feature asks for is so, and the rest is left to chance.
-    fn new(arena: &'a Arena, feature: &Feature, table: &mut Table, seed: u64) -> (Self, Vec<Move>) {
+    pub fn new(arena: &'a Arena, feature: &Feature, table: &mut Table, seed: u64) -> (Self, Vec<Move>) {
         let who @ [me, foe, friend] = [2, 0, 1].map(|place| table.creatures[place].id);
         let (mut luck, mut moves, mut aim) = (Luck(Random::seeded(seed)), Vec::new(), Aim::default());
         let (mut kinds, mut rolls, mut against, mut named, mut told) = (vec![], vec![], vec![], vec![], vec![]);
@@ -236,7 +208,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Each moment that it waits for in turn, and then what its effects could bear on.
-    fn moves(&mut self, id: Id, feature: &Feature) -> Vec<Move> {
+    pub fn moves(&mut self, id: Id, feature: &Feature) -> Vec<Move> {
         use Move::*;
         let ([me, foe, friend], mut moves) = (self.who, vec![FillZones]);
         let lasting = feature.lasting.iter().map(|(&id, it)| (Some(id), &it.passive));
@@ -348,7 +320,7 @@ impl<'a> Trial<'a> {
     }
 
     /// All that the table would call a result, after this move.
-    fn result(&self, table: &mut Table, step: Move, seed: u64) -> impl PartialEq + use<'a> {
+    pub fn result(&self, table: &mut Table, step: Move, seed: u64) -> impl PartialEq + use<'a> {
         let (pack, mut dice, mut events) = (table.pack.clone(), Luck(Random::seeded(seed)), Vec::new());
         {
             let play = &mut Play::new(table, &pack, &mut dice, &mut events);
@@ -379,193 +351,4 @@ impl<'a> Trial<'a> {
         });
         (rolls.collect_vec(), states.collect_vec())
     }
-}
-
-/// What the trials of one edition share.
-struct Arena {
-    /// With a foe and a friend.
-    table: Table,
-    /// A character with no features.
-    hero: Sheet,
-    form: Arc<Sheet>,
-    kinds: Vec<Id>,
-    tests: Vec<TestKind>,
-    spells: Vec<(Id, Arc<Feature>)>,
-    /// The spells that deal damage as they are cast, with their level and its type.
-    harmful: Vec<(Id, i32, Option<Id>)>,
-}
-
-impl Arena {
-    fn new(edition: Edition) -> Self {
-        let others = format!(
-            "option edition {edition}; add Foe cr=0 hp=300 ac=10; add Friend cr=0 hp=300 ac=10
-            action Foe,Friend sword +8 2d6 slashing"
-        );
-        let hero = "add Hero level=10 hp=200 ac=12 str=16 dex=16 con=16 int=16 wis=16 cha=16 stealth=5
-            action Hero sword +4 2d6+3 slashing";
-        let table = Tracker::after(&others).table().clone();
-        let spells = table.pack.spells(edition).iter().map(|(id, it)| (id, it.clone())).collect_vec();
-        let harm = |(id, def): &(Id, Arc<Feature>)| match def.passive.on_use()?.first.steps.first()? {
-            Step::Damage(damage) => Some((*id, def.spell.as_ref()?.level.into(), damage.kind)),
-            _ => None,
-        };
-        let tests = Ability::VARIANTS.iter().flat_map(|&it| [TestKind::Save(it), TestKind::Check(it)]);
-        let tests = tests.chain(Skill::VARIANTS.iter().map(|&it| TestKind::Skill(it)));
-        Self {
-            hero: Sheet::clone(&Tracker::after(hero).creature("Hero").sheet),
-            form: crate::bestiary::built_in("wolf", edition).unwrap(),
-            kinds: table.pack.damage_types.keys().copied().collect(),
-            tests: tests.chain([TestKind::Initiative, TestKind::Concentration, TestKind::Death]).collect(),
-            harmful: spells.iter().filter_map(harm).collect(),
-            spells,
-            table,
-        }
-    }
-
-    fn physical(&self) -> Vec<Id> {
-        self.kinds[..3].to_vec()
-    }
-
-    /// The hero at this level, with what `build` gives and with the features that this one asks for.
-    fn host(&self, pack: &Pack, feature: &Feature, level: u8, build: impl Fn(&mut Sheet)) -> Sheet {
-        let mut sheet = Sheet { rank: Rank::Level(level), ..self.hero.clone() };
-        sheet.build.spells = vec![KnownSpell::new(Id::new("light"))];
-        build(&mut sheet);
-        for test in feature.passive.triggers.iter().flat_map(|it| &it.first.all) {
-            if let Predicate::Own(State::Feature(id)) = test {
-                sheet.build.features.push(*id);
-            }
-        }
-        sheet.derive(pack, self.table.options.edition, true);
-        sheet
-    }
-
-    fn shows(&self, feature: &Arc<Feature>, empty: &Arc<Feature>, hosts: &[Sheet]) -> bool {
-        let seated = |sheet: &Sheet| {
-            let place = sheet.derived.features.iter().position(|it| it.feature == *feature)?;
-            let mut table = self.table.clone();
-            table.add(Arc::new(sheet.clone())).unwrap();
-            Some((table, place, sheet.derived.features[place].id))
-        };
-        let tables = hosts.iter().filter_map(seated).collect_vec();
-        (0..TRIALS).zip(tables.iter().cycle()).any(|(seed, (table, place, id))| {
-            let mut real = table.clone();
-            let (mut trial, before) = Trial::new(self, feature, &mut real, seed);
-            let mut control = real.clone();
-            let granted = &mut control[trial.who[0]].sheet_mut().derived.features[*place];
-            (granted.feature, granted.figures) = (empty.clone(), Vec::new());
-            let moves = [Move::Initiative].into_iter().chain(before).chain(trial.moves(*id, feature));
-            (seed * 1000..)
-                .zip(moves)
-                .any(|(seed, it)| trial.result(&mut real, it, seed) != trial.result(&mut control, it, seed))
-        })
-    }
-}
-
-/// Each definition is tried once, with the first creature that has it.
-#[derive(Default)]
-struct Survey {
-    seen: HashMap<&'static str, Vec<Arc<Feature>>>,
-    shown: usize,
-    idle: Vec<String>,
-}
-
-impl Survey {
-    fn try_out(&mut self, arena: &Arena, feature: &Arc<Feature>, hosts: impl FnOnce() -> Vec<Sheet>) {
-        let namesakes = self.seen.entry(feature.name.as_str()).or_default();
-        if namesakes.contains(feature) {
-            return;
-        }
-        namesakes.push(feature.clone());
-        let empty = Arc::new(hollow(feature));
-        if empty != *feature {
-            let hosts = hosts();
-            match arena.shows(feature, &empty, &hosts) {
-                true => self.shown += 1,
-                false => {
-                    self.idle.push(format!("{} ({}, {})", feature.name, hosts[0].name, arena.table.options.edition))
-                }
-            }
-        }
-    }
-
-    fn classes_and_species(&mut self, arena: &Arena) {
-        let (pack, edition) = (&*arena.table.pack, arena.table.options.edition);
-        let mut try_from = |id: Id, level: u8, build: &dyn Fn(&mut Sheet)| {
-            let feature = pack.features(edition).get(id).unwrap();
-            self.try_out(arena, feature, || [level, 20].map(|level| arena.host(pack, feature, level, build)).into());
-        };
-        for (class, def) in pack.classes(edition).iter() {
-            let subclasses = def.subclasses.iter().map(|(&id, grants)| (Some(id), grants));
-            for (subclass, grants) in [(None, &def.grants)].into_iter().chain(subclasses) {
-                let of_class = |sheet: &mut Sheet| {
-                    sheet.build.classes = vec![ClassLevel { class, levels: None }];
-                    sheet.build.subclasses.extend(subclass);
-                };
-                grants.features.iter().for_each(|(&id, &level)| try_from(id, level, &of_class));
-                for &id in &def.choices {
-                    try_from(id, 10, &|sheet| {
-                        of_class(sheet);
-                        sheet.build.features.push(id);
-                    });
-                }
-            }
-        }
-        for (species, grants) in pack.species(edition).iter() {
-            grants
-                .features
-                .iter()
-                .for_each(|(&id, &level)| try_from(id, level, &|it| it.build.species = Some(species)));
-        }
-    }
-
-    fn monsters(&mut self, arena: &Arena) {
-        let (bestiary, edition) = (Bestiary::default(), arena.table.options.edition);
-        for monster in bestiary.search(&Default::default(), edition) {
-            let mut sheet = Sheet::clone(&monster);
-            sheet.derive(&arena.table.pack, edition, false);
-            for granted in sheet.derived.features.iter().filter(|it| it.by != GrantedBy::Spell) {
-                self.try_out(arena, &granted.feature, || vec![sheet.clone()]);
-            }
-        }
-    }
-
-    /// Feats, masteries, items, and the traits that no monster has.
-    fn the_rest(&mut self, arena: &Arena) {
-        let (pack, edition) = (&*arena.table.pack, arena.table.options.edition);
-        for (id, feature) in pack.features(edition).iter().chain(pack.traits(edition).iter()) {
-            self.try_out(arena, feature, || vec![arena.alone_with(id, feature)]);
-        }
-    }
-}
-
-impl Arena {
-    /// By way of a pack of its own, since a feature may hide a trait of the same id.
-    fn alone_with(&self, id: Id, feature: &Arc<Feature>) -> Sheet {
-        let mut pack = Pack::clone(&self.table.pack);
-        pack.features.insert(id, feature.clone());
-        self.host(&pack, feature, 10, |sheet| sheet.build.features.push(id))
-    }
-}
-
-#[test]
-fn every_applied_feature_and_trait_changes_a_result() {
-    let (arenas, mut survey) = ([Edition::Y2014, Edition::Y2024].map(Arena::new), Survey::default());
-    for pass in [Survey::classes_and_species, Survey::monsters, Survey::the_rest] {
-        arenas.iter().for_each(|arena| pass(&mut survey, arena));
-    }
-    assert!(survey.idle.is_empty(), "these changed nothing:\n{}", survey.idle.join("\n"));
-    assert!(survey.shown > 600, "only {} were tried", survey.shown);
-}
-
-#[test]
-fn a_feature_that_can_never_apply_is_caught() {
-    let (arena, mut survey) = (Arena::new(Edition::Y2014), Survey::default());
-    for test in ["melee", "spell"] {
-        let triggers = serde_json::json!([{ "when": "hits", "if": ["weapon", test], "steps": [{ "damage": "1" }] }]);
-        let feature =
-            Arc::new(serde_json::from_value(serde_json::json!({ "name": test, "triggers": triggers })).unwrap());
-        survey.try_out(&arena, &feature, || vec![arena.alone_with(Id::new(test), &feature)]);
-    }
-    assert_eq!((survey.shown, survey.idle), (1, vec!["spell (Hero, 2014)".to_owned()]));
 }
